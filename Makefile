@@ -1,0 +1,12 @@
+# The rules sit in *.mk files, beside the code that they build.
+
+.PHONY: all clean
+all:
+
+include tools/toolchain.mk
+include lib/fwalk/fwalk.mk
+include $(wildcard boot/*.mk lib/user/*.mk tools/framewalk/*.mk)
+include $(wildcard tools/packages.mk tools/lint.mk tests/*.mk tests/*/*.mk)
+
+clean:
+	rm -rf $(BUILD)

@@ -1,0 +1,268 @@
+/*
+ * libfwalk: stack walkers for riscv64 and s390x.
+ *
+ * A register snapshot and a view of memory go in; addresses and a named stop
+ * reason come out. The library calls nothing outside itself, allocates nothing
+ * and has no writable globals. Each build of it serves one ISA.
+ */
+#ifndef FWALK_H
+#define FWALK_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* ---- What a walker is given ---- */
+
+#define FWALK_REGISTERS 32
+
+#define FWALK_REGS_GUEST 0x1u /* the sample was taken in a virtual machine */
+#define FWALK_REGS_31BIT 0x2u /* s390x: the task runs in 31-bit mode */
+
+struct fwalk_regs {
+	/* The next instruction to execute. */
+	uint64_t pc;
+	/*
+	 * riscv64: x0 to x31. s390x: r0 to r15, then f0 to f15, because leaf
+	 * functions park general registers in floating-point ones.
+	 */
+	uint64_t reg[FWALK_REGISTERS];
+	uint64_t flags;
+};
+
+struct fwalk_memory {
+	/*
+	 * The stack: the task's addresses [low, high) can be read directly,
+	 * with `low` at `window`. All three are multiples of 8.
+	 */
+	uint64_t low;
+	uint64_t high;
+	const void *window;
+	/* Any other address. Returns false if it is unreadable. May be NULL. */
+	bool (*read)(void *context, uint64_t address, void *buffer,
+		     size_t size);
+	void *context;
+};
+
+struct fwalk_table;
+struct fwalk_cache;
+
+/* The task to be walked. A walker ignores the members that it does not name. */
+struct fwalk_target {
+	struct fwalk_memory memory;
+	/* fwalk_exact: the program's table, and a cache for it or NULL. */
+	const struct fwalk_table *table;
+	struct fwalk_cache *cache;
+	/* s390x fwalk_linux_2024: the end of the address space, and the vDSO. */
+	uint64_t address_limit;
+	uint64_t vdso_low;
+	uint64_t vdso_high;
+};
+
+/* ---- What it gives back ---- */
+
+/* The interrupted pc, then the return addresses, innermost first. */
+struct fwalk_chain {
+	uint64_t *entry;
+	size_t capacity;
+	size_t count;
+};
+
+/* Why a walk ended. Only FWALK_STOP_END claims that the chain is whole. */
+enum fwalk_stop {
+	FWALK_STOP_END, /* the outermost frame was reached */
+	FWALK_STOP_FULL, /* there is more, but no room in the chain */
+	FWALK_STOP_UNSTATED, /* Linux's walkers give no reason */
+	FWALK_STOP_UNREADABLE, /* a read failed */
+	FWALK_STOP_OFF_STACK, /* a link points outside the stack */
+	FWALK_STOP_MISALIGNED, /* a link is not aligned as the ABI demands */
+	FWALK_STOP_BACKWARD, /* a link does not lead toward older frames */
+	FWALK_STOP_BAD_ADDRESS, /* a return address cannot be one */
+	FWALK_STOP_NO_RULE, /* nothing describes the frame at this address */
+	FWALK_STOP_UNSUPPORTED, /* the CFI has a rule that cannot be followed */
+	FWALK_STOP_LOST_REGISTER, /* a rule needs a register that is gone */
+	FWALK_STOP_COUNT
+};
+
+/* A short name such as "off-stack". */
+const char *fwalk_stop_name(enum fwalk_stop stop);
+
+/* ---- The walkers ---- */
+
+/* Every walker overwrites `chain` and sets its count. */
+typedef enum fwalk_stop fwalk_walker(const struct fwalk_target *target,
+				     const struct fwalk_regs *regs,
+				     struct fwalk_chain *chain);
+
+/* Follows target->table. Needs no frame pointers. */
+fwalk_walker fwalk_exact;
+
+/* Follows frame pointers or the backchain, checking each link first. */
+fwalk_walker fwalk_frame;
+
+/* Linux's user walkers, faults included. */
+fwalk_walker fwalk_linux_2019; /* riscv64 only */
+fwalk_walker fwalk_linux_2023; /* s390x only */
+fwalk_walker fwalk_linux_2024;
+
+/* Takes one address of a chain. Returns false to end the walk. */
+typedef bool fwalk_consumer(void *context, uint64_t address);
+
+/* fwalk_linux_2024 in the form that Linux has it. */
+void fwalk_linux_2024_each(const struct fwalk_target *target,
+			   const struct fwalk_regs *regs,
+			   fwalk_consumer *consume, void *context);
+
+/* ---- Describing a program ---- */
+
+enum fwalk_error {
+	FWALK_OK,
+	FWALK_ERROR_NO_ROOM, /* the arena is too small */
+	FWALK_ERROR_BAD_ELF, /* damaged, or not for this ISA */
+	FWALK_ERROR_NO_CODE, /* the program has no code */
+	FWALK_ERROR_TOO_LARGE, /* beyond the limits of the table's format */
+	FWALK_ERROR_COUNT
+};
+
+/* A phrase such as "the arena is too small". */
+const char *fwalk_error_text(enum fwalk_error error);
+
+/*
+ * Memory that the caller lends. Set `base` (8-byte aligned) and `size`, and
+ * zero the rest. Results are placed at base + used; all that lies beyond is
+ * scratch space during a call, and the caller's again afterwards.
+ */
+struct fwalk_arena {
+	void *base;
+	size_t size;
+	size_t used;
+	size_t peak; /* the most that was needed at once, scratch included */
+};
+
+/* `size` bytes that the program sees at `address`, and we can read at `bytes`. */
+struct fwalk_region {
+	uint64_t address;
+	const void *bytes;
+	size_t size;
+};
+
+enum fwalk_symbol_kind {
+	FWALK_SYMBOL_FUNCTION,
+	FWALK_SYMBOL_FRAGMENT, /* part of another function, such as f.cold */
+	FWALK_SYMBOL_LABEL, /* a global name in the code, of no stated type */
+};
+
+struct fwalk_symbol {
+	uint64_t address;
+	uint32_t size; /* 0 if unknown */
+	enum fwalk_symbol_kind kind;
+};
+
+/* Everything but `code` may be left zero. */
+struct fwalk_program {
+	struct fwalk_region code;
+	struct fwalk_region rodata; /* jump tables and constants */
+	struct fwalk_region data; /* initial values: only for function pointers */
+	struct fwalk_region eh_frame;
+	struct fwalk_region debug_frame;
+	const struct fwalk_symbol *symbols; /* in any order */
+	size_t symbol_count;
+	uint64_t entry; /* the outermost function: it has no caller */
+};
+
+/* Describes a linked ELF file. `program` points into `image` and `arena`. */
+enum fwalk_error fwalk_program_from_elf(struct fwalk_program *program,
+					const void *image, size_t size,
+					struct fwalk_arena *arena);
+
+/* ---- The table of fwalk_exact ---- */
+
+enum fwalk_evidence {
+	FWALK_CODE_AND_CFI, /* the walker named "exact" */
+	FWALK_CFI_ALONE, /* the walker named "cfi" */
+};
+
+/* The table holds no pointers, and does not need `program` once it is built. */
+enum fwalk_error fwalk_table_build(const struct fwalk_table **table,
+				   const struct fwalk_program *program,
+				   enum fwalk_evidence evidence,
+				   struct fwalk_arena *arena);
+
+size_t fwalk_table_size(const struct fwalk_table *table);
+
+#define FWALK_CACHE_LINES 2048
+
+/*
+ * Remembers the frames of recently seen return addresses. A cache serves one
+ * table and one walk at a time: give each CPU its own. Its members are private.
+ */
+struct fwalk_cache {
+	struct fwalk_cache_line {
+		uint64_t address;
+		int32_t frame;
+		int16_t ra;
+		int16_t fp;
+	} line[FWALK_CACHE_LINES];
+};
+
+/* Call it before the first walk, and when the table changes. */
+void fwalk_cache_clear(struct fwalk_cache *cache);
+
+/* ---- Skid ---- */
+
+#define FWALK_MAX_SKID 128
+
+/* Who can jump, call or return to where. It points into the program's code. */
+struct fwalk_flow_map;
+
+enum fwalk_error fwalk_flow_map_build(const struct fwalk_flow_map **map,
+				      const struct fwalk_program *program,
+				      struct fwalk_arena *arena);
+
+/* What the hardware latched at the sampling point. */
+struct fwalk_latch {
+	uint64_t address;
+	bool valid;
+	/* At most this many instructions ran from the latch to the interrupt. */
+	uint32_t max_skid;
+};
+
+/* How a policy gets chains. */
+struct fwalk_sampler {
+	fwalk_walker *walk;
+	const struct fwalk_target *target;
+	/* fwalk_skid_corrected only. */
+	const struct fwalk_flow_map *map;
+	void *scratch; /* fwalk_skid_scratch_size() bytes, 8-byte aligned */
+};
+
+struct fwalk_sample {
+	uint64_t address;
+	bool exact_address; /* `address` is the latched one */
+	bool claimed; /* the policy is sure that `chain` is the latch's */
+	enum fwalk_stop stop; /* the walker's */
+	struct fwalk_chain chain; /* the caller sets entry and capacity */
+};
+
+/*
+ * `regs` are those at the interrupt. With an invalid latch, every policy gives
+ * the interrupt's address and chain, neither marked exact nor claimed.
+ */
+typedef void fwalk_skid_policy(const struct fwalk_sampler *sampler,
+			       const struct fwalk_latch *latch,
+			       const struct fwalk_regs *regs,
+			       struct fwalk_sample *sample);
+
+/* The bug: walks from the latched pc with the late registers. */
+fwalk_skid_policy fwalk_skid_mixed;
+
+/* Linux's fix: the latched address, with the chain of the interrupt. */
+fwalk_skid_policy fwalk_skid_interrupt;
+
+/* The chain as it was at the latched instruction. The only one that claims. */
+fwalk_skid_policy fwalk_skid_corrected;
+
+/* For samples whose chains have room for `capacity` entries. */
+size_t fwalk_skid_scratch_size(size_t capacity);
+
+#endif

@@ -1,0 +1,32 @@
+# libfwalk.a, for each ISA:
+#   $(BUILD)/ISA/libfwalk.a        soft-float, for firmware
+#   $(BUILD)/ISA/task/libfwalk.a   the tasks' ABI, for programs that walk themselves
+
+fwalk_sources = $(filter-out $(foreach other,$(filter-out $(1),$(ARCHES)), \
+	lib/fwalk/$(other)/%),$(wildcard lib/fwalk/*.c lib/fwalk/*/*.c))
+fwalk_includes = -Ilib/fwalk -Ilib/fwalk/$(1)
+
+# $(call fwalk_library,DIRECTORY,ISA,TOOL PREFIX,FLAGS)
+define fwalk_library
+$(1)/fwalk/%.o: lib/fwalk/%.c lib/fwalk/fwalk.mk tools/toolchain.mk
+	$$(call say,CC)
+	@mkdir -p $$(@D)
+	$$(Q)$(3)gcc $$(COMMON_CFLAGS) $(4) $(call fwalk_includes,$(2)) -c $$< -o $$@
+
+$(1)/libfwalk.a: $(patsubst lib/%.c,$(1)/%.o,$(call fwalk_sources,$(2)))
+	$$(call say,AR)
+	$$(Q)rm -f $$@ && $(3)ar qcsD $$@ $$^
+
+-include $(patsubst lib/%.c,$(1)/%.d,$(call fwalk_sources,$(2)))
+endef
+
+FWALK_CFLAGS := $(FREESTANDING) -fasynchronous-unwind-tables
+
+$(foreach arch,$(ARCHES), \
+	$(eval $(call fwalk_library,$(BUILD)/$(arch),$(arch),$(CROSS_$(arch)), \
+		$(FWALK_CFLAGS) $(SUPERVISOR_ISA_$(arch)))) \
+	$(eval $(call fwalk_library,$(BUILD)/$(arch)/task,$(arch),$(CROSS_$(arch)), \
+		$(FWALK_CFLAGS) $(TASK_ISA_$(arch)))))
+
+all: $(foreach arch,$(ARCHES),$(BUILD)/$(arch)/libfwalk.a \
+	$(BUILD)/$(arch)/task/libfwalk.a)
