@@ -1,0 +1,33 @@
+/* A consumer that collects addresses in a chain, as perf does for Linux. */
+#ifndef FWALK_COLLECT_H
+#define FWALK_COLLECT_H
+
+#include "fwalk.h"
+
+struct collector {
+	struct fwalk_chain *chain;
+	/* Linux gives no reason, so all we can add is that the chain was cut. */
+	enum fwalk_stop stop;
+};
+
+static inline struct collector collect_into(struct fwalk_chain *chain)
+{
+	chain->count = 0;
+	return (struct collector){ chain, FWALK_STOP_UNSTATED };
+}
+
+/* A fwalk_consumer, whose context is a struct collector. */
+static inline bool collect(void *context, uint64_t address)
+{
+	struct collector *collector = context;
+	struct fwalk_chain *chain = collector->chain;
+
+	if (chain->count == chain->capacity) {
+		collector->stop = FWALK_STOP_FULL;
+		return false;
+	}
+	chain->entry[chain->count++] = address;
+	return true;
+}
+
+#endif
