@@ -1,0 +1,37 @@
+/*
+ * The bundle: a task with its arguments and input, passed as the initrd.
+ * docs/log-format.md has the layout.
+ */
+#ifndef BUNDLE_H
+#define BUNDLE_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#define BUNDLE_VERSION 1
+#define BUNDLE_MAX_ARGUMENTS (1u << 20) /* bytes */
+
+struct bundle_part {
+	const void *bytes;
+	size_t size;
+};
+
+struct bundle {
+	struct bundle_part elf;
+	/* argv[0] first, each ending in a zero byte. */
+	struct bundle_part arguments;
+	struct bundle_part input;
+};
+
+size_t bundle_size(const struct bundle *bundle);
+
+/* Fills all bundle_size() bytes of `image`. */
+void bundle_write(const struct bundle *bundle, void *image);
+
+/*
+ * Finds the parts in `image`; anything without the bundle's magic is taken for
+ * a bare ELF file. Returns NULL, or what is wrong.
+ */
+const char *bundle_read(struct bundle *bundle, const void *image, size_t size);
+
+#endif
