@@ -1,0 +1,54 @@
+/* Clocks. newlib's timespec and timeval have the same layout as Linux's. */
+#include <sys/time.h>
+#include <sys/times.h>
+#include <time.h>
+
+#include "call.h"
+
+enum linux_clock {
+	LINUX_CLOCK_REALTIME,
+	LINUX_CLOCK_MONOTONIC,
+	LINUX_CLOCK_PROCESS_CPUTIME_ID,
+};
+
+static int read_clock(struct _reent *reent, enum linux_clock clock,
+		      struct timespec *time)
+{
+	return (int)user_result(reent, user_call(USER_CLOCK_GETTIME, clock,
+						 (long)time, 0));
+}
+
+int clock_gettime(clockid_t clock_id, struct timespec *tp)
+{
+	switch (clock_id) {
+	case CLOCK_REALTIME:
+		return read_clock(_REENT, LINUX_CLOCK_REALTIME, tp);
+	case CLOCK_MONOTONIC:
+		return read_clock(_REENT, LINUX_CLOCK_MONOTONIC, tp);
+	case CLOCK_PROCESS_CPUTIME_ID:
+	case CLOCK_THREAD_CPUTIME_ID:
+		return read_clock(_REENT, LINUX_CLOCK_PROCESS_CPUTIME_ID, tp);
+	default:
+		return user_fail(_REENT, EINVAL);
+	}
+}
+
+int _gettimeofday_r(struct _reent *reent, struct timeval *time, void *zone)
+{
+	return (int)user_result(
+		reent, user_call(USER_GETTIMEOFDAY, (long)time, (long)zone, 0));
+}
+
+clock_t _times_r(struct _reent *reent, struct tms *times)
+{
+	struct timespec now = { 0 };
+
+	if (read_clock(reent, LINUX_CLOCK_PROCESS_CPUTIME_ID, &now))
+		return (clock_t)-1;
+	*times = (struct tms){
+		.tms_utime = (clock_t)(now.tv_sec * CLOCKS_PER_SEC +
+				       now.tv_nsec /
+					       (1000000000 / CLOCKS_PER_SEC)),
+	};
+	return times->tms_utime;
+}

@@ -1,0 +1,56 @@
+/* The start of a task, between crt0.S and main(), and its end. */
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "call.h"
+
+#define TASK_PID 1
+
+typedef void hook(void);
+
+/* From task.ld. */
+extern hook *const __init_array_start[], *const __init_array_end[];
+extern hook *const __fini_array_start[], *const __fini_array_end[];
+
+void __task_setup(long *entry_stack);
+
+static void run_destructors(void)
+{
+	for (long i = __fini_array_end - __fini_array_start; i > 0; i--)
+		__fini_array_start[i - 1]();
+}
+
+/* The entry stack holds argc, then argv and envp, each ended by NULL. */
+void __task_setup(long *entry_stack)
+{
+	environ = (char **)entry_stack + entry_stack[0] + 2;
+	if (__fini_array_end - __fini_array_start)
+		atexit(run_destructors);
+	for (long i = 0; i < __init_array_end - __init_array_start; i++)
+		__init_array_start[i]();
+}
+
+void _exit(int status)
+{
+	for (;;)
+		user_call(USER_EXIT_GROUP, status, 0, 0);
+}
+
+int _getpid_r(struct _reent *reent)
+{
+	(void)reent;
+	return TASK_PID;
+}
+
+/*
+ * raise() comes here when the signal has no handler. The status is the one
+ * that a shell would show, so abort() gives 134.
+ */
+int _kill_r(struct _reent *reent, int pid, int signal)
+{
+	if (pid != TASK_PID)
+		return user_fail(reent, ESRCH);
+	if (signal)
+		_exit(128 + signal);
+	return 0;
+}

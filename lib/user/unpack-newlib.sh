@@ -1,0 +1,68 @@
+#!/bin/sh
+# Usage: unpack-newlib.sh TARBALL DIRECTORY
+#
+# Unpacks newlib 3 or 4, and does the little that its own build system would
+# do before compiling. No file of newlib's is changed. Each source directory
+# gets a list of the files to compile, named "sources".
+set -eu
+
+tarball=$1
+directory=$2
+
+rm -rf "$directory"
+mkdir -p "$directory"
+tar -xf "$tarball" -C "$directory" --strip-components=2 --wildcards \
+	--no-wildcards-match-slash --exclude=sys/linux --exclude=iconv \
+	'*/newlib/libc' '*/newlib/libm' \
+	'*/newlib/configure'
+cd "$directory"
+
+version=$(sed -n "s/^PACKAGE_VERSION='\(.*\)'/\1/p" configure)
+echo "$version" | awk -F. '{
+	printf "#define _NEWLIB_VERSION \"%s\"\n", $0
+	printf "#define __NEWLIB__ %d\n", $1
+	printf "#define __NEWLIB_MINOR__ %d\n", $2
+	printf "#define __NEWLIB_PATCHLEVEL__ %d\n", $3
+}' >libc/include/_newlib_version.h
+
+# variant NEW OLD MACRO...: NEW is OLD, compiled with the macros defined.
+# newlib 4 comes with such files; newlib 3 has rules in its makefiles instead.
+variant() {
+	new=$1
+	old=$2
+	shift 2
+	[ -e "$new" ] || {
+		printf '#define %s\n' "$@"
+		printf '#include "%s"\n' "$old"
+	} >"$new"
+}
+
+for name in printf scanf wprintf wscanf; do
+	variant "libc/stdio/vfi$name.c" "vf$name.c" INTEGER_ONLY
+	variant "libc/stdio/svf$name.c" "vf$name.c" STRING_ONLY
+	variant "libc/stdio/svfi$name.c" "vf$name.c" STRING_ONLY INTEGER_ONLY
+done
+
+if [ ! -e libc/stdlib/_mallocr.c ]; then
+	for part in MALLOC FREE REALLOC CALLOC CFREE MEMALIGN VALLOC PVALLOC \
+		MALLINFO MALLOC_STATS MALLOC_USABLE_SIZE MALLOPT; do
+		variant "libc/stdlib/mallocr-$part.c" mallocr.c \
+			INTERNAL_NEWLIB "DEFINE_$part"
+	done
+fi
+
+# See digits.c.
+variant libc/stdlib/ldtoa-renamed.c ldtoa.c '_ldtoa_r __newlib_ldtoa_r'
+
+# Left out: alternatives that are not configured, files that are only there to
+# be included, and what lib/user has its own version of.
+unwanted='nano-.*|_mallocr|.*64r|arc4random.*|gdtoa-(.misc|gdtoa|ldtoa)|lock'
+unwanted="$unwanted|init|fini|ldtoa"
+for path in libc/*/ libm/*/; do
+	find "$path" -maxdepth 1 -name '*.c' -printf '%f\n' |
+		grep -Exv "($unwanted)\.c" | LC_ALL=C sort >"$path/sources"
+done
+
+# The rest of this directory needs processes or a file system.
+printf '%s.c\n' collate collcmp fnmatch regcomp regerror regexec regfree \
+	>libc/posix/sources
