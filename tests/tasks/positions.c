@@ -1,0 +1,81 @@
+/*
+ * Puts an interrupted function F in each position that Linux's walkers get
+ * right or wrong. main() calls grandparent(), which calls parent(), which calls
+ * each F. Whatever a walker may read by mistake has a known value.
+ */
+#include <stdint.h>
+
+#include "shape.h"
+
+#define JUNK 0x5a5a0
+
+/*
+ * Seen through the address of its third word, this is a riscv64 record and an
+ * s390x frame. Each holds the return address JUNK, and a zero link.
+ */
+static const uintptr_t decoy_words[20] = { [1] = JUNK, [2 + 112 / 8] = JUNK };
+#define DECOY ((uintptr_t)&decoy_words[2])
+
+static KEPT void empty(void)
+{
+	BARRIER();
+}
+
+/* Leaves the dead part of the stack full of links to the decoy. */
+static KEPT void paint(void)
+{
+	uintptr_t words[64];
+
+	empty();
+	for (int i = 0; i < 64; i++)
+		((volatile uintptr_t *)words)[i] = DECOY;
+}
+
+static KEPT void calls_empty(void)
+{
+	empty();
+	BARRIER();
+}
+
+static KEPT void leaf(void)
+{
+	SPIN(3);
+}
+
+/* GCC's short record leaves the word at s0 - 16 to a local variable. */
+static KEPT void leaf_with_locals(uintptr_t value)
+{
+	volatile uintptr_t locals[2] = { value, value };
+
+	SPIN(3);
+	(void)locals;
+}
+
+static KEPT void non_leaf(void)
+{
+	SPIN(3);
+	calls_empty();
+	SPIN(3);
+}
+
+static KEPT void parent(void)
+{
+	paint();
+	leaf();
+	paint();
+	non_leaf();
+	leaf_with_locals(DECOY);
+	BARRIER();
+}
+
+static KEPT void grandparent(void)
+{
+	parent();
+	BARRIER();
+}
+
+int main(void)
+{
+	grandparent();
+	return 0;
+}
