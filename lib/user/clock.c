@@ -35,8 +35,8 @@ int clock_gettime(clockid_t clock_id, struct timespec *tp)
 
 int _gettimeofday_r(struct _reent *reent, struct timeval *time, void *zone)
 {
-	return (int)user_result(
-		reent, user_call(USER_GETTIMEOFDAY, (long)time, (long)zone, 0));
+	return (int)user_result(reent, user_call(USER_GETTIMEOFDAY, (long)time,
+						 (long)zone, 0));
 }
 
 clock_t _times_r(struct _reent *reent, struct tms *times)
@@ -46,9 +46,9 @@ clock_t _times_r(struct _reent *reent, struct tms *times)
 	if (read_clock(reent, LINUX_CLOCK_PROCESS_CPUTIME_ID, &now))
 		return (clock_t)-1;
 	*times = (struct tms){
-		.tms_utime = (clock_t)(now.tv_sec * CLOCKS_PER_SEC +
-				       now.tv_nsec /
-					       (1000000000 / CLOCKS_PER_SEC)),
+		.tms_utime =
+			(clock_t)(now.tv_sec * CLOCKS_PER_SEC +
+				  now.tv_nsec / (1000000000 / CLOCKS_PER_SEC)),
 	};
 	return times->tms_utime;
 }

@@ -9,7 +9,8 @@ const fenv_t __fe_default = 0;
 
 static void set_field(int shift, int mask, int value)
 {
-	unsigned int others = user_fp_control() & ~(unsigned int)(mask << shift);
+	unsigned int others = user_fp_control() &
+			      ~(unsigned int)(mask << shift);
 
 	user_set_fp_control(others | (unsigned int)((value & mask) << shift));
 }

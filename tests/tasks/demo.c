@@ -86,8 +86,8 @@ int main(void)
 	release(tree);
 
 	qsort(keys, KEYS, sizeof(keys[0]), compare);
-	printf("they run from %d to %d, with median %.1f\n", keys[0],
-	       keys[KEYS - 1], (keys[KEYS / 2 - 1] + keys[KEYS / 2]) / 2.0);
+	printf("they run from %d to %d, with median %d\n", keys[0],
+	       keys[KEYS - 1], (keys[KEYS / 2 - 1] + keys[KEYS / 2]) / 2);
 
 	printf("fibonacci(12) is %d\n", fibonacci(12));
 	return 0;

@@ -1,0 +1,48 @@
+"""Fixtures of the system tests. Plain helpers are in harness.py."""
+import pytest
+
+pytest.register_assert_rewrite("harness")
+
+from harness import ARCHES, TASKS, framewalk  # noqa: E402
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "full: slow; run by `make test-full`")
+
+
+@pytest.fixture(scope="session", params=ARCHES)
+def arch(request):
+    """Runs the test once for each ISA."""
+    return request.param
+
+
+@pytest.fixture(scope="session")
+def build(tmp_path_factory):
+    """build(arch, "demo.c", "-O0", ...) gives an ELF file, built only once.
+
+    The source is a name in tests/tasks or an absolute path. The rest goes to
+    `framewalk build`. Tests share the file, so they must not change it.
+    """
+    built = {}
+
+    def build_once(arch, source, *options):
+        key = (arch, str(source), *map(str, options))
+        if key not in built:
+            source = TASKS / source
+            elf = tmp_path_factory.mktemp("task") / f"{source.stem}.elf"
+            framewalk("build", "--arch", arch, source, *options, "-o", elf)
+            built[key] = elf
+        return built[key]
+
+    return build_once
+
+
+@pytest.fixture
+def source(tmp_path):
+    """source(text) writes a small program to a file, and gives its path."""
+    def write(text, name="task.c"):
+        path = tmp_path / name
+        path.write_text(text)
+        return path
+
+    return write

@@ -1,0 +1,28 @@
+/* From source files to a task. */
+#ifndef COMPILE_H
+#define COMPILE_H
+
+#include "isa.h"
+#include "options.h"
+
+struct compiler {
+	const char *program; /* NULL: each ISA's own GCC */
+	bool is_clang;
+	const struct isa *only; /* NULL if it serves both */
+};
+
+/* What --cc means. `name` may be NULL. */
+struct compiler compile_find_compiler(const char *name);
+
+/* Judged by the name's extension. */
+bool compile_is_source(const char *path);
+bool compile_is_object(const char *path);
+
+/*
+ * Builds options->inputs with options->optimization and options->cflags, and
+ * returns the path of a temporary ELF file.
+ */
+char *compile_task(const struct options *options,
+		   const struct compiler *compiler, const struct isa *isa);
+
+#endif

@@ -1,0 +1,33 @@
+/* Whole files in, and output files that appear only when they are complete. */
+#ifndef FILE_H
+#define FILE_H
+
+#include <stdio.h>
+
+#include "text.h"
+
+/* The most that is read of a program, or of a task's input. */
+#define FILE_LIMIT_MB 64
+#define FILE_LIMIT ((size_t)FILE_LIMIT_MB << 20)
+
+/* These fail with a message that names the file. */
+struct buffer file_read(const char *path);
+void file_write(const char *path, const void *bytes, size_t size);
+
+struct output {
+	FILE *stream; /* NULL if this output was not asked for */
+	const char *path;
+	char *target; /* `path`, with links followed */
+	char *draft; /* NULL if `path` is a device or a pipe */
+};
+
+/*
+ * Writes to a draft beside `path`, so that an existing file survives until
+ * output_commit(). `isa`, unless NULL, goes before the extension. `path` must
+ * not be one of `inputs`; if it is NULL, nothing is opened.
+ */
+struct output output_open(const char *path, const char *isa,
+			  const struct words *inputs, mode_t mode);
+void output_commit(struct output *output);
+
+#endif

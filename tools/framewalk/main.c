@@ -1,0 +1,96 @@
+/* framewalk: compiles a task, runs it under the firmware, and reports. */
+#include <fcntl.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "cleanup.h"
+#include "options.h"
+#include "process.h"
+
+#define VERSION "0.1.0"
+
+static const struct command *const commands[] = {
+	&build_command,
+};
+
+static void print_overview(FILE *stream)
+{
+	fputs("Usage: framewalk COMMAND [OPTION...] PROGRAM... [-- ARGUMENT...]\n"
+	      "\n"
+	      "Runs C programs on riscv64 and s390x under QEMU, interrupts them, and checks\n"
+	      "stack walkers against the true call chain.\n"
+	      "\n"
+	      "Commands:\n",
+	      stream);
+	for (size_t i = 0; i < COUNT_OF(commands); i++)
+		fprintf(stream, "  %-8s %s\n", commands[i]->name,
+			commands[i]->summary);
+	fputs("\n"
+	      "PROGRAM is a static ELF file, or .c, .S, .o and .a files to build one from.\n"
+	      "`framewalk COMMAND --help` lists a command's options; `framewalk --version`\n"
+	      "prints the release.\n"
+	      "\n"
+	      "Exit status: 0 done; 1 a check failed; 2 bad usage or input; 3 the run failed.\n",
+	      stream);
+}
+
+static const struct command *find_command(const char *name)
+{
+	struct words names = { 0 };
+
+	for (size_t i = 0; i < COUNT_OF(commands); i++) {
+		if (text_equal(commands[i]->name, name))
+			return commands[i];
+		words_add(&names, commands[i]->name);
+	}
+	message_fail(STATUS_BAD_INPUT,
+		     "'%s' is not a command; begin with one of: %s", name,
+		     words_join(&names, ", "));
+}
+
+static int dispatch(int argc, char **argv)
+{
+	static struct options options;
+
+	if (argc < 2) {
+		print_overview(stderr);
+		return STATUS_BAD_INPUT;
+	}
+	if (text_equal(argv[1], "--version")) {
+		puts("framewalk " VERSION);
+		return STATUS_DONE;
+	}
+	if (text_equal(argv[1], "help") || text_equal(argv[1], "--help") ||
+	    text_equal(argv[1], "-h")) {
+		if (argc > 2)
+			options_print_help(find_command(argv[2]));
+		else
+			print_overview(stdout);
+		return STATUS_DONE;
+	}
+
+	options_parse(&options, find_command(argv[1]), argv + 2);
+	if (options.help) {
+		options_print_help(options.command);
+		return STATUS_DONE;
+	}
+	process_verbose = options.verbose;
+	cleanup_start();
+	return options.command->run(&options);
+}
+
+int main(int argc, char **argv)
+{
+	int status;
+
+	/* If a standard stream were closed, the next file would become it. */
+	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+		if (fcntl(fd, F_GETFD) < 0 && open("/dev/null", O_RDWR) < 0)
+			return STATUS_RUN_FAILED;
+
+	status = dispatch(argc, argv);
+	message_clear_progress();
+	if (fflush(stdout) || ferror(stdout))
+		message_fail(STATUS_RUN_FAILED, "cannot write to stdout: %m");
+	return status;
+}

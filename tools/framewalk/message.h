@@ -1,0 +1,33 @@
+/* Everything that the command says on stderr, and its exit statuses. */
+#ifndef MESSAGE_H
+#define MESSAGE_H
+
+#include <stddef.h>
+
+#define PRINTF_LIKE(n) __attribute__((format(printf, n, (n) + 1)))
+
+enum status {
+	STATUS_DONE,
+	STATUS_CHECK_FAILED,
+	STATUS_BAD_INPUT,
+	STATUS_RUN_FAILED,
+};
+
+/* One line, after the command's name. */
+void message(const char *format, ...) PRINTF_LIKE(1);
+
+/* The same, then exits. Children and temporary files go too: see cleanup.h. */
+_Noreturn void message_fail(enum status status, const char *format, ...)
+	PRINTF_LIKE(2);
+
+/* Passes on what a task or a tool wrote. */
+void message_relay(const char *bytes, size_t size);
+
+/* Ends the line, if what was relayed did not. */
+void message_end_line(void);
+
+/* A line that the next output replaces. It shows only on a terminal. */
+void message_progress(const char *format, ...) PRINTF_LIKE(1);
+void message_clear_progress(void);
+
+#endif

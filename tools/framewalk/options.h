@@ -1,0 +1,83 @@
+/* The command line. Every value is checked here, before any work starts. */
+#ifndef OPTIONS_H
+#define OPTIONS_H
+
+#include "command.h"
+#include "text.h"
+
+/* An option that was not given is NULL, empty or false. */
+struct options {
+	const struct command *command;
+	struct words inputs;
+	struct words task_arguments;
+	bool help;
+	bool verbose;
+	bool json;
+
+	/* Compiling. */
+	const char *arch;
+	const char *cc;
+	const char *optimization;
+	struct words cflags;
+	const char *output;
+
+	/* The machine. */
+	const char *machine;
+	const char *cpu;
+	const char *bios;
+	const char *qemu;
+	double timeout;
+
+	/* The firmware. Numbers stay text, since they become boot arguments. */
+	const char *max_steps;
+	const char *max_stack;
+	const char *source;
+	const char *event;
+	const char *period;
+	const char *skid;
+	const char *skid_policy;
+	const char *seed;
+	struct words walkers;
+
+	/* Results. */
+	struct words required;
+	const char *sites;
+	const char *steps_file;
+	const char *samples_file;
+	const char *folded_file;
+};
+
+struct option_spec;
+
+/* Checks `value`, and stores it in `member` of struct options. */
+typedef void option_parser(const struct option_spec *spec, const char *value,
+			   void *member);
+
+struct option_spec {
+	const char *name;
+	const char *value_name; /* NULL if it takes no value */
+	unsigned int commands;
+	option_parser *parse;
+	size_t member; /* an offset in struct options */
+	const char *help;
+	const char *choices; /* for option_choice, separated by spaces */
+	uint64_t least, most; /* for option_number */
+};
+
+/* It ends with an entry that has no name. */
+extern const struct option_spec option_table[];
+
+option_parser option_flag; /* bool */
+option_parser option_text; /* const char * */
+option_parser option_choice; /* const char * */
+option_parser option_choices; /* struct words */
+option_parser option_number; /* const char *, in decimal */
+option_parser option_seconds; /* double */
+option_parser option_words; /* struct words */
+option_parser option_skids; /* const char *: up to `most` of N or A-B */
+
+void options_parse(struct options *options, const struct command *command,
+		   char **arguments);
+void options_print_help(const struct command *command);
+
+#endif

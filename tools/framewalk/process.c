@@ -1,0 +1,148 @@
+#include "process.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "cleanup.h"
+
+bool process_verbose;
+
+static void print_quoted(const char *word)
+{
+	if (*word && !strpbrk(word, " \t\n\"'\\$`*?[]{}()<>|&;#~!")) {
+		fputs(word, stderr);
+		return;
+	}
+	fputc('\'', stderr);
+	for (; *word; word++)
+		if (*word == '\'')
+			fputs("'\\''", stderr);
+		else
+			fputc(*word, stderr);
+	fputc('\'', stderr);
+}
+
+static void print_command(const struct words *command)
+{
+	message_end_line();
+	for (size_t i = 0; i < command->count; i++) {
+		print_quoted(command->word[i]);
+		fputc(i + 1 < command->count ? ' ' : '\n', stderr);
+	}
+}
+
+void process_pipe(int ends[2])
+{
+	if (pipe2(ends, O_CLOEXEC))
+		message_fail(STATUS_RUN_FAILED, "cannot make a pipe: %m");
+}
+
+/* Runs in the child. If it cannot become `command`, errno goes to `report`. */
+static _Noreturn void become(const struct words *command, const int streams[3],
+			     int report)
+{
+	/*
+	 * In a group of its own, it can be killed along with its children. It
+	 * signs up itself, since the command may be killed at any moment: the
+	 * janitor cannot wake before exec has closed our copy of its pipe.
+	 */
+	setpgid(0, 0);
+	cleanup_set_child(getpid());
+	for (int fd = 0; fd < 3; fd++)
+		dup2(streams[fd], fd);
+	execvp(command->word[0], (char *const *)command->word);
+	_exit(write(report, &errno, sizeof(errno)) < 0 ? 126 : 127);
+}
+
+pid_t process_start(const struct words *command, const int streams[3])
+{
+	sigset_t all, before;
+	int report[2];
+	int error = 0;
+	pid_t child;
+
+	if (process_verbose)
+		print_command(command);
+	process_pipe(report);
+
+	/* A handler that ran before the child has signed up would miss it. */
+	sigfillset(&all);
+	sigprocmask(SIG_BLOCK, &all, &before);
+	child = fork();
+	if (child == 0) {
+		sigprocmask(SIG_SETMASK, &before, NULL);
+		become(command, streams, report[1]);
+	}
+	close(report[1]);
+	if (child < 0 || read(report[0], &error, sizeof(error)) < 0)
+		error = errno;
+	close(report[0]);
+	sigprocmask(SIG_SETMASK, &before, NULL);
+
+	if (error)
+		message_fail(STATUS_BAD_INPUT, "cannot run %s: %s",
+			     command->word[0],
+			     error == ENOENT ? "it is not installed" :
+					       strerror(error));
+	return child;
+}
+
+int process_end(pid_t child)
+{
+	int status = 0;
+
+	kill(-child, SIGKILL);
+	waitpid(child, &status, 0);
+	cleanup_set_child(0);
+	return status;
+}
+
+bool process_run(const struct words *command, struct buffer *output)
+{
+	int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC);
+	siginfo_t ending;
+	int ends[2];
+	pid_t child;
+
+	process_pipe(ends);
+	child = process_start(command, (int[]){ nothing, ends[1], ends[1] });
+	close(nothing);
+	close(ends[1]);
+	while (buffer_read(output, ends[0]) > 0)
+		;
+	close(ends[0]);
+	waitid(P_PID, (id_t)child, &ending, WEXITED | WNOWAIT);
+	return process_end(child) == 0;
+}
+
+bool process_run_aloud(const struct words *command)
+{
+	struct buffer output = { 0 };
+	bool succeeded = process_run(command, &output);
+
+	message_relay(output.bytes, output.size);
+	free(output.bytes);
+	return succeeded;
+}
+
+char *process_built_file(const char *relative)
+{
+	char *self = realpath("/proc/self/exe", NULL);
+	char *path;
+
+	if (!self)
+		message_fail(STATUS_RUN_FAILED, "/proc/self/exe: %m");
+	path = text_format("%s/%s", dirname(dirname(self)), relative);
+	free(self);
+	if (access(path, R_OK))
+		message_fail(STATUS_RUN_FAILED, "%s: %m (`make` builds it)",
+			     path);
+	return path;
+}

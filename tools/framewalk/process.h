@@ -1,0 +1,28 @@
+/* Running other programs, one at a time. */
+#ifndef PROCESS_H
+#define PROCESS_H
+
+#include "text.h"
+
+/* -v: print each command. */
+extern bool process_verbose;
+
+/* Makes a pipe that children do not inherit. */
+void process_pipe(int ends[2]);
+
+/* `streams` become its stdin, stdout and stderr. Fails if it cannot start. */
+pid_t process_start(const struct words *command, const int streams[3]);
+
+/* Kills what is left of it, and returns its status as waitpid() gives it. */
+int process_end(pid_t child);
+
+/* Runs it to its end, collecting stdout and stderr. True if it succeeded. */
+bool process_run(const struct words *command, struct buffer *output);
+
+/* The same, passing its output on to stderr. */
+bool process_run_aloud(const struct words *command);
+
+/* A file under build/, which is found from the command's own place. */
+char *process_built_file(const char *relative);
+
+#endif

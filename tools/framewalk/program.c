@@ -1,0 +1,194 @@
+#include "program.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "cleanup.h"
+#include "compile.h"
+#include "elf_check.h"
+#include "process.h"
+
+/* Both ISAs run, unless something on the command line exists on only one. */
+struct choice {
+	const struct isa *only;
+	const char *reason;
+};
+
+static void narrow(struct choice *choice, const struct isa *isa,
+		   const char *reason)
+{
+	if (!isa || choice->only == isa)
+		return;
+	if (choice->only)
+		message_fail(STATUS_BAD_INPUT, "%s is for %s, but %s is for %s",
+			     reason, isa->name, choice->reason,
+			     choice->only->name);
+	*choice = (struct choice){ isa, reason };
+}
+
+static void narrow_by(struct choice *choice, enum isa_list list,
+		      const char *option, const char *value)
+{
+	if (value)
+		narrow(choice, isa_sole_owner(list, value),
+		       text_format("%s %s", option, value));
+}
+
+/*
+ * `--walker linux-2019 --walker frame` suits both ISAs, each taking the names
+ * that it has. But every ISA needs some walker, and every name some ISA.
+ */
+static void narrow_by_walkers(struct choice *choice,
+			      const struct options *options)
+{
+	const struct words *walkers = &options->walkers;
+	const struct words *required = &options->required;
+
+	for (size_t i = 0; i < walkers->count; i++)
+		if (choice->only || walkers->count == 1)
+			narrow_by(choice, ISA_WALKERS, "--walker",
+				  walkers->word[i]);
+	for (size_t i = 0; i < required->count && choice->only; i++)
+		narrow_by(choice, ISA_WALKERS, "--require", required->word[i]);
+}
+
+static void narrow_by_options(struct choice *choice,
+			      const struct options *options)
+{
+	narrow_by(choice, ISA_SOURCES, "--source", options->source);
+	narrow_by(choice, ISA_EVENTS, "--event", options->event);
+	if (options->machine)
+		narrow_by(choice, ISA_MACHINES, "--machine",
+			  text_format("%.*s",
+				      (int)strcspn(options->machine, ","),
+				      options->machine));
+	if (options->bios)
+		narrow(choice, isa_by_name("riscv64"), "--bios");
+	narrow_by_walkers(choice, options);
+}
+
+/* Returns true if `path` is a linked task, and not something to build from. */
+static bool inspect(struct choice *choice, const char *path,
+		    struct buffer *file)
+{
+	free(file->bytes);
+	*file = file_read(path);
+	if (compile_is_source(path)) {
+		if (text_starts(file->bytes, "\xff\xfe") ||
+		    text_starts(file->bytes, "\xfe\xff"))
+			message_fail(
+				STATUS_BAD_INPUT,
+				"%s is saved as UTF-16; compilers need UTF-8",
+				path);
+		return false;
+	}
+	if (!file->size)
+		message_fail(STATUS_BAD_INPUT, "%s is empty", path);
+	if (compile_is_object(path)) {
+		narrow(choice, elf_check_object(path, file), path);
+		return false;
+	}
+	if (!elf_check_magic(file))
+		message_fail(
+			STATUS_BAD_INPUT,
+			"%s is not an ELF file, and its name does not end in .c, .S, .o or .a",
+			path);
+	narrow(choice, elf_check_task(path, file), path);
+	return true;
+}
+
+static void expand_cfi(struct program *program)
+{
+	struct words command = { 0 };
+	char *copy = cleanup_scratch_path("expanded.elf");
+
+	WORDS_ADD(&command, isa_tool(program->isa, "objcopy"),
+		  "--decompress-debug-sections", program->path, copy);
+	if (!process_run_aloud(&command))
+		message_fail(STATUS_BAD_INPUT,
+			     "%s has a damaged compressed section",
+			     program->name);
+	free(program->image.bytes);
+	program->image = file_read(copy);
+}
+
+static void load(struct program *program)
+{
+	Elf *elf;
+
+	program->image = file_read(program->path);
+	elf_check_task(program->name, &program->image);
+	elf = elf_check_open(program->name, &program->image);
+	if (elf_check_compressed_cfi(elf))
+		expand_cfi(program);
+	elf_end(elf);
+}
+
+/* A copy cannot change under us, and objdump can read it even if it was piped. */
+static char *adopt(const struct options *options, const char *path,
+		   const struct buffer *file)
+{
+	char *copy = cleanup_scratch_path("task.elf");
+
+	if (options->inputs.count > 1 || options->command == &build_command)
+		message_fail(
+			STATUS_BAD_INPUT,
+			"%s is already linked, so nothing can be built from it%s",
+			path,
+			options->command == &build_command ?
+				"" :
+				" (a task's arguments go after --)");
+	if (options->cc || options->optimization || options->cflags.count)
+		message("%s is already linked, so --cc, --cflags and -O have no effect",
+			path);
+	file_write(copy, file->bytes, file->size);
+	return copy;
+}
+
+size_t program_prepare(const struct options *options,
+		       struct program programs[ISA_COUNT])
+{
+	const struct words *inputs = &options->inputs;
+	struct compiler compiler = { 0 };
+	struct choice choice = { 0 };
+	struct buffer file = { 0 };
+	const char *linked = NULL;
+	size_t count = 0;
+
+	if (options->arch)
+		narrow(&choice, isa_by_name(options->arch),
+		       text_format("--arch %s", options->arch));
+	for (size_t i = 0; i < inputs->count; i++)
+		if (inspect(&choice, inputs->word[i], &file))
+			linked = adopt(options, inputs->word[i], &file);
+	free(file.bytes);
+	if (!linked) {
+		compiler = compile_find_compiler(options->cc);
+		narrow(&choice, compiler.only, options->cc);
+	}
+	narrow_by_options(&choice, options);
+
+	for (const struct isa *isa = isa_table; isa < isa_table + ISA_COUNT;
+	     isa++) {
+		if (choice.only && choice.only != isa)
+			continue;
+		programs[count] = (struct program){
+			.isa = isa,
+			.name = path_name(inputs->word[0]),
+			.path = linked ? linked :
+					 compile_task(options, &compiler, isa),
+			.one_of_two = !choice.only,
+		};
+		load(&programs[count++]);
+	}
+	return count;
+}
+
+struct output program_open_output(const struct program *program,
+				  const struct options *options,
+				  const char *path, mode_t mode)
+{
+	return output_open(path,
+			   program->one_of_two ? program->isa->name : NULL,
+			   &options->inputs, mode);
+}
