@@ -43,7 +43,9 @@ for name in printf scanf wprintf wscanf; do
 	variant "libc/stdio/svfi$name.c" "vf$name.c" STRING_ONLY INTEGER_ONLY
 done
 
+whole_malloc=_mallocr
 if [ ! -e libc/stdlib/_mallocr.c ]; then
+	whole_malloc=mallocr
 	for part in MALLOC FREE REALLOC CALLOC CFREE MEMALIGN VALLOC PVALLOC \
 		MALLINFO MALLOC_STATS MALLOC_USABLE_SIZE MALLOPT; do
 		variant "libc/stdlib/mallocr-$part.c" mallocr.c \
@@ -56,8 +58,8 @@ variant libc/stdlib/ldtoa-renamed.c ldtoa.c '_ldtoa_r __newlib_ldtoa_r'
 
 # Left out: alternatives that are not configured, files that are only there to
 # be included, and what lib/user has its own version of.
-unwanted='nano-.*|_mallocr|.*64r|arc4random.*|gdtoa-(.misc|gdtoa|ldtoa)|lock'
-unwanted="$unwanted|init|fini|ldtoa"
+unwanted='nano-.*|.*64r|arc4random.*|gdtoa-(.misc|gdtoa|ldtoa)|lock'
+unwanted="$unwanted|init|fini|ldtoa|$whole_malloc"
 for path in libc/*/ libm/*/; do
 	find "$path" -maxdepth 1 -name '*.c' -printf '%f\n' |
 		grep -Exv "($unwanted)\.c" | LC_ALL=C sort >"$path/sources"
