@@ -2,11 +2,28 @@
 #ifndef FWALK_ISA_H
 #define FWALK_ISA_H
 
+#include <stdint.h>
+
 #define ISA_ELF_MACHINE 243 /* EM_RISCV */
 #define ISA_BIG_ENDIAN 0
 
 #define ISA_RA 1
 #define ISA_SP 2
 #define ISA_FP 8
+
+/* Of a snapshot's registers, this many are general ones. */
+#define ISA_GPRS 32
+
+/* s0 to s11, sp, gp and tp: a call leaves them as they were. */
+#define ISA_PRESERVED 0x0ffc031cu
+
+/* The canonical frame address (CFA), less sp at the function's entry. */
+#define ISA_CFA_BIAS 0
+
+/* A DWARF register number as an index into a snapshot, or -1. */
+static inline int isa_dwarf_register(uint64_t number)
+{
+	return number < 32 ? (int)number : -1;
+}
 
 #endif

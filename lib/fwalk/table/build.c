@@ -1,0 +1,177 @@
+/* Weighs a survey's two accounts of each instruction, and packs the table. */
+#include "survey.h"
+
+/* The page index costs at most one word for this many rows. */
+#define ROWS_PER_PAGE 4
+
+#define UNUSED UINT16_MAX
+
+/*
+ * The code is what runs, so it outranks the CFI. Where the code was followed and
+ * lost track, ordinary CFI is not believed either: it has had its say (see
+ * cursor.c), and a longjmp's CFI, for one, goes on describing a frame that is
+ * gone. Only what the code cannot express is taken over.
+ */
+static rule_id choose(const struct survey *survey, const struct cell *cell)
+{
+	enum rule_kind cfi = survey_kind(survey, cell->cfi);
+
+	if (cell->rank == RANK_UNREACHED)
+		return cell->cfi;
+	if (!cell->derived)
+		return rule_is_direct(cfi) ? 0 : cell->cfi;
+	/* No instruction shows that a function is a thread's first. */
+	if (cfi == RULE_END && cell->rank < RANK_CALLED)
+		return cell->cfi;
+	return cell->derived;
+}
+
+/* Is there nothing but filler from cell i, where a function ends, to the next? */
+static bool is_padding(const struct survey *survey, size_t i, size_t *end)
+{
+	const struct fwalk_region *code = &survey->program->code;
+	struct insn insn;
+
+	if (survey->cells[i].marks != MARK_END)
+		return false;
+	do {
+		fwalk_decode(&insn, code, code->address + 2 * i);
+		if (survey->cells[i].rank ||
+		    (!insn.is_padding && insn.flow != FLOW_INVALID))
+			return false;
+		i += insn.length / 2u;
+	} while (i < survey->halfwords && !survey->cells[i].marks);
+	*end = i;
+	return true;
+}
+
+/*
+ * Leaves each cell's final rule in `derived`, and numbers the shapes that are
+ * used. Returns how many rows there will be.
+ */
+static size_t settle(struct survey *survey, uint16_t *numbers,
+		     unsigned int *shape_count)
+{
+	size_t rows = 0, padding_end = 0;
+
+	for (unsigned int i = 0; i < survey->shape_count; i++)
+		numbers[i] = UNUSED;
+	*shape_count = 0;
+	for (size_t i = 0; i < survey->halfwords; i++) {
+		struct cell *cell = &survey->cells[i];
+		rule_id id = choose(survey, cell);
+
+		/* Padding does nothing, so it can share the row before it. */
+		if (i && !id &&
+		    (i < padding_end || is_padding(survey, i, &padding_end)))
+			id = cell[-1].derived;
+		cell->derived = id;
+		if (i && id == cell[-1].derived)
+			continue;
+		rows++;
+		if (numbers[id % ROW_SHAPES] == UNUSED)
+			numbers[id % ROW_SHAPES] = (uint16_t)(*shape_count)++;
+	}
+	return rows;
+}
+
+static size_t page_count(const struct survey *survey, unsigned int shift)
+{
+	return ((2 * survey->halfwords - 1) >> shift) + 1;
+}
+
+static void write_rows(struct fwalk_table *table, const struct survey *survey,
+		       const uint16_t *numbers)
+{
+	uint32_t page_mask = (1u << table->page_shift) - 1, at = table->rows;
+	uint32_t *page = table->page;
+
+	for (uint32_t i = 0; i < survey->halfwords; i++) {
+		rule_id id = survey->cells[i].derived;
+		uint32_t offset = 2 * i & page_mask;
+
+		if (!offset)
+			*page++ = at;
+		if (i && id == survey->cells[i - 1].derived)
+			continue;
+		*(uint32_t *)((char *)table + at) =
+			offset << ROW_ADDRESS_SHIFT | (id - id % ROW_SHAPES) |
+			numbers[id % ROW_SHAPES];
+		at += sizeof(uint32_t);
+	}
+	*page = at;
+}
+
+static struct fwalk_table *pack(struct survey *survey)
+{
+	uint16_t *numbers = survey->shape_slots; /* no longer needed */
+	unsigned int shape_count, shift = 1;
+	size_t row_count = settle(survey, numbers, &shape_count);
+	size_t rows, shapes, size;
+	struct fwalk_table *table;
+
+	while (shift < ROW_MAX_PAGE_SHIFT &&
+	       page_count(survey, shift) * ROWS_PER_PAGE > row_count)
+		shift++;
+	rows = offsetof(struct fwalk_table, page) +
+	       (page_count(survey, shift) + 1) * sizeof(uint32_t);
+	shapes = rows + row_count * sizeof(uint32_t);
+	size = shapes + shape_count * sizeof(struct rule);
+	table = space_result(&survey->space, size);
+	if (!table)
+		return NULL;
+
+	table->code_start = survey->program->code.address;
+	table->code_size = (uint32_t)(2 * survey->halfwords);
+	table->size = (uint32_t)size;
+	table->rows = (uint32_t)rows;
+	table->shapes = (uint32_t)shapes;
+	table->page_shift = (uint8_t)shift;
+	for (unsigned int i = 0; i < CARRIED; i++)
+		table->carried[i] = survey->carried[i];
+	write_rows(table, survey, numbers);
+	for (unsigned int i = 0; i < survey->shape_count; i++) {
+		if (numbers[i] != UNUSED)
+			((struct rule *)((char *)table + shapes))[numbers[i]] =
+				survey->shapes[i];
+	}
+	return table;
+}
+
+/* Adds the wanted registers to the carried ones. False if none was new. */
+static bool carry_more(struct survey *survey)
+{
+	uint32_t wanted = survey->wanted & ~REG_BIT(ISA_SP);
+	unsigned int before = survey->carried_count;
+
+	for (unsigned int i = 0; i < before; i++)
+		wanted &= ~REG_BIT(survey->carried[i]);
+	for (uint8_t reg = 0; reg < FWALK_REGISTERS; reg++) {
+		if (wanted & REG_BIT(reg) && survey->carried_count < CARRIED)
+			survey->carried[survey->carried_count++] = reg;
+	}
+	return survey->carried_count > before;
+}
+
+enum fwalk_error fwalk_table_build(const struct fwalk_table **table,
+				   const struct fwalk_program *program,
+				   enum fwalk_evidence evidence,
+				   struct fwalk_arena *arena)
+{
+	struct survey survey;
+	enum fwalk_error error = fwalk_survey_open(&survey, program, arena);
+
+	*table = NULL;
+	if (error)
+		return error;
+	do
+		fwalk_survey_run(&survey, evidence);
+	while (!survey.error && carry_more(&survey));
+	if (survey.error)
+		return survey.error;
+	*table = pack(&survey);
+	if (!*table)
+		return FWALK_ERROR_NO_ROOM;
+	space_keep(&survey.space);
+	return FWALK_OK;
+}

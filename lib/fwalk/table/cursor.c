@@ -1,0 +1,153 @@
+/* Carries a state across instructions, calls and comparisons. */
+#include "cursor.h"
+
+#define MAX_MILLICODE_LENGTH 256
+
+void fwalk_cursor_start(struct cursor *cursor, const struct state *state,
+			uint64_t pc)
+{
+	fwalk_state_copy(&cursor->state, state);
+	cursor->pc = pc;
+	cursor->compared = false;
+	cursor->moved_sp = false;
+}
+
+/* Where the CFI changes, it may tell us something that the code has hidden. */
+static void consult_cfi(struct cursor *cursor, const struct survey *survey)
+{
+	const struct cell *cell = survey_cell(survey, cursor->pc);
+	struct rule rule, before;
+
+	if (cell == survey->cells || cell->cfi == cell[-1].cfi ||
+	    cell->marks & MARK_BOUNDARY ||
+	    !rule_is_direct(survey_kind(survey, cell->cfi)))
+		return;
+	rule = fwalk_shapes_rule(survey, cell->cfi);
+	before = fwalk_shapes_rule(survey, cell[-1].cfi);
+	fwalk_state_adopt(&cursor->state, survey, &rule, &before);
+}
+
+static value destination(const struct state *state, const struct insn *insn)
+{
+	return fwalk_state_sum(state, insn->via, insn->index, insn->target);
+}
+
+void fwalk_cursor_fetch(struct cursor *cursor, const struct survey *survey)
+{
+	struct insn *insn = &cursor->insn;
+
+	consult_cfi(cursor, survey);
+	fwalk_decode(insn, &survey->program->code, cursor->pc);
+	if (insn->flow == FLOW_JUMP || insn->flow == FLOW_CALL)
+		cursor->destination = destination(&cursor->state, insn);
+}
+
+void fwalk_cursor_execute(struct cursor *cursor, const struct survey *survey)
+{
+	const struct insn *insn = &cursor->insn;
+	struct state *state = &cursor->state;
+
+	if (insn->op == OP_COMPARE) {
+		cursor->compared = true;
+		cursor->compared_signed = insn->is_signed;
+		cursor->compared_sp = insn->a == ISA_SP && cursor->moved_sp;
+		cursor->left = state_read(state, insn->a);
+		cursor->right =
+			fwalk_state_sum(state, insn->b, NO_REG, insn->imm);
+	} else if (!insn->keeps_cc) {
+		cursor->compared = false;
+	}
+	if (insn->reg == ISA_SP && insn->op != OP_STORE)
+		cursor->moved_sp = true;
+	fwalk_state_execute(state, insn, survey->program);
+	cursor->pc += insn->length;
+}
+
+/*
+ * Millicode is called through another link register so that it can build its
+ * caller's frame, and no convention says what it leaves. So run it. Returns
+ * false if it is not seen to come back.
+ */
+static bool run_millicode(struct state *state, struct survey *survey, value to,
+			  value back)
+{
+	uint64_t pc = (uint64_t)value_number(to);
+	struct insn insn;
+	bool straight = true;
+
+	for (int i = 0; i < MAX_MILLICODE_LENGTH && survey_spend(survey, 1);
+	     i++) {
+		fwalk_decode(&insn, &survey->program->code, pc);
+		if (insn.flow != FLOW_NEXT && insn.flow != FLOW_JUMP)
+			break;
+		pc += insn.length;
+		to = destination(state, &insn);
+		fwalk_state_execute(state, &insn, survey->program);
+		if (insn.flow == FLOW_NEXT)
+			continue;
+		if (insn.when != WHEN_ALWAYS) {
+			straight = false;
+			continue;
+		}
+		if (to == back) {
+			/* One path shows the frame, but not the scratch values. */
+			if (!straight)
+				fwalk_state_forget(state, ~(ISA_PRESERVED |
+							    REG_BIT(ISA_RA)));
+			return true;
+		}
+		if (value_kind(to) != CONSTANT)
+			break;
+		pc = (uint64_t)value_number(to);
+	}
+	return false;
+}
+
+void fwalk_cursor_return(struct cursor *cursor, struct survey *survey)
+{
+	struct state *state = &cursor->state;
+	unsigned int link = cursor->insn.link;
+	value back = value_make(CONSTANT, cursor->pc);
+	uint32_t lost = ~ISA_PRESERVED, copies = 0;
+
+	state->limit = 0;
+	state->reg[link] = back;
+	if (link != ISA_RA) {
+		if (value_kind(cursor->destination) != CONSTANT ||
+		    !run_millicode(state, survey, cursor->destination, back))
+			fwalk_state_forget(state, lost | REG_BIT(ISA_SP));
+		return;
+	}
+
+	for (unsigned int reg = 0; reg < FWALK_REGISTERS; reg++) {
+		if (!(lost & REG_BIT(reg)))
+			continue;
+		if (state->reg[reg] == value_make(ENTRY, state->link))
+			copies |= REG_BIT(reg);
+		state->reg[reg] = UNKNOWN;
+	}
+	state->reg[link] = STALE_LINK;
+	/*
+	 * Code that keeps its only return address in a scratch register knows
+	 * that this callee leaves it alone, as in libgcc's division routines.
+	 */
+	if (!copies || fwalk_state_holds(state, state->link))
+		return;
+	for (unsigned int reg = 0; reg < FWALK_REGISTERS; reg++) {
+		if (copies & REG_BIT(reg))
+			state->reg[reg] = value_at_entry(state->link);
+	}
+}
+
+void fwalk_cursor_assume(struct cursor *cursor, unsigned int outcomes)
+{
+	bool bound_is_right = value_kind(cursor->right) == CONSTANT;
+	value bound = bound_is_right ? cursor->right : cursor->left;
+
+	cursor->state.limit = 0;
+	if (cursor->compared && !cursor->compared_signed &&
+	    value_kind(bound) == CONSTANT &&
+	    !(outcomes & (bound_is_right ? WHEN_HIGH : WHEN_LOW)))
+		cursor->state.limit = (uint32_t)value_number(bound) +
+				      !!(outcomes & WHEN_EQUAL);
+}

@@ -1,0 +1,102 @@
+/* Gives each distinct rule a short id, by sharing all but its size as a shape. */
+#include "survey.h"
+
+#define SLOTS (2 * ROW_SHAPES)
+#define EMPTY UINT16_MAX
+
+bool fwalk_shapes_open(struct survey *survey)
+{
+	survey->shapes =
+		space_scratch(&survey->space, ROW_SHAPES * sizeof(struct rule));
+	survey->shape_slots =
+		space_scratch(&survey->space, SLOTS * sizeof(uint16_t));
+	return survey->shapes && survey->shape_slots;
+}
+
+void fwalk_shapes_clear(struct survey *survey)
+{
+	for (unsigned int i = 0; i < SLOTS; i++)
+		survey->shape_slots[i] = EMPTY;
+	survey->shape_count = 0;
+	fwalk_shapes_intern(survey, &(struct rule){ .kind = RULE_NONE });
+}
+
+/* A slot that lies between sp and the CFA, so needs no check of its own. */
+static bool is_plain_slot(const struct rule *rule, int16_t place)
+{
+	int offset = place_offset(place);
+
+	return place_kind(place) == PLACE_AT_CFA && offset % 8 == 0 &&
+	       offset < 0 && -offset <= rule->offset;
+}
+
+static void classify(struct rule *rule)
+{
+	int16_t fp = rule->carried[0];
+	bool fp_unchanged = fp == place_in_register(ISA_FP);
+
+	if (rule->kind == RULE_FRAME && rule->base == ISA_SP &&
+	    rule->offset > ISA_CFA_BIAS && rule->offset % 8 == 0 &&
+	    is_plain_slot(rule, rule->ra) &&
+	    (fp_unchanged || is_plain_slot(rule, fp))) {
+		rule->kind = RULE_PLAIN;
+		rule->link = fp_unchanged ? 0 : place_offset(fp);
+	}
+}
+
+/* Two numbers that are equal for equal shapes only. */
+static void digest(const struct rule *shape, uint64_t words[2])
+{
+	words[0] = (uint64_t)(uint32_t)shape->offset << 32 |
+		   (uint64_t)(uint16_t)shape->link << 16 |
+		   (uint64_t)shape->base << 8 | shape->kind;
+	words[1] = (uint16_t)shape->ra;
+	for (unsigned int i = 0; i < CARRIED; i++)
+		words[1] = words[1] << 16 | (uint16_t)shape->carried[i];
+}
+
+rule_id fwalk_shapes_intern(struct survey *survey, const struct rule *rule)
+{
+	const uint64_t golden = 0x9e3779b97f4a7c15;
+	uint32_t size = (uint32_t)rule->offset & ROW_SIZE_MASK;
+	struct rule shape = *rule;
+	uint64_t key[2], other[2], slot;
+
+	classify(&shape);
+	shape.offset -= (int32_t)size;
+	digest(&shape, key);
+	for (slot = (key[0] * golden + key[1]) * golden >> 40;; slot++) {
+		uint16_t *number = &survey->shape_slots[slot % SLOTS];
+
+		if (*number == EMPTY) {
+			if (survey->shape_count == ROW_SHAPES) {
+				survey->error = FWALK_ERROR_TOO_LARGE;
+				return 0;
+			}
+			*number = (uint16_t)survey->shape_count++;
+			survey->shapes[*number] = shape;
+		}
+		digest(&survey->shapes[*number], other);
+		if (key[0] == other[0] && key[1] == other[1])
+			return size << ROW_SIZE_SHIFT | *number;
+	}
+}
+
+struct rule fwalk_shapes_rule(const struct survey *survey, rule_id id)
+{
+	struct rule rule = survey->shapes[id % ROW_SHAPES];
+
+	rule.offset += (int32_t)(id >> ROW_SIZE_SHIFT & ROW_SIZE_MASK);
+	return rule;
+}
+
+/* Asks that the registers which a caller's `rule` reads be carried. */
+void fwalk_shapes_want(struct survey *survey, const struct rule *rule,
+		       uint32_t among)
+{
+	if (rule->kind < RULE_FRAME)
+		return;
+	survey->wanted |= among &
+			  (REG_BIT(rule->base) | place_register_bit(rule->ra) |
+			   place_register_bit(rule->carried[0]));
+}

@@ -1,0 +1,161 @@
+/*
+ * A survey gathers what is known about each halfword of a program's code: what
+ * its symbols say, what its CFI says, and what its instructions do. It lives in
+ * scratch space, and the table and the flow map are both made from one.
+ */
+#ifndef FWALK_SURVEY_H
+#define FWALK_SURVEY_H
+
+#include "arena.h"
+#include "insn.h"
+#include "region.h"
+#include "table.h"
+
+enum mark {
+	MARK_END = 0x01, /* a symbol or an FDE ends here */
+	MARK_FUNCTION = 0x02, /* said to be a function's entry */
+	MARK_LABEL = 0x04,
+	MARK_FRAGMENT = 0x08,
+	MARK_CALLED = 0x10, /* a call instruction proves it an entry */
+	MARK_QUEUED = 0x20,
+	MARK_TRIED = 0x40, /* followed from here once */
+	MARK_DOUBTED = 0x80, /* and worth following again if it proves called */
+};
+
+#define MARK_BOUNDARY (MARK_END | MARK_FUNCTION | MARK_FRAGMENT)
+
+/* How sure we are of the way that code was reached. The surer rule wins. */
+enum rank {
+	RANK_UNREACHED,
+	RANK_LABEL, /* from a name of no stated type */
+	RANK_GAP, /* from a jump whose targets are unknown, or from the CFI */
+	RANK_FOREIGN, /* from another function, with its frame still live */
+	RANK_SYMBOL, /* from a function's symbol, its FDE, or a tail call */
+	RANK_CALLED,
+};
+
+/* A rule in brief: a row without its address. 0 is RULE_NONE. */
+typedef uint32_t rule_id;
+
+struct cell {
+	rule_id cfi;
+	rule_id derived;
+	uint32_t pending; /* the queue of entries: next index << 5 | link */
+	uint16_t block; /* see flow.h */
+	uint8_t marks;
+	uint8_t rank;
+};
+
+/* The ways that control moves, as a survey reports them. */
+enum way {
+	WAY_FALL, /* `from` is the instruction just before `at` */
+	WAY_JUMP, /* `from` jumps to `at` */
+	WAY_TAIL, /* likewise, and so leaves the function at `other` */
+	WAY_CALL, /* `from` calls `other` (or NOWHERE), to return to `at` */
+	WAY_RETURN, /* `from` returns from the function at `at` */
+	WAY_TAIL_TO, /* `from` leaves the function at `at` for `other` or NOWHERE */
+	WAY_WILD_JUMP, /* `from` may jump anywhere in the function at `at` */
+	WAY_WILD_TARGET, /* the wild jumps of the function at `other` reach `at` */
+	WAY_SP, /* the instruction at `at` overwrites sp, raising it by `other` */
+	WAY_TAKEN, /* the program computes the address `at` */
+};
+
+#define NOWHERE UINT64_MAX
+
+typedef void way_observer(void *context, enum way way, uint64_t at,
+			  uint64_t from, uint64_t other);
+
+struct survey {
+	const struct fwalk_program *program;
+	struct space space;
+	enum fwalk_error error;
+	uint64_t budget; /* of work: it keeps the time linear for any input */
+
+	struct cell *cells; /* one more than there are halfwords */
+	size_t halfwords;
+	uint32_t queue; /* the index of the first pending entry, plus one */
+
+	struct rule *shapes;
+	uint16_t *shape_slots; /* a hash table of shape numbers */
+	unsigned int shape_count;
+
+	uint8_t carried[CARRIED];
+	unsigned int carried_count;
+	uint32_t wanted; /* registers that callers' rules were seen to need */
+
+	way_observer *observe; /* may be NULL */
+	void *observer_context;
+};
+
+static inline bool survey_covers(const struct survey *survey, uint64_t address)
+{
+	return address % 2 == 0 &&
+	       region_holds(&survey->program->code, address, 2);
+}
+
+/* For an address in the code, or just past it. */
+static inline struct cell *survey_cell(const struct survey *survey,
+				       uint64_t address)
+{
+	return &survey->cells[(address - survey->program->code.address) / 2];
+}
+
+static inline uint64_t survey_end(const struct survey *survey)
+{
+	return survey->program->code.address + 2 * survey->halfwords;
+}
+
+/* Accounts for work. Returns false once the survey has failed. */
+static inline bool survey_spend(struct survey *survey, uint64_t work)
+{
+	if (work <= survey->budget)
+		survey->budget -= work;
+	else if (!survey->error)
+		survey->error = FWALK_ERROR_TOO_LARGE;
+	return !survey->error;
+}
+
+static inline void survey_report(const struct survey *survey, enum way way,
+				 uint64_t at, uint64_t from, uint64_t other)
+{
+	if (survey->observe)
+		survey->observe(survey->observer_context, way, at, from, other);
+}
+
+static inline enum rule_kind survey_kind(const struct survey *survey,
+					 rule_id id)
+{
+	return (enum rule_kind)survey->shapes[id % ROW_SHAPES].kind;
+}
+
+static inline bool rule_is_direct(enum rule_kind kind)
+{
+	return kind == RULE_FRAME || kind == RULE_PLAIN;
+}
+
+/* survey.c */
+enum fwalk_error fwalk_survey_open(struct survey *survey,
+				   const struct fwalk_program *program,
+				   struct fwalk_arena *arena);
+void fwalk_survey_run(struct survey *survey, enum fwalk_evidence evidence);
+void fwalk_survey_mark_range(struct survey *survey, uint64_t start,
+			     uint64_t size, enum mark mark);
+void fwalk_survey_add_entry(struct survey *survey, uint64_t address,
+			    unsigned int link, bool called);
+
+/* shapes.c */
+bool fwalk_shapes_open(struct survey *survey);
+void fwalk_shapes_clear(struct survey *survey);
+rule_id fwalk_shapes_intern(struct survey *survey, const struct rule *rule);
+struct rule fwalk_shapes_rule(const struct survey *survey, rule_id id);
+void fwalk_shapes_want(struct survey *survey, const struct rule *rule,
+		       uint32_t among);
+
+/* cfi_section.c: fills in every cell's `cfi`. */
+void fwalk_cfi_read(struct survey *survey);
+
+/* function.c: fills in `derived` for one function. False if it has doubts. */
+bool fwalk_function_survey(struct survey *survey, uint64_t entry,
+			   unsigned int link, enum rank rank);
+
+#endif
