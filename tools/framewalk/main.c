@@ -10,7 +10,8 @@
 #define VERSION "0.1.0"
 
 static const struct command *const commands[] = {
-	&build_command,
+	&build_command,	 &run_command,	&verify_command,
+	&record_command, &skid_command,
 };
 
 static void print_overview(FILE *stream)

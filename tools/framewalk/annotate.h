@@ -1,0 +1,19 @@
+/* Adds what a person needs to the bare addresses in the results. */
+#ifndef ANNOTATE_H
+#define ANNOTATE_H
+
+#include "result.h"
+#include "symbols.h"
+
+/* Sets "function", "offset", "file" and "line", as far as they are known. */
+void annotate_place(json_t *object, struct symbols *symbols, uint64_t address,
+		    bool is_return);
+
+/* For the chain under `key`, sets KEY_names to ["main+0x1c", ...]. */
+void annotate_chain(json_t *object, const char *key,
+		    const struct symbols *symbols);
+
+/* Sets "instruction" in each object of the array, from its "pc". */
+void annotate_instructions(json_t *objects, const struct program *program);
+
+#endif

@@ -1,0 +1,221 @@
+#include "qemu.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "cleanup.h"
+#include "file.h"
+#include "process.h"
+
+#define POLL_MS 100
+
+/* A live firmware writes several records a second. */
+#define SILENCE_SECONDS 60
+
+/* How long the firmware has to answer a stop request. */
+#define GRACE_SECONDS 5
+
+#define PIPE_BYTES (1 << 20)
+
+/* A running QEMU. */
+struct guest {
+	const struct qemu_job *job;
+	pid_t pid;
+	int console[2]; /* its stdin */
+	struct pollfd from[2]; /* its stdout and stderr; -1 once closed */
+	struct buffer log; /* the start of a line */
+	struct buffer errors;
+	struct log_reader reader;
+	double started;
+	double last_heard;
+	double last_asked;
+	bool abandoned;
+	struct qemu_outcome outcome;
+};
+
+double qemu_clock(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+static char *write_initrd(const struct bundle *bundle)
+{
+	char *path = cleanup_scratch_path("initrd");
+	size_t size = bundle_size(bundle);
+	void *image = resize(NULL, size, 1);
+
+	bundle_write(bundle, image);
+	file_write(path, image, size);
+	free(image);
+	return path;
+}
+
+static void start(struct guest *guest)
+{
+	struct words command =
+		qemu_command(guest->job, write_initrd(&guest->job->bundle));
+	int log[2], errors[2];
+
+	/* We hold both ends of its stdin, so a write never raises SIGPIPE. */
+	process_pipe(guest->console);
+	process_pipe(log);
+	process_pipe(errors);
+	fcntl(guest->console[1], F_SETFL, O_NONBLOCK);
+	fcntl(log[0], F_SETPIPE_SZ, PIPE_BYTES);
+	guest->pid = process_start(&command, (int[]){ guest->console[0], log[1],
+						      errors[1] });
+	close(log[1]);
+	close(errors[1]);
+	guest->from[0] = (struct pollfd){ .fd = log[0], .events = POLLIN };
+	guest->from[1] = (struct pollfd){ .fd = errors[0], .events = POLLIN };
+	guest->started = guest->last_heard = qemu_clock();
+}
+
+static bool is_over(const struct guest *guest)
+{
+	return guest->reader.ended || guest->abandoned ||
+	       guest->outcome.failure;
+}
+
+static void take_line(struct guest *guest, char *line, size_t size)
+{
+	const struct qemu_job *job = guest->job;
+	struct log_record record;
+	enum log_status status =
+		log_read_line(&guest->reader, line, size, &record);
+
+	if (status == LOG_OTHER)
+		return;
+	if (status == LOG_RECORD)
+		guest->abandoned = !job->take(job->context, &record);
+	else
+		guest->outcome.failure =
+			text_format("the firmware's log is unusable: %s",
+				    log_status_text(status));
+}
+
+static void take_lines(struct guest *guest)
+{
+	struct buffer *log = &guest->log;
+	uint64_t records = guest->reader.next;
+	size_t used = 0;
+	char *end;
+
+	while (!is_over(guest) &&
+	       (end = memchr(log->bytes + used, '\n', log->size - used))) {
+		size_t size = (size_t)(end + 1 - log->bytes) - used;
+
+		take_line(guest, log->bytes + used, size);
+		used += size;
+	}
+	log->size -= used;
+	memmove(log->bytes, log->bytes + used, log->size);
+	if (guest->reader.next != records)
+		guest->last_heard = qemu_clock();
+}
+
+static void receive(struct pollfd *from, struct buffer *buffer)
+{
+	if (from->revents && buffer_read(buffer, from->fd) <= 0) {
+		close(from->fd);
+		from->fd = -1;
+	}
+}
+
+/* After a time-out, asks the firmware to end the run and report. */
+static void watch_clock(struct guest *guest)
+{
+	double limit = guest->job->options->timeout;
+	double now = qemu_clock();
+	char request = LOG_STOP_REQUEST;
+
+	if (limit <= 0 && now - guest->last_heard > SILENCE_SECONDS)
+		guest->outcome.failure = text_format(
+			"the firmware has been silent for %d s; --timeout sets a limit of your own",
+			SILENCE_SECONDS);
+	if (limit <= 0 || now - guest->started < limit)
+		return;
+
+	if (!guest->outcome.timed_out)
+		guest->last_heard = now;
+	guest->outcome.timed_out = true;
+	/* A console drops input until it is set up, so keep asking. */
+	if (now - guest->last_asked >= POLL_MS / 1e3 &&
+	    write(guest->console[1], &request, 1) == 1)
+		guest->last_asked = now;
+	if (now - guest->last_heard > GRACE_SECONDS)
+		guest->outcome.failure = text_format(
+			"timed out after %g s, and the firmware did not report",
+			limit);
+}
+
+/* QEMU's first complaint, or "". Warnings come before a real error. */
+static const char *complaint(struct buffer *errors)
+{
+	for (char *rest = errors->bytes; rest;) {
+		char *line = strsep(&rest, "\n");
+
+		if (*line && !strstr(line, "warning:"))
+			return line;
+	}
+	return "";
+}
+
+static void explain_death(struct guest *guest, int status)
+{
+	const struct options *options = guest->job->options;
+	const char *said = complaint(&guest->errors);
+
+	guest->outcome.failure = text_format(
+		"QEMU %s %d before the log's end%s%s",
+		WIFSIGNALED(status) ? "was killed by signal" :
+				      "exited with status",
+		WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status),
+		*said ? ": " : "", said);
+	if (*said && WIFEXITED(status) && !guest->reader.next &&
+	    (options->machine || options->cpu || options->bios)) {
+		guest->outcome.failure = text_format(
+			"QEMU rejects --machine, --cpu or --bios: %s", said);
+		guest->outcome.status = STATUS_BAD_INPUT;
+	}
+}
+
+struct qemu_outcome qemu_run(const struct qemu_job *job)
+{
+	struct guest guest = { .job = job,
+			       .outcome.status = STATUS_RUN_FAILED };
+	int status;
+
+	start(&guest);
+	while (!is_over(&guest) &&
+	       (guest.from[0].fd >= 0 || guest.from[1].fd >= 0)) {
+		if (poll(guest.from, COUNT_OF(guest.from), POLL_MS) > 0) {
+			receive(&guest.from[0], &guest.log);
+			receive(&guest.from[1], &guest.errors);
+		}
+		if (guest.log.size)
+			take_lines(&guest);
+		if (!is_over(&guest))
+			watch_clock(&guest);
+	}
+	status = process_end(guest.pid);
+	if (!is_over(&guest))
+		explain_death(&guest, status);
+
+	for (size_t i = 0; i < 2; i++) {
+		close(guest.console[i]);
+		if (guest.from[i].fd >= 0)
+			close(guest.from[i].fd);
+	}
+	free(guest.log.bytes);
+	free(guest.errors.bytes);
+	return guest.outcome;
+}

@@ -1,0 +1,35 @@
+/* Boots the firmware under QEMU, and delivers the records of its log. */
+#ifndef QEMU_H
+#define QEMU_H
+
+#include "bundle.h"
+#include "isa.h"
+#include "log_reader.h"
+#include "options.h"
+
+struct qemu_job {
+	const struct options *options; /* for the machine and the time-out */
+	const struct isa *isa;
+	struct bundle bundle;
+	struct words boot_arguments;
+	/* Takes each record. Returns false to abandon the run. */
+	bool (*take)(void *context, const struct log_record *record);
+	void *context;
+};
+
+struct qemu_outcome {
+	/* NULL if the log reached its end, or the run was abandoned. */
+	const char *failure;
+	enum status status; /* what that failure deserves */
+	bool timed_out;
+};
+
+struct qemu_outcome qemu_run(const struct qemu_job *job);
+
+/* From qemu_command.c. */
+struct words qemu_command(const struct qemu_job *job, const char *initrd);
+
+/* Seconds since some fixed moment. */
+double qemu_clock(void);
+
+#endif

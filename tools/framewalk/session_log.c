@@ -1,0 +1,275 @@
+/*
+ * Boots a run, and handles the records that every mode writes.
+ *
+ * A task's input travels in the initrd, so it must be known at boot. But most
+ * tasks read none, and waiting for a terminal or an idle pipe to end would hang
+ * them. So a task starts with no input. If it does read, we read our own stdin
+ * to its end and boot again. Runs repeat exactly, so the second one differs
+ * from the first only after that read, and what came before it is skipped.
+ */
+#include <errno.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "qemu.h"
+#include "report.h"
+#include "session.h"
+
+#define PROGRESS_DELAY 0.5 /* seconds */
+
+/* Both ISAs get the same input. */
+static struct buffer input;
+static bool input_is_read;
+
+struct listener {
+	struct run *run;
+	const struct mode *mode;
+	double started;
+	bool wants_input;
+	bool replaying;
+};
+
+static void fail(struct run *run, enum status status, const char *failure)
+{
+	if (run->failure)
+		return;
+	run->status = status;
+	run->failure = failure;
+}
+
+static void read_input(struct run *run)
+{
+	struct pollfd source = { .fd = STDIN_FILENO, .events = POLLIN };
+	double limit = run->options->timeout;
+	double started = qemu_clock();
+	ssize_t size = 1;
+
+	if (isatty(STDIN_FILENO))
+		message("the task reads its input: type it, and end with Ctrl-D");
+	while (size != 0) {
+		if (limit > 0 && qemu_clock() - started > limit) {
+			fail(run, STATUS_RUN_FAILED,
+			     text_format(
+				     "timed out after %g s, waiting for the end of the task's input",
+				     limit));
+			return;
+		}
+		if (poll(&source, 1, 100) <= 0)
+			continue;
+		size = buffer_read(&input, STDIN_FILENO);
+		if (size < 0 && errno != EAGAIN)
+			message_fail(STATUS_BAD_INPUT, "cannot read stdin: %m");
+		if (input.size > FILE_LIMIT)
+			message_fail(STATUS_BAD_INPUT,
+				     "the task's input is larger than %d MB",
+				     FILE_LIMIT_MB);
+	}
+	input_is_read = true;
+}
+
+static void take_output(const struct listener *listener,
+			const struct log_record *record)
+{
+	const struct log_field *data = log_find(record, "data");
+
+	if (!data)
+		return;
+	if (listener->mode->transparent && !listener->run->options->json &&
+	    log_number(record, "fd") == STDOUT_FILENO) {
+		fwrite(data->value, 1, data->size, stdout);
+		fflush(stdout);
+	} else {
+		message_relay(data->value, data->size);
+	}
+}
+
+static void take_progress(const struct listener *listener,
+			  const struct log_record *record)
+{
+	uint64_t steps = log_number(record, "steps");
+	double seconds = qemu_clock() - listener->started;
+
+	/* Under `run`, the terminal belongs to the task. */
+	if (seconds > PROGRESS_DELAY && !listener->mode->transparent)
+		message_progress(
+			"%s: %s steps in %.0f s, %s a second",
+			listener->run->program->isa->name,
+			report_count(steps).text, seconds,
+			report_count((uint64_t)((double)steps / seconds)).text);
+}
+
+static char *describe(const struct run *run, const struct log_record *record,
+		      const char *key)
+{
+	return symbols_describe(run->symbols, log_number(record, key), false);
+}
+
+static void take_fault(struct run *run, const struct log_record *record)
+{
+	const char *address = log_text(record, "address");
+
+	result_copy(result_object(run->json, "fault"), record,
+		    "cause$ code pc@ address@ walker$ stop$ chain[");
+	fail(run, STATUS_RUN_FAILED,
+	     text_format("the task faulted at %s: %s%s%s",
+			 describe(run, record, "pc"), log_text(record, "cause"),
+			 *address ? ", address " : "", address));
+}
+
+static void take_error(struct run *run, const struct log_record *record)
+{
+	const char *kind = log_text(record, "kind");
+	const char *text = log_text(record, "text");
+
+	if (text_equal(kind, "usage"))
+		fail(run, STATUS_BAD_INPUT, text_format("%s", text));
+	else if (text_equal(kind, "input"))
+		fail(run, STATUS_BAD_INPUT,
+		     text_format("%s: %s", run->program->name, text));
+	else if (text_equal(kind, "lost"))
+		fail(run, STATUS_RUN_FAILED,
+		     text_format("%s (at step %s, from %s to %s)", text,
+				 log_text(record, "step"),
+				 describe(run, record, "from"),
+				 describe(run, record, "pc")));
+	else if (log_find(record, "pc"))
+		fail(run, STATUS_RUN_FAILED,
+		     text_format("%s (at %s in the firmware)", text,
+				 log_text(record, "pc")));
+	else
+		fail(run, STATUS_RUN_FAILED, text_format("%s", text));
+}
+
+static void take_source(struct run *run, const struct log_record *record)
+{
+	json_object_set_new(run->json, "source",
+			    result_text(log_text(record, "name")));
+	json_object_set_new(run->json, "source_exact",
+			    json_boolean(log_number(record, "exact")));
+	result_copy(run->json, record, "event$ unit$");
+}
+
+static void take_notice(struct run *run, const struct log_record *record)
+{
+	const char *text = log_text(record, "text");
+
+	json_array_append_new(result_array(run->json, "notices"),
+			      result_text(text));
+	message("%s: %s", run->program->isa->name, text);
+}
+
+/* Returns false if QEMU must start again, with the input. */
+static bool take_read(struct listener *listener)
+{
+	listener->replaying = false;
+	listener->wants_input = !input_is_read;
+	return input_is_read;
+}
+
+static bool take(void *context, const struct log_record *record)
+{
+	struct listener *listener = context;
+	const struct mode *mode = listener->mode;
+	struct run *run = listener->run;
+
+	if (log_is(record, "read"))
+		return take_read(listener);
+	if (log_is(record, "progress"))
+		take_progress(listener, record);
+	else if (log_is(record, "error"))
+		take_error(run, record);
+	else if (log_is(record, "end"))
+		result_copy(run->json, record, "result$ status steps");
+	else if (listener->replaying)
+		return true;
+	else if (log_is(record, "output"))
+		take_output(listener, record);
+	else if (log_is(record, "notice"))
+		take_notice(run, record);
+	else if (log_is(record, "source"))
+		take_source(run, record);
+	else if (log_is(record, "table"))
+		result_copy(result_append(run->json, "tables"), record,
+			    "name$ size peak eh_frame instructions");
+	else if (log_is(record, "fault"))
+		take_fault(run, record);
+	else if (mode->take)
+		mode->take(run, record);
+
+	if (!listener->replaying && log_is(record, mode->summary))
+		run->reported = true;
+	return true;
+}
+
+static struct bundle_part pack_arguments(const struct run *run)
+{
+	const struct words *arguments = &run->options->task_arguments;
+	const char *name = run->program->name;
+	struct buffer packed = { 0 };
+
+	buffer_add(&packed, name, strlen(name) + 1);
+	for (size_t i = 0; i < arguments->count; i++)
+		buffer_add(&packed, arguments->word[i],
+			   strlen(arguments->word[i]) + 1);
+	return (struct bundle_part){ packed.bytes, packed.size };
+}
+
+/* Sets "result" and "partial", and explains a run that ended badly. */
+static void settle(struct run *run, const struct qemu_outcome *outcome)
+{
+	const char *result = result_string(run->json, "result");
+
+	if (outcome->failure)
+		fail(run, outcome->status, outcome->failure);
+	if (!*result)
+		run->reported = false;
+	if (outcome->timed_out && (!*result || text_equal(result, "stopped")))
+		result = "timeout";
+	else if (!*result)
+		result = "error";
+
+	if (text_equal(result, "timeout"))
+		fail(run, STATUS_RUN_FAILED,
+		     text_format("timed out after %g s",
+				 run->options->timeout));
+	else if (!run->reported || (!text_equal(result, "exited") &&
+				    !text_equal(result, "max-steps")))
+		fail(run, STATUS_RUN_FAILED,
+		     "the firmware ended the run without its results");
+	json_object_set_new(run->json, "partial",
+			    json_boolean(!text_equal(result, "exited")));
+	json_object_set_new(run->json, "result", json_string(result));
+}
+
+void session_boot(struct run *run, const struct mode *mode)
+{
+	const struct buffer *image = &run->program->image;
+	struct listener listener = { .run = run, .mode = mode };
+	struct qemu_job job = {
+		.options = run->options,
+		.isa = run->program->isa,
+		.bundle.elf = { image->bytes, image->size },
+		.bundle.arguments = pack_arguments(run),
+		.boot_arguments = run->boot_arguments,
+		.take = take,
+		.context = &listener,
+	};
+	struct qemu_outcome outcome;
+
+	do {
+		job.bundle.input =
+			(struct bundle_part){ input.bytes, input.size };
+		listener.replaying = listener.wants_input;
+		listener.wants_input = false;
+		listener.started = qemu_clock();
+		outcome = qemu_run(&job);
+		if (listener.wants_input) {
+			read_input(run);
+			outcome.timed_out = !input_is_read;
+		}
+	} while (listener.wants_input && input_is_read);
+	settle(run, &outcome);
+	free((void *)job.bundle.arguments.bytes);
+}

@@ -1,0 +1,12 @@
+/* Shared by verify.c and verify_report.c. */
+#ifndef VERIFY_H
+#define VERIFY_H
+
+#include "session.h"
+
+/* How many of each walker's sites the report shows. */
+size_t verify_sites_shown(const struct options *options);
+
+void verify_print(const struct run *run);
+
+#endif
