@@ -1,0 +1,43 @@
+/*
+ * Address spaces. The supervisor sees all memory at its physical address, so it
+ * reaches a task's memory by looking the page up, and can never fault on it.
+ */
+#ifndef MMU_H
+#define MMU_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#define MMU_PAGE UINT64_C(4096)
+
+/* Tasks' addresses are below this on both ISAs: it is Sv39's lower half. */
+#define MMU_LIMIT (UINT64_C(1) << 38)
+
+#define MMU_READ 1u
+#define MMU_WRITE 2u
+#define MMU_EXECUTE 4u
+
+struct mmu_space {
+	uint64_t *root;
+};
+
+/* The supervisor needs the physical addresses [low, high) in every space. */
+void mmu_init(uint64_t low, uint64_t high);
+
+void mmu_create(struct mmu_space *space);
+
+/*
+ * Shows `page` at `address`, or adds to its access if it is there already.
+ * Returns false if the supervisor needs that address for itself.
+ */
+bool mmu_map(struct mmu_space *space, uint64_t address, void *page,
+	     unsigned int access);
+
+/* Where the task's byte is, or NULL if the task may not access it so. */
+void *mmu_find(const struct mmu_space *space, uint64_t address,
+	       unsigned int access);
+
+/* Makes user contexts run in `space`. Call it again after mmu_map(). */
+void mmu_activate(const struct mmu_space *space);
+
+#endif

@@ -1,0 +1,51 @@
+/* The facts about riscv64 that portable code needs. */
+#ifndef CPU_H
+#define CPU_H
+
+#include <stdint.h>
+
+#define CPU_NAME "riscv64"
+#define CPU_ELF_MACHINE 243 /* EM_RISCV */
+
+#define CPU_SP 2
+#define CPU_ARGUMENT 10 /* a0 */
+
+/* How many steps an interrupt may be late because it cannot split them. */
+#define CPU_INDIVISIBLE 0
+
+#define csr_read(name)                                                 \
+	({                                                             \
+		uint64_t csr_value;                                    \
+		__asm__ volatile("csrr %0, " #name : "=r"(csr_value)); \
+		csr_value;                                             \
+	})
+#define csr_apply(operation, name, value)           \
+	__asm__ volatile(operation " " #name ", %0" \
+			 :                          \
+			 : "rK"((uint64_t)(value))  \
+			 : "memory")
+#define csr_write(name, value) csr_apply("csrw", name, value)
+#define csr_set(name, bits) csr_apply("csrs", name, bits)
+#define csr_clear(name, bits) csr_apply("csrc", name, bits)
+
+#define SSTATUS_SIE 0x2
+
+/* A counter that, under QEMU's -icount, measures instructions in any mode. */
+static inline uint64_t cpu_meter(void)
+{
+	return csr_read(instret);
+}
+
+/* The meter's advance in units of which an instruction takes a power of two. */
+static inline uint64_t cpu_meter_span(uint64_t from, uint64_t to)
+{
+	return to - from;
+}
+
+/* Only inside context_call(). */
+static inline void cpu_allow_interrupts(void)
+{
+	csr_set(sstatus, SSTATUS_SIE);
+}
+
+#endif

@@ -1,0 +1,110 @@
+/*
+ * Sv39: three levels of 512 entries. Every space maps the gigabytes that hold
+ * RAM at their physical addresses, for S-mode only, so a trap need not switch
+ * page tables. The rest of the lower half is the task's.
+ */
+#include "arch/mmu.h"
+
+#include "cpu.h"
+#include "lib/base/bytes.h"
+#include "lib/base/pool.h"
+
+#define PTE_V 0x01u
+#define PTE_R 0x02u
+#define PTE_W 0x04u
+#define PTE_X 0x08u
+#define PTE_U 0x10u
+#define PTE_A 0x40u
+#define PTE_D 0x80u
+#define PTE_PPN_SHIFT 10
+/* Hardware may trap instead of setting A and D, so they start out set. */
+#define PTE_LEAF (PTE_V | PTE_R | PTE_A | PTE_D)
+
+#define SATP_SV39 (UINT64_C(8) << 60)
+
+#define ENTRIES 512
+#define PAGE_SHIFT 12
+#define MEGAPAGE_SHIFT 21
+#define GIGAPAGE_SHIFT 30
+
+static uint64_t ram_low, ram_high;
+
+static uint64_t entry_for(uintptr_t physical, uint64_t flags)
+{
+	return physical >> PAGE_SHIFT << PTE_PPN_SHIFT | flags;
+}
+
+static void *target_of(uint64_t entry)
+{
+	return (void *)(entry >> PTE_PPN_SHIFT << PAGE_SHIFT);
+}
+
+static uint64_t flags_for(unsigned int access)
+{
+	return PTE_LEAF | PTE_U | (access & MMU_WRITE ? PTE_W : 0) |
+	       (access & MMU_EXECUTE ? PTE_X : 0);
+}
+
+static uint64_t *new_table(void)
+{
+	return memset(pool_take_aligned(MMU_PAGE, MMU_PAGE), 0, MMU_PAGE);
+}
+
+/* The last-level entry for `address`, or NULL. `grow` adds missing tables. */
+static inline uint64_t *find_entry(uint64_t *table, uint64_t address, bool grow)
+{
+	if (address >= MMU_LIMIT)
+		return NULL;
+	for (int shift = GIGAPAGE_SHIFT; shift > PAGE_SHIFT;
+	     shift -= MEGAPAGE_SHIFT - PAGE_SHIFT) {
+		uint64_t *entry = &table[(address >> shift) % ENTRIES];
+
+		if (!*entry && grow)
+			*entry = entry_for((uintptr_t)new_table(), PTE_V);
+		if ((*entry & (PTE_V | PTE_R)) != PTE_V)
+			return NULL;
+		table = target_of(*entry);
+	}
+	return &table[(address >> PAGE_SHIFT) % ENTRIES];
+}
+
+void mmu_init(uint64_t low, uint64_t high)
+{
+	ram_low = low;
+	ram_high = high;
+}
+
+void mmu_create(struct mmu_space *space)
+{
+	space->root = new_table();
+	for (uint64_t i = ram_low >> GIGAPAGE_SHIFT;
+	     i << GIGAPAGE_SHIFT < ram_high; i++)
+		space->root[i] = entry_for(i << GIGAPAGE_SHIFT,
+					   PTE_LEAF | PTE_W | PTE_X);
+}
+
+bool mmu_map(struct mmu_space *space, uint64_t address, void *page,
+	     unsigned int access)
+{
+	uint64_t *entry = find_entry(space->root, address, true);
+
+	if (entry)
+		*entry |= entry_for((uintptr_t)page, flags_for(access));
+	return entry != NULL;
+}
+
+void *mmu_find(const struct mmu_space *space, uint64_t address,
+	       unsigned int access)
+{
+	const uint64_t *entry = find_entry(space->root, address, false);
+
+	if (!entry || (*entry & flags_for(access)) != flags_for(access))
+		return NULL;
+	return (uint8_t *)target_of(*entry) + address % MMU_PAGE;
+}
+
+void mmu_activate(const struct mmu_space *space)
+{
+	csr_write(satp, SATP_SV39 | (uintptr_t)space->root >> PAGE_SHIFT);
+	__asm__ volatile("sfence.vma\n\tfence.i" : : : "memory");
+}

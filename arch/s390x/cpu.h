@@ -1,0 +1,45 @@
+/* The facts about s390x that portable code needs. */
+#ifndef CPU_H
+#define CPU_H
+
+#include <stdint.h>
+
+#define CPU_NAME "s390x"
+#define CPU_ELF_MACHINE 22 /* EM_S390 */
+
+#define CPU_SP 15
+#define CPU_ARGUMENT 2
+
+/*
+ * How many steps an interrupt may be late because it cannot split them. QEMU
+ * counts EXECUTE and most of its targets as two instructions.
+ */
+#define CPU_INDIVISIBLE 1
+
+/* Bit 12 from the right of the TOD clock, and of the timer, is a microsecond. */
+#define CPU_TOD_HZ UINT64_C(4096000000)
+
+/* A counter that, under QEMU's -icount, measures instructions in any mode. */
+static inline uint64_t cpu_meter(void)
+{
+	uint64_t tod;
+
+	__asm__ volatile("stckf %0" : "=Q"(tod) : : "cc");
+	return tod;
+}
+
+/* The meter's advance in units of which an instruction takes a power of two. */
+static inline uint64_t cpu_meter_span(uint64_t from, uint64_t to)
+{
+	return ((to - from) * 125 + 256) / 512; /* nanoseconds */
+}
+
+/* Only inside context_call(). */
+static inline void cpu_allow_interrupts(void)
+{
+	uint8_t before;
+
+	__asm__ volatile("stosm %0, 1" : "=Q"(before) : : "memory");
+}
+
+#endif

@@ -1,0 +1,99 @@
+/*
+ * Dynamic address translation with three levels: a region-third table, segment
+ * tables and page tables. Only tasks run with DAT on, so a space holds nothing
+ * of the supervisor, not even lowcore. Any readable page is executable.
+ */
+#include "arch/mmu.h"
+
+#include "lib/base/bytes.h"
+#include "lib/base/pool.h"
+
+#define TYPE_REGION_THIRD 0x04u
+#define FULL_LENGTH 0x03u
+#define TABLE_INVALID 0x20u /* in region and segment entries */
+#define PAGE_INVALID 0x400u
+#define PAGE_PROTECT 0x200u
+
+#define TABLE_ENTRIES 2048
+#define PAGE_ENTRIES 256
+#define PAGE_TABLE_SIZE (PAGE_ENTRIES * sizeof(uint64_t))
+#define REGION_SHIFT 31
+#define SEGMENT_SHIFT 20
+
+static uintptr_t new_table(size_t entries, uint64_t invalid)
+{
+	size_t size = entries * sizeof(uint64_t);
+	uint64_t *table = pool_take_aligned(size, smaller(size, MMU_PAGE));
+
+	for (size_t i = 0; i < entries; i++)
+		table[i] = invalid;
+	return (uintptr_t)table;
+}
+
+/* The page-table entry for `address`, or NULL. `grow` adds missing tables. */
+static inline uint64_t *find_entry(uint64_t *root, uint64_t address, bool grow)
+{
+	uint64_t *entry;
+
+	if (address >= MMU_LIMIT)
+		return NULL;
+	entry = &root[address >> REGION_SHIFT];
+	if (*entry & TABLE_INVALID) {
+		if (!grow)
+			return NULL;
+		*entry = new_table(TABLE_ENTRIES, TABLE_INVALID) |
+			 TYPE_REGION_THIRD | FULL_LENGTH;
+	}
+	entry = (uint64_t *)round_down(*entry, MMU_PAGE) +
+		(address >> SEGMENT_SHIFT) % TABLE_ENTRIES;
+	if (*entry & TABLE_INVALID) {
+		if (!grow)
+			return NULL;
+		*entry = new_table(PAGE_ENTRIES, PAGE_INVALID | PAGE_PROTECT);
+	}
+	return (uint64_t *)round_down(*entry, PAGE_TABLE_SIZE) +
+	       address / MMU_PAGE % PAGE_ENTRIES;
+}
+
+void mmu_init(uint64_t low, uint64_t high)
+{
+	(void)low;
+	(void)high;
+}
+
+void mmu_create(struct mmu_space *space)
+{
+	space->root = (uint64_t *)new_table(TABLE_ENTRIES,
+					    TABLE_INVALID | TYPE_REGION_THIRD);
+}
+
+bool mmu_map(struct mmu_space *space, uint64_t address, void *page,
+	     unsigned int access)
+{
+	uint64_t *entry = find_entry(space->root, address, true);
+
+	if (entry)
+		*entry = (uintptr_t)page |
+			 (access & MMU_WRITE ? 0 : *entry & PAGE_PROTECT);
+	return entry != NULL;
+}
+
+void *mmu_find(const struct mmu_space *space, uint64_t address,
+	       unsigned int access)
+{
+	const uint64_t *entry = find_entry(space->root, address, false);
+	uint64_t refusal = PAGE_INVALID |
+			   (access & MMU_WRITE ? PAGE_PROTECT : 0);
+
+	if (!entry || *entry & refusal)
+		return NULL;
+	return (void *)(round_down(*entry, MMU_PAGE) + address % MMU_PAGE);
+}
+
+void mmu_activate(const struct mmu_space *space)
+{
+	uint64_t asce = (uintptr_t)space->root | TYPE_REGION_THIRD |
+			FULL_LENGTH;
+
+	__asm__ volatile("lctlg 1, 1, %0\n\tptlb" : : "Q"(asce) : "memory");
+}

@@ -1,0 +1,29 @@
+/* Help for instructions that an interrupt in their midst would disturb. */
+#ifndef STEP_H
+#define STEP_H
+
+#include "arch/context.h"
+#include "arch/mmu.h"
+
+/* Start with it zeroed. While `sequences` is NULL, no help is needed. */
+struct step_aid {
+	struct step_sequence *sequences;
+};
+
+/* Notes such sequences in `size` bytes of code that will run at `address`. */
+void step_scan(struct step_aid *aid, const uint8_t *code, uint64_t size,
+	       uint64_t address);
+
+enum step_advice {
+	STEP_FREE, /* run as far as you like */
+	STEP_SINGLE, /* run one instruction, then ask again */
+	STEP_EMULATED, /* one instruction has been carried out for you */
+	STEP_FAULTED, /* it would have been, but it faults: as TRAP_FAULT */
+};
+
+/* Call it before resuming a context. */
+enum step_advice step_assist(const struct step_aid *aid,
+			     struct context *context,
+			     const struct mmu_space *space);
+
+#endif

@@ -1,0 +1,141 @@
+/* From the entry point to the end record: load the task, and run one mode. */
+#include "boot/modes.h"
+#include "drivers/platform.h"
+#include "lib/base/bytes.h"
+#include "lib/base/pool.h"
+#include "lib/base/report.h"
+#include "lib/log/log_writer.h"
+#include "lib/walk/walker.h"
+
+/* entry.S jumps here, with a stack and a zeroed .bss. */
+_Noreturn void boot_main(uintptr_t boot_word);
+
+extern char firmware_end[];
+
+static struct platform platform;
+static struct options options;
+static struct source source;
+static struct task task;
+
+/* Opens the log, which names the mode if the boot arguments give a good one. */
+static const struct mode *read_arguments(uintptr_t boot_word)
+{
+	const char *broken = platform_describe(&platform, boot_word);
+	const char *refused =
+		options_parse(&options, broken ? "" : platform.arguments);
+	const struct mode *mode = modes_find(options.mode);
+
+	log_begin("log");
+	log_put_number("format", LOG_FORMAT);
+	log_put_word("arch", CPU_NAME);
+	if (mode && !broken && !refused)
+		log_put_word("mode", mode->name);
+	log_end();
+	log_flush();
+
+	if (broken)
+		report_fatal(REPORT_PLATFORM, "%s", broken);
+	if (refused)
+		report_fatal(REPORT_USAGE, "the boot argument %s %s",
+			     options.culprit, refused);
+	if (!mode)
+		report_fatal(REPORT_USAGE, "there is no mode named %s",
+			     options.mode);
+	for (size_t i = 0; i < options.walker_count; i++)
+		walker_find(options.walkers[i]);
+	return mode;
+}
+
+/* The larger of what lies below `used` and what lies above it. */
+static struct platform_range avoid(struct platform_range range,
+				   struct platform_range used)
+{
+	uint64_t below = used.low > range.low ? used.low - range.low : 0;
+	uint64_t above = used.high < range.high ? range.high - used.high : 0;
+
+	if (used.high <= range.low || used.low >= range.high)
+		return range;
+	if (below > above)
+		return (struct platform_range){ range.low, used.low };
+	return (struct platform_range){ range.high - above, range.high };
+}
+
+static void find_memory(void)
+{
+	struct platform_range range = { (uintptr_t)firmware_end,
+					platform.ram.high };
+
+	range = avoid(avoid(range, platform.boot_data), platform.initrd);
+	pool_init((void *)range.low, range.high - range.low);
+	mmu_init(platform.ram.low, platform.ram.high);
+}
+
+static void load_task(void)
+{
+	struct bundle bundle;
+	const char *problem;
+
+	if (platform.initrd.high <= platform.initrd.low)
+		report_fatal(REPORT_INPUT,
+			     "there is no task: pass one as the initrd");
+	problem = bundle_read(&bundle, (const void *)platform.initrd.low,
+			      platform.initrd.high - platform.initrd.low);
+	if (problem)
+		report_fatal(REPORT_INPUT, "%s", problem);
+	task_load(&task, &bundle);
+	task.source = &source;
+	task.max_steps = options.max_steps;
+}
+
+static _Noreturn void finish(void)
+{
+	static const char *const results[] = {
+		[TASK_EXITED] = "exited",      [TASK_FAULTED] = "fault",
+		[TASK_AT_LIMIT] = "max-steps", [TASK_STOPPED] = "stopped",
+		[TASK_FAILED] = "error",
+	};
+
+	if (task.state == TASK_FAULTED)
+		walker_log_fault(&task, options.max_stack);
+	log_begin("end");
+	log_put_word("result", results[task.state]);
+	log_put_number("steps", task.steps);
+	if (task.state == TASK_EXITED)
+		log_put_number("status", (uint64_t)task.exit_status);
+	report_finish(task.state == TASK_EXITED);
+}
+
+static void supervise(void *boot_word)
+{
+	const struct mode *mode = read_arguments((uintptr_t)boot_word);
+	struct source_request request = {
+		.name = options.source,
+		.event = options.event,
+		.prefer_pmu = mode->prefer_pmu,
+		.need_exact = mode->always_steps || options.stepping ||
+			      options.skid_count,
+	};
+
+	find_memory();
+	load_task();
+	source_choose(&source, &request);
+	mode->run(&task, &options);
+	finish();
+}
+
+void boot_main(uintptr_t boot_word)
+{
+	struct context_fault fault;
+	struct context context;
+
+	platform_open_console();
+	log_open(platform_write);
+	report_init(platform_power_off);
+
+	/* This comes back only if the supervisor itself faults. */
+	context_call(&context, supervise, (void *)boot_word, NULL);
+	fault = context_take_fault(&context);
+	report_error(REPORT_INTERNAL, "the supervisor faulted: %s", fault.name);
+	log_put_address("pc", context.regs.pc);
+	report_abandon();
+}

@@ -1,0 +1,36 @@
+/* The boot arguments, which docs/log-format.md lists. */
+#ifndef OPTIONS_H
+#define OPTIONS_H
+
+#include "lib/log/log_format.h"
+#include "lib/sample/skid_model.h"
+
+#define OPTIONS_MAX_LENGTH 895
+#define OPTIONS_MAX_WALKERS 16
+
+/* Names are checked by the modules that know them. Absent ones are NULL. */
+struct options {
+	const char *mode;
+	const char *source;
+	const char *event;
+	const char *skid_policy;
+	uint64_t max_steps;
+	uint64_t max_stack;
+	uint64_t stepping;
+	uint64_t log_steps;
+	uint64_t examples;
+	uint64_t period; /* 0 if absent */
+	uint64_t seed;
+	const char *walkers[OPTIONS_MAX_WALKERS];
+	size_t walker_count;
+	struct skid_range skids[LOG_MAX_SKIDS];
+	size_t skid_count;
+
+	const char *culprit; /* the key that options_parse() refused */
+	char text[OPTIONS_MAX_LENGTH + 1];
+};
+
+/* Returns NULL, or what is wrong with `culprit`. */
+const char *options_parse(struct options *options, const char *arguments);
+
+#endif

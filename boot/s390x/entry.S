@@ -1,0 +1,45 @@
+/*
+ * The loader jumps here, at 0x10000, in supervisor state with DAT and
+ * interruptions off. It has left its parameters in our image, as for Linux.
+ */
+#include "arch/s390x/lowcore.h"
+
+#define PARAMETERS_OFFSET 0x400
+#define PARAMETERS_SIZE 0x400
+#define SAVE_AREA 160
+
+.macro new_psw slot, handler
+	larl	%r1, \handler
+	stmg	%r0, %r1, \slot
+.endm
+
+	.section .text.entry, "ax"
+	.globl _start
+_start:
+	sam64
+	larl	%r1, firmware_bss
+	larl	%r2, firmware_bss_end
+1:	mvghi	0(%r1), 0
+	la	%r1, 8(%r1)
+	clgrjl	%r1, %r2, 1b
+
+	larl	%r13, constants
+	lctlg	0, 0, 0(%r13)
+	lg	%r0, 8(%r13)
+	new_psw	LC_EXTERNAL_NEW, trap_external
+	new_psw	LC_SVC_NEW, trap_svc
+	new_psw	LC_PROGRAM_NEW, trap_program
+
+	larl	%r15, firmware_stack_end
+	aghi	%r15, -SAVE_AREA
+	larl	%r2, parameters
+	jg	boot_main
+
+	.balign 8
+constants:
+	.quad	CR0_USUAL
+	.quad	PSW_64BIT
+
+	.org	PARAMETERS_OFFSET
+parameters:
+	.fill	PARAMETERS_SIZE

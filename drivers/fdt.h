@@ -1,0 +1,43 @@
+/* Reading the few facts that we need from a flattened device tree. */
+#ifndef FDT_H
+#define FDT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+struct fdt {
+	size_t size;
+	const uint8_t *structure;
+	size_t structure_size;
+	const char *strings;
+	size_t strings_size;
+};
+
+struct fdt_value {
+	const uint8_t *bytes; /* NULL if there is no such property */
+	size_t size;
+};
+
+/* Returns false if `blob` is not a device tree that we can read. */
+bool fdt_open(struct fdt *fdt, const void *blob);
+
+/*
+ * Finds a property of the root (`node` is "") or of one of its children. The
+ * name "memory" also matches "memory@80000000".
+ */
+struct fdt_value fdt_find(const struct fdt *fdt, const char *node,
+			  const char *property);
+
+/* A property of one or two cells, or `fallback`. */
+uint64_t fdt_number(const struct fdt *fdt, const char *node,
+		    const char *property, uint64_t fallback);
+
+/* A string property, or "". */
+const char *fdt_string(const struct fdt *fdt, const char *node,
+		       const char *property);
+
+/* The first range of the first memory node. */
+bool fdt_memory(const struct fdt *fdt, uint64_t *base, uint64_t *size);
+
+#endif

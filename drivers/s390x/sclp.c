@@ -1,0 +1,139 @@
+/*
+ * A request is a command and a control block (the SCCB) of up to a page, in
+ * which the answer comes back. A service-signal interruption says when.
+ */
+#include "drivers/s390x/sclp.h"
+
+#include "arch/context.h"
+#include "arch/s390x/lowcore.h"
+#include "lib/base/bytes.h"
+
+#define READ_SCP_INFO 0x00020001
+#define WRITE_EVENT_DATA 0x00760005
+#define READ_EVENT_DATA 0x00770005
+#define WRITE_EVENT_MASK 0x00780005
+
+#define NORMAL_READ_COMPLETION 0x0010
+#define NORMAL_COMPLETION 0x0020
+#define CC_BUSY 2
+
+#define EVENT_ASCII_CONSOLE 0x1a
+#define MASK_ASCII_CONSOLE (0x80000000u >> (EVENT_ASCII_CONSOLE - 1))
+
+#define SCCB_SIZE 4096
+#define SCCB_HEADER 8
+#define EVENT_HEADER 6
+
+static struct {
+	uint16_t length;
+	uint8_t function[4];
+	uint16_t response;
+	union {
+		struct {
+			uint16_t length;
+			uint8_t type;
+			uint8_t flags[3];
+			char data[SCLP_MAX_WRITE];
+		} event;
+		struct {
+			uint16_t reserved;
+			uint16_t length;
+			uint32_t we_receive, we_send;
+			uint32_t it_receives, it_sends;
+		} mask;
+		struct {
+			uint16_t increments;
+			uint8_t megabytes_each;
+		} storage;
+	};
+} sccb __attribute__((aligned(SCCB_SIZE)));
+
+_Static_assert(sizeof(sccb) == SCCB_SIZE, "the SCCB fills a page");
+
+static void load_cr0(uint64_t value)
+{
+	__asm__ volatile("lctlg 0, 0, %0" : : "Q"(value) : "memory");
+}
+
+static void await_signal(void *unused)
+{
+	(void)unused;
+	cpu_allow_interrupts();
+	for (;;)
+		;
+}
+
+static int service_call(uint64_t command)
+{
+	int cc;
+
+	__asm__ volatile(".insn rre, 0xb2200000, %1, %2\n\t" /* servc */
+			 "ipm %0\n\t"
+			 "srl %0, 28"
+			 : "=d"(cc)
+			 : "d"(command), "a"(&sccb)
+			 : "cc", "memory");
+	return cc;
+}
+
+/* Returns the response code, or 0 if the request was not accepted. */
+static uint16_t request(uint64_t command, size_t length)
+{
+	struct context context;
+	int cc;
+
+	sccb.length = (uint16_t)length;
+	sccb.response = 0;
+	memset(sccb.function, 0, sizeof(sccb.function));
+	do
+		cc = service_call(command);
+	while (cc == CC_BUSY);
+	if (cc)
+		return 0;
+
+	/* Input raises the same signal, so wait until there is an answer. */
+	load_cr0((CR0_USUAL & ~CR0_CPU_TIMER) | CR0_SERVICE_SIGNAL);
+	do
+		context_call(&context, await_signal, NULL, NULL);
+	while (!sccb.response);
+	load_cr0(CR0_USUAL);
+	return sccb.response;
+}
+
+uint64_t sclp_memory_size(void)
+{
+	if (request(READ_SCP_INFO, SCCB_SIZE) != NORMAL_READ_COMPLETION)
+		return 0;
+	return (uint64_t)sccb.storage.increments * sccb.storage.megabytes_each
+	       << 20;
+}
+
+void sclp_open_console(void)
+{
+	memset(&sccb.mask, 0, sizeof(sccb.mask));
+	sccb.mask.length = sizeof(sccb.mask.we_send);
+	sccb.mask.we_receive = MASK_ASCII_CONSOLE;
+	sccb.mask.we_send = MASK_ASCII_CONSOLE;
+	request(WRITE_EVENT_MASK, SCCB_HEADER + sizeof(sccb.mask));
+}
+
+void sclp_write(const char *text, size_t size)
+{
+	memset(&sccb.event, 0, EVENT_HEADER);
+	sccb.event.length = (uint16_t)(EVENT_HEADER + size);
+	sccb.event.type = EVENT_ASCII_CONSOLE;
+	memcpy(sccb.event.data, text, size);
+	request(WRITE_EVENT_DATA, SCCB_HEADER + EVENT_HEADER + size);
+}
+
+size_t sclp_read(const char **text)
+{
+	memset(&sccb.event, 0, EVENT_HEADER);
+	*text = sccb.event.data;
+	if (request(READ_EVENT_DATA, SCCB_SIZE) != NORMAL_COMPLETION ||
+	    sccb.event.type != EVENT_ASCII_CONSOLE ||
+	    sccb.event.length < EVENT_HEADER)
+		return 0;
+	return smaller(sccb.event.length - (size_t)EVENT_HEADER,
+		       SCLP_MAX_WRITE);
+}

@@ -1,0 +1,55 @@
+/*
+ * Interrupt sources, proved and calibrated.
+ *
+ * A source is *exact* if it can interrupt a task after any given number of
+ * instructions, and then distances are in instructions. Otherwise they are in
+ * nanoseconds for a timer, and in its own counts for a PMU.
+ */
+#ifndef SOURCE_H
+#define SOURCE_H
+
+#include "arch/context.h"
+#include "drivers/source_driver.h"
+
+/* Conversions are safe from overflow up to this distance. */
+#define SOURCE_MAX_DISTANCE (UINT64_C(1) << 24)
+
+/*
+ * To go a distance d, the device is armed with
+ *	((d << shift) + lead) * counts / per.
+ */
+struct source {
+	const struct source_driver *driver;
+	bool exact;
+	unsigned int shift; /* an instruction's nanoseconds, or counts */
+	uint64_t lead; /* what passes between arming and the task's resuming */
+	uint64_t counts; /* a timer has `counts` ticks in `per` nanoseconds */
+	uint64_t per;
+};
+
+/* What the user asked for. Either name may be NULL. */
+struct source_request {
+	const char *name;
+	const char *event;
+	bool prefer_pmu;
+	bool need_exact;
+};
+
+/* Picks a source and logs which, or ends the run. Changes the address space. */
+void source_choose(struct source *source, const struct source_request *request);
+
+/* Returns NULL, or why the driver is of no use. Changes the address space. */
+const char *source_open(struct source *source,
+			const struct source_driver *driver);
+
+/* Arms the source for at least about `distance`, whatever runs meanwhile. */
+void source_arm(const struct source *source, uint64_t distance);
+
+/*
+ * Runs a user context for `*distance`, or until it traps by itself, and stores
+ * how far it went. Returns a TRAP_ value.
+ */
+int source_run(const struct source *source, struct context *context,
+	       uint64_t *distance);
+
+#endif

@@ -1,0 +1,108 @@
+/* Which source to use: the one that was asked for, or the best that works. */
+#include "drivers/source.h"
+#include "lib/base/bytes.h"
+#include "lib/base/report.h"
+#include "lib/log/log_writer.h"
+
+static bool delivers(const struct source_driver *driver, const char *event)
+{
+	return strcmp(driver->event, event) == 0 ||
+	       (driver->stands_in && strcmp(event, "instructions") == 0);
+}
+
+struct search {
+	const struct source_request *request;
+	/* The last driver that failed, if any did, and why. */
+	const struct source_driver *failed;
+	const char *problem;
+};
+
+static const char *try_driver(struct source *source,
+			      const struct source_driver *driver,
+			      const struct source_request *request)
+{
+	const char *problem = source_open(source, driver);
+
+	if (problem || source->exact)
+		return problem;
+	if (request->need_exact ||
+	    (request->event && strcmp(request->event, driver->event) != 0))
+		return "it cannot interrupt at an exact instruction";
+	return NULL;
+}
+
+/* Tries, in order, the drivers that fit the request's name and `event`. */
+static bool find(struct source *source, struct search *search,
+		 const char *event)
+{
+	const char *name = search->request->name;
+
+	for (size_t i = 0; source_drivers[i]; i++) {
+		const struct source_driver *driver = source_drivers[i];
+		const char *problem;
+
+		if ((name && strcmp(name, driver->name) != 0) ||
+		    (event && !delivers(driver, event)))
+			continue;
+		if (search->failed)
+			report_notice("%s is unusable: %s; falling back to %s",
+				      search->failed->name, search->problem,
+				      driver->name);
+		problem = try_driver(source, driver, search->request);
+		if (!problem)
+			return true;
+		search->failed = driver;
+		search->problem = problem;
+		if (name)
+			break;
+	}
+	return false;
+}
+
+static _Noreturn void refuse(const struct search *search)
+{
+	const struct source_request *request = search->request;
+
+	if (search->failed)
+		report_fatal(REPORT_PLATFORM, "the source %s is unusable: %s",
+			     search->failed->name, search->problem);
+	if (request->name && request->event)
+		report_fatal(REPORT_USAGE,
+			     "%s has no source named %s for the event %s",
+			     CPU_NAME, request->name, request->event);
+	if (request->name)
+		report_fatal(REPORT_USAGE, "%s has no source named %s",
+			     CPU_NAME, request->name);
+	report_fatal(REPORT_USAGE, "%s has no source for the event %s",
+		     CPU_NAME, request->event);
+}
+
+static void describe(const struct source *source,
+		     const struct source_request *request)
+{
+	const char *event = source->driver->event;
+	const char *unit = strcmp(event, "timer") == 0 ? "nanoseconds" : event;
+
+	log_begin("source");
+	log_put_word("name", source->driver->name);
+	log_put_word("event", request->event ? request->event : event);
+	log_put_number("exact", source->exact);
+	log_put_word("unit", source->exact ? "instructions" : unit);
+	log_end();
+}
+
+void source_choose(struct source *source, const struct source_request *request)
+{
+	struct search search = { .request = request };
+	bool found;
+
+	if (request->name || request->event)
+		found = find(source, &search, request->event);
+	else
+		found = (request->prefer_pmu &&
+			 find(source, &search, "instructions")) ||
+			find(source, &search, "timer");
+	if (!found)
+		refuse(&search);
+	describe(source, request);
+}

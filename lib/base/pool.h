@@ -1,0 +1,18 @@
+/* The machine's free memory. It is handed out in order, and never returned. */
+#ifndef POOL_H
+#define POOL_H
+
+#include <stddef.h>
+
+void pool_init(void *base, size_t size);
+
+/* All three end the run if too little is left. `align` is a power of two. */
+void *pool_take_aligned(size_t size, size_t align);
+void *pool_take(size_t size);
+void *pool_take_zeroed(size_t size);
+
+/* What is left: pool_take() would give this place next. Free for scratch use. */
+void *pool_next(void);
+size_t pool_left(void);
+
+#endif

@@ -1,0 +1,35 @@
+/* Messages for the user, and the end of the run, as records of the log. */
+#ifndef REPORT_H
+#define REPORT_H
+
+#include <stdbool.h>
+
+/* The kinds of error: see docs/log-format.md. */
+#define REPORT_USAGE "usage"
+#define REPORT_INPUT "input"
+#define REPORT_PLATFORM "platform"
+#define REPORT_LOST "lost"
+#define REPORT_INTERNAL "internal"
+
+/* Formats know %s, %lu and %lx. */
+#define REPORT_FORMAT(n) __attribute__((format(printf, n, (n) + 1)))
+
+/* Says how to stop the machine. */
+void report_init(void (*power_off)(bool success));
+
+REPORT_FORMAT(1) void report_notice(const char *format, ...);
+
+/* Begins an error record. Add any further fields, then call log_end(). */
+REPORT_FORMAT(2) void report_error(const char *kind, const char *format, ...);
+
+/* An error with no results to save: it ends the run. */
+REPORT_FORMAT(2)
+_Noreturn void report_fatal(const char *kind, const char *format, ...);
+
+/* Completes the open error record, and ends the run. */
+_Noreturn void report_abandon(void);
+
+/* Completes the open end record, and stops the machine. */
+_Noreturn void report_finish(bool success);
+
+#endif

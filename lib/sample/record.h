@@ -1,0 +1,19 @@
+/* The mode `record`: takes a sample every `period` steps. */
+#ifndef RECORD_H
+#define RECORD_H
+
+#include "lib/sample/skid_model.h"
+#include "lib/task/task.h"
+
+struct record_config {
+	const char *walker;
+	size_t max_stack;
+	uint64_t period; /* 0 for the default */
+	const struct skid_range *skid; /* NULL for none */
+	const char *policy;
+	uint64_t seed;
+};
+
+void record_run(struct task *task, const struct record_config *config);
+
+#endif

@@ -1,0 +1,18 @@
+/* The mode `skid`: judges every policy at every skid, latching at every step. */
+#ifndef SKID_H
+#define SKID_H
+
+#include "lib/sample/skid_model.h"
+#include "lib/task/task.h"
+
+struct skid_config {
+	const char *walker;
+	size_t max_stack;
+	const struct skid_range *ranges;
+	size_t range_count;
+	uint64_t seed;
+};
+
+void skid_run(struct task *task, const struct skid_config *config);
+
+#endif

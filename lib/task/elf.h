@@ -1,0 +1,94 @@
+/*
+ * Reading a task's ELF file, which is in our own byte order. elf_open() checks
+ * everything that the other functions and the loader go on to trust.
+ */
+#ifndef ELF_H
+#define ELF_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define ET_EXEC 2
+#define ET_DYN 3
+
+#define PT_LOAD 1
+#define PT_DYNAMIC 2
+#define PT_INTERP 3
+#define PT_GNU_STACK 0x6474e551
+#define PF_X 1u
+#define PF_W 2u
+
+#define SHT_SYMTAB 2
+#define SHT_NOBITS 8
+#define STT_NOTYPE 0
+#define STT_FUNC 2
+#define STB_LOCAL 0
+
+struct elf_header {
+	uint8_t e_ident[16];
+	uint16_t e_type, e_machine;
+	uint32_t e_version;
+	uint64_t e_entry, e_phoff, e_shoff;
+	uint32_t e_flags;
+	uint16_t e_ehsize, e_phentsize, e_phnum;
+	uint16_t e_shentsize, e_shnum, e_shstrndx;
+};
+
+struct elf_segment {
+	uint32_t p_type, p_flags;
+	uint64_t p_offset, p_vaddr, p_paddr, p_filesz, p_memsz, p_align;
+};
+
+struct elf_section {
+	uint32_t sh_name, sh_type;
+	uint64_t sh_flags, sh_addr, sh_offset, sh_size;
+	uint32_t sh_link, sh_info;
+	uint64_t sh_addralign, sh_entsize;
+};
+
+struct elf_symbol {
+	uint32_t st_name;
+	uint8_t st_info, st_other;
+	uint16_t st_shndx;
+	uint64_t st_value, st_size;
+};
+
+/* What the loader can accept. */
+struct elf_demands {
+	uint16_t machine;
+	uint64_t lowest;
+	uint64_t limit;
+};
+
+struct elf {
+	const uint8_t *bytes;
+	size_t size;
+	const struct elf_header *header;
+	const struct elf_segment *segments;
+	const struct elf_section *sections;
+	size_t section_count;
+	/* From the first executable segment to the end of the last. */
+	uint64_t code_low;
+	uint64_t code_high;
+	/* The end of the last segment. */
+	uint64_t high;
+};
+
+/* `bytes` is 8-byte aligned. Returns NULL, or what is wrong with the file. */
+const char *elf_open(struct elf *elf, const void *bytes, size_t size,
+		     const struct elf_demands *demands);
+
+static inline bool elf_is_loaded(const struct elf_segment *segment)
+{
+	return segment->p_type == PT_LOAD && segment->p_memsz;
+}
+
+/* A section's contents, at any alignment, or NULL with a size of 0. */
+const void *elf_section_named(const struct elf *elf, const char *name,
+			      size_t *size);
+
+/* The symbol table, or NULL with a count of 0. */
+const struct elf_symbol *elf_symbols(const struct elf *elf, size_t *count);
+
+#endif

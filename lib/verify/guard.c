@@ -1,0 +1,47 @@
+#include "lib/verify/guard.h"
+
+#include "lib/base/pool.h"
+
+#define STACK_SIZE (256u << 10)
+
+void guard_init(struct guard *guard, const struct source *task_source,
+		uint64_t patience)
+{
+	guard->watchdog = *task_source;
+	guard->shared = !task_source->driver->needs_disarm;
+	guard->patience = patience;
+	guard->stack_end = (uint8_t *)pool_take(STACK_SIZE) + STACK_SIZE;
+
+	/* A PMU takes many times as long to arm and disarm as a timer. */
+	for (size_t i = 0; !guard->shared && source_drivers[i]; i++) {
+		struct source timer;
+
+		if (!source_drivers[i]->needs_disarm &&
+		    !source_open(&timer, source_drivers[i]) && timer.exact) {
+			guard->watchdog = timer;
+			break;
+		}
+	}
+}
+
+static void run(void *argument)
+{
+	struct guard *guard = argument;
+
+	cpu_allow_interrupts();
+	guard->function(guard->argument);
+}
+
+bool guard_call(struct guard *guard, void (*function)(void *), void *argument)
+{
+	int trap;
+
+	guard->function = function;
+	guard->argument = argument;
+	source_arm(&guard->watchdog, guard->patience);
+	trap = context_call(&guard->context, run, guard, guard->stack_end);
+	/* A shared timer is about to be set again for the next step. */
+	if (trap != TRAP_DONE || !guard->shared)
+		guard->watchdog.driver->disarm();
+	return trap == TRAP_DONE;
+}

@@ -1,0 +1,62 @@
+#include "lib/verify/stepper.h"
+
+#include "lib/base/report.h"
+#include "lib/log/log_writer.h"
+
+/* A frame takes at least 16 bytes, and millicode can add a call to the last. */
+#define MAX_CALLS (TASK_STACK_SIZE / 16 + 1024)
+
+void stepper_init(struct stepper *stepper, struct task *task)
+{
+	stepper->task = task;
+	stepper->count = 0;
+	landmarks_from_elf(&stepper->landmarks, &task->elf);
+	shadow_init(&stepper->shadow, &stepper->landmarks, MAX_CALLS);
+	insn_decode(&stepper->insn, &task->space, &task->context.regs);
+}
+
+static void lose_track(struct stepper *stepper, const char *how, uint64_t from)
+{
+	report_error(REPORT_LOST, "the shadow stack lost track: %s", how);
+	log_put_address("pc", stepper->task->context.regs.pc);
+	log_put_address("from", from);
+	log_put_number("step", stepper->count);
+	log_end();
+	stepper->task->state = TASK_FAILED;
+}
+
+static bool run_instruction(struct stepper *stepper)
+{
+	struct task *task = stepper->task;
+	const struct fwalk_regs *regs = &task->context.regs;
+	uint64_t from = regs->pc;
+	const char *lost;
+	bool runnable;
+
+	if (!task_advance(task, stepper->count))
+		return false;
+	lost = shadow_follow(&stepper->shadow, &stepper->insn, from, regs->pc,
+			     regs->reg[CPU_SP]);
+	runnable = insn_decode(&stepper->insn, &task->space, regs);
+	/* After a wild jump, the fault that must follow is the better report. */
+	if (lost && runnable) {
+		lose_track(stepper, lost, from);
+		return false;
+	}
+	return true;
+}
+
+bool stepper_next(struct stepper *stepper)
+{
+	struct task *task = stepper->task;
+	uint64_t pc;
+
+	/* The task is already there at step 0, and after a double step. */
+	if (task->steps < stepper->count && !run_instruction(stepper))
+		return false;
+	pc = task->context.regs.pc;
+	stepper->step = stepper->count++;
+	stepper->judged = !landmarks_in_switch(&stepper->landmarks, pc);
+	stepper->truth = shadow_truth(&stepper->shadow, pc);
+	return true;
+}

@@ -1,0 +1,90 @@
+#include "lib/walk/walker.h"
+
+#include "lib/base/bytes.h"
+#include "lib/base/pool.h"
+#include "lib/base/report.h"
+#include "lib/log/log_writer.h"
+#include "lib/walk/tables.h"
+
+WALKER_KIND(frame, .name = "frame", .walk = fwalk_frame);
+WALKER_KIND(exact, .name = "exact", .walk = fwalk_exact, .needs_table = true,
+	    .evidence = FWALK_CODE_AND_CFI);
+WALKER_KIND(cfi, .name = "cfi", .walk = fwalk_exact, .needs_table = true,
+	    .evidence = FWALK_CFI_ALONE);
+
+extern const struct walker_kind walker_kinds[], walker_kinds_end[];
+
+const struct walker_kind *walker_find(const char *name)
+{
+	size_t size = (uintptr_t)walker_kinds_end - (uintptr_t)walker_kinds;
+
+	for (size_t i = 0; i < size / sizeof(walker_kinds[0]); i++)
+		if (strcmp(walker_kinds[i].name, name) == 0)
+			return &walker_kinds[i];
+	report_fatal(REPORT_USAGE, "%s has no walker named %s", CPU_NAME, name);
+}
+
+static bool read_task(void *task, uint64_t address, void *buffer, size_t size)
+{
+	return task_read(task, address, buffer, size);
+}
+
+static enum fwalk_error try_open(struct walker *walker, const char *name,
+				 struct task *task)
+{
+	const struct walker_kind *kind = walker_find(name);
+	struct fwalk_target *target = &walker->target;
+	enum fwalk_error error;
+
+	*walker = (struct walker){ .name = kind->name, .walk = kind->walk };
+	target->memory = (struct fwalk_memory){ .low = TASK_STACK_LOW,
+						.high = TASK_STACK_HIGH,
+						.window = task->stack,
+						.read = read_task,
+						.context = task };
+	target->address_limit = MMU_LIMIT;
+	if (!kind->needs_table)
+		return FWALK_OK;
+
+	error = tables_get(&target->table, &task->elf, kind->evidence, name);
+	if (error == FWALK_OK) {
+		target->cache = pool_take(sizeof(*target->cache));
+		fwalk_cache_clear(target->cache);
+	}
+	return error;
+}
+
+void walker_open(struct walker *walker, const char *name, struct task *task)
+{
+	tables_insist(try_open(walker, name, task), name);
+}
+
+struct fwalk_chain walker_new_chain(size_t capacity)
+{
+	return (struct fwalk_chain){
+		.entry = pool_take(capacity * sizeof(uint64_t)),
+		.capacity = capacity,
+	};
+}
+
+void walker_log_fault(struct task *task, size_t max_stack)
+{
+	struct fwalk_chain chain = walker_new_chain(max_stack);
+	struct walker walker;
+	enum fwalk_stop stop;
+
+	if (try_open(&walker, "exact", task) != FWALK_OK)
+		walker_open(&walker, "frame", task);
+	stop = walker.walk(&walker.target, &task->context.regs, &chain);
+
+	log_begin("fault");
+	log_put_text("cause", task->fault.name);
+	log_put_number("code", task->fault.code);
+	log_put_address("pc", task->context.regs.pc);
+	if (task->fault.has_address)
+		log_put_address("address", task->fault.address);
+	log_put_word("walker", walker.name);
+	log_put_word("stop", fwalk_stop_name(stop));
+	log_put_list("chain", chain.entry, chain.count);
+	log_end();
+}

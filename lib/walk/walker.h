@@ -1,0 +1,40 @@
+/* libfwalk's walkers, found by name and made ready for a task. */
+#ifndef WALKER_H
+#define WALKER_H
+
+#include "lib/task/task.h"
+
+struct walker_kind {
+	const char *name;
+	fwalk_walker *walk;
+	bool needs_table;
+	enum fwalk_evidence evidence;
+};
+
+/* Makes a walker known. The linker gathers these from all files into a list. */
+#define WALKER_KIND(symbol, ...)                               \
+	static const struct walker_kind symbol __attribute__(( \
+		used, aligned(8), section(".walker_kinds"))) = { __VA_ARGS__ }
+
+/* The names of the two Linux walkers that this ISA has, the older first. */
+extern const char *const walker_linux_names[2];
+
+struct walker {
+	const char *name;
+	fwalk_walker *walk;
+	struct fwalk_target target;
+};
+
+/* Ends the run unless there is a walker of that name. */
+const struct walker_kind *walker_find(const char *name);
+
+/* Builds the walker's table if it needs one, or ends the run. */
+void walker_open(struct walker *walker, const char *name, struct task *task);
+
+/* Logs the task's fault, with the best chain that we can get. */
+void walker_log_fault(struct task *task, size_t max_stack);
+
+/* A chain with room for `capacity` entries. */
+struct fwalk_chain walker_new_chain(size_t capacity);
+
+#endif
