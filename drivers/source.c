@@ -10,6 +10,11 @@ static inline void arm(const struct source *source, uint64_t distance)
 			    source->counts / source->per);
 }
 
+bool source_is_timer(const struct source_driver *driver)
+{
+	return strcmp(driver->event, "timer") == 0;
+}
+
 void source_arm(const struct source *source, uint64_t distance)
 {
 	arm(source, distance);
@@ -49,6 +54,9 @@ int source_run(const struct source *source, struct context *context,
 	arm(source, wanted);
 	trap = context_run(context);
 	*distance = meter_ran(context);
+	/* The detour may also come just after a system call has trapped. */
+	if (trap == TRAP_INTERRUPT || *distance > wanted)
+		*distance -= smaller(source->detour, *distance);
 	if (trap != TRAP_INTERRUPT || *distance < wanted ||
 	    source->driver->needs_disarm)
 		source->driver->disarm();

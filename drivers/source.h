@@ -21,8 +21,9 @@
 struct source {
 	const struct source_driver *driver;
 	bool exact;
-	unsigned int shift; /* an instruction's nanoseconds, or counts */
+	unsigned int shift; /* a timer: an instruction takes 2^shift ns */
 	uint64_t lead; /* what passes between arming and the task's resuming */
+	uint64_t detour; /* instructions that the SBI takes to pass it on to us */
 	uint64_t counts; /* a timer has `counts` ticks in `per` nanoseconds */
 	uint64_t per;
 };
@@ -34,6 +35,8 @@ struct source_request {
 	bool prefer_pmu;
 	bool need_exact;
 };
+
+bool source_is_timer(const struct source_driver *driver);
 
 /* Picks a source and logs which, or ends the run. Changes the address space. */
 void source_choose(struct source *source, const struct source_request *request);

@@ -81,7 +81,8 @@ static void describe(const struct source *source,
 		     const struct source_request *request)
 {
 	const char *event = source->driver->event;
-	const char *unit = strcmp(event, "timer") == 0 ? "nanoseconds" : event;
+	const char *unit = source_is_timer(source->driver) ? "nanoseconds" :
+							     event;
 
 	log_begin("source");
 	log_put_word("name", source->driver->name);

@@ -57,25 +57,36 @@ static const char *prove(const struct source *source)
 	return NULL;
 }
 
-/* How many instructions late the interrupt is: negative if it is early. */
-static int64_t lateness(const struct source *source, uint64_t distance)
+/* Where an interrupt came: by the loop's own count, and by the meter. */
+struct landing {
+	uint64_t counted;
+	uint64_t metered;
+};
+
+static struct landing land(const struct source *source, uint64_t distance)
 {
 	uint64_t laps = distance + LONG_DISTANCE;
-	uint64_t ran = distance;
 	struct context context;
 
 	trial_start(&context, laps);
-	if (source_run(source, &context, &ran) != TRAP_INTERRUPT ||
-	    ran != trial_progress(&context, laps))
-		return LONG_DISTANCE;
-	return (int64_t)(ran - distance);
+	source_run(source, &context, &distance);
+	return (struct landing){ trial_progress(&context, laps), distance };
+}
+
+static bool lands_at(const struct source *source, uint64_t distance)
+{
+	struct landing landing = land(source, distance);
+
+	return landing.counted == distance && landing.metered == distance;
 }
 
 /* Whether some phase makes the interrupt late (sign 1) or early (sign -1). */
 static bool ever_off(const struct source *source, int sign)
 {
 	for (uint64_t distance = 1; distance <= PHASES; distance++)
-		if (lateness(source, distance) * sign > 0)
+		if ((int64_t)(land(source, distance).counted - distance) *
+			    sign >
+		    0)
 			return true;
 	return false;
 }
@@ -97,28 +108,41 @@ static uint64_t find_edge(struct source *source, uint64_t guess, int sign)
 	return low;
 }
 
-static bool calibrate(struct source *source)
+/* Returns false if the tick is so coarse that its phase would always matter. */
+static bool time_instructions(struct source *source)
 {
 	uint64_t start = source->driver->read();
-	uint64_t guess, on_time, late;
 
 	run_laps(PROOF_LAPS);
 	source->shift =
 		trial_log2((source->driver->read() - start) * source->per /
 			   source->counts / trial_length(PROOF_LAPS));
-	/* With a tick of more than half an instruction, the phase decides. */
-	if (source->per > 1 && 2 * source->per > source->counts
-							 << source->shift)
-		return false;
+	return 2 * source->per <= source->counts << source->shift;
+}
 
-	guess = (uint64_t)-lateness(source, LONG_DISTANCE);
+static bool calibrate(struct source *source)
+{
+	uint64_t guess, on_time, late;
+	struct landing first;
+
+	/*
+	 * QEMU's counters wrap after one instruction per count, for cycles too,
+	 * even though reading them gives nanoseconds.
+	 */
+	if (source_is_timer(source->driver) && !time_instructions(source))
+		return false;
+	first = land(source, LONG_DISTANCE);
+	source->detour = first.metered - first.counted;
+	guess = LONG_DISTANCE - first.counted;
 	if (guess >= LONG_DISTANCE)
 		return false;
 	on_time = find_edge(source, guess << source->shift, -1);
 	late = find_edge(source, guess << source->shift, 1);
 	source->lead = (on_time + late - 1) / 2;
-	return on_time < late && !ever_off(source, -1) &&
-	       !ever_off(source, 1) && !lateness(source, PROOF_DISTANCE);
+	for (uint64_t distance = 1; distance <= PHASES; distance++)
+		if (!lands_at(source, distance))
+			return false;
+	return on_time < late && lands_at(source, PROOF_DISTANCE);
 }
 
 const char *source_open(struct source *source,

@@ -8,7 +8,7 @@ void guard_init(struct guard *guard, const struct source *task_source,
 		uint64_t patience)
 {
 	guard->watchdog = *task_source;
-	guard->shared = !task_source->driver->needs_disarm;
+	guard->shared = source_is_timer(task_source->driver);
 	guard->patience = patience;
 	guard->stack_end = (uint8_t *)pool_take(STACK_SIZE) + STACK_SIZE;
 
@@ -16,7 +16,7 @@ void guard_init(struct guard *guard, const struct source *task_source,
 	for (size_t i = 0; !guard->shared && source_drivers[i]; i++) {
 		struct source timer;
 
-		if (!source_drivers[i]->needs_disarm &&
+		if (source_is_timer(source_drivers[i]) &&
 		    !source_open(&timer, source_drivers[i]) && timer.exact) {
 			guard->watchdog = timer;
 			break;
