@@ -1,0 +1,5 @@
+# `make bench-stepping` times verify beside bare stepping and beside gdb.
+
+.PHONY: bench-stepping
+bench-stepping: all
+	$(Q)PYTHONPATH=tests/system /usr/bin/python3 tests/bench/stepping.py
