@@ -1,3 +1,8 @@
+# make            build everything into build/
+# make run        verify and sample a demonstration program
+# make test       run the tests; make test-full runs the slow ones
+# make lint       check the sources; make format lays out the C
+#
 # The rules sit in *.mk files, beside the code that they build.
 
 .PHONY: all clean

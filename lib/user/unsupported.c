@@ -2,11 +2,12 @@
  * What newlib asks of a system with files and processes. A program that
  * mentions fopen() must still link, so each of these exists, and fails.
  */
+#include <signal.h>
+
 #include "call.h"
 
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 
-/* NOLINTBEGIN(misc-unused-parameters) */
 #define UNSUPPORTED(name, ...)                        \
 	int name(struct _reent *reent, ##__VA_ARGS__) \
 	{                                             \
@@ -23,4 +24,8 @@ UNSUPPORTED(_rename_r, const char *from, const char *to)
 UNSUPPORTED(_stat_r, const char *path, struct stat *status)
 UNSUPPORTED(_unlink_r, const char *path)
 UNSUPPORTED(_wait_r, int *status)
-/* NOLINTEND(misc-unused-parameters) */
+
+int sigprocmask(int how, const sigset_t *set, sigset_t *old)
+{
+	return user_fail(_REENT, ENOSYS);
+}

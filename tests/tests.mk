@@ -1,0 +1,17 @@
+# make run, make test and make test-full. PYTEST_FLAGS='-k NAME' picks tests.
+
+DEMO := tests/tasks/demo.c
+
+run:
+	@$(MAKE) $(PARALLEL_MAKE_FLAGS) all
+	$(FRAMEWALK) verify --sites 2 $(DEMO)
+	@echo
+	$(FRAMEWALK) record --period 53 $(DEMO)
+
+test:
+	@$(MAKE) $(PARALLEL_MAKE_FLAGS) all unit-programs
+	@sh tests/run.sh $(BUILD)/$@.total 'not full' $(UNIT_TESTS)
+
+test-full:
+	@$(MAKE) $(PARALLEL_MAKE_FLAGS) all
+	@sh tests/run.sh $(BUILD)/$@.total full

@@ -1,0 +1,56 @@
+# make lint and make format. Files are found by name, so new ones are included.
+
+lint_find = $(sort $(shell find $(wildcard boot arch drivers lib tools tests docs) \
+	-name '$(1)'))
+LINT_C := $(call lint_find,*.c)
+LINT_HEADERS := $(call lint_find,*.h)
+
+# How each C file is compiled. One that serves both ISAs is checked as riscv64.
+lint_arch = $(if $(findstring s390x,$(1)),s390x,riscv64)
+lint_cross = --target=$(call lint_arch,$(1))-linux-gnu -nostdlibinc
+
+lint_host = $(FRAMEWALK_CFLAGS)
+lint_unit = -I. -Ilib/log -Itests/unit/fwalk \
+	$(call fwalk_includes,$(call lint_arch,$(1)))
+lint_fwalk = $(call lint_cross,$(1)) -ffreestanding \
+	$(call fwalk_includes,$(call lint_arch,$(1)))
+lint_firmware = $(call lint_cross,$(1)) -ffreestanding \
+	$(call firmware_includes,$(call lint_arch,$(1)))
+lint_task = $(call lint_cross,$(1)) -Ilib/fwalk \
+	$(addsuffix /$(call lint_arch,$(1)),-Ilib/user -Itools/framewalk/bench) \
+	-idirafter $(call user_sysroot,$(call lint_arch,$(1)))/include \
+	-isystem /usr/share/duktape -isystem /usr/include/stb
+
+lint_kind = $(firstword \
+	$(if $(filter lib/user/% tests/tasks/% tools/framewalk/bench/%,$(1)),task) \
+	$(if $(filter $(FRAMEWALK_SOURCES),$(1)),host) \
+	$(if $(filter tests/unit/%,$(1)),unit) \
+	$(if $(filter lib/fwalk/% docs/%,$(1)),fwalk) firmware)
+
+# A stamp for each file that has passed, so that only changes are checked again.
+$(BUILD)/lint/%.ok: % $(LINT_HEADERS) .clang-tidy $(call lint_find,.clang-tidy) \
+		tools/lint.mk | $(ARCHES:%=$(BUILD)/%/sysroot/include/newlib.h)
+	@mkdir -p $(@D)
+	$(Q)clang-tidy --quiet $< -- -std=gnu11 -fno-caret-diagnostics \
+		$(call lint_$(call lint_kind,$<),$<)
+	@touch $@
+
+.PHONY: lint-tidy lint-format lint-python lint-shell format
+lint:
+	@$(MAKE) $(PARALLEL_MAKE_FLAGS) --keep-going --output-sync \
+		lint-format lint-python lint-shell lint-tidy
+	@echo 'lint: no findings'
+
+lint-tidy: $(LINT_C:%=$(BUILD)/lint/%.ok)
+
+lint-format:
+	$(Q)clang-format --dry-run --Werror $(LINT_C) $(LINT_HEADERS)
+
+lint-python:
+	$(Q)$(PYTHON) -m flake8 $(call lint_find,*.py)
+
+lint-shell:
+	$(Q)shellcheck .ci/run $(call lint_find,*.sh)
+
+format:
+	$(Q)clang-format -i $(LINT_C) $(LINT_HEADERS)

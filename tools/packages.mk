@@ -1,0 +1,58 @@
+# What each goal needs from the distribution, as PROBE=PACKAGE. packages.sh
+# describes the probes. A|B is whichever of two packages this release has:
+# Debian 13 split qemu-system-misc.
+
+# Debian's Python packages belong to Debian's interpreter, which need not be
+# the first python3 on PATH.
+PYTHON ?= /usr/bin/python3
+export PYTHON
+
+NEEDS_build := gcc=gcc xz=xz-utils header:stdio.h=libc6-dev \
+	$(foreach arch,$(ARCHES),$(CROSS_$(arch))gcc=gcc-$(arch)-linux-gnu \
+		$(CROSS_$(arch))objdump=binutils-$(arch)-linux-gnu) \
+	$(or $(NEWLIB_TARBALL),/usr/src/newlib/newlib.tar.xz)=newlib-source \
+	header:gelf.h=libelf-dev header:elfutils/libdw.h=libdw-dev \
+	header:jansson.h=libjansson-dev
+
+NEEDS_run := $(NEEDS_build) \
+	qemu-system-riscv64=qemu-system-riscv|qemu-system-misc \
+	qemu-system-s390x=qemu-system-s390x|qemu-system-misc
+
+NEEDS_test := $(NEEDS_run) header:cmocka.h=libcmocka-dev \
+	python:pytest=python3-pytest python:xdist=python3-pytest-xdist \
+	qemu-riscv64=qemu-user qemu-s390x=qemu-user
+
+NEEDS_test-full := $(NEEDS_test) clang-19=clang-19 ld.lld-19=lld-19 \
+	gdb-multiarch=gdb-multiarch /usr/share/duktape/duktape.c=duktape-dev \
+	header:stb/stb_image.h=libstb-dev csmith=csmith \
+	header:csmith/csmith.h=libcsmith-dev
+
+NEEDS_lint := $(NEEDS_build) clang-format=clang-format clang-tidy=clang-tidy \
+	python:flake8=flake8 shellcheck=shellcheck \
+	header:cmocka.h=libcmocka-dev /usr/share/duktape/duktape.c=duktape-dev \
+	header:stb/stb_image.h=libstb-dev
+
+packages = sh tools/packages.sh $(1) $(foreach need,$(NEEDS_$(2)),'$(need)')
+
+# These goals install what they lack, and then start a second make, because
+# the first has read its wildcards already. That one uses every core.
+INSTALLING_GOALS := run test test-full lint
+PARALLEL_MAKE_FLAGS = --no-print-directory \
+	$(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
+
+.PHONY: $(INSTALLING_GOALS) $(INSTALLING_GOALS:%=packages-%)
+$(INSTALLING_GOALS): %: packages-%
+$(INSTALLING_GOALS:%=packages-%): packages-%:
+	@$(call packages,install,$*)
+
+# Two of them at once would build the same files.
+ifneq ($(filter $(INSTALLING_GOALS),$(MAKECMDGOALS)),)
+.NOTPARALLEL:
+endif
+
+# Plain make installs nothing, but says what is missing before it starts.
+ifeq ($(filter-out all,$(MAKECMDGOALS)),)
+MISSING := $(shell $(call packages,list,build))
+$(if $(MISSING),$(error Cannot build without $(MISSING). \
+	`make run` installs what is missing))
+endif
