@@ -28,10 +28,12 @@ lint_kind = $(firstword \
 	$(if $(filter lib/fwalk/% docs/%,$(1)),fwalk) firmware)
 
 # A stamp for each file that has passed, so that only changes are checked again.
+# With its default budget of nodes, the path analysis takes minutes.
 $(BUILD)/lint/%.ok: % $(LINT_HEADERS) .clang-tidy $(call lint_find,.clang-tidy) \
 		tools/lint.mk | $(ARCHES:%=$(BUILD)/%/sysroot/include/newlib.h)
 	@mkdir -p $(@D)
 	$(Q)clang-tidy --quiet $< -- -std=gnu11 -fno-caret-diagnostics \
+		-Xclang -analyzer-config -Xclang max-nodes=20000 \
 		$(call lint_$(call lint_kind,$<),$<)
 	@touch $@
 
