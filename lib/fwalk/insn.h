@@ -68,6 +68,7 @@ struct insn {
 	bool tests_cc;
 	bool keeps_cc;
 
+	bool may_skip_data; /* a call that may only leap over a literal pool */
 	bool is_padding; /* a no-op of the kind that aligns code */
 };
 

@@ -286,6 +286,7 @@ static bool decode_branch(struct insn *insn, const struct fields *f,
 		break;
 	case 0xa75: /* bras */
 		call(insn, f->r1, NO_REG, relative(f, pc, 16));
+		insn->may_skip_data = f->r1 != ISA_RA && insn->target > pc;
 		break;
 	case 0xc05: /* brasl */
 		call(insn, f->r1, NO_REG, relative(f, pc, 32));

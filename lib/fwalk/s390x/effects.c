@@ -83,6 +83,7 @@ static bool writes_only_memory(unsigned int opcode)
 static bool yields_integer(unsigned int opcode)
 {
 	switch (opcode) {
+	case 0x71: /* ms */
 	case 0xb38c: case 0xb398 ... 0xb39e: case 0xb3a8 ... 0xb3ae:
 	case 0xb3b8 ... 0xb3ba: case 0xb3c8 ... 0xb3ca: case 0xb3e1 ... 0xb3e3:
 	case 0xb3e5: case 0xb3e7: case 0xb3e9 ... 0xb3eb: case 0xb3ed: case 0xb3ef:

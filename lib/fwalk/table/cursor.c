@@ -32,12 +32,30 @@ static value destination(const struct state *state, const struct insn *insn)
 	return fwalk_state_sum(state, insn->via, insn->index, insn->target);
 }
 
+/* Code learns its own address by "calling" what follows. That is a jump. */
+static bool reads_pc(const struct insn *insn, uint64_t next,
+		     const struct survey *survey)
+{
+	return insn->via == NO_REG &&
+	       (insn->target == next || insn->may_skip_data) &&
+	       survey_covers(survey, insn->target) &&
+	       !(survey_cell(survey, insn->target)->marks &
+		 (MARK_FUNCTION | MARK_LABEL));
+}
+
 void fwalk_cursor_fetch(struct cursor *cursor, const struct survey *survey)
 {
 	struct insn *insn = &cursor->insn;
+	uint64_t next;
 
 	consult_cfi(cursor, survey);
 	fwalk_decode(insn, &survey->program->code, cursor->pc);
+	next = cursor->pc + insn->length;
+	if (insn->flow == FLOW_CALL && reads_pc(insn, next, survey)) {
+		insn->flow = FLOW_JUMP;
+		insn_operate(insn, OP_ADD, insn->link, NO_REG, NO_REG,
+			     (int64_t)next);
+	}
 	if (insn->flow == FLOW_JUMP || insn->flow == FLOW_CALL)
 		cursor->destination = destination(&cursor->state, insn);
 }
@@ -113,8 +131,10 @@ void fwalk_cursor_return(struct cursor *cursor, struct survey *survey)
 	state->limit = 0;
 	state->reg[link] = back;
 	if (link != ISA_RA) {
-		if (value_kind(cursor->destination) != CONSTANT ||
-		    !run_millicode(state, survey, cursor->destination, back))
+		if (value_kind(cursor->destination) != CONSTANT)
+			fwalk_state_forget(state, lost & ~REG_BIT(ISA_RA));
+		else if (!run_millicode(state, survey, cursor->destination,
+					back))
 			fwalk_state_forget(state, lost | REG_BIT(ISA_SP));
 		return;
 	}
