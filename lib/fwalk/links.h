@@ -53,38 +53,56 @@ static inline bool links_is_address(uint64_t address)
 	return address && address % 2 == 0;
 }
 
+/*
+ * Is the caller in the link register, and not on the stack? True only if the
+ * code shows it. `saved` is the first return address that the links give, and
+ * `call_length` the size of the ISA's direct call.
+ */
+bool fwalk_links_miss_caller(const struct fwalk_memory *memory,
+			     const struct fwalk_regs *regs,
+			     unsigned int call_length, uint64_t saved);
+
+#define LINKS_GO_ON FWALK_STOP_COUNT
+
+/* Appends a return address that no link leads to. */
+static inline enum fwalk_stop links_append(struct fwalk_chain *chain,
+					   uint64_t address)
+{
+	if (!links_is_address(address))
+		return FWALK_STOP_BAD_ADDRESS;
+	if (chain->count == chain->capacity)
+		return FWALK_STOP_FULL;
+	chain->entry[chain->count++] = address;
+	return LINKS_GO_ON;
+}
+
 /* Appends the return addresses from `link` outward. */
 static inline enum fwalk_stop
 links_follow(const struct fwalk_memory *memory, struct links_layout layout,
 	     struct links_range range, uint64_t link, struct fwalk_chain *chain)
 {
 	uint64_t *out = chain->entry + chain->count;
-	uint64_t *end = chain->entry + chain->capacity;
 	uintptr_t bias = memory_bias(memory);
-	enum fwalk_stop stop;
 
-	for (;;) {
+	for (size_t room = chain->capacity - chain->count; room; room--) {
 		uint64_t address;
 
-		if (!links_usable(layout, range, link)) {
-			stop = links_refusal(memory, layout, range, link);
+		if (!links_usable(layout, range, link))
 			break;
-		}
 		address = links_load(bias, link, layout.address);
-		if (!links_is_address(address)) {
-			stop = FWALK_STOP_BAD_ADDRESS;
+		if (!links_is_address(address))
 			break;
-		}
-		if (out == end) {
-			stop = FWALK_STOP_FULL;
-			break;
-		}
 		*out++ = address;
 		range.least = link + 1;
 		link = links_load(bias, link, layout.next);
 	}
 	chain->count = (size_t)(out - chain->entry);
-	return stop;
+
+	if (!links_usable(layout, range, link))
+		return links_refusal(memory, layout, range, link);
+	if (!links_is_address(links_load(bias, link, layout.address)))
+		return FWALK_STOP_BAD_ADDRESS;
+	return FWALK_STOP_FULL;
 }
 
 #endif

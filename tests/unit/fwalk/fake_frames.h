@@ -1,0 +1,44 @@
+/* Linked frames and call instructions for a fake task, in the ISA's own form. */
+#ifndef FAKE_FRAMES_H
+#define FAKE_FRAMES_H
+
+#include "fake_task.h"
+
+/* Four functions, in the order of their addresses, and a call in each. */
+#define START 0x10000
+#define F 0x10100
+#define P 0x10200
+#define G 0x10300
+
+#define IN_START (START + 0x20)
+#define IN_F (F + 0x20)
+#define IN_P (P + 0x20)
+#define IN_G (G + 0x20)
+#define PC (F + 0x40)
+
+/* The links that lead to the return addresses of F, P and G. */
+#define LINK_F (FAKE_STACK + 0x200)
+#define LINK_P (FAKE_STACK + 0x300)
+#define LINK_G (FAKE_STACK + 0x400)
+
+#define LINK_ALIGNMENT frames_alignment
+#define LINK_HIGHEST frames_highest_link
+extern const uint64_t frames_alignment, frames_highest_link;
+
+/* F has linked its frame, and has made no call. */
+void frames_enter_f(void);
+
+/* F has no frame. */
+void frames_unlink_f(void);
+
+/* F has a frame that leads on to `next`, and has not saved its return address. */
+void frames_make_f_a_leaf(uint64_t next);
+
+void frames_first_link(uint64_t link);
+void frames_put(uint64_t link, uint64_t next, uint64_t address);
+
+/* Each writes an instruction that ends at `address`. */
+void frames_call(uint64_t address, uint64_t callee);
+void frames_indirect_call(uint64_t address);
+
+#endif
