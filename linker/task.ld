@@ -43,7 +43,9 @@ SECTIONS
 		__fini_array_end = .;
 		*(.data .data.* .sdata .sdata.*)
 	} :data
-	.got : { *(.got.plt .igot.plt .got .igot) }
+	/* s390x's linker can only tell the order of these if they are apart. */
+	.got : { *(.got .igot) }
+	.got.plt : { *(.got.plt .igot.plt) }
 
 	/*
 	 * A task has one thread, which uses the image of the thread-local data
