@@ -11,6 +11,7 @@ enum command_bit {
 	COMMAND_VERIFY = 1 << 2,
 	COMMAND_RECORD = 1 << 3,
 	COMMAND_SKID = 1 << 4,
+	COMMAND_BENCH = 1 << 5,
 };
 
 struct command {
@@ -29,5 +30,6 @@ extern const struct command run_command;
 extern const struct command verify_command;
 extern const struct command record_command;
 extern const struct command skid_command;
+extern const struct command bench_command;
 
 #endif

@@ -11,7 +11,7 @@
 
 static const struct command *const commands[] = {
 	&build_command,	 &run_command,	&verify_command,
-	&record_command, &skid_command,
+	&record_command, &skid_command, &bench_command,
 };
 
 static void print_overview(FILE *stream)

@@ -65,7 +65,8 @@ const struct option_spec option_table[] = {
 
 	{ "--max-steps", "N", RUNNING, SET(number, max_steps), .least = 1,
 	  .most = ANY, .help = "Stop the task after N instructions" },
-	{ "--timeout", "SECONDS", RUNNING, SET(seconds, timeout),
+	{ "--timeout", "SECONDS", RUNNING | COMMAND_BENCH,
+	  SET(seconds, timeout),
 	  .help = "Stop each ISA's run after this long. Default: no limit while it makes progress" },
 	{ "--max-stack", "N", RUNNING, SET(number, max_stack), .least = 1,
 	  .most = LOG_MAX_STACK,
@@ -79,7 +80,7 @@ const struct option_spec option_table[] = {
 	  .help = "QEMU's CPU model, with its properties" },
 	{ "--bios", "FILE", RUNNING, SET(text, bios),
 	  .help = "The SBI firmware (riscv64). Default: QEMU's OpenSBI" },
-	{ "--qemu", "PROGRAM", RUNNING, SET(text, qemu),
+	{ "--qemu", "PROGRAM", RUNNING | COMMAND_BENCH, SET(text, qemu),
 	  .help = "The emulator. Default: qemu-system-ISA" },
 
 	{ "--json", NULL, EVERY, SET(flag, json),

@@ -1,0 +1,168 @@
+/*
+ * The task behind `framewalk bench`. Its clock counts its own instructions.
+ *
+ *   bench walk < ITS-OWN-ELF   prints "NAME SHALLOW DEEP" for each walker: the
+ *                              instructions of one walk at each depth
+ *   bench spin                 prints its callers, and waits to be sampled
+ */
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "descent.h"
+#include "machine.h"
+#include "rivals.h"
+
+#define IMAGE_LIMIT (8u << 20)
+#define ARENA_SIZE (32u << 20)
+#define STACK_WINDOW (64u << 10)
+
+struct contender {
+	const char *name;
+	fwalk_walker *walk;
+	bool cold;
+	uint64_t shallow, deep;
+};
+
+static struct contender contenders[] = {
+	{ .name = "floor", .walk = rivals_floor },
+	{ .name = "frame", .walk = fwalk_frame },
+	{ .name = "exact", .walk = fwalk_exact },
+	{ .name = "exact_cold", .walk = fwalk_exact, .cold = true },
+	{ .name = "libgcc", .walk = rivals_libgcc },
+};
+
+#define CONTENDERS (sizeof(contenders) / sizeof(*contenders))
+
+static struct fwalk_target target;
+static struct fwalk_cache cache;
+
+static _Noreturn void fail(const char *subject, const char *problem)
+{
+	fprintf(stderr, "%s: %s\n", subject, problem);
+	exit(1);
+}
+
+/* No branch depends on the time, so each call costs the same. */
+static uint64_t instructions(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}
+
+static bool chain_is_right(const struct fwalk_chain *chain, uint64_t pc)
+{
+	if (chain->count != descent_count + 1 || chain->entry[0] != pc)
+		return false;
+	for (size_t i = 1; i < chain->count; i++)
+		if (chain->entry[i] != descent_trail[descent_count - i])
+			return false;
+	return true;
+}
+
+static __attribute__((noinline)) uint64_t
+time_walk(const struct contender *contender, const struct fwalk_regs *regs)
+{
+	uint64_t entries[127] = { 0 };
+	struct fwalk_chain chain = { .entry = entries, .capacity = 127 };
+	enum fwalk_stop stop;
+	uint64_t start, end;
+
+	if (contender->cold)
+		fwalk_cache_clear(&cache);
+	start = instructions();
+	stop = contender->walk(&target, regs, &chain);
+	end = instructions();
+	if (stop != FWALK_STOP_END || !chain_is_right(&chain, regs->pc))
+		fail(contender->name, "the chain is wrong");
+	return end - start;
+}
+
+static void measure(void)
+{
+	struct fwalk_regs regs = { 0 };
+	size_t depth;
+
+	DESCENT_ENTER();
+	depth = descent_count + 1;
+	if (depth != DESCENT_SHALLOW && depth != DESCENT_DEEP)
+		fail("descent", "the depth is wrong");
+	machine_snapshot(&regs);
+	for (struct contender *c = contenders; c < contenders + CONTENDERS;
+	     c++) {
+		/* The first walk warms caches, and sets libgcc up. */
+		time_walk(c, &regs);
+		*(depth == DESCENT_DEEP ? &c->deep : &c->shallow) =
+			time_walk(c, &regs);
+	}
+	DESCENT_LEAVE();
+}
+
+static void spin(void)
+{
+	DESCENT_ENTER();
+	printf("callers");
+	for (size_t i = descent_count; i--;)
+		printf(" %" PRIu64, descent_trail[i]);
+	printf("\n");
+	for (;;)
+		__asm__ volatile("");
+}
+
+static void build_table(void)
+{
+	static _Alignas(8) char image[IMAGE_LIMIT], memory[ARENA_SIZE];
+	struct fwalk_arena arena = { .base = memory, .size = sizeof(memory) };
+	struct fwalk_program program;
+	enum fwalk_error error;
+	size_t size = 0, functions = 0;
+	uint64_t start;
+	ssize_t more;
+
+	while ((more = read(0, image + size, sizeof(image) - size)) > 0)
+		size += (size_t)more;
+	error = fwalk_program_from_elf(&program, image, size, &arena);
+	start = instructions();
+	if (!error)
+		error = fwalk_table_build(&target.table, &program,
+					  FWALK_CODE_AND_CFI, &arena);
+	if (error)
+		fail("table", fwalk_error_text(error));
+	printf("table_instructions %" PRIu64 "\n", instructions() - start);
+
+	for (size_t i = 0; i < program.symbol_count; i++)
+		functions += program.symbols[i].kind == FWALK_SYMBOL_FUNCTION;
+	printf("functions %zu\n", functions);
+	printf("code_bytes %zu\n", program.code.size);
+	printf("eh_frame_bytes %zu\n", program.eh_frame.size);
+	printf("table_bytes %zu\n", fwalk_table_size(target.table));
+}
+
+int main(int argc, char **argv)
+{
+	DESCENT_ENTER();
+	if (argc == 2 && !strcmp(argv[1], "spin"))
+		descent_run(DESCENT_SHALLOW, spin);
+	if (argc != 2 || strcmp(argv[1], "walk") != 0)
+		fail("usage", "bench walk|spin");
+
+	/* The stack's frames all lie below the arguments. */
+	target.memory.high = (uintptr_t)argv;
+	target.memory.low = target.memory.high - STACK_WINDOW;
+	target.memory.window = (const void *)target.memory.low;
+	target.cache = &cache;
+	fwalk_cache_clear(&cache);
+	build_table();
+
+	descent_run(DESCENT_SHALLOW, measure);
+	descent_run(DESCENT_DEEP, measure);
+	for (struct contender *c = contenders; c < contenders + CONTENDERS; c++)
+		printf("%s %" PRIu64 " %" PRIu64 "\n", c->name, c->shallow,
+		       c->deep);
+	return 0;
+}
