@@ -42,14 +42,25 @@ static KEPT void leaf(void)
 	SPIN(3);
 }
 
-/* GCC's short record leaves the word at s0 - 16 to a local variable. */
-static KEPT void leaf_with_locals(uintptr_t value)
+#ifndef __clang__
+__attribute__((optimize("omit-frame-pointer")))
+#endif
+static KEPT void
+frameless(void)
 {
-	volatile uintptr_t locals[2] = { value, value };
-
 	SPIN(3);
-	(void)locals;
 }
+
+#if defined(__riscv) && !defined(__clang__)
+/* GCC's short record leaves the word at s0 - 16 unused. This fills it. */
+static KEPT void leaf_over(uintptr_t word)
+{
+	__asm__ volatile("sd %0, -16(s0)" : : "r"(word) : "memory");
+	SPIN(3);
+}
+#else
+#define leaf_over(word) BARRIER()
+#endif
 
 static KEPT void non_leaf(void)
 {
@@ -64,7 +75,9 @@ static KEPT void parent(void)
 	leaf();
 	paint();
 	non_leaf();
-	leaf_with_locals(DECOY);
+	frameless();
+	leaf_over(DECOY);
+	leaf_over(0);
 	BARRIER();
 }
 

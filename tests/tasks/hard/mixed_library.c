@@ -1,5 +1,8 @@
 /* A stand-in for libc's bsearch(), to be built without frame pointers. */
-#include <stdlib.h>
+#include <stddef.h>
+
+void *bsearch(const void *key, const void *base, size_t count, size_t size,
+	      int (*compare)(const void *, const void *));
 
 void *bsearch(const void *key, const void *base, size_t count, size_t size,
 	      int (*compare)(const void *, const void *))

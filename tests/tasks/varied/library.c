@@ -56,7 +56,7 @@ int main(void)
 	if (!text || sscanf("64 bytes", "%*s %7[a-z]", unit) != 1 ||
 	    !strftime(date, sizeof(date), "%F %a", gmtime(&moment)))
 		abort();
-	printf("%-12.20s|%#lx|%s|%s\n", strstr(text, "Frame"),
+	printf("%12.12s|%#lx|%s|%s\n", strstr(text, "Frame"),
 	       strtoul("0777", NULL, 0), unit, date);
 	free(text);
 	return 0;
