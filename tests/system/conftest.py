@@ -1,7 +1,7 @@
 """Fixtures of the system tests. Plain helpers are in harness.py."""
 import pytest
 
-pytest.register_assert_rewrite("harness")
+pytest.register_assert_rewrite("harness", "accuracy")
 
 from harness import ARCHES, TASKS, framewalk  # noqa: E402
 

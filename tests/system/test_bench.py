@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from harness import BUILD, FRAMEWALK, binutil, execute, framewalk, one_run
+from harness import BUILD, FRAMEWALK, Symbols, execute, framewalk, one_run
 
 LIMITS = {"exact": 25, "exact_cold": 100, "frame": 16}
 
@@ -53,18 +53,22 @@ def test_report(arch, programs):
             for program in programs.values()] in rows
 
 
+RETURN = {"riscv64": b"\x82\x80", "s390x": b"\x07\xfe"}
+LOAD_ADDRESS = 0x10000
+
+
 def test_wrong_chain_fails_the_command(arch, tmp_path):
-    """With no table to go by, libgcc's chain is cut short."""
+    """In a copy of the benchmark, `frame` returns at once."""
     (tmp_path / "bin").mkdir()
     (tmp_path / arch / "bench").mkdir(parents=True)
     shutil.copy(FRAMEWALK, tmp_path / "bin")
     shutil.copy(BUILD / arch / "firmware.elf", tmp_path / arch)
-    zeros = tmp_path / "zeros"
-    zeros.write_bytes(bytes(8))
-    binutil(arch, "objcopy", "--update-section", f".eh_frame_hdr={zeros}",
-            BUILD / arch / "bench" / "small.elf",
-            tmp_path / arch / "bench" / "small.elf")
+    elf = shutil.copy(BUILD / arch / "bench" / "small.elf",
+                      tmp_path / arch / "bench")
+    with open(elf, "r+b") as file:
+        file.seek(Symbols(arch, elf).range("fwalk_frame")[0] - LOAD_ADDRESS)
+        file.write(RETURN[arch])
     done = execute(tmp_path / "bin" / "framewalk", "bench", "--arch", arch,
                    status=1)
-    assert "libgcc: the chain is wrong" in done.stderr
+    assert "frame: the chain is wrong" in done.stderr
     assert done.stdout == ""

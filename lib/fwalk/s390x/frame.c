@@ -45,7 +45,11 @@ enum fwalk_stop fwalk_frame(const struct fwalk_target *target,
 	if (sp % BACKCHAIN_ALIGNMENT)
 		return FWALK_STOP_MISALIGNED;
 
-	link = links_load(bias, sp, layout.next);
+	/* GCC's prologue saves r14, then uses it to hold the new backchain. */
+	if (regs->reg[ISA_RA] == sp)
+		range.least = link = sp;
+	else
+		link = links_load(bias, sp, layout.next);
 	if (links_usable(layout, range, link)) {
 		saved = links_load(bias, link, layout.address);
 		/* If the stale word is an old return address, we are fooled. */

@@ -9,14 +9,19 @@
 
 #include "../shape.h"
 
-/* Where the caller's links are, from the address that victim() finds. */
+/*
+ * Indexes from victim()'s frame address: of the link that leads to its caller's
+ * return address, and of the caller's frame pointer.
+ */
 #ifdef __riscv
-#define OWN_LINK(frame) ((frame)-2) /* the saved s0 serves as both */
-#define SAVED_FP(frame) ((frame)-2)
+#define LINK (-2) /* the saved s0 is both */
+#define SAVED_FP (-2)
+#define STRADDLE 8
 #define SUPERVISOR 0x80200100u
 #else
-#define OWN_LINK(frame) (frame)
-#define SAVED_FP(frame) ((uintptr_t *)(frame)[0] + 11) /* r11 */
+#define LINK 0
+#define SAVED_FP 11
+#define STRADDLE (-112)
 #define SUPERVISOR 0x180u /* among the lowcore's PSWs */
 #endif
 
@@ -40,9 +45,7 @@ static uintptr_t bad_link(const char *kind, uintptr_t frame, uintptr_t good)
 		return 0xffffffffffff0000u;
 	/* The return address is read from the unmapped page after the heap. */
 	if (!strcmp(kind, "straddle"))
-		return OWN_LINK((uintptr_t *)frame) == (uintptr_t *)frame ?
-			       heap_end - 112 :
-			       heap_end + 8;
+		return heap_end + (uintptr_t)STRADDLE;
 	_exit(2);
 }
 
@@ -53,17 +56,26 @@ static KEPT void f(void)
 
 static KEPT void victim(const char *kind)
 {
-	uintptr_t *frame = __builtin_frame_address(0);
-	volatile uintptr_t *link = OWN_LINK(frame);
-	volatile uintptr_t *fp = SAVED_FP(frame);
+	/* Through memory, or `exact` would see the damage, and the good copy. */
+	static uintptr_t *volatile hidden;
+
+	hidden = __builtin_frame_address(0);
+
+	uintptr_t *frame = hidden;
+	volatile uintptr_t *link = &frame[LINK];
+	volatile uintptr_t *fp = &frame[SAVED_FP];
 	uintptr_t good_link = *link, good_fp = *fp;
 	uintptr_t bad = bad_link(kind, (uintptr_t)frame, good_link);
 
+#ifdef __s390x__
+	__asm__ volatile("" : : : "r11"); /* so that it is saved */
+#endif
 	*link = bad;
 	*fp = bad;
 	f();
 	*fp = good_fp;
 	*link = good_link;
+	BARRIER();
 }
 
 static KEPT void caller(const char *kind, size_t size)

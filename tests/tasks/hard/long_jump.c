@@ -32,5 +32,8 @@ static KEPT int survivor(void)
 
 int main(void)
 {
-	return survivor() == 0 ? 0 : 1;
+	int status = survivor();
+
+	BARRIER();
+	return status;
 }

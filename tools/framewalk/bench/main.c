@@ -55,6 +55,24 @@ static uint64_t instructions(void)
 	return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
 }
 
+static __attribute__((noinline, noclone)) uint64_t time_call(void (*function)(void))
+{
+	uint64_t start = instructions();
+
+	function();
+	return instructions() - start;
+}
+
+static void one_nop(void)
+{
+	__asm__ volatile(MACHINE_NOP);
+}
+
+static void hundred_nops(void)
+{
+	__asm__ volatile(".rept 100\n" MACHINE_NOP "\n.endr");
+}
+
 static bool chain_is_right(const struct fwalk_chain *chain, uint64_t pc)
 {
 	if (chain->count != descent_count + 1 || chain->entry[0] != pc)
@@ -150,6 +168,9 @@ int main(int argc, char **argv)
 		descent_run(DESCENT_SHALLOW, spin);
 	if (argc != 2 || strcmp(argv[1], "walk") != 0)
 		fail("usage", "bench walk|spin");
+
+	if (time_call(hundred_nops) - time_call(one_nop) != 99)
+		fail("clock", "it does not count instructions");
 
 	/* The stack's frames all lie below the arguments. */
 	target.memory.high = (uintptr_t)argv;

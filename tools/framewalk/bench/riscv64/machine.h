@@ -4,6 +4,8 @@
 
 #include "fwalk.h"
 
+#define MACHINE_NOP "nop"
+
 /* A frame record, from the address that s0 holds. */
 #define MACHINE_LINK (-16)
 #define MACHINE_RETURN_ADDRESS (-8)

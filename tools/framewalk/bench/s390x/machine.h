@@ -4,6 +4,8 @@
 
 #include "fwalk.h"
 
+#define MACHINE_NOP "nopr %r0"
+
 /* The backchain and the saved r14, from the address of a frame. */
 #define MACHINE_LINK 0
 #define MACHINE_RETURN_ADDRESS 112
