@@ -39,6 +39,12 @@ static inline bool region_read(const struct fwalk_region *region,
 	return true;
 }
 
+/* Instructions are read by the halfword, so this one is worth unrolling. */
+static inline uint32_t bytes_halfword(const uint8_t *bytes)
+{
+	return (uint32_t)bytes[!ISA_BIG_ENDIAN] << 8 | bytes[ISA_BIG_ENDIAN];
+}
+
 static inline int64_t sign_extend(uint64_t number, unsigned int bits)
 {
 	return (int64_t)(number << (64 - bits)) >> (64 - bits);

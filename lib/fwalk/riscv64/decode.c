@@ -382,18 +382,23 @@ static void decode_quadrant2(struct insn *insn, uint32_t half, uint64_t pc)
 void fwalk_decode(struct insn *insn, const struct fwalk_region *code,
 		  uint64_t pc)
 {
-	uint64_t word = 0; /* which is the defined illegal instruction */
+	/* Zero is the defined illegal instruction. */
+	uint32_t half = region_holds(code, pc, 2) ?
+				bytes_halfword(region_at(code, pc)) :
+				0;
 
 	insn_start(insn);
-	region_read(code, pc, 2, &word);
-	if ((word & 3) == 0)
-		decode_quadrant0(insn, (uint32_t)word);
-	else if ((word & 3) == 1)
-		decode_quadrant1(insn, (uint32_t)word, pc);
-	else if ((word & 3) == 2)
-		decode_quadrant2(insn, (uint32_t)word, pc);
-	else if ((word & 0x1f) != 0x1f && region_read(code, pc, 4, &word))
-		decode_full(insn, (uint32_t)word, pc);
+	if ((half & 3) == 0)
+		decode_quadrant0(insn, half);
+	else if ((half & 3) == 1)
+		decode_quadrant1(insn, half, pc);
+	else if ((half & 3) == 2)
+		decode_quadrant2(insn, half, pc);
+	else if ((half & 0x1f) != 0x1f && region_holds(code, pc, 4))
+		decode_full(insn,
+			    half | bytes_halfword(region_at(code, pc + 2))
+					    << 16,
+			    pc);
 	else
 		insn->flow = FLOW_INVALID;
 }

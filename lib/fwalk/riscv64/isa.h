@@ -13,6 +13,10 @@
 
 /* Of a snapshot's registers, this many are general ones. */
 #define ISA_GPRS 32
+#define ISA_GENERAL 0xffffffffu
+
+/* The link register of millicode: t0. */
+#define ISA_OTHER_LINKS 0x00000020u
 
 /* s0 to s11, sp, gp and tp: a call leaves them as they were. */
 #define ISA_PRESERVED 0x0ffc031cu

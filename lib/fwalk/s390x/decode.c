@@ -9,15 +9,20 @@
 static bool split(struct fields *f, uint8_t *length,
 		  const struct fwalk_region *code, uint64_t pc)
 {
-	uint64_t first;
+	const uint8_t *bytes;
+	unsigned int first;
 
-	if (!region_read(code, pc, 1, &first))
+	if (!region_holds(code, pc, 2))
 		return false;
+	bytes = region_at(code, pc);
+	first = bytes[0];
 	*length = first < 0x40 ? 2 : first < 0xc0 ? 4 : 6;
-	if (!first || !region_read(code, pc, *length, &f->bits))
+	if (!first || !region_holds(code, pc, *length))
 		return false;
-	f->bits <<= 48 - 8 * *length;
-	f->opcode = (unsigned int)first;
+	f->bits = (uint64_t)bytes_halfword(bytes) << 32 |
+		  (*length > 2 ? bytes_halfword(bytes + 2) << 16 : 0) |
+		  (*length > 4 ? bytes_halfword(bytes + 4) : 0);
+	f->opcode = first;
 	f->r1 = field(f, 8, 4);
 	f->r2 = field(f, 12, 4);
 	f->base = address_reg(field(f, 16, 4));

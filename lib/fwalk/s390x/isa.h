@@ -13,6 +13,10 @@
 
 /* Of a snapshot's registers, this many are general ones. The rest are FPRs. */
 #define ISA_GPRS 16
+#define ISA_GENERAL 0x0000ffffu
+
+/* The link registers of trampolines and tracing hooks: r0 and r1. */
+#define ISA_OTHER_LINKS 0x00000003u
 
 /* r6 to r13, r15 and f8 to f15: a call leaves them as they were. */
 #define ISA_PRESERVED 0xff00bfc0u

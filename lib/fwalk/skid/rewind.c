@@ -14,7 +14,7 @@ void fwalk_rewind_start(struct past *past, const struct fwalk_regs *regs)
 {
 	for (unsigned int reg = 0; reg < ISA_GPRS; reg++)
 		past->reg[reg] = regs->reg[reg];
-	past->known = past->whole = (uint32_t)((1ull << ISA_GPRS) - 1);
+	past->known = past->whole = ISA_GENERAL;
 	past->agreements = past->store_count = 0;
 	past->scribbled = false;
 	past->cc = WHEN_ALWAYS;

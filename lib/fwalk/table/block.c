@@ -12,6 +12,8 @@ struct run {
 	struct block *block;
 	struct cursor cursor;
 	uint64_t at; /* the instruction in hand */
+	uint16_t number; /* of the block */
+	rule_id rule; /* of the state, unless its frame has changed since */
 };
 
 static void contradict(const struct run *run)
@@ -234,7 +236,7 @@ static void jump(struct run *run)
 	if (direct && to == run->block->address && cursor->compared &&
 	    cursor->compared_sp && !(when & WHEN_EQUAL) &&
 	    value_kind(cursor->right) == STACK)
-		cursor->state.reg[ISA_SP] = cursor->right;
+		state_write(&cursor->state, ISA_SP, cursor->right);
 	go(run, cursor->pc, WAY_FALL);
 }
 
@@ -246,9 +248,9 @@ static struct rule call_rule(struct run *run)
 	value held = state->reg[link];
 	struct rule rule;
 
-	state->reg[link] = UNKNOWN;
+	state_write(state, link, UNKNOWN);
 	rule = fwalk_state_rule(state, run->survey, true);
-	state->reg[link] = held;
+	state_write(state, link, held);
 	if (rule.kind == RULE_NONE)
 		return fwalk_state_rule(state, run->survey, true);
 	fwalk_shapes_want(run->survey, &rule, UINT32_MAX);
@@ -257,7 +259,7 @@ static struct rule call_rule(struct run *run)
 
 static rule_id find_rule(struct run *run)
 {
-	const struct cursor *cursor = &run->cursor;
+	struct cursor *cursor = &run->cursor;
 	struct rule rule;
 
 	/* Millicode returns with sp moved, by an amount that varies. */
@@ -268,10 +270,14 @@ static rule_id find_rule(struct run *run)
 					      cursor->insn.via) };
 	else if (cursor->insn.flow == FLOW_CALL)
 		rule = call_rule(run);
-	else
+	else if (cursor->state.frame_changed)
 		rule = fwalk_state_rule(&cursor->state, run->survey,
 					run->flow->wild);
-	return fwalk_shapes_intern(run->survey, &rule);
+	else
+		return run->rule;
+	cursor->state.frame_changed = false;
+	run->rule = fwalk_shapes_intern(run->survey, &rule);
+	return run->rule;
 }
 
 static void write_rule(struct run *run)
@@ -282,7 +288,8 @@ static void write_rule(struct run *run)
 
 	if (rank > RANK_FOREIGN && flow_is_outside(run->flow, run->at))
 		rank = RANK_FOREIGN;
-	if (survey_kind(run->survey, cell->cfi) == RULE_END)
+	if (rank < RANK_CALLED &&
+	    survey_kind(run->survey, cell->cfi) == RULE_END)
 		run->flow->doubted = true;
 	for (unsigned int i = 0; i < run->cursor.insn.length / 2u;
 	     i++, cell++) {
@@ -334,8 +341,7 @@ static bool step(struct run *run)
 	value old_sp;
 
 	run->at = cursor->pc;
-	survey_cell(run->survey, run->at)->block =
-		(uint16_t)(flow_block(flow, 0) - run->block);
+	survey_cell(run->survey, run->at)->block = run->number;
 	fwalk_cursor_fetch(cursor, run->survey);
 	if (flow->settled)
 		write_rule(run);
@@ -372,6 +378,8 @@ void fwalk_block_run(struct flow *flow, struct block *block)
 	run.flow = flow;
 	run.survey = flow->survey;
 	run.block = block;
+	run.number = (uint16_t)(flow_block(flow, 0) - block);
+	run.rule = 0;
 	run.at = block->address;
 	fwalk_cursor_start(&run.cursor, &block->state, block->address);
 	if (flow->wild)

@@ -139,8 +139,7 @@ static void advance(struct machine *m, uint64_t distance)
 	if (!distance)
 		return;
 	/* A register that survives calls may be in use during one. */
-	fwalk_shapes_want(m->survey, &rule,
-			  (uint32_t)(ISA_PRESERVED & ((1ull << ISA_GPRS) - 1)));
+	fwalk_shapes_want(m->survey, &rule, ISA_PRESERVED & ISA_GENERAL);
 	if (isa_dwarf_register(m->cie->return_column) != ISA_RA &&
 	    rule.kind >= RULE_FRAME)
 		m->survey->wanted |= REG_BIT(ISA_RA);

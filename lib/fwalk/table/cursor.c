@@ -110,8 +110,8 @@ static bool run_millicode(struct state *state, struct survey *survey, value to,
 		if (to == back) {
 			/* One path shows the frame, but not the scratch values. */
 			if (!straight)
-				fwalk_state_forget(state, ~(ISA_PRESERVED |
-							    REG_BIT(ISA_RA)));
+				state_forget(state, ~(ISA_PRESERVED |
+						      REG_BIT(ISA_RA)));
 			return true;
 		}
 		if (value_kind(to) != CONSTANT)
@@ -129,34 +129,32 @@ void fwalk_cursor_return(struct cursor *cursor, struct survey *survey)
 	uint32_t lost = ~ISA_PRESERVED, copies = 0;
 
 	state->limit = 0;
-	state->reg[link] = back;
+	state_write(state, link, back);
 	if (link != ISA_RA) {
 		if (value_kind(cursor->destination) != CONSTANT)
-			fwalk_state_forget(state, lost & ~REG_BIT(ISA_RA));
+			state_forget(state, lost & ~REG_BIT(ISA_RA));
 		else if (!run_millicode(state, survey, cursor->destination,
 					back))
-			fwalk_state_forget(state, lost | REG_BIT(ISA_SP));
+			state_forget(state, lost | REG_BIT(ISA_SP));
 		return;
 	}
 
-	for (unsigned int reg = 0; reg < FWALK_REGISTERS; reg++) {
-		if (!(lost & REG_BIT(reg)))
-			continue;
+	for (uint32_t set = lost & state->known; set; set &= set - 1) {
+		unsigned int reg = lowest(set);
+
 		if (state->reg[reg] == value_make(ENTRY, state->link))
 			copies |= REG_BIT(reg);
-		state->reg[reg] = UNKNOWN;
+		state_write(state, reg, UNKNOWN);
 	}
-	state->reg[link] = STALE_LINK;
+	state_write(state, link, STALE_LINK);
 	/*
 	 * Code that keeps its only return address in a scratch register knows
 	 * that this callee leaves it alone, as in libgcc's division routines.
 	 */
 	if (!copies || fwalk_state_holds(state, state->link))
 		return;
-	for (unsigned int reg = 0; reg < FWALK_REGISTERS; reg++) {
-		if (copies & REG_BIT(reg))
-			state->reg[reg] = value_at_entry(state->link);
-	}
+	for (; copies; copies &= copies - 1)
+		state_write(state, lowest(copies), value_at_entry(state->link));
 }
 
 void fwalk_cursor_assume(struct cursor *cursor, unsigned int outcomes)

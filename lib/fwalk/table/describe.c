@@ -1,7 +1,14 @@
 /* Turns a state into a rule, and a rule of the CFI into a state. */
 #include "state.h"
 
-/* The register to find the CFA from: if possible, one that survives calls. */
+/* Of several registers that would do, take the first that survives calls. */
+static bool is_better(unsigned int reg, unsigned int found)
+{
+	return found == NO_REG || (ISA_PRESERVED & REG_BIT(reg) &&
+				   !(ISA_PRESERVED & REG_BIT(found)));
+}
+
+/* The register to find the CFA from. */
 static unsigned int find_base(const struct state *state)
 {
 	unsigned int found = NO_REG;
@@ -10,9 +17,11 @@ static unsigned int find_base(const struct state *state)
 		return ISA_SP;
 	if (value_kind(state->reg[ISA_FP]) == STACK)
 		return ISA_FP;
-	for (unsigned int reg = FWALK_REGISTERS; reg--;) {
+	for (uint32_t set = state->known; set; set &= set - 1) {
+		unsigned int reg = lowest(set);
+
 		if (value_kind(state->reg[reg]) == STACK &&
-		    (found == NO_REG || ISA_PRESERVED & REG_BIT(reg)))
+		    is_better(reg, found))
 			found = reg;
 	}
 	return found;
@@ -20,13 +29,16 @@ static unsigned int find_base(const struct state *state)
 
 /* A register other than `reg` that holds its entry value. */
 static unsigned int find_copy(const struct state *state, unsigned int reg,
-			      unsigned int first)
+			      uint32_t among)
 {
 	unsigned int found = NO_REG;
 
-	for (unsigned int copy = first; copy < FWALK_REGISTERS; copy++) {
-		if (copy != reg && state->reg[copy] == value_at_entry(reg) &&
-		    (found == NO_REG || ISA_PRESERVED & REG_BIT(copy)))
+	for (uint32_t set = state->known & among & ~REG_BIT(reg); set;
+	     set &= set - 1) {
+		unsigned int copy = lowest(set);
+
+		if (state->reg[copy] == value_at_entry(reg) &&
+		    is_better(copy, found))
 			found = copy;
 	}
 	return found;
@@ -52,13 +64,30 @@ static const struct slot *find_slot(const struct state *state, unsigned int reg)
 bool fwalk_state_holds(const struct state *state, unsigned int reg)
 {
 	return state->reg[reg] == value_at_entry(reg) ||
-	       find_slot(state, reg) || find_copy(state, reg, 0) != NO_REG;
+	       find_slot(state, reg) ||
+	       find_copy(state, reg, UINT32_MAX) != NO_REG;
 }
 
 bool fwalk_state_has_rule(const struct state *state)
 {
 	return state->link == NO_REG || (find_base(state) != NO_REG &&
 					 fwalk_state_holds(state, state->link));
+}
+
+/* Would the two states, each with a rule, have none in common? */
+bool fwalk_states_clash(const struct state *a, const struct state *b)
+{
+	const struct slot *in_a = find_slot(a, a->link),
+			  *in_b = find_slot(b, a->link);
+	struct state common;
+
+	if (a->reg[ISA_SP] == b->reg[ISA_SP] && a->reg[ISA_SP] &&
+	    ((in_a && in_b && in_a->offset == in_b->offset) ||
+	     (state_link_intact(a) && state_link_intact(b))))
+		return false;
+	fwalk_state_copy(&common, a);
+	return fwalk_state_meet(&common, b) && !fwalk_state_has_rule(&common) &&
+	       fwalk_state_has_rule(a) && fwalk_state_has_rule(b);
 }
 
 /*
@@ -79,7 +108,7 @@ static int16_t find_place(const struct state *state, unsigned int reg,
 	if (slot)
 		return place_in_frame((int64_t)slot->offset - ISA_CFA_BIAS,
 				      cfa_offset);
-	copy = find_copy(state, reg, at_home ? ISA_GPRS : 0);
+	copy = find_copy(state, reg, at_home ? ~ISA_GENERAL : UINT32_MAX);
 	if (copy == NO_REG && !at_home)
 		return PLACE_LOST;
 	return place_in_register(copy == NO_REG ? reg : copy);
@@ -118,7 +147,7 @@ static void adopt_place(struct state *state, unsigned int reg,
 	if (fwalk_state_holds(state, reg) || place_kind(place) == PLACE_LOST)
 		return;
 	if (place_kind(place) == PLACE_REGISTER)
-		state->reg[place_register(place)] = value_at_entry(reg);
+		state_write(state, place_register(place), value_at_entry(reg));
 	else if (place_kind(place) == PLACE_AT_CFA)
 		fwalk_state_add_slot(state, offset, reg);
 	else

@@ -79,19 +79,6 @@ void fwalk_flow_contradict(struct flow *flow, struct block *blame)
 	blame->refuted |= blame->assumption;
 }
 
-/* Would the two states, each with a rule, have none in common? */
-static bool clash(const struct state *a, const struct state *b)
-{
-	struct state common;
-
-	if (a->reg[ISA_SP] == b->reg[ISA_SP] && state_link_intact(a) &&
-	    state_link_intact(b))
-		return false;
-	fwalk_state_copy(&common, a);
-	return fwalk_state_meet(&common, b) && !fwalk_state_has_rule(&common) &&
-	       fwalk_state_has_rule(a) && fwalk_state_has_rule(b);
-}
-
 /*
  * Of two paths that clash, which is the likelier to be false? Running on past a
  * call that never returns brings a frame to code that has none.
@@ -108,7 +95,7 @@ static int suspicion(const struct block *blame, const struct state *state)
 static void join(struct flow *flow, struct block *block, struct block *blame,
 		 const struct state *state, bool after_call)
 {
-	if (clash(&block->state, state)) {
+	if (fwalk_states_clash(&block->state, state)) {
 		if (after_call && state_link_intact(&block->state))
 			return; /* so the call does not return */
 		if (suspicion(blame, state) <=
@@ -139,8 +126,8 @@ static void arrive_after_call(struct flow *flow, struct block *block,
 	}
 }
 
-void fwalk_flow_edge(struct flow *flow, struct block *from,
-		     const struct state *state, uint64_t to, bool after_call)
+void fwalk_flow_edge(struct flow *flow, struct block *from, struct state *state,
+		     uint64_t to, bool after_call)
 {
 	unsigned int marks = survey_cell(flow->survey, to)->marks;
 	bool foreign = marks & MARK_FUNCTION && to != flow->entry;
@@ -154,6 +141,7 @@ void fwalk_flow_edge(struct flow *flow, struct block *from,
 	if (!block || (foreign && block->refuted & ASSUME_FOREIGN))
 		return;
 
+	fwalk_state_simplify(state);
 	if (block->status == REACHED) {
 		join(flow, block, from->blame, state, after_call);
 	} else if (foreign) {
@@ -162,7 +150,7 @@ void fwalk_flow_edge(struct flow *flow, struct block *from,
 		arrive_after_call(flow, block, state);
 	} else {
 		if (block->status == TENTATIVE &&
-		    !clash(&block->state, state)) {
+		    !fwalk_states_clash(&block->state, state)) {
 			fwalk_state_meet(&block->state, state);
 			state = &block->state;
 		}

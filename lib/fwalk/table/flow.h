@@ -100,8 +100,8 @@ struct block *fwalk_flow_find(const struct flow *flow, uint64_t address);
 struct block *fwalk_flow_block(struct flow *flow, uint64_t address);
 void fwalk_flow_reach(struct flow *flow, struct block *block,
 		      const struct state *state, enum assumption assumption);
-void fwalk_flow_edge(struct flow *flow, struct block *from,
-		     const struct state *state, uint64_t to, bool after_call);
+void fwalk_flow_edge(struct flow *flow, struct block *from, struct state *state,
+		     uint64_t to, bool after_call);
 void fwalk_flow_contradict(struct flow *flow, struct block *blame);
 void fwalk_flow_solve(struct flow *flow);
 

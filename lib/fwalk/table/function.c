@@ -15,7 +15,7 @@ static void keep_frame(struct state *state, const struct rule *rule)
 		keep |= place_register_bit(rule->carried[i]);
 	if (state_is_frameless(state))
 		keep |= REG_BIT(state->link);
-	fwalk_state_forget(state, ~keep);
+	state_forget(state, ~keep);
 	state->limit = 0;
 }
 
@@ -38,7 +38,7 @@ static bool state_from_cfi(const struct flow *flow, uint64_t address,
 		return false;
 	fwalk_state_enter(state, survey, flow_block(flow, 0)->state.link,
 			  RANK_GAP);
-	fwalk_state_forget(state, UINT32_MAX);
+	state_forget(state, UINT32_MAX);
 	fwalk_state_adopt(state, survey, &rule, &(struct rule){ 0 });
 	return true;
 }

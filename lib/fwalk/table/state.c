@@ -4,8 +4,6 @@
 void fwalk_state_enter(struct state *state, const struct survey *survey,
 		       unsigned int link, enum rank rank)
 {
-	for (unsigned int reg = 0; reg < FWALK_REGISTERS; reg++)
-		state->reg[reg] = value_at_entry(reg);
 	state->slot_count = 0;
 	state->limit = 0;
 	state->link = (uint8_t)link;
@@ -13,12 +11,18 @@ void fwalk_state_enter(struct state *state, const struct survey *survey,
 	state->tracked = REG_BIT(ISA_SP) | (link == NO_REG ? 0 : REG_BIT(link));
 	for (unsigned int i = 0; i < CARRIED; i++)
 		state->tracked |= REG_BIT(survey->carried[i]);
+	state->known = state->tracked | ISA_OTHER_LINKS;
+	for (unsigned int reg = 0; reg < FWALK_REGISTERS; reg++)
+		state->reg[reg] = state->known & REG_BIT(reg) ?
+					  value_at_entry(reg) :
+					  UNKNOWN;
+	state->frame_changed = true;
 }
 
 /* An assignment this large would call memcpy, which we may not have. */
 void fwalk_state_copy(struct state *to, const struct state *from)
 {
-#pragma GCC unroll 8
+#pragma GCC unroll 32
 	for (unsigned int reg = 0; reg < FWALK_REGISTERS; reg++)
 		to->reg[reg] = from->reg[reg];
 	for (unsigned int i = 0; i < from->slot_count; i++)
@@ -28,6 +32,8 @@ void fwalk_state_copy(struct state *to, const struct state *from)
 	to->limit = from->limit;
 	to->link = from->link;
 	to->rank = from->rank;
+	to->known = from->known;
+	to->frame_changed = true;
 }
 
 static value slot_value(const struct state *state, int64_t offset)
@@ -39,22 +45,33 @@ static value slot_value(const struct state *state, int64_t offset)
 	return UNKNOWN;
 }
 
+/* Paths through one prologue list their slots alike, hence the `hint`. */
+static bool has_slot(const struct state *state, const struct slot *slot,
+		     unsigned int hint)
+{
+	if (hint < state->slot_count &&
+	    state->slot[hint].offset == slot->offset)
+		return state->slot[hint].reg == slot->reg;
+	return slot_value(state, slot->offset) == value_at_entry(slot->reg);
+}
+
 /* Keeps only what `other` knows too. Returns whether anything was lost. */
 bool fwalk_state_meet(struct state *state, const struct state *other)
 {
 	bool changed = false;
 
-	for (unsigned int reg = 0; reg < FWALK_REGISTERS; reg++) {
-		if (state->reg[reg] != other->reg[reg] && state->reg[reg]) {
-			state->reg[reg] = UNKNOWN;
+	for (uint32_t set = state->known; set; set &= set - 1) {
+		unsigned int reg = lowest(set);
+
+		if (state->reg[reg] != other->reg[reg]) {
+			state_write(state, reg, UNKNOWN);
 			changed = true;
 		}
 	}
 	for (unsigned int i = state->slot_count; i--;) {
 		struct slot *slot = &state->slot[i];
 
-		if (slot_value(other, slot->offset) !=
-		    value_at_entry(slot->reg)) {
+		if (!has_slot(other, slot, i)) {
 			*slot = state->slot[--state->slot_count];
 			changed = true;
 		}
@@ -66,11 +83,19 @@ bool fwalk_state_meet(struct state *state, const struct state *other)
 	return changed;
 }
 
-void fwalk_state_forget(struct state *state, uint32_t registers)
+/*
+ * Forgets counters and flags at the end of a block. They have no bearing on a
+ * frame, and each would send a loop round once more.
+ */
+void fwalk_state_simplify(struct state *state)
 {
-	for (unsigned int reg = 0; registers; reg++, registers >>= 1) {
-		if (registers & 1)
-			state->reg[reg] = UNKNOWN;
+	for (uint32_t set = state->known; set; set &= set - 1) {
+		unsigned int reg = lowest(set);
+		value v = state->reg[reg];
+
+		if (value_kind(v) == CONSTANT && value_number(v) >= -1 &&
+		    value_number(v) <= 1)
+			state_write(state, reg, UNKNOWN);
 	}
 }
 
@@ -80,14 +105,17 @@ static void drop_slots(struct state *state, int64_t low, int64_t high)
 	for (unsigned int i = state->slot_count; i--;) {
 		int64_t offset = state->slot[i].offset;
 
-		if (offset < high && offset + 8 > low)
+		if (offset < high && offset + 8 > low) {
 			state->slot[i] = state->slot[--state->slot_count];
+			state->frame_changed = true;
+		}
 	}
 }
 
 void fwalk_state_add_slot(struct state *state, int64_t offset, unsigned int reg)
 {
 	drop_slots(state, offset, offset + 8);
+	state->frame_changed = true;
 	if (state->slot_count < MAX_SLOTS && offset == (int32_t)offset)
 		state->slot[state->slot_count++] =
 			(struct slot){ (int32_t)offset, reg };
@@ -220,29 +248,43 @@ static value compute(const struct state *state, const struct insn *insn,
 	return cut(insn->shift ? plus(shifted(a, insn->shift), b) : sum, insn);
 }
 
+static void load_all(struct state *state, const struct insn *insn,
+		     const struct fwalk_program *program)
+{
+	value address = fwalk_state_sum(state, insn->a, insn->b, insn->imm);
+
+	for (unsigned int i = 0; i < insn->count; i++) {
+		state_write(state, insn_nth_reg(insn, i),
+			    load(state, insn, address, program));
+		address = plus_constant(address, 8);
+	}
+}
+
+/* Nothing known goes in, so nothing known comes out. That is the usual case. */
+static bool is_opaque(const struct state *state, const struct insn *insn)
+{
+	if (insn->low_half)
+		return true;
+	return insn->a != NO_REG && !state->reg[insn->a] && insn->count == 1 &&
+	       (insn->b == NO_REG || !state->reg[insn->b]);
+}
+
 /* Does all of `insn` but the transfer of control. */
 void fwalk_state_execute(struct state *state, const struct insn *insn,
 			 const struct fwalk_program *program)
 {
-	value sp = state->reg[ISA_SP], address;
+	value sp = state->reg[ISA_SP];
 
-	if (insn->op == OP_STORE) {
+	if (insn->op == OP_STORE)
 		store(state, insn,
 		      fwalk_state_sum(state, insn->a, insn->b, insn->imm));
-	} else if (insn->reg == NO_REG) {
-		/* Nothing is kept of the result. */
-	} else if (insn->low_half) {
-		state->reg[insn->reg] = UNKNOWN;
-	} else if (insn->op == OP_LOAD) {
-		address = fwalk_state_sum(state, insn->a, insn->b, insn->imm);
-		for (unsigned int i = 0; i < insn->count; i++)
-			state->reg[insn_nth_reg(insn, i)] =
-				load(state, insn,
-				     plus_constant(address, 8ull * i), program);
-	} else {
-		state->reg[insn->reg] = compute(state, insn, program);
-	}
-	fwalk_state_forget(state, insn->clobbers);
+	else if (insn->reg != NO_REG && is_opaque(state, insn))
+		state_write(state, insn->reg, UNKNOWN);
+	else if (insn->reg != NO_REG && insn->op == OP_LOAD)
+		load_all(state, insn, program);
+	else if (insn->reg != NO_REG)
+		state_write(state, insn->reg, compute(state, insn, program));
+	state_forget(state, insn->clobbers);
 
 	/* What sp has risen above, an interrupt handler may overwrite. */
 	if (state->reg[ISA_SP] != sp &&

@@ -50,7 +50,8 @@ static inline value value_at_entry(unsigned int reg)
 #define MAX_SLOTS 8
 
 struct state {
-	value reg[FWALK_REGISTERS];
+	value reg[FWALK_REGISTERS]; /* change them with state_write() */
+	uint32_t known; /* the set of those that are not UNKNOWN */
 	/* The word at entry sp + offset holds what `reg` held at entry. */
 	struct slot {
 		int32_t offset;
@@ -62,7 +63,44 @@ struct state {
 	uint32_t limit;
 	uint8_t link; /* held the return address at entry; NO_REG if none did */
 	uint8_t rank;
+	bool frame_changed; /* set by any change that may alter the rule */
 };
+
+/* The lowest member of a set. RV64I cannot count zeros, so this hashes. */
+static inline unsigned int lowest(uint32_t set)
+{
+	static const uint8_t position[32] = { 0,  1,  2,  6,  3,  11, 7,  16,
+					      4,  14, 12, 21, 8,  23, 17, 26,
+					      31, 5,  10, 15, 13, 20, 22, 25,
+					      30, 9,  19, 24, 29, 18, 28, 27 };
+
+	return position[(set & -set) * 0x04653adfu >> 27];
+}
+
+static inline bool value_is_of_frame(value v)
+{
+	return value_kind(v) == STACK || value_kind(v) == ENTRY;
+}
+
+static inline void state_write(struct state *state, unsigned int reg, value v)
+{
+	value old = state->reg[reg];
+
+	if (v == old)
+		return;
+	state->frame_changed |= value_is_of_frame(v) || value_is_of_frame(old);
+	state->reg[reg] = v;
+	if (v)
+		state->known |= REG_BIT(reg);
+	else
+		state->known &= ~REG_BIT(reg);
+}
+
+static inline void state_forget(struct state *state, uint32_t registers)
+{
+	for (uint32_t set = registers & state->known; set; set &= set - 1)
+		state_write(state, lowest(set), UNKNOWN);
+}
 
 /* Is the return address in the register that it arrived in? */
 static inline bool state_link_intact(const struct state *state)
@@ -92,7 +130,7 @@ void fwalk_state_enter(struct state *state, const struct survey *survey,
 		       unsigned int link, enum rank rank);
 void fwalk_state_copy(struct state *to, const struct state *from);
 bool fwalk_state_meet(struct state *state, const struct state *other);
-void fwalk_state_forget(struct state *state, uint32_t registers);
+void fwalk_state_simplify(struct state *state);
 void fwalk_state_add_slot(struct state *state, int64_t offset,
 			  unsigned int reg);
 value fwalk_state_sum(const struct state *state, unsigned int a, unsigned int b,
@@ -105,6 +143,7 @@ bool fwalk_read_constant(const struct fwalk_program *program, uint64_t address,
 /* describe.c */
 bool fwalk_state_holds(const struct state *state, unsigned int reg);
 bool fwalk_state_has_rule(const struct state *state);
+bool fwalk_states_clash(const struct state *a, const struct state *b);
 struct rule fwalk_state_rule(const struct state *state,
 			     const struct survey *survey, bool cautious);
 void fwalk_state_adopt(struct state *state, const struct survey *survey,
