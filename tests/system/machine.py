@@ -2,8 +2,10 @@
 
 The log is read here without any of the project's C code.
 """
+import functools
 import re
 import shlex
+import struct
 import zlib
 
 from harness import BUILD, ROOT, execute
@@ -82,3 +84,39 @@ def boot(arch, task, arguments="", *, result="exited", firmware=None,
     log = Log(execute(*words, *add, status=None, timeout=120).stdout)
     assert log.end["result"] == result, log.records[-3:]
     return log
+
+
+# Every way to get interrupts: the ISA, boot arguments, and QEMU's options.
+SOURCES = {
+    "pmu-instructions": ("riscv64", "event=instructions", {}),
+    "pmu-cycles": ("riscv64", "event=cycles", {}),
+    "sstc": ("riscv64", "source=sstc", {}),
+    "sbi-timer": ("riscv64", "source=sbi-timer", {}),
+    "sbi-timer-without-sstc": ("riscv64", "source=sbi-timer",
+                               {"-cpu": "rv64,sstc=false"}),
+    "cpu-timer": ("s390x", "source=cpu-timer", {}),
+}
+
+
+def boot_with(source, task, arguments):
+    """boot() with one of SOURCES."""
+    arch, choice, change = SOURCES[source]
+    return boot(arch, task, f"{choice} {arguments}", change=change)
+
+
+@functools.lru_cache
+def truths(arch, task):
+    """The truth at every step of a task."""
+    return boot(arch, task, "mode=verify walkers=frame log-steps=1").truths()
+
+
+def bundle(elf, *arguments):
+    """The bytes of a bundle, laid out as the manual says."""
+    parts = [elf.read_bytes(), "".join(f"{a}\0" for a in arguments).encode()]
+    header = b"FWBUNDLE" + struct.pack("<II", 1, len(parts))
+    body = b""
+    for kind, part in enumerate(parts, 1):
+        offset = 16 + 24 * len(parts) + len(body)
+        header += struct.pack("<IIQQ", kind, 0, offset, len(part))
+        body += part + bytes(-len(part) % 8)
+    return header + body

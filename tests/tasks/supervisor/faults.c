@@ -1,0 +1,53 @@
+/* main() calls outer(), which calls culprit(), which does what argv[1] says. */
+#include <string.h>
+
+#include "../shape.h"
+
+#ifdef __riscv
+#define PRIVILEGED "csrw satp, zero"
+#define SUPERVISOR 0x80200000
+#else
+#define PRIVILEGED "ptlb"
+#define SUPERVISOR 0x1d0 /* lowcore */
+#endif
+
+static volatile long null, supervisor = SUPERVISOR, forever = 1;
+
+static KEPT void recurse(void)
+{
+	char frame[4000];
+
+	ESCAPE(frame);
+	if (forever)
+		recurse();
+	BARRIER();
+}
+
+static KEPT void culprit(const char *what)
+{
+	if (strcmp(what, "null") == 0)
+		forever = *(volatile long *)null;
+	if (strcmp(what, "supervisor") == 0)
+		*(volatile long *)supervisor = 0;
+	if (strcmp(what, "code") == 0)
+		*(volatile char *)recurse = 0;
+	if (strcmp(what, "privileged") == 0)
+		__asm__ volatile(PRIVILEGED);
+	if (strcmp(what, "overflow") == 0)
+		recurse();
+	if (strcmp(what, "jump") == 0)
+		((void (*)(void))null)();
+	BARRIER();
+}
+
+static KEPT void outer(const char *what)
+{
+	culprit(what);
+	BARRIER();
+}
+
+int main(int argc, char **argv)
+{
+	outer(argv[argc - 1]);
+	return 0;
+}
