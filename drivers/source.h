@@ -45,6 +45,9 @@ void source_choose(struct source *source, const struct source_request *request);
 const char *source_open(struct source *source,
 			const struct source_driver *driver);
 
+/* For source_open(): fills in the constants, and says if they prove exact. */
+bool source_calibrate(struct source *source);
+
 /* Arms the source for at least about `distance`, whatever runs meanwhile. */
 void source_arm(const struct source *source, uint64_t distance);
 

@@ -27,6 +27,14 @@ void trial_start(struct context *context, uint64_t laps)
 	context->regs.reg[CPU_ARGUMENT] = laps;
 }
 
+int trial_run(uint64_t laps)
+{
+	struct context context;
+
+	trial_start(&context, laps);
+	return context_run(&context);
+}
+
 uint64_t trial_progress(const struct context *context, uint64_t laps)
 {
 	uint64_t begun = laps - context->regs.reg[CPU_ARGUMENT];

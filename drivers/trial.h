@@ -12,6 +12,9 @@ void trial_prepare(void);
 /* Makes `context` run `laps` laps, and then a system call. */
 void trial_start(struct context *context, uint64_t laps);
 
+/* Runs such a loop in a context of its own. Returns a TRAP_ value. */
+int trial_run(uint64_t laps);
+
 static inline uint64_t trial_length(uint64_t laps)
 {
 	return laps * TRIAL_LAP + 1;

@@ -45,15 +45,3 @@ SECTIONS
 		*(.eh_frame .note .note.*)
 	}
 }
-
-/* While libfwalk lacks one of these, its tables fail to build. */
-PROVIDE(fwalk_program_from_elf = pool_left);
-PROVIDE(fwalk_table_build = pool_left);
-PROVIDE(fwalk_table_size = pool_left);
-PROVIDE(fwalk_cache_clear = pool_left);
-PROVIDE(fwalk_exact = pool_left);
-PROVIDE(fwalk_flow_map_build = pool_left);
-PROVIDE(fwalk_skid_mixed = pool_left);
-PROVIDE(fwalk_skid_interrupt = pool_left);
-PROVIDE(fwalk_skid_corrected = pool_left);
-PROVIDE(fwalk_skid_scratch_size = pool_left);

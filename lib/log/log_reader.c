@@ -33,12 +33,10 @@ static char *parse_text(char *in, struct log_field *field)
 	for (; *in != '"'; in++) {
 		if (!*in)
 			return NULL;
-		if (*in != '\\') {
+		if (*in != '\\' || *++in == '\\' || *in == '"') {
 			*out++ = *in;
-		} else if (*++in == 'n') {
+		} else if (*in == 'n') {
 			*out++ = '\n';
-		} else if (*in == '\\' || *in == '"') {
-			*out++ = *in;
 		} else if (*in == 'x' && parse_hex(in + 1, 2, &byte)) {
 			*out++ = (char)byte;
 			in += 2;

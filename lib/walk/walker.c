@@ -67,6 +67,30 @@ struct fwalk_chain walker_new_chain(size_t capacity)
 	};
 }
 
+/*
+ * Nothing describes the target of a call through a bad pointer. But nothing has
+ * run there either, so its caller is found by undoing the call.
+ */
+static enum fwalk_stop walk_fault(const struct walker *walker,
+				  const struct task *task,
+				  struct fwalk_chain *chain)
+{
+	struct fwalk_regs regs = task->context.regs;
+	struct fwalk_chain callers = { chain->entry + 1, chain->capacity - 1,
+				       0 };
+	enum fwalk_stop stop;
+
+	if (!callers.capacity || mmu_find(&task->space, regs.pc, MMU_EXECUTE) ||
+	    !mmu_find(&task->space, regs.reg[CPU_LINK], MMU_EXECUTE))
+		return walker->walk(&walker->target, &regs, chain);
+
+	chain->entry[0] = regs.pc;
+	regs.pc = regs.reg[CPU_LINK];
+	stop = walker->walk(&walker->target, &regs, &callers);
+	chain->count = callers.count + 1;
+	return stop;
+}
+
 void walker_log_fault(struct task *task, size_t max_stack)
 {
 	struct fwalk_chain chain = walker_new_chain(max_stack);
@@ -75,7 +99,7 @@ void walker_log_fault(struct task *task, size_t max_stack)
 
 	if (try_open(&walker, "exact", task) != FWALK_OK)
 		walker_open(&walker, "frame", task);
-	stop = walker.walk(&walker.target, &task->context.regs, &chain);
+	stop = walk_fault(&walker, task, &chain);
 
 	log_begin("fault");
 	log_put_text("cause", task->fault.name);

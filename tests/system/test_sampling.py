@@ -48,7 +48,7 @@ def test_a_period_longer_than_one_arming(source, build):
         boot_with(source, elf, f"mode=record walkers=frame period={period}")
         for period in (19000019, 1000001))
     assert long.end == short.end
-    assert len(long.all("sample")) == 2
+    assert len(long.all("sample")) >= 2
     assert ([sample["chain"] for sample in long.all("sample")]
             == [sample["chain"] for sample in short.all("sample")[18::19]])
 

@@ -5,7 +5,7 @@ import pytest
 
 import machine
 from harness import ARCHES, Symbols, framewalk, qemu_user
-from machine import Log, boot, qemu_command
+from machine import SOURCES, Log, boot, qemu_command
 
 SMALL = "supervisor/descend.c"
 
@@ -191,3 +191,16 @@ def test_an_endless_task_is_ended_with_its_results(arch, build, source, mode,
         log = Log(text + qemu.stdout.read())
     assert log.end["result"] == "stopped" and log.one(results)
     assert log.end["steps"] == log.all("progress")[-1]["steps"]
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("source", SOURCES)
+def test_calibration_holds_at_every_phase_of_the_timer(source, build):
+    """Each space in the boot arguments shifts the moment of calibration."""
+    arch, choice, change = SOURCES[source]
+    elf = build(arch, "supervisor/interrupted.c")
+    results = [boot(arch, elf, f"mode=record walkers=frame period=3 {choice}"
+                    + " " * spaces, change=change).records
+               for spaces in range(25)]
+    assert dict(results[0])["source"]["exact"] == 1
+    assert all(records == results[0] for records in results)

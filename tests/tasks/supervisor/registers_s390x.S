@@ -9,9 +9,9 @@
 	.machine z13
 	.text
 
-/* `setter` sets a condition code, which must outlast some interrupts. */
-.macro keep_cc slot, setter:vararg
-	\setter
+/* The operation sets a condition code, which must outlast some interrupts. */
+.macro keep_cc slot, operation, operand
+	\operation %r4, \operand
 	nopr
 	nopr
 	ipm	%r3
@@ -46,10 +46,10 @@ main:
 	stam	%a0, %a15, 640(%r1)
 	stfpc	SIZE(%r1)
 	lghi	%r4, 5
-	keep_cc	0, cghi %r4, 5
-	keep_cc	1, cghi %r4, 6
-	keep_cc	2, cghi %r4, 4
-	keep_cc	3, tmll %r4, 1
+	keep_cc	0, cghi, 5
+	keep_cc	1, cghi, 6
+	keep_cc	2, cghi, 4
+	keep_cc	3, tmll, 1
 
 	lghi	%r2, 1
 	lgr	%r3, %r1
