@@ -9,6 +9,9 @@
 
 #define GO_ON FWALK_STOP_COUNT
 
+/* The outermost function's size in the cache: one that fails the bounds check. */
+#define OUTERMOST INT32_MAX
+
 /* What is known of the frame that the walk has reached. */
 struct frame {
 	uint64_t pc;
@@ -37,14 +40,12 @@ static inline const uint32_t *row_at(const struct fwalk_table *table,
 static inline uint32_t find_row(const struct fwalk_table *table,
 				uint64_t offset)
 {
-	uint64_t page = offset >> table->page_shift;
-	uint32_t key = (uint32_t)(offset - (page << table->page_shift) + 2)
-		       << ROW_ADDRESS_SHIFT;
-	const uint32_t *low = row_at(table, table->page[page]);
-	const uint32_t *high = row_at(table, table->page[page + 1]);
+	const uint32_t *page = table->page + (offset >> table->page_shift);
+	uint32_t key = ((uint32_t)offset << ROW_ADDRESS_SHIFT) + ROW_RULE_MASK;
+	const uint32_t *low = row_at(table, page[0]);
+	const uint32_t *high = row_at(table, page[1]);
 
 	/* Halve a crowded page, then scan. The row before `low` is the default. */
-	key--;
 	while (high - low > 8) {
 		const uint32_t *middle = low + (size_t)(high - low) / 2;
 
@@ -87,9 +88,9 @@ static inline bool in_window(const struct fwalk_memory *memory,
 	return address >= memory->low && address < memory->high;
 }
 
-static enum fwalk_stop read_register(const struct walk *walk,
-				     const struct frame *frame,
-				     unsigned int reg, uint64_t *value)
+static inline enum fwalk_stop read_register(const struct walk *walk,
+					    const struct frame *frame,
+					    unsigned int reg, uint64_t *value)
 {
 	if (frame->regs) {
 		*value = frame->regs->reg[reg];
@@ -108,9 +109,10 @@ static enum fwalk_stop read_register(const struct walk *walk,
 	return FWALK_STOP_LOST_REGISTER;
 }
 
-static enum fwalk_stop read_place(const struct walk *walk,
-				  const struct frame *frame, int16_t place,
-				  uint64_t base, uint64_t cfa, uint64_t *value)
+static inline enum fwalk_stop read_place(const struct walk *walk,
+					 const struct frame *frame,
+					 int16_t place, uint64_t base,
+					 uint64_t cfa, uint64_t *value)
 {
 	uint64_t origin = place_kind(place) == PLACE_AT_CFA ? cfa : base;
 
@@ -129,7 +131,7 @@ static enum fwalk_stop leave(const struct walk *walk, struct frame *frame,
 			     const struct rule *rule, int32_t offset)
 {
 	uint64_t base, cfa, pc, carried[CARRIED];
-	unsigned int known = 0;
+	unsigned int known = 0, count = 0;
 	enum fwalk_stop stop = read_register(walk, frame, rule->base, &base);
 
 	if (stop != GO_ON)
@@ -151,15 +153,16 @@ static enum fwalk_stop leave(const struct walk *walk, struct frame *frame,
 	stop = read_place(walk, frame, rule->ra, base, cfa, &pc);
 	if (stop != GO_ON)
 		return stop;
-	for (unsigned int i = 0; i < CARRIED; i++) {
-		carried[i] = 0;
-		if (rule->carried[i] &&
-		    read_place(walk, frame, rule->carried[i], base, cfa,
-			       &carried[i]) == GO_ON)
-			known |= 1u << i;
+	/* Each place is in terms of this frame, so read all before any is set. */
+	for (; count < CARRIED && count < walk->table->carried_count; count++) {
+		if (read_place(walk, frame, rule->carried[count], base, cfa,
+			       &carried[count]) == GO_ON)
+			known |= 1u << count;
+		else
+			carried[count] = 0;
 	}
-	for (unsigned int i = 0; i < CARRIED; i++)
-		frame->carried[i] = carried[i];
+	while (count--)
+		frame->carried[count] = carried[count];
 	frame->known = known;
 	frame->pc = pc;
 	frame->sp = cfa - ISA_CFA_BIAS;
@@ -223,6 +226,11 @@ static inline bool fill_line(const struct fwalk_table *table,
 		return false;
 	row = find_row(table, offset);
 	shape = row_shape(table, row);
+	if (shape->kind == RULE_END) {
+		line->address = address;
+		line->frame = OUTERMOST;
+		return true;
+	}
 	if (shape->kind != RULE_PLAIN)
 		return false;
 	line->address = address;
@@ -232,16 +240,25 @@ static inline bool fill_line(const struct fwalk_table *table,
 	return true;
 }
 
+/* Even a window of many gigabytes must have no room for OUTERMOST. */
+static inline uint64_t window_end(const struct fwalk_memory *memory,
+				  uint64_t sp)
+{
+	return memory->high - sp < OUTERMOST ? memory->high :
+					       sp + OUTERMOST - 1;
+}
+
 /*
  * Walks plain frames for as long as they lie in the window. A plain rule's slots
  * are between sp and the CFA, so one comparison a frame covers both reads.
  */
-static __attribute__((noinline)) void
+static __attribute__((noinline)) enum fwalk_stop
 run_plain(struct walk *walk, struct frame *frame, struct fwalk_cache *cache)
 {
 	const struct fwalk_table *table = walk->table;
 	uintptr_t bias = memory_bias(walk->memory) + ISA_CFA_BIAS;
-	uintptr_t limit = walk->memory->high + memory_bias(walk->memory);
+	uintptr_t limit =
+		window_end(walk->memory, frame->sp) + memory_bias(walk->memory);
 	uintptr_t cfa = frame->sp + bias;
 	uint64_t *next = walk->next, *end = walk->end;
 	uint64_t pc = frame->pc, fp = frame->carried[0];
@@ -253,7 +270,13 @@ run_plain(struct walk *walk, struct frame *frame, struct fwalk_cache *cache)
 		    !fill_line(table, line, pc))
 			break;
 		cfa += (uintptr_t)line->frame;
-		if (__builtin_expect(cfa > limit, 0)) {
+		/* Signed, for a stack so high that the sum wraps. */
+		if (__builtin_expect((intptr_t)cfa > (intptr_t)limit, 0)) {
+			if (line->frame == OUTERMOST) {
+				*next = pc;
+				walk->next = next + 1;
+				return FWALK_STOP_END;
+			}
 			cfa -= (uintptr_t)line->frame;
 			break;
 		}
@@ -263,13 +286,14 @@ run_plain(struct walk *walk, struct frame *frame, struct fwalk_cache *cache)
 			fp = memory_load(cfa + (uintptr_t)line->fp);
 	}
 	if (next == walk->next)
-		return;
+		return GO_ON;
 	walk->next = next;
 	frame->pc = pc;
 	frame->sp = cfa - bias;
 	frame->carried[0] = fp;
 	frame->known = 1;
 	frame->skipped = true;
+	return GO_ON;
 }
 
 enum fwalk_stop fwalk_exact(const struct fwalk_target *target,
@@ -288,11 +312,12 @@ again:
 	frame = (struct frame){ .pc = regs->pc,
 				.sp = regs->reg[ISA_SP],
 				.regs = regs };
-	while ((stop = step(&walk, &frame)) == GO_ON) {
-		if (cache && !frame.regs && frame.known & 1 &&
+	do {
+		stop = step(&walk, &frame);
+		if (stop == GO_ON && cache && !frame.regs && frame.known & 1 &&
 		    in_window(walk.memory, frame.sp))
-			run_plain(&walk, &frame, cache);
-	}
+			stop = run_plain(&walk, &frame, cache);
+	} while (stop == GO_ON);
 	/* Rare: a rule needs a register that only step() keeps track of. */
 	if (stop == FWALK_STOP_LOST_REGISTER && frame.skipped) {
 		cache = NULL;

@@ -5,7 +5,7 @@
  *	header | page index | rows | shapes
  *
  * A row holds from its address to the next row's. It is one 32-bit word: the
- * address within its page, the low part of the frame's size, and the number of
+ * low bits of that address, the low part of the frame's size, and the number of
  * a shape that holds the rest of the rule. Frames differ mostly in size, so a
  * whole program needs few shapes. The page index gives each page's first row,
  * which keeps a lookup as short in a large program as in a small one.
@@ -99,15 +99,16 @@ static inline int16_t place_in_frame(int64_t from_cfa, int64_t cfa_offset)
 #define ROW_SIZE_SHIFT 7 /* bits 19 to 10: bits 12 to 3 of the rule's offset */
 #define ROW_SIZE_MASK 0x1ff8u
 #define ROW_ADDRESS_SHIFT 19 /* bits 31 to 20: bits 12 to 1 of the address */
+#define ROW_RULE_MASK 0xfffffu
 #define ROW_MAX_PAGE_SHIFT 13
 
 struct fwalk_table {
 	uint64_t code_start;
 	uint32_t code_size;
 	uint32_t size;
-	uint32_t rows; /* byte offsets from the start of the table */
-	uint32_t shapes;
+	uint32_t shapes; /* a byte offset from the start of the table */
 	uint8_t page_shift;
+	uint8_t carried_count;
 	uint8_t carried[CARRIED]; /* register numbers; unused ones repeat fp */
 	uint32_t page[]; /* byte offsets too, and one more for the end */
 };

@@ -2,7 +2,7 @@
 #include "survey.h"
 
 /* The page index costs at most one word for this many rows. */
-#define ROWS_PER_PAGE 4
+#define ROWS_PER_PAGE 2
 
 #define UNUSED UINT16_MAX
 
@@ -81,16 +81,16 @@ static size_t page_count(const struct survey *survey, unsigned int shift)
 }
 
 static void write_rows(struct fwalk_table *table, const struct survey *survey,
-		       const uint16_t *numbers)
+		       const uint16_t *numbers, uint32_t at)
 {
-	uint32_t page_mask = (1u << table->page_shift) - 1, at = table->rows;
+	uint32_t page_mask = (1u << table->page_shift) - 1;
 	uint32_t *page = table->page;
 
 	for (uint32_t i = 0; i < survey->halfwords; i++) {
 		rule_id id = survey->cells[i].derived;
-		uint32_t offset = 2 * i & page_mask;
+		uint32_t offset = 2 * i;
 
-		if (!offset)
+		if (!(offset & page_mask))
 			*page++ = at;
 		if (i && id == survey->cells[i - 1].derived)
 			continue;
@@ -124,12 +124,13 @@ static struct fwalk_table *pack(struct survey *survey)
 	table->code_start = survey->program->code.address;
 	table->code_size = (uint32_t)(2 * survey->halfwords);
 	table->size = (uint32_t)size;
-	table->rows = (uint32_t)rows;
+
 	table->shapes = (uint32_t)shapes;
 	table->page_shift = (uint8_t)shift;
+	table->carried_count = (uint8_t)survey->carried_count;
 	for (unsigned int i = 0; i < CARRIED; i++)
 		table->carried[i] = survey->carried[i];
-	write_rows(table, survey, numbers);
+	write_rows(table, survey, numbers, (uint32_t)rows);
 	for (unsigned int i = 0; i < survey->shape_count; i++) {
 		if (numbers[i] != UNUSED)
 			((struct rule *)((char *)table + shapes))[numbers[i]] =
