@@ -160,27 +160,26 @@ static void annotate_site(struct run *run, json_t *site)
 
 static void finish(struct run *run)
 {
-	const struct options *options = run->options;
-	size_t limit = options->json ? SIZE_MAX : verify_sites_shown(options);
 	json_t *walkers = result_array(run->json, "walkers");
 	struct steps_file *file = run->state;
-	json_t *annotated = json_array();
+	json_t *wanted = json_array();
 
 	end_line(file);
 	output_commit(&file->output);
-	for (size_t w = 0; w < json_array_size(walkers); w++) {
-		json_t *sites =
-			result_array(json_array_get(walkers, w), "sites");
+	for (size_t i = 0; i < json_array_size(walkers); i++) {
+		json_t *walker = json_array_get(walkers, i);
+		json_t *sites = result_array(walker, "sites");
 
 		result_sort(sites, compare_sites);
-		for (size_t i = 0; i < json_array_size(sites) && i < limit;
-		     i++) {
-			annotate_site(run, json_array_get(sites, i));
-			json_array_append(annotated, json_array_get(sites, i));
-		}
+		sites = run->options->json ? json_incref(sites) :
+					     verify_pick_sites(run, walker);
+		json_array_extend(wanted, sites);
+		json_decref(sites);
 	}
-	annotate_instructions(annotated, run->program);
-	json_decref(annotated);
+	for (size_t i = 0; i < json_array_size(wanted); i++)
+		annotate_site(run, json_array_get(wanted, i));
+	annotate_instructions(wanted, run->program);
+	json_decref(wanted);
 }
 
 static void check_required(struct run *run)

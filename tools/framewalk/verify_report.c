@@ -105,19 +105,50 @@ static void print_site(const struct run *run, const json_t *site,
 		report_chains(site, walker, "truth");
 }
 
+/*
+ * Neighbouring instructions tend to fail alike, so each function's worst site
+ * is taken before any function's second.
+ */
+json_t *verify_pick_sites(const struct run *run, const json_t *walker)
+{
+	const json_t *sites = json_object_get(walker, "sites");
+	size_t limit = verify_sites_shown(run->options);
+	json_t *picked = json_array(), *others = json_array();
+	struct words functions = { 0 };
+
+	for (size_t i = 0; i < json_array_size(sites); i++) {
+		json_t *site = json_array_get(sites, i);
+		const char *function = symbols_name(
+			run->symbols,
+			result_to_address(json_object_get(site, "pc")), false);
+		bool is_first = json_object_get(site, "chain") &&
+				!words_contain(&functions, function);
+
+		if (is_first)
+			words_add(&functions, function);
+		json_array_append(is_first ? picked : others, site);
+	}
+	json_array_extend(picked, others);
+	json_decref(others);
+	while (json_array_size(picked) > limit)
+		json_array_remove(picked, json_array_size(picked) - 1);
+	return picked;
+}
+
 static void print_sites(const struct run *run, const json_t *walker)
 {
 	const char *name = result_string(walker, "name");
-	const json_t *sites = json_object_get(walker, "sites");
-	size_t count = json_array_size(sites);
-	size_t shown = verify_sites_shown(run->options);
+	size_t count = json_array_size(json_object_get(walker, "sites"));
+	json_t *picked = verify_pick_sites(run, walker);
+	size_t shown = json_array_size(picked);
 
-	if (!count || !shown)
-		return;
-	printf("\n%s fails at %s site%s%s:\n", name, report_count(count).text,
-	       count == 1 ? "" : "s", count > shown ? ". The worst" : "");
-	for (size_t i = 0; i < count && i < shown; i++)
-		print_site(run, json_array_get(sites, i), name);
+	if (shown)
+		printf("\n%s fails at %s site%s%s:\n", name,
+		       report_count(count).text, count == 1 ? "" : "s",
+		       count > shown ? ". The worst, by function" : "");
+	for (size_t i = 0; i < shown; i++)
+		print_site(run, json_array_get(picked, i), name);
+	json_decref(picked);
 }
 
 void verify_print(const struct run *run)
