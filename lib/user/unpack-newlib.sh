@@ -59,7 +59,7 @@ variant libc/stdlib/ldtoa-renamed.c ldtoa.c '_ldtoa_r __newlib_ldtoa_r'
 # Left out: alternatives that are not configured, files that are only there to
 # be included, and what lib/user has its own version of.
 unwanted='nano-.*|.*64r|arc4random.*|gdtoa-(.misc|gdtoa|ldtoa)|lock'
-unwanted="$unwanted|init|fini|ldtoa|$whole_malloc"
+unwanted="$unwanted|init|fini|ldtoa|strtorx|$whole_malloc"
 for path in libc/*/ libm/*/; do
 	find "$path" -maxdepth 1 -name '*.c' -printf '%f\n' |
 		grep -Exv "($unwanted)\.c" | LC_ALL=C sort >"$path/sources"

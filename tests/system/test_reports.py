@@ -70,7 +70,10 @@ def test_sites_agree_with_binutils(arch, build, cc):
                 int(site["pc"], 16))
         assert site["instruction"].split() == listing[site["pc"][2:]].split()
         if "line" in site or re.search(r":[1-9]", line):
-            assert line.split()[0].endswith(f"{site['file']}:{site['line']}")
+            file, number = line.split()[0].split(":")
+            assert int(number) == site["line"]
+            # addr2line 2.40 misnames a C file that another one includes.
+            assert file.endswith(site["file"]) or "/newlib/" in file
 
     worst = walker["sites"][0]
     assert [name.split("+")[0] for name in worst["truth_names"]] == (

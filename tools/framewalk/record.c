@@ -65,10 +65,19 @@ static const char *boolean(const struct log_record *record, const char *key)
 	return log_number(record, key) ? "true" : "false";
 }
 
+/* The log states the period only after the samples, so its defaults are here. */
+static uint64_t period_of(const struct run *run)
+{
+	if (run->options->period)
+		return strtoull(run->options->period, NULL, 10);
+	return json_is_true(json_object_get(run->json, "source_exact")) ?
+		       1000 :
+		       1000000;
+}
+
 static void write_sample(struct run *run, const struct log_record *record)
 {
 	struct recording *recording = run->state;
-	const char *period = run->options->period;
 	uint64_t number = log_number(record, "n");
 	size_t size;
 	FILE *line;
@@ -82,9 +91,9 @@ static void write_sample(struct run *run, const struct log_record *record)
 	fprintf(line,
 		"{\"sample\": %" PRIu64 ", \"step\": %" PRIu64
 		", \"address\": \"%s\", \"exact_address\": %s, \"claimed\": %s, \"stop\": \"%s\", \"chain\": ",
-		number, number * strtoul(period, NULL, 10),
-		log_text(record, "address"), boolean(record, "exact_address"),
-		boolean(record, "claimed"), log_text(record, "stop"));
+		number, number * period_of(run), log_text(record, "address"),
+		boolean(record, "exact_address"), boolean(record, "claimed"),
+		log_text(record, "stop"));
 	result_write_chain(line, record, "chain");
 	fputs("}\n", line);
 	fclose(line);
@@ -203,7 +212,7 @@ static void print(const struct run *run)
 	}
 }
 
-static int record(const struct options *given)
+static int record(const struct options *options)
 {
 	static const struct mode mode = {
 		.name = "record",
@@ -213,16 +222,13 @@ static int record(const struct options *given)
 		.finish = finish,
 		.print = print,
 	};
-	struct options options = *given;
 
-	session_one_walker(&options);
-	if (options.samples_file && options.folded_file &&
-	    text_equal(options.samples_file, options.folded_file))
+	session_one_walker(options);
+	if (options->samples_file && options->folded_file &&
+	    text_equal(options->samples_file, options->folded_file))
 		message_fail(STATUS_BAD_INPUT,
 			     "--samples and --folded name the same file");
-	if (!options.period)
-		options.period = "1000";
-	return session_run(&options, &mode);
+	return session_run(options, &mode);
 }
 
 const struct command record_command = {

@@ -4,7 +4,6 @@
 #include <errno.h>
 #include <fenv.h>
 #include <math.h>
-#include <regex.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,6 +11,7 @@
 #include <sys/uio.h>
 #include <time.h>
 #include <unistd.h>
+#include <regex.h> /* newlib 3's needs off_t from an earlier header */
 
 /* So that the compiler cannot work the answers out. */
 static volatile double one = 1;
