@@ -16,6 +16,7 @@
 /* So that the compiler cannot work the answers out. */
 static volatile double one = 1;
 static volatile size_t too_much = SIZE_MAX / 4;
+static void *(*volatile allocate)(size_t) = malloc;
 
 static int compare(const void *a, const void *b)
 {
@@ -58,7 +59,7 @@ static void memory(void)
 	free(larger);
 	free(aligned);
 
-	block = malloc(too_much);
+	block = allocate(too_much);
 	printf("%d\n", !block && errno == ENOMEM);
 	free(block);
 }
