@@ -8,8 +8,9 @@
 #ifndef SOURCE_H
 #define SOURCE_H
 
-#include "arch/context.h"
+#include "drivers/meter.h"
 #include "drivers/source_driver.h"
+#include "lib/base/bytes.h"
 
 /* Conversions are safe from overflow up to this distance. */
 #define SOURCE_MAX_DISTANCE (UINT64_C(1) << 24)
@@ -51,11 +52,38 @@ bool source_calibrate(struct source *source);
 /* Arms the source for at least about `distance`, whatever runs meanwhile. */
 void source_arm(const struct source *source, uint64_t distance);
 
-/*
- * Runs a user context for `*distance`, or until it traps by itself, and stores
- * how far it went. Returns a TRAP_ value.
- */
-int source_run(const struct source *source, struct context *context,
-	       uint64_t *distance);
+struct source_stop {
+	int trap;
+	uint64_t distance; /* how far the context went */
+};
+
+/* The two halves of source_run(). */
+int source_enter(const struct source *source, struct context *context,
+		 uint64_t distance);
+struct source_stop source_run_inexact(const struct source *source,
+				      struct context *context, uint64_t wanted);
+
+/* Runs a user context for the distance `wanted`, or until it traps by itself. */
+static inline struct source_stop source_run(const struct source *source,
+					    struct context *context,
+					    uint64_t wanted)
+{
+	struct source_stop stop;
+
+	if (!source->exact)
+		return source_run_inexact(source, context, wanted);
+	stop.trap = source_enter(source, context, wanted);
+	stop.distance = meter_ran(context);
+	if (stop.trap == TRAP_INTERRUPT &&
+	    stop.distance == wanted + source->detour &&
+	    !source->driver->needs_disarm)
+		return (struct source_stop){ TRAP_INTERRUPT, wanted };
+
+	/* The detour may also come just after a system call has trapped. */
+	if (stop.trap == TRAP_INTERRUPT || stop.distance > wanted)
+		stop.distance -= smaller(source->detour, stop.distance);
+	source->driver->disarm();
+	return stop;
+}
 
 #endif

@@ -34,7 +34,7 @@ static struct landing land(const struct source *source, uint64_t distance)
 	struct context context;
 
 	trial_start(&context, laps);
-	source_run(source, &context, &distance);
+	distance = source_run(source, &context, distance).distance;
 	return (struct landing){ trial_progress(&context, laps), distance };
 }
 

@@ -33,6 +33,7 @@ struct task {
 	enum task_state state;
 	int exit_status;
 	struct context_fault fault;
+	bool fault_deferred;
 
 	const struct source *source;
 	struct step_aid aid;

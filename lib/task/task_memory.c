@@ -16,6 +16,13 @@ bool task_may_access(const struct task *task, uint64_t address, uint64_t size,
 bool task_read(const struct task *task, uint64_t address, void *buffer,
 	       size_t size)
 {
+	const void *first = mmu_find(&task->space, address, MMU_READ);
+
+	/* Walkers come here at every step, for a few bytes at a time. */
+	if (first && task_span(address, size) == size) {
+		memcpy(buffer, first, size);
+		return true;
+	}
 	if (!task_may_access(task, address, size, MMU_READ))
 		return false;
 	for (size_t done = 0, span; done < size; done += span) {

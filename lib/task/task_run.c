@@ -33,7 +33,7 @@ static RARE void reach_checkpoint(struct task *task)
 	task->served += meter_since(start);
 }
 
-static RARE void take_syscall(struct task *task)
+static void take_syscall(struct task *task)
 {
 	uint64_t start = cpu_meter();
 
@@ -43,7 +43,7 @@ static RARE void take_syscall(struct task *task)
 		reach_checkpoint(task);
 }
 
-static RARE void take_fault(struct task *task)
+static void take_fault(struct task *task)
 {
 	struct context_fault *fault = &task->fault;
 
@@ -55,7 +55,7 @@ static RARE void take_fault(struct task *task)
 	task->steps++;
 }
 
-static RARE void take_overrun(struct task *task, uint64_t excess)
+static void take_overrun(struct task *task, uint64_t excess)
 {
 	report_error(REPORT_PLATFORM,
 		     "an interrupt from %s came %lu instructions late",
@@ -66,23 +66,46 @@ static RARE void take_overrun(struct task *task, uint64_t excess)
 	task->state = TASK_FAILED;
 }
 
-/* Runs at most `wanted` steps. An early interrupt does no harm. */
-static inline void run(struct task *task, uint64_t wanted)
+/*
+ * QEMU may fetch the target of a jump, and fault, before it takes an interrupt
+ * that is due there. That step still counts: the fault will come again.
+ */
+static bool defer_fault(struct task *task, uint64_t distance, uint64_t wanted)
 {
-	uint64_t distance = wanted;
-	int trap = source_run(task->source, &task->context, &distance);
+	if (distance != wanted || task->fault_deferred ||
+	    mmu_find(&task->space, task->context.regs.pc, MMU_EXECUTE))
+		return false;
+	task->fault_deferred = true;
+	return true;
+}
 
-	if (trap == TRAP_FAULT) {
+/* Anything but a punctual interrupt. An early one does no harm. */
+static RARE void take_stop(struct task *task, struct source_stop stop,
+			   uint64_t wanted)
+{
+	if (stop.trap == TRAP_FAULT &&
+	    !defer_fault(task, stop.distance, wanted)) {
 		/* The SBI may have looked at it first, on the task's meter. */
-		task->steps += smaller(distance, wanted - 1);
+		task->steps += smaller(stop.distance, wanted - 1);
 		take_fault(task);
 		return;
 	}
-	task->steps += distance;
-	if (distance > wanted + CPU_INDIVISIBLE)
-		take_overrun(task, distance - wanted);
-	else if (trap == TRAP_SYSCALL)
+	task->steps += stop.distance;
+	if (stop.distance > wanted + CPU_INDIVISIBLE)
+		take_overrun(task, stop.distance - wanted);
+	else if (stop.trap == TRAP_SYSCALL)
 		take_syscall(task);
+}
+
+static inline void run(struct task *task, uint64_t wanted)
+{
+	struct source_stop stop =
+		source_run(task->source, &task->context, wanted);
+
+	if (stop.trap == TRAP_INTERRUPT && stop.distance == wanted)
+		task->steps += wanted;
+	else
+		take_stop(task, stop, wanted);
 }
 
 /* Returns how far the task may now run by itself. */

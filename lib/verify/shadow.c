@@ -20,6 +20,12 @@ static const struct shadow_call *newest(const struct shadow *shadow)
 						NULL;
 }
 
+static bool in_doubt(const struct shadow *shadow)
+{
+	return shadow->top < shadow->capacity &&
+	       shadow->call[shadow->top].doubtful;
+}
+
 static void pop(struct shadow *shadow)
 {
 	--*verdict_tally(&shadow->census, shadow->address[shadow->top++]);
@@ -28,7 +34,6 @@ static void pop(struct shadow *shadow)
 static const char *follow_call(struct shadow *shadow, const struct insn *insn,
 			       uint64_t next, uint64_t pc, uint64_t sp)
 {
-	const struct shadow_call *top = newest(shadow);
 	struct shadow_call call = { .sp = sp, .millicode = insn->millicode };
 
 	/*
@@ -42,7 +47,7 @@ static const char *follow_call(struct shadow *shadow, const struct insn *insn,
 		call.doubtful = shadow->landmarks->has_functions;
 	}
 	/* In a loop, such a read must not pile up. */
-	if (top && top->doubtful && top->sp == sp &&
+	if (in_doubt(shadow) && shadow->call[shadow->top].sp == sp &&
 	    shadow->address[shadow->top] == next)
 		return NULL;
 
@@ -115,12 +120,11 @@ const char *shadow_follow(struct shadow *shadow, const struct insn *insn,
 			  uint64_t from, uint64_t pc, uint64_t sp)
 {
 	uint64_t next = from + insn->length;
-	const struct shadow_call *top;
 
 	if (landmarks_in_switch(shadow->landmarks, from))
 		shadow->switching = true;
 	/* A real callee would not take its caller's frame away. */
-	while ((top = newest(shadow)) && top->doubtful && sp > top->sp &&
+	while (in_doubt(shadow) && sp > newest(shadow)->sp &&
 	       !shadow->switching)
 		pop(shadow);
 
