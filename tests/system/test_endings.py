@@ -61,6 +61,14 @@ def test_fault_has_a_cause_and_a_named_chain(arch, source):
     assert (run["fault"]["function"], run["fault"]["line"]) == ("inner", 2)
 
 
+def test_long_recursion_is_one_line_of_a_fault(source):
+    program = source("int f(void) { return f() + 1; } int main(void) { f(); }")
+    done = framewalk("run", "--arch", "s390x", "-O0", program, status=3)
+    assert "stack overflow" in done.stderr
+    assert done.stderr.splitlines()[4:] == [
+        "  ... the same, 125 more times", "  ... and more, beyond --max-stack"]
+
+
 def test_max_steps(endless, tmp_path):
     steps = tmp_path / "steps"
     run = one_run("verify", endless, "--max-steps", 500, "--steps", steps)

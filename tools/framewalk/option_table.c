@@ -33,7 +33,7 @@ const struct option_spec option_table[] = {
 	  .choices = "instructions cycles timer",
 	  .help = "What to sample on: instructions, cycles (riscv64) or timer" },
 	{ "--period", "N", COMMAND_RECORD, SET(number, period), .least = 1,
-	  .most = UINT32_MAX,
+	  .most = UINT64_C(1) << 62,
 	  .help = "Instructions from one sample to the next. Default: 1000" },
 	{ "--walker", "NAME", COMMAND_RECORD | COMMAND_SKID,
 	  SET(choices, walkers), .choices = WALKERS,

@@ -183,7 +183,7 @@ static void print_settings(const struct run *run, uint64_t samples)
 		printf("; skid %s, policy %s, %s invalid latches",
 		       run->options->skid, result_string(json, "policy"),
 		       report_count(result_number(json, "invalid")).text);
-	printf("; %s of the chains claimed\n",
+	printf(samples ? "; %s of the chains claimed\n" : "\n",
 	       report_percent(result_number(json, "claimed"), samples).text);
 }
 

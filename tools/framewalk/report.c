@@ -110,39 +110,40 @@ static bool agrees(const struct row *row)
 	return row->chain && row->truth && text_equal(row->chain, row->truth);
 }
 
+static bool occurs_after(const json_t *names, size_t index, const char *name)
+{
+	while (++index < json_array_size(names))
+		if (text_equal(name_at(names, index), name))
+			return true;
+	return false;
+}
+
 /*
- * Lines up the ends that the chains share, so that one missing or extra entry
+ * Pairs the entries from `first` on, so that one that is missing or extra
  * shows as one gap. Returns the number of rows.
  */
-static size_t line_up(const json_t *chain, const json_t *truth,
+static size_t line_up(const json_t *chain, const json_t *truth, size_t first,
 		      struct row *rows)
 {
-	size_t chain_end = json_array_size(chain);
-	size_t truth_end = json_array_size(truth);
-	size_t count = chain_end > truth_end ? chain_end : truth_end;
-	size_t head = 0, tail = count;
+	size_t c = first, t = first, count = 0;
 
-	for (; head < count; head++) {
-		rows[head] = (struct row){ name_at(chain, head),
-					   name_at(truth, head) };
-		if (!agrees(&rows[head]))
-			break;
-	}
-	while (chain_end > head && truth_end > head) {
-		struct row row = { name_at(chain, chain_end - 1),
-				   name_at(truth, truth_end - 1) };
+	while (name_at(chain, c) || name_at(truth, t)) {
+		struct row row = { name_at(chain, c), name_at(truth, t) };
+		size_t chain_rest = json_array_size(chain) - c;
+		size_t truth_rest = json_array_size(truth) - t;
 
-		if (!agrees(&row))
-			break;
-		rows[--tail] = row;
-		chain_end--;
-		truth_end--;
+		if (row.chain && row.truth && !agrees(&row)) {
+			if (chain_rest < truth_rest &&
+			    occurs_after(truth, t, row.chain))
+				row.chain = NULL;
+			else if (truth_rest < chain_rest &&
+				 occurs_after(chain, c, row.truth))
+				row.truth = NULL;
+		}
+		c += row.chain != NULL;
+		t += row.truth != NULL;
+		rows[count++] = row;
 	}
-	for (size_t i = head; i < tail; i++)
-		rows[i] =
-			(struct row){ i < chain_end ? name_at(chain, i) : NULL,
-				      i < truth_end ? name_at(truth, i) :
-						      NULL };
 	return count;
 }
 
@@ -163,7 +164,7 @@ static void print_row(const struct row *row, int width)
 	       row->chain ? row->chain : "-", row->truth ? row->truth : "-");
 }
 
-void report_chains(const json_t *example, const char *chain_title,
+void report_chains(const json_t *example, size_t first, const char *chain_title,
 		   const char *truth_title)
 {
 	const json_t *chain = json_object_get(example, "chain_names");
@@ -171,7 +172,7 @@ void report_chains(const json_t *example, const char *chain_title,
 	struct row *rows =
 		resize(NULL, json_array_size(chain) + json_array_size(truth),
 		       sizeof(*rows));
-	size_t count = line_up(chain, truth, rows);
+	size_t count = line_up(chain, truth, first, rows);
 	size_t width = 24, shown = 0, hidden = 0;
 
 	for (size_t i = 0; i < count; i++)

@@ -28,8 +28,8 @@ struct table {
 void report_cell(struct table *table, const char *format, ...) PRINTF_LIKE(2);
 void report_table(const struct table *table);
 
-/* Prints an object's "chain_names" beside its "truth_names". */
-void report_chains(const json_t *example, const char *chain_title,
+/* Prints an object's "chain_names" beside its "truth_names", from `first` on. */
+void report_chains(const json_t *example, size_t first, const char *chain_title,
 		   const char *truth_title);
 
 #endif

@@ -2,8 +2,8 @@
 
 #include "report.h"
 
-/* Longer chains are cut in a fault's message. The JSON has all of it. */
-#define FAULT_FRAMES 24
+/* In a fault's chain, this many repeats of an entry become one line. */
+#define LONG_RECURSION 3
 
 void session_boot_argument(struct run *run, const char *key, const char *value)
 {
@@ -49,19 +49,25 @@ static void print_frame(const struct run *run, const json_t *fault,
 
 static void print_fault(const struct run *run, const json_t *fault)
 {
-	size_t count = json_array_size(json_object_get(fault, "chain"));
+	const json_t *chain = json_object_get(fault, "chain");
+	size_t count = json_array_size(chain);
 	const char *stop = result_string(fault, "stop");
 
 	if (json_object_get(fault, "instruction"))
 		fprintf(stderr, "  instruction: %s\n",
 			result_string(fault, "instruction"));
 	for (size_t i = 0; i < count; i++) {
-		if (count > FAULT_FRAMES && i == FAULT_FRAMES / 2) {
-			fprintf(stderr, "  ... %zu more ...\n",
-				count - FAULT_FRAMES);
-			i += count - FAULT_FRAMES;
-		}
+		size_t repeats = 0;
+
 		print_frame(run, fault, i);
+		while (json_equal(json_array_get(chain, i),
+				  json_array_get(chain, i + repeats + 1)))
+			repeats++;
+		if (repeats >= LONG_RECURSION) {
+			fprintf(stderr, "  ... the same, %zu more times\n",
+				repeats);
+			i += repeats;
+		}
 	}
 	if (text_equal(stop, "full"))
 		fputs("  ... and more, beyond --max-stack\n", stderr);

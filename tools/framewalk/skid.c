@@ -126,7 +126,7 @@ static void print_example(const struct run *run, const json_t *result,
 	       symbols_describe(run->symbols, late, false));
 	if (!json_is_true(json_object_get(example, "valid")))
 		puts("    a system call in between made the latch invalid");
-	report_chains(example, policy, "truth at the latch");
+	report_chains(example, 1, "its callers", "the callers at the latch");
 }
 
 /* One example of each kind, from the first skid at which it occurs. */

@@ -102,7 +102,7 @@ static void print_site(const struct run *run, const json_t *site,
 	printf("    %s: %s\n", result_string(site, "pc"),
 	       result_string(site, "instruction"));
 	if (json_object_get(site, "chain"))
-		report_chains(site, walker, "truth");
+		report_chains(site, 0, walker, "truth");
 }
 
 /*
