@@ -32,7 +32,11 @@ find_missing() {
 		probe=${need%=*}
 		package=${need##*=}
 		is_present "$probe" && continue
-		missing="$missing${missing:+, }${probe#*:} (${package%%|*})"
+		case $package in
+		*'|'*) names="${package%|*} or ${package#*|}" ;;
+		*) names=$package ;;
+		esac
+		missing="$missing${missing:+, }${probe#*:} ($names)"
 		wanted="$wanted $package"
 	done
 }

@@ -48,6 +48,12 @@ def test_cflags_are_quoted_like_a_shell_and_win(arch, source):
     assert done.stdout == "a $b c\n"
 
 
+def test_source_as_saved_on_windows(source):
+    program = source("\ufeffint main(void)\r\n{ int new = 6; return new; }\r\n",
+                     "TASK.C")
+    framewalk("run", "--arch", "s390x", program, status=6)
+
+
 def test_clang_is_the_newest_on_the_path(tmp_path, monkeypatch):
     for version in (98, 100):
         fake = tmp_path / f"clang-{version}"

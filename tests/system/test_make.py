@@ -103,7 +103,8 @@ def test_no_install_only_lists(machine):
 def test_without_apt_the_programs_are_named(machine):
     (machine.bin / "apt-get").unlink()
     done = machine.install(status=1)
-    assert done.stdout == "Missing: tool (tool-1), emulator (emulator-new)\n"
+    assert done.stdout == (
+        "Missing: tool (tool-1), emulator (emulator-new or emulator-old)\n")
 
 
 @pytest.mark.parametrize("goal, words", [

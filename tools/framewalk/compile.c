@@ -97,8 +97,7 @@ bool compile_is_source(const char *path)
 {
 	const char *extension = path_extension(path);
 
-	return text_equal(extension, ".c") || text_equal(extension, ".S") ||
-	       text_equal(extension, ".s");
+	return !strcasecmp(extension, ".c") || !strcasecmp(extension, ".s");
 }
 
 bool compile_is_object(const char *path)
@@ -188,6 +187,9 @@ char *compile_task(const struct options *options,
 		object = cleanup_scratch_path(text_format("%zu.o", i));
 		command = start_command(options, compiler, isa, sysroot);
 		words_append(&command, &options->cflags);
+		/* Tasks have no C++, so this is C from a caseless file system. */
+		if (text_equal(path_extension(input), ".C"))
+			WORDS_ADD(&command, "-x", "c");
 		WORDS_ADD(&command, "-c", input, "-o", object);
 		message_progress("%s: compiling %s", isa->name, input);
 		if (!process_run_aloud(&command))
