@@ -10,7 +10,7 @@ export PYTHON
 NEEDS_build := gcc=gcc xz=xz-utils header:stdio.h=libc6-dev \
 	$(foreach arch,$(ARCHES),$(CROSS_$(arch))gcc=gcc-$(arch)-linux-gnu \
 		$(CROSS_$(arch))objdump=binutils-$(arch)-linux-gnu) \
-	$(or $(NEWLIB_TARBALL),/usr/src/newlib/newlib.tar.xz)=newlib-source \
+	$(or $(NEWLIB_TARBALL),$(NEWLIB_PATTERN))=newlib-source \
 	header:gelf.h=libelf-dev header:elfutils/libdw.h=libdw-dev \
 	header:jansson.h=libjansson-dev
 

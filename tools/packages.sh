@@ -5,7 +5,7 @@
 # shows the command if NO_INSTALL is set. A probe is one of:
 #
 #   name          a program on PATH
-#   path/name     a file
+#   path/name     a file, perhaps with wildcards
 #   header:NAME   a header of the host's
 #   python:NAME   a module of $PYTHON
 #
@@ -19,7 +19,11 @@ is_present() {
 			echo "#include <${1#*:}>" | gcc -E - >/dev/null 2>&1
 		;;
 	python:*) "${PYTHON:-python3}" -c "import ${1#*:}" 2>/dev/null ;;
-	*/*) [ -e "$1" ] ;;
+	*/*)
+		# shellcheck disable=SC2086 # it may have wildcards
+		set -- $1
+		[ -e "$1" ]
+		;;
 	*) command -v "$1" >/dev/null ;;
 	esac
 }

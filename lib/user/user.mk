@@ -5,7 +5,8 @@
 # newlib has no s390x port, and its configure script refuses the target. Its
 # sources are portable, though, so they are compiled directly.
 
-NEWLIB_TARBALL ?= $(lastword $(sort $(wildcard /usr/src/newlib/newlib*.tar.*)))
+NEWLIB_PATTERN := /usr/src/newlib/newlib*.tar.*
+NEWLIB_TARBALL ?= $(lastword $(sort $(wildcard $(NEWLIB_PATTERN))))
 NEWLIB := $(BUILD)/newlib
 
 # Each directory is one job, and one call of the compiler. Longest first.

@@ -46,10 +46,10 @@ class Machine:
         return execute(*command, status=status, cwd=self.root, env={
             "PATH": str(self.bin), "USER_ID": "0", **variables})
 
-    def install(self, **options):
+    def install(self, *more, **options):
         return self.run("sh", ROOT / "tools" / "packages.sh", "install",
                         "sh=dash", "tool=tool-1",
-                        "emulator=emulator-new|emulator-old", **options)
+                        "emulator=emulator-new|emulator-old", *more, **options)
 
     def calls(self):
         return (self.root / "calls").read_text().splitlines()
@@ -68,6 +68,11 @@ def test_installs_what_is_missing_once(machine, offered, chosen):
     assert f"\napt-get {INSTALL} tool-1 {chosen}\n" in machine.install().stdout
     assert machine.install().stdout == ""
     assert machine.calls() == [f"{INSTALL} tool-1 {chosen}"]
+
+
+def test_a_file_is_found_by_wildcard_once_installed(machine):
+    machine.offer("tool-1 emulator-old source4-1")
+    assert "source4-1" in machine.install("bin/source*=source4-1").stdout
 
 
 def test_empty_lists_are_updated_before_choosing(machine):
