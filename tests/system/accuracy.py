@@ -64,7 +64,7 @@ def failures(elf, walker):
 
 
 def check_exact(elf, output="", **options):
-    """Right and claimed at every step, from a table that .eh_frame outweighs."""
+    """Right and claimed at every step, from a table smaller than the CFI."""
     run, exact, judged = score(elf, output, **options)
     assert exact["exact"] == exact["claimed"] == judged, failures(elf, exact)
     [table] = run["tables"]

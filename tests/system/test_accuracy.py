@@ -40,7 +40,8 @@ def test_without_cfi(build, name, cell):
 
 
 def test_the_programs_reach_into_libgcc(build, arch):
-    assert " __divti3\n" in binutil(arch, "nm", build(arch, "varied/numbers.c"))
+    elf = build(arch, "varied/numbers.c")
+    assert " __divti3\n" in binutil(arch, "nm", elf)
 
 
 def test_cfi_walker_has_nothing_else_to_go_by(build, arch):

@@ -1,4 +1,4 @@
-"""`framewalk bench`. Its figures are instruction counts, and repeat exactly."""
+"""`framewalk bench`. Its figures count instructions, and repeat exactly."""
 import shutil
 
 import pytest
@@ -37,7 +37,8 @@ def test_yardsticks(program):
 
 
 def test_large_program_has_ten_times_the_functions(programs):
-    assert programs["large"]["functions"] >= 10 * programs["small"]["functions"]
+    small, large = programs.values()
+    assert large["functions"] >= 10 * small["functions"]
 
 
 def test_table_is_no_larger_than_eh_frame(program):

@@ -1,6 +1,10 @@
-"""`exact` on code that we did not write, from Debian's packages."""
+"""`exact` on code that we did not write, from Debian's packages.
+
+Each program is verified as it was linked, and again without its CFI.
+"""
 import itertools
 import json
+import os
 import struct
 import zlib
 
@@ -15,24 +19,18 @@ DUKTAPE = "/usr/share/duktape"
 SCRIPT_VALUE = '13 3 1359 TypeError walk-frame {"a":[1,true]} 1.4142\n'
 
 
-def check(cfi, arch, elf, output, **options):
-    if cfi:
-        check_exact(elf, output, **options)
-    else:
-        check_without_cfi(arch, elf, output, **options)
+def check(arch, elf, output, input_path=os.devnull):
+    with open(input_path, "rb") as stdin:
+        check_exact(elf, output, stdin=stdin)
+    with open(input_path, "rb") as stdin:
+        check_without_cfi(arch, elf, output, stdin=stdin)
 
 
-with_and_without_cfi = pytest.mark.parametrize(
-    "cfi", [True, False], ids=["cfi", "stripped"])
-
-
-@with_and_without_cfi
 @pytest.mark.parametrize("cc", COMPILERS)
-def test_duktape(build, arch, cc, cfi):
+def test_duktape(build, arch, cc):
     elf = build(arch, "corpus/duktape_main.c", f"{DUKTAPE}/duktape.c",
                 "--cc", cc, "--cflags", f"-I{DUKTAPE} -w")
-    with open(TASKS / "corpus" / "script.js") as script:
-        check(cfi, arch, elf, SCRIPT_VALUE, stdin=script)
+    check(arch, elf, SCRIPT_VALUE, TASKS / "corpus" / "script.js")
 
 
 def png(width, rows):
@@ -46,53 +44,50 @@ def png(width, rows):
         left = bytes(3) + row
         average = [(a + b) // 2 for a, b in zip(left, above)]
         guess = [bytes(len(row)), left, above, average][y % 4]
-        filtered += bytes([y % 4, *((a - b) % 256 for a, b in zip(row, guess))])
+        filtered.append(y % 4)
+        filtered.extend((a - b) % 256 for a, b in zip(row, guess))
     header = struct.pack(">IIBBBBB", width, len(rows), 8, 2, 0, 0, 0)
     return (b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", header)
             + chunk(b"IDAT", zlib.compress(filtered, 9)) + chunk(b"IEND", b""))
 
 
-@with_and_without_cfi
 @pytest.mark.parametrize("cc", COMPILERS)
-def test_stb_image(build, tmp_path, arch, cc, cfi):
+def test_stb_image(build, tmp_path, arch, cc):
     rows = [bytes((x * x + 7 * y) % 24 * 10 for x in range(3 * 16))
             for y in range(12)]
     path = tmp_path / "image.png"
     path.write_bytes(png(16, rows))
     elf = build(arch, "corpus/stb_decode.c", "--cc", cc,
                 "--cflags", "-I/usr/include/stb -w")
-    with open(path, "rb") as image:
-        check(cfi, arch, elf, f"16 12 {b''.join(rows).hex()}\n", stdin=image)
+    check(arch, elf, f"16 12 {b''.join(rows).hex()}\n", path)
 
 
 CSMITH_PROGRAMS = 64
 STEP_BUDGET = 200000
 
 
-@pytest.fixture(scope="module", params=range(1, CSMITH_PROGRAMS + 1),
-                ids=lambda n: f"{n}-{MATRIX[n % len(MATRIX)]}")
-def csmith(request, build, tmp_path_factory):
+def csmith_program(number, cell, build, directory):
     """Program n has the first of the seeds n, n + 64, n + 128... that ends
     within the step budget. No walker has a say in the choice.
     """
-    cell = MATRIX[request.param % len(MATRIX)]
-    directory = tmp_path_factory.mktemp("csmith")
-    seeds = itertools.count(request.param, CSMITH_PROGRAMS)
-    for seed in itertools.islice(seeds, 20):
+    for seed in range(number, 20 * CSMITH_PROGRAMS, CSMITH_PROGRAMS):
         source = directory / f"seed{seed}.c"
         execute("csmith", "--seed", seed, "-o", source, cwd=directory)
         elf = build(cell.arch, source,
                     *cell.options("-I/usr/include/csmith", "-w"))
         done = framewalk("run", "--json", "--max-steps", STEP_BUDGET, elf,
                          status=None)
-        if not json.loads(done.stdout)["runs"][0].get("partial"):
-            return cell.arch, elf
+        result = json.loads(done.stdout)["runs"][0]["result"]
+        if result != "max-steps":
+            return elf
     pytest.fail("no seed gave a program that ends")
 
 
-@with_and_without_cfi
-def test_csmith(csmith, cfi):
-    arch, elf = csmith
-    checksum = qemu_user(arch, elf).stdout
+@pytest.mark.parametrize(
+    "number, cell",
+    zip(range(1, CSMITH_PROGRAMS + 1), itertools.cycle(MATRIX)), ids=str)
+def test_csmith(build, tmp_path, number, cell):
+    elf = csmith_program(number, cell, build, tmp_path)
+    checksum = qemu_user(cell.arch, elf).stdout
     assert checksum.startswith("checksum = ")
-    check(cfi, arch, elf, checksum)
+    check(cell.arch, elf, checksum)

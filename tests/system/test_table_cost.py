@@ -1,4 +1,4 @@
-"""Building a table takes time linear in the program, whichever way it grows."""
+"""Building a table takes time linear in the program, however that grows."""
 import pytest
 
 from accuracy import without_cfi

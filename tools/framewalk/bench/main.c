@@ -55,7 +55,8 @@ static uint64_t instructions(void)
 	return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
 }
 
-static __attribute__((noinline, noclone)) uint64_t time_call(void (*function)(void))
+static __attribute__((noinline)) uint64_t
+time_call(void (*volatile function)(void))
 {
 	uint64_t start = instructions();
 
