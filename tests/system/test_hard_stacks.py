@@ -192,8 +192,9 @@ def test_corrupt_stack(build, tmp_path, arch, kind, stop):
     assert trace.names(step.truth) == [
         "f", "victim", "caller", "main", "_start"]
     assert step.chains["frame"] == step.chains["exact"] == step.truth[:3]
+    # At the entry of f(), before a short record can stop them.
     for walker in LINUX[arch]:
-        chain = step.chains[walker]
+        chain = steps[0].chains[walker]
         if kind == "cycle":
             assert len(chain) == 127
         elif kind != "down":
