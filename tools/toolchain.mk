@@ -12,7 +12,7 @@ WERROR ?= $(if $(CI),1)
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes \
 	-Wmissing-prototypes $(if $(WERROR),-Werror)
 COMMON_CFLAGS := -std=gnu11 -O2 -g $(WARNINGS) -MMD -MP \
-	-ffile-prefix-map=$(CURDIR)=.
+	-ffile-prefix-map="$(CURDIR)"=.
 
 # Code with no C library under it.
 FREESTANDING := -ffreestanding -fno-pie -fno-stack-protector \
