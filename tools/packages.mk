@@ -20,9 +20,9 @@ NEEDS_run := $(NEEDS_build) \
 
 NEEDS_test := $(NEEDS_run) header:cmocka.h=libcmocka-dev \
 	python:pytest=python3-pytest python:xdist=python3-pytest-xdist \
-	qemu-riscv64=qemu-user qemu-s390x=qemu-user
+	qemu-riscv64=qemu-user qemu-s390x=qemu-user clang-19=clang-19
 
-NEEDS_test-full := $(NEEDS_test) clang-19=clang-19 ld.lld-19=lld-19 \
+NEEDS_test-full := $(NEEDS_test) ld.lld-19=lld-19 \
 	gdb-multiarch=gdb-multiarch /usr/share/duktape/duktape.c=duktape-dev \
 	header:stb/stb_image.h=libstb-dev csmith=csmith \
 	header:csmith/csmith.h=libcsmith-dev
