@@ -1,4 +1,4 @@
-"""The shadow stack: checked from outside, and on branches that could fool it."""
+"""The shadow stack: checked from outside, and on misleading branches."""
 import itertools
 
 import pytest

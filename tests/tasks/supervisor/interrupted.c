@@ -2,6 +2,7 @@
  * What makes counting instructions hard: system calls at every distance from
  * one another, LR/SC on riscv64, and EXECUTE on s390x. It prints what it computed.
  */
+#include <stdint.h> /* newlib 3's stdatomic.h needs it first */
 #include <stdatomic.h>
 
 #include "../shape.h"
