@@ -30,4 +30,7 @@ static inline bool collect(void *context, uint64_t address)
 	return true;
 }
 
+/* For walkers that run at every step: under emulation, calls are slow. */
+#define COLLECT_FLAT __attribute__((flatten))
+
 #endif

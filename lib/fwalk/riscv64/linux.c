@@ -40,9 +40,9 @@ static bool next_record(const struct fwalk_target *target, uint64_t alignment,
 	       read_record(target, record->fp, record);
 }
 
-enum fwalk_stop fwalk_linux_2019(const struct fwalk_target *target,
-				 const struct fwalk_regs *regs,
-				 struct fwalk_chain *chain)
+COLLECT_FLAT enum fwalk_stop fwalk_linux_2019(const struct fwalk_target *target,
+					      const struct fwalk_regs *regs,
+					      struct fwalk_chain *chain)
 {
 	struct collector collector = collect_into(chain);
 	struct record record;
@@ -65,4 +65,14 @@ void fwalk_linux_2024_each(const struct fwalk_target *target,
 
 	while (more && record.ra && consume(context, record.ra))
 		more = next_record(target, 8, &record);
+}
+
+COLLECT_FLAT enum fwalk_stop fwalk_linux_2024(const struct fwalk_target *target,
+					      const struct fwalk_regs *regs,
+					      struct fwalk_chain *chain)
+{
+	struct collector collector = collect_into(chain);
+
+	fwalk_linux_2024_each(target, regs, collect, &collector);
+	return collector.stop;
 }

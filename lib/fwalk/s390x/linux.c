@@ -28,9 +28,9 @@ static bool read_slot(const struct fwalk_target *target, uint64_t frame,
 	       memory_read(&target->memory, frame + offset, word);
 }
 
-enum fwalk_stop fwalk_linux_2023(const struct fwalk_target *target,
-				 const struct fwalk_regs *regs,
-				 struct fwalk_chain *chain)
+COLLECT_FLAT enum fwalk_stop fwalk_linux_2023(const struct fwalk_target *target,
+					      const struct fwalk_regs *regs,
+					      struct fwalk_chain *chain)
 {
 	struct collector collector = collect_into(chain);
 	uint64_t frame = regs->reg[ISA_SP];
@@ -104,4 +104,14 @@ void fwalk_linux_2024_each(const struct fwalk_target *target,
 		if (!valid_address(target, address))
 			break;
 	}
+}
+
+COLLECT_FLAT enum fwalk_stop fwalk_linux_2024(const struct fwalk_target *target,
+					      const struct fwalk_regs *regs,
+					      struct fwalk_chain *chain)
+{
+	struct collector collector = collect_into(chain);
+
+	fwalk_linux_2024_each(target, regs, collect, &collector);
+	return collector.stop;
 }
