@@ -15,6 +15,7 @@ enum insn_kind {
 struct insn {
 	enum insn_kind kind;
 	uint8_t length;
+	bool varies; /* what it does depends on registers: s390x's EXECUTE */
 	/* The rest describe a call. */
 	bool direct; /* its target is in the instruction */
 	bool millicode; /* the callee may return with sp moved */

@@ -3,10 +3,11 @@
 
 #include "lib/base/bytes.h"
 
-static inline void arm(const struct source *source, uint64_t distance)
+static inline uint64_t counts_for(const struct source *source,
+				  uint64_t distance)
 {
-	source->driver->arm(((distance << source->shift) + source->lead) *
-			    source->counts / source->per);
+	return ((distance << source->shift) + source->lead) * source->counts /
+	       source->per;
 }
 
 bool source_is_timer(const struct source_driver *driver)
@@ -16,7 +17,14 @@ bool source_is_timer(const struct source_driver *driver)
 
 void source_arm(const struct source *source, uint64_t distance)
 {
-	arm(source, distance);
+	source->driver->arm(counts_for(source, distance));
+}
+
+void source_set_alarm(const struct source *source, uint64_t distance)
+{
+	source->driver->set_alarm(counts_for(source, distance));
+	/* The last alarm may have gone off unheard. */
+	source->driver->disarm();
 }
 
 struct source_stop source_run_inexact(const struct source *source,
@@ -42,6 +50,6 @@ struct source_stop source_run_inexact(const struct source *source,
 int source_enter(const struct source *source, struct context *context,
 		 uint64_t distance)
 {
-	arm(source, distance);
+	source->driver->arm(counts_for(source, distance));
 	return context_run(context);
 }

@@ -52,6 +52,9 @@ bool source_calibrate(struct source *source);
 /* Arms the source for at least about `distance`, whatever runs meanwhile. */
 void source_arm(const struct source *source, uint64_t distance);
 
+/* The same for the driver's second timer, if it has one. Disarms the first. */
+void source_set_alarm(const struct source *source, uint64_t distance);
+
 struct source_stop {
 	int trap;
 	uint64_t distance; /* how far the context went */

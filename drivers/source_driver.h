@@ -27,6 +27,11 @@ struct source_driver {
 	void (*arm)(uint64_t counts);
 	/* Leaves no interrupt pending, and none to come. */
 	void (*disarm)(void);
+	/*
+	 * Optional: sets a second timer to interrupt once, after `counts`. It
+	 * runs on through arm() and disarm().
+	 */
+	void (*set_alarm)(uint64_t counts);
 };
 
 /* This ISA's sources, the fastest timer first. NULL ends the list. */

@@ -165,8 +165,8 @@ bool insn_decode(struct insn *insn, const struct mmu_space *space,
 	opcode = opcode_of(bytes);
 	if (!insn->length)
 		return false;
-	if ((opcode == EX || opcode == EXRL) &&
-	    !fetch_target(bytes, space, regs))
+	insn->varies = opcode == EX || opcode == EXRL;
+	if (insn->varies && !fetch_target(bytes, space, regs))
 		return false;
 	classify(insn, bytes);
 	return true;

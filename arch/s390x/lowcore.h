@@ -30,8 +30,9 @@
 /* Control register 0. */
 #define CR0_AFP 0x40000 /* all 16 floating-point registers */
 #define CR0_VECTOR 0x20000
+#define CR0_CLOCK_COMPARATOR 0x800
 #define CR0_CPU_TIMER 0x400
 #define CR0_SERVICE_SIGNAL 0x200
-#define CR0_USUAL (CR0_AFP | CR0_VECTOR | CR0_CPU_TIMER)
+#define CR0_USUAL (CR0_AFP | CR0_VECTOR | CR0_CLOCK_COMPARATOR | CR0_CPU_TIMER)
 
 #endif

@@ -6,7 +6,7 @@
 #include "arch/context.h"
 #include "drivers/source_driver.h"
 
-#define FAR_AWAY (UINT64_C(1) << 60) /* nine years */
+#define FAR_AWAY (UINT64_C(1) << 56) /* 200 days */
 
 static void timer_arm(uint64_t ticks)
 {
@@ -25,12 +25,21 @@ static void timer_disarm(void)
 
 	/* QEMU keeps an expired timer's interruption until it is taken. */
 	timer_arm(FAR_AWAY);
-	context_call(&context, accept_pending, NULL, NULL);
+	while (context_call(&context, accept_pending, NULL, NULL) != TRAP_DONE)
+		;
+}
+
+static void set_comparator(uint64_t ticks)
+{
+	uint64_t deadline = cpu_meter() + ticks;
+
+	__asm__ volatile("sckc %0" : : "Q"(deadline));
 }
 
 static const char *timer_open(uint64_t *hz)
 {
 	*hz = CPU_TOD_HZ;
+	set_comparator(FAR_AWAY);
 	return NULL;
 }
 
@@ -42,6 +51,7 @@ static const struct source_driver cpu_timer = {
 	.read = cpu_meter,
 	.arm = timer_arm,
 	.disarm = timer_disarm,
+	.set_alarm = set_comparator,
 };
 
 const struct source_driver *const source_drivers[] = { &cpu_timer, NULL };

@@ -92,7 +92,7 @@ static uint16_t request(uint64_t command, size_t length)
 		return 0;
 
 	/* Input raises the same signal, so wait until there is an answer. */
-	load_cr0((CR0_USUAL & ~CR0_CPU_TIMER) | CR0_SERVICE_SIGNAL);
+	load_cr0(CR0_AFP | CR0_VECTOR | CR0_SERVICE_SIGNAL);
 	do
 		context_call(&context, await_signal, NULL, NULL);
 	while (!sccb.response);

@@ -42,6 +42,12 @@ static inline void put(char c)
 
 static void put_string(const char *text)
 {
+	size_t used = writer.used;
+
+	/* The cursor stays in a register unless the buffer fills up. */
+	while (*text && used < LOG_CHUNK)
+		writer.buffer[used++] = *text++;
+	writer.used = used;
 	while (*text)
 		put(*text++);
 }

@@ -9,12 +9,13 @@ struct guard {
 	struct source watchdog;
 	bool shared; /* the watchdog is the task's own source */
 	uint64_t patience;
+	uint64_t alarm_set; /* cpu_meter() then; 0 before the first call */
 	void *stack_end;
 	void (*function)(void *);
 	void *argument;
 };
 
-/* Code is given `patience` instructions. Changes the address space. */
+/* Code is given at least `patience` instructions. Changes the address space. */
 void guard_init(struct guard *guard, const struct source *task_source,
 		uint64_t patience);
 

@@ -44,8 +44,8 @@ static struct sites_example *take_example(struct sites *sites, uint64_t count)
 			struct sites_example *example =
 				&sites->examples[sites->cursor];
 
-			sites->cursor =
-				(sites->cursor + 1) % sites->example_count;
+			if (++sites->cursor == sites->example_count)
+				sites->cursor = 0;
 			if (example->site->count == sites->floor) {
 				example->site->example = NULL;
 				return example;
@@ -57,23 +57,17 @@ static struct sites_example *take_example(struct sites *sites, uint64_t count)
 	return NULL;
 }
 
-void sites_add(struct sites *sites, uint64_t step,
-	       const struct sites_walk *walk, const struct verdict_truth *truth)
+static __attribute__((noinline)) void
+keep_example(struct sites *sites, struct sites_site *site, uint64_t step,
+	     const struct sites_walk *walk, const struct verdict_truth *truth)
 {
-	struct sites_site *site = site_at(sites, truth->entry[0]);
 	size_t capacity = walk->chain.capacity;
-	struct sites_example *example;
+	struct sites_example *example =
+		sites->example_count < sites->max_examples ?
+			new_example(sites, capacity) :
+			take_example(sites, site->count);
 	uint64_t *entry;
 
-	site->count++;
-	site->verdicts[walk->verdict]++;
-	site->silent += sites_claims(walk);
-	if (site->example)
-		return;
-
-	example = sites->example_count < sites->max_examples ?
-			  new_example(sites, capacity) :
-			  take_example(sites, site->count);
 	if (!example)
 		return;
 	site->example = example;
@@ -86,6 +80,18 @@ void sites_add(struct sites *sites, uint64_t step,
 	example->depth = truth->count;
 	memcpy(example->truth, truth->entry,
 	       smaller(truth->count, capacity) * sizeof(*entry));
+}
+
+void sites_add(struct sites *sites, uint64_t step,
+	       const struct sites_walk *walk, const struct verdict_truth *truth)
+{
+	struct sites_site *site = site_at(sites, truth->entry[0]);
+
+	site->count++;
+	site->verdicts[walk->verdict]++;
+	site->silent += sites_claims(walk);
+	if (!site->example && site->count > sites->floor)
+		keep_example(sites, site, step, walk, truth);
 }
 
 void sites_log_walk(const struct sites_walk *walk)

@@ -1,18 +1,38 @@
 #include "lib/verify/stepper.h"
 
+#include "lib/base/bytes.h"
 #include "lib/base/report.h"
 #include "lib/log/log_writer.h"
 
 /* A frame takes at least 16 bytes, and millicode can add a call to the last. */
 #define MAX_CALLS (TASK_STACK_SIZE / 16 + 1024)
 
+/* Finds the next instruction. Returns false if the task cannot run it. */
+static inline bool decode(struct stepper *stepper)
+{
+	const struct task *task = stepper->task;
+	uint64_t pc = task->context.regs.pc;
+	struct stepper_decoded *known =
+		&stepper->decoded[pc / 2 % STEPPER_DECODED];
+
+	if (pc && known->pc == pc) {
+		stepper->insn = known->insn;
+		return true;
+	}
+	if (!insn_decode(&stepper->insn, &task->space, &task->context.regs))
+		return false;
+	if (!stepper->insn.varies && !mmu_find(&task->space, pc, MMU_WRITE))
+		*known = (struct stepper_decoded){ pc, stepper->insn };
+	return true;
+}
+
 void stepper_init(struct stepper *stepper, struct task *task)
 {
+	memset(stepper, 0, sizeof(*stepper));
 	stepper->task = task;
-	stepper->count = 0;
 	landmarks_from_elf(&stepper->landmarks, &task->elf);
 	shadow_init(&stepper->shadow, &stepper->landmarks, MAX_CALLS);
-	insn_decode(&stepper->insn, &task->space, &task->context.regs);
+	decode(stepper);
 }
 
 static void lose_track(struct stepper *stepper, const char *how, uint64_t from)
@@ -37,7 +57,7 @@ static bool run_instruction(struct stepper *stepper)
 		return false;
 	lost = shadow_follow(&stepper->shadow, &stepper->insn, from, regs->pc,
 			     regs->reg[CPU_SP]);
-	runnable = insn_decode(&stepper->insn, &task->space, regs);
+	runnable = decode(stepper);
 	/* After a wild jump, the fault that must follow is the better report. */
 	if (lost && runnable) {
 		lose_track(stepper, lost, from);

@@ -5,6 +5,8 @@
 #include "lib/task/task.h"
 #include "lib/verify/shadow.h"
 
+#define STEPPER_DECODED 4096
+
 struct stepper {
 	/* The current step. */
 	uint64_t step;
@@ -16,6 +18,11 @@ struct stepper {
 	struct landmarks landmarks;
 	struct shadow shadow;
 	struct insn insn; /* the one that the task will run next */
+	/* Instructions that cannot change, by pc. */
+	struct stepper_decoded {
+		uint64_t pc;
+		struct insn insn;
+	} decoded[STEPPER_DECODED];
 };
 
 void stepper_init(struct stepper *stepper, struct task *task);

@@ -7,13 +7,18 @@
 static bool is_within(const uint64_t *part, size_t part_count,
 		      const uint64_t *whole, size_t whole_count)
 {
-	size_t found = 0;
+	const uint64_t *end = part + part_count;
+	size_t spare = whole_count - part_count;
 
 	if (part_count > whole_count)
 		return false;
-	for (size_t i = 0; i < whole_count && found < part_count; i++)
-		found += whole[i] == part[found];
-	return found == part_count;
+	while (part < end) {
+		if (*whole++ == *part)
+			part++;
+		else if (!spare--)
+			return false;
+	}
+	return true;
 }
 
 /* Whether the chain surely has an entry, from `first` on, that is not true. */
@@ -32,19 +37,20 @@ static bool has_stranger(const struct fwalk_chain *chain, size_t first,
 enum verdict verdict_of(const struct fwalk_chain *chain,
 			const struct verdict_truth *truth)
 {
-	size_t shared = smaller(chain->count, truth->count);
-	const uint64_t *chain_rest, *truth_rest;
-	size_t same = 0;
+	const uint64_t *end =
+		chain->entry + smaller(chain->count, truth->count);
+	const uint64_t *chain_rest = chain->entry;
+	const uint64_t *truth_rest = truth->entry;
+	size_t same;
 
-	while (same < shared && chain->entry[same] == truth->entry[same])
-		same++;
+	for (; chain_rest < end && *chain_rest == *truth_rest; truth_rest++)
+		chain_rest++;
+	same = (size_t)(chain_rest - chain->entry);
 	if (same == chain->count)
 		return same == smaller(truth->count, chain->capacity) ?
 			       VERDICT_EXACT :
 			       VERDICT_TRUNCATED;
 
-	chain_rest = chain->entry + same;
-	truth_rest = truth->entry + same;
 	if (!has_stranger(chain, same, truth) &&
 	    is_within(chain_rest, chain->count - same, truth_rest,
 		      truth->count - same))

@@ -155,3 +155,19 @@ def test_ten_runs_on_a_busy_host_give_the_same_bytes(arch, build, task,
     elf = build(arch, task)
     assert len({framewalk(*command, "--json", elf).stdout
                 for _ in range(10)}) == 1
+
+
+def test_a_slow_system_call_is_not_a_hung_walker(arch, build, source):
+    """Clearing this much heap outlasts the watchdog."""
+    elf = build(arch, source("""
+        #include <stdlib.h>
+
+        int main(void)
+        {
+            void *volatile block = malloc(100000000);
+
+            return !block;
+        }"""))
+    log = boot(arch, elf, "mode=verify walkers=exact")
+    assert log.end == boot(arch, elf).end
+    assert log.one("walker")["exact"] == log.end["steps"]
