@@ -26,8 +26,8 @@ enum {
 	KIND_INFINITE = 3,
 	KIND_NAN = 4,
 	KIND_NAN_WITH_BITS = 5,
+	KIND_NO_NUMBER = 6,
 	KIND_MASK = 7,
-	IS_NEGATIVE = 8,
 };
 
 #define ROUND_TO_NEAREST 1
@@ -79,7 +79,9 @@ int _strtorx_l(struct _reent *reent, const char *text, char **end, int rounding,
 	default:
 		*result = 0;
 	}
-	if (outcome & IS_NEGATIVE)
+	/* The outcome has the sign too, but in a bit that varies by release. */
+	if ((outcome & KIND_MASK) != KIND_NO_NUMBER &&
+	    text[strspn(text, " \t\n\v\f\r")] == '-')
 		*result = -*result;
 	return outcome;
 }

@@ -102,7 +102,8 @@ def test_output_names(tmp_path):
 def test_compressed_debug_frame_reaches_the_firmware(arch, build, tmp_path):
     elf = tmp_path / "compressed"
     binutil(arch, "objcopy", "--compress-debug-sections", build(
-        arch, "demo.c", "--cflags", "-fno-asynchronous-unwind-tables"), elf)
+        arch, "demo.c", "--cflags",
+        "-fno-asynchronous-unwind-tables -fno-unwind-tables"), elf)
     assert re.search(r"\.debug_frame .* C ",
                      binutil(arch, "readelf", "-SW", elf))
     framewalk("verify", elf, "--walker", "cfi", "--require", "cfi",

@@ -136,7 +136,7 @@ def test_nothing_outlives_the_command(arch, endless, wrapper, tmp_path, ending):
     qemu = wrapper(f'qemu-system-{arch} "$@"; true')
     with subprocess.Popen(
             [FRAMEWALK, "record", endless, "--qemu", qemu, "--timeout", "60",
-             "--samples", scratch / "samples", "--", "noisy"],
+             "--event", "timer", "--samples", scratch / "samples", "--", "x"],
             env={**os.environ, "TMPDIR": str(scratch)}, start_new_session=True,
             stdin=subprocess.DEVNULL, stderr=subprocess.PIPE) as command:
         assert command.stderr.readline() == b"started\n"

@@ -70,7 +70,7 @@ def test_sites_agree_with_binutils(arch, build, cc):
                 int(site["pc"], 16))
         assert site["instruction"].split() == listing[site["pc"][2:]].split()
         if "line" in site or re.search(r":[1-9]", line):
-            file, number = line.split()[0].split(":")
+            file, number = re.match(r"(.*):(\d+)", line).groups()
             assert int(number) == site["line"]
             # addr2line 2.40 misnames a C file that another one includes.
             assert file.endswith(site["file"]) or "/newlib/" in file
