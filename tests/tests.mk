@@ -13,5 +13,5 @@ test:
 	@sh tests/run.sh $(BUILD)/$@.total 'not full' $(UNIT_TESTS)
 
 test-full:
-	@$(MAKE) $(PARALLEL_MAKE_FLAGS) all
+	@$(MAKE) $(PARALLEL_MAKE_FLAGS) all unit-programs
 	@sh tests/run.sh $(BUILD)/$@.total full

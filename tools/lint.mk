@@ -24,7 +24,7 @@ lint_task = $(call lint_cross,$(1)) -Ilib/fwalk \
 lint_kind = $(firstword \
 	$(if $(filter lib/user/% tests/tasks/% tools/framewalk/bench/%,$(1)),task) \
 	$(if $(filter $(FRAMEWALK_SOURCES),$(1)),host) \
-	$(if $(filter tests/unit/%,$(1)),unit) \
+	$(if $(filter tests/unit/% tests/fuzz/%,$(1)),unit) \
 	$(if $(filter lib/fwalk/% docs/%,$(1)),fwalk) firmware)
 
 # A stamp for each file that has passed, so that only changes are checked again.

@@ -62,8 +62,8 @@ static inline uint32_t find_row(const struct fwalk_table *table,
 static inline const struct rule *row_shape(const struct fwalk_table *table,
 					   uint32_t row)
 {
-	return (const struct rule *)row_at(table, table->shapes) +
-	       row % ROW_SHAPES;
+	return (const void *)((const char *)table + table->shapes +
+			      row % ROW_SHAPES * SHAPE_UNIT);
 }
 
 static inline int32_t row_offset(uint32_t row, const struct rule *shape)
@@ -100,7 +100,7 @@ static inline enum fwalk_stop read_register(const struct walk *walk,
 		*value = frame->sp;
 		return GO_ON;
 	}
-	for (unsigned int i = 0; i < CARRIED; i++) {
+	for (unsigned int i = 0; frame->known >> i; i++) {
 		if (walk->table->carried[i] == reg && frame->known >> i & 1) {
 			*value = frame->carried[i];
 			return GO_ON;
@@ -309,9 +309,11 @@ enum fwalk_stop fwalk_exact(const struct fwalk_target *target,
 	walk.end = chain->entry + chain->capacity;
 again:
 	walk.next = chain->entry;
-	frame = (struct frame){ .pc = regs->pc,
-				.sp = regs->reg[ISA_SP],
-				.regs = regs };
+	frame.pc = regs->pc;
+	frame.sp = regs->reg[ISA_SP];
+	frame.known = 0;
+	frame.skipped = false;
+	frame.regs = regs;
 	do {
 		stop = step(&walk, &frame);
 		if (stop == GO_ON && cache && !frame.regs && frame.known & 1 &&

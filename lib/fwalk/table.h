@@ -20,7 +20,7 @@
  * caller's rule depends on. The first is always the frame pointer. Only
  * assembly and millicode need the others.
  */
-#define CARRIED 3
+#define CARRIED 7
 
 enum rule_kind {
 	RULE_NONE,
@@ -94,6 +94,12 @@ static inline int16_t place_in_frame(int64_t from_cfa, int64_t cfa_offset)
 		return place;
 	return place_in_memory(PLACE_AT_BASE, from_cfa + cfa_offset);
 }
+
+/*
+ * Shapes are stored, and numbered, in units that hold a rule with three carried
+ * registers. A table that carries more gives each shape two units.
+ */
+#define SHAPE_UNIT offsetof(struct rule, carried[3])
 
 #define ROW_SHAPES 1024u /* bits 9 to 0 */
 #define ROW_SIZE_SHIFT 7 /* bits 19 to 10: bits 12 to 3 of the rule's offset */

@@ -52,12 +52,22 @@ static bool can_tail_call(const struct run *run)
 	return state_is_frameless(state);
 }
 
+/* No function pops more than it pushed: this one was not entered as we think. */
+static bool has_lost_its_frame(const struct run *run)
+{
+	value sp = run->cursor.state.reg[ISA_SP];
+
+	return value_kind(sp) == STACK && value_number(sp) > 0;
+}
+
 /* Control goes on at `to`, by a jump or by falling through. */
 static void go(struct run *run, uint64_t to, enum way way)
 {
 	struct flow *flow = run->flow;
 	bool outside;
 
+	if (has_lost_its_frame(run))
+		contradict(run);
 	if (!survey_covers(run->survey, to))
 		return;
 	outside = flow_is_outside(flow, to);
@@ -181,12 +191,11 @@ static void jump_indirectly(struct run *run)
 {
 	const struct state *state = &run->cursor.state;
 	unsigned int kind = value_kind(run->cursor.destination);
-	value sp = state->reg[ISA_SP];
 	bool wild = !(kind & ELEMENT) || !follow_table(run);
 	bool may_leave = wild && can_tail_call(run);
 
 	if (kind == STALE_LINK || (kind == ENTRY && !may_leave) ||
-	    (value_kind(sp) == STACK && value_number(sp) > 0))
+	    has_lost_its_frame(run))
 		contradict(run);
 	if (may_leave)
 		report(run, WAY_TAIL_TO, run->flow->entry, NOWHERE);

@@ -14,16 +14,17 @@
  */
 static rule_id choose(const struct survey *survey, const struct cell *cell)
 {
-	enum rule_kind cfi = survey_kind(survey, cell->cfi);
+	enum rule_kind cfi;
 
+	if (cell->rank == RANK_CALLED && cell->derived)
+		return cell->derived;
 	if (cell->rank == RANK_UNREACHED)
 		return cell->cfi;
+	cfi = survey_kind(survey, cell->cfi);
 	if (!cell->derived)
 		return rule_is_direct(cfi) ? 0 : cell->cfi;
 	/* No instruction shows that a function is a thread's first. */
-	if (cfi == RULE_END && cell->rank < RANK_CALLED)
-		return cell->cfi;
-	return cell->derived;
+	return cfi == RULE_END ? cell->cfi : cell->derived;
 }
 
 /* Is there nothing but filler from cell i, where a function ends, to the next? */
@@ -45,18 +46,27 @@ static bool is_padding(const struct survey *survey, size_t i, size_t *end)
 	return true;
 }
 
+static unsigned int units_per_shape(const struct survey *survey)
+{
+	return offsetof(struct rule, carried) +
+				       survey->carried_count * sizeof(int16_t) >
+			       SHAPE_UNIT ?
+		       2 :
+		       1;
+}
+
 /*
  * Leaves each cell's final rule in `derived`, and numbers the shapes that are
  * used. Returns how many rows there will be.
  */
 static size_t settle(struct survey *survey, uint16_t *numbers,
-		     unsigned int *shape_count)
+		     unsigned int *units)
 {
 	size_t rows = 0, padding_end = 0;
 
 	for (unsigned int i = 0; i < survey->shape_count; i++)
 		numbers[i] = UNUSED;
-	*shape_count = 0;
+	*units = 0;
 	for (size_t i = 0; i < survey->halfwords; i++) {
 		struct cell *cell = &survey->cells[i];
 		rule_id id = choose(survey, cell);
@@ -69,8 +79,10 @@ static size_t settle(struct survey *survey, uint16_t *numbers,
 		if (i && id == cell[-1].derived)
 			continue;
 		rows++;
-		if (numbers[id % ROW_SHAPES] == UNUSED)
-			numbers[id % ROW_SHAPES] = (uint16_t)(*shape_count)++;
+		if (numbers[id % ROW_SHAPES] == UNUSED) {
+			numbers[id % ROW_SHAPES] = (uint16_t)*units;
+			*units += units_per_shape(survey);
+		}
 	}
 	return rows;
 }
@@ -102,11 +114,25 @@ static void write_rows(struct fwalk_table *table, const struct survey *survey,
 	*page = at;
 }
 
+static void write_shapes(char *shapes, const struct survey *survey,
+			 const uint16_t *numbers)
+{
+	size_t size = units_per_shape(survey) * SHAPE_UNIT;
+
+	for (unsigned int i = 0; i < survey->shape_count; i++) {
+		const char *from = (const char *)&survey->shapes[i];
+
+		for (size_t at = 0; numbers[i] != UNUSED && at < size; at++)
+			shapes[numbers[i] * SHAPE_UNIT + at] =
+				at < sizeof(struct rule) ? from[at] : 0;
+	}
+}
+
 static struct fwalk_table *pack(struct survey *survey)
 {
 	uint16_t *numbers = survey->shape_slots; /* no longer needed */
-	unsigned int shape_count, shift = 1;
-	size_t row_count = settle(survey, numbers, &shape_count);
+	unsigned int units, shift = 1;
+	size_t row_count = settle(survey, numbers, &units);
 	size_t rows, shapes, size;
 	struct fwalk_table *table;
 
@@ -116,10 +142,13 @@ static struct fwalk_table *pack(struct survey *survey)
 	rows = offsetof(struct fwalk_table, page) +
 	       (page_count(survey, shift) + 1) * sizeof(uint32_t);
 	shapes = rows + row_count * sizeof(uint32_t);
-	size = shapes + shape_count * sizeof(struct rule);
-	table = space_result(&survey->space, size);
-	if (!table)
+	size = shapes + units * SHAPE_UNIT;
+	table = units <= ROW_SHAPES ? space_result(&survey->space, size) : NULL;
+	if (!table) {
+		survey->error = units <= ROW_SHAPES ? FWALK_ERROR_NO_ROOM :
+						      FWALK_ERROR_TOO_LARGE;
 		return NULL;
+	}
 
 	table->code_start = survey->program->code.address;
 	table->code_size = (uint32_t)(2 * survey->halfwords);
@@ -131,11 +160,7 @@ static struct fwalk_table *pack(struct survey *survey)
 	for (unsigned int i = 0; i < CARRIED; i++)
 		table->carried[i] = survey->carried[i];
 	write_rows(table, survey, numbers, (uint32_t)rows);
-	for (unsigned int i = 0; i < survey->shape_count; i++) {
-		if (numbers[i] != UNUSED)
-			((struct rule *)((char *)table + shapes))[numbers[i]] =
-				survey->shapes[i];
-	}
+	write_shapes((char *)table + shapes, survey, numbers);
 	return table;
 }
 
@@ -168,11 +193,9 @@ enum fwalk_error fwalk_table_build(const struct fwalk_table **table,
 	do
 		fwalk_survey_run(&survey, evidence);
 	while (!survey.error && carry_more(&survey));
-	if (survey.error)
-		return survey.error;
-	*table = pack(&survey);
-	if (!*table)
-		return FWALK_ERROR_NO_ROOM;
-	space_keep(&survey.space);
-	return FWALK_OK;
+	if (!survey.error)
+		*table = pack(&survey);
+	if (!survey.error)
+		space_keep(&survey.space);
+	return survey.error;
 }

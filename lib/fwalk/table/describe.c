@@ -146,6 +146,7 @@ static void adopt_place(struct state *state, unsigned int reg,
 
 	if (fwalk_state_holds(state, reg) || place_kind(place) == PLACE_LOST)
 		return;
+	state->frame_changed = true;
 	if (place_kind(place) == PLACE_REGISTER)
 		state_write(state, place_register(place), value_at_entry(reg));
 	else if (place_kind(place) == PLACE_AT_CFA)
@@ -167,9 +168,10 @@ void fwalk_state_adopt(struct state *state, const struct survey *survey,
 	if (value_kind(state->reg[rule->base]) != STACK &&
 	    (!rule_is_direct(before->kind) || rule->base != before->base ||
 	     rule->offset != before->offset))
-		state->reg[rule->base] =
-			value_make(STACK, (uint64_t)(ISA_CFA_BIAS -
-						     (int64_t)rule->offset));
+		state_write(state, rule->base,
+			    value_make(STACK,
+				       (uint64_t)(ISA_CFA_BIAS -
+						  (int64_t)rule->offset)));
 	if (rule->ra != before->ra)
 		adopt_place(state, state->link, rule, rule->ra);
 	for (unsigned int i = 0; i < survey->carried_count; i++) {

@@ -44,28 +44,36 @@ static void classify(struct rule *rule)
 	}
 }
 
-/* Two numbers that are equal for equal shapes only. */
-static void digest(const struct rule *shape, uint64_t words[2])
+static uint64_t hash(const struct rule *shape)
 {
-	words[0] = (uint64_t)(uint32_t)shape->offset << 32 |
-		   (uint64_t)(uint16_t)shape->link << 16 |
-		   (uint64_t)shape->base << 8 | shape->kind;
-	words[1] = (uint16_t)shape->ra;
-	for (unsigned int i = 0; i < CARRIED; i++)
-		words[1] = words[1] << 16 | (uint16_t)shape->carried[i];
+	const uint64_t golden = 0x9e3779b97f4a7c15;
+	uint64_t places = (uint32_t)(uint16_t)shape->ra << 16 |
+			  (uint16_t)shape->carried[0];
+
+	return (places << 32 ^ (uint32_t)shape->offset ^ shape->base) *
+		       golden >>
+	       40;
+}
+
+static bool same(const struct survey *survey, const struct rule *a,
+		 const struct rule *b)
+{
+	for (unsigned int i = 0; i < survey->carried_count; i++) {
+		if (a->carried[i] != b->carried[i])
+			return false;
+	}
+	return a->offset == b->offset && a->kind == b->kind &&
+	       a->base == b->base && a->link == b->link && a->ra == b->ra;
 }
 
 rule_id fwalk_shapes_intern(struct survey *survey, const struct rule *rule)
 {
-	const uint64_t golden = 0x9e3779b97f4a7c15;
 	uint32_t size = (uint32_t)rule->offset & ROW_SIZE_MASK;
 	struct rule shape = *rule;
-	uint64_t key[2], other[2], slot;
 
 	classify(&shape);
 	shape.offset -= (int32_t)size;
-	digest(&shape, key);
-	for (slot = (key[0] * golden + key[1]) * golden >> 40;; slot++) {
+	for (uint64_t slot = hash(&shape);; slot++) {
 		uint16_t *number = &survey->shape_slots[slot % SLOTS];
 
 		if (*number == EMPTY) {
@@ -76,8 +84,7 @@ rule_id fwalk_shapes_intern(struct survey *survey, const struct rule *rule)
 			*number = (uint16_t)survey->shape_count++;
 			survey->shapes[*number] = shape;
 		}
-		digest(&survey->shapes[*number], other);
-		if (key[0] == other[0] && key[1] == other[1])
+		if (same(survey, &shape, &survey->shapes[*number]))
 			return size << ROW_SIZE_SHIFT | *number;
 	}
 }

@@ -9,9 +9,11 @@ void fwalk_state_enter(struct state *state, const struct survey *survey,
 	state->link = (uint8_t)link;
 	state->rank = (uint8_t)rank;
 	state->tracked = REG_BIT(ISA_SP) | (link == NO_REG ? 0 : REG_BIT(link));
-	for (unsigned int i = 0; i < CARRIED; i++)
+	for (unsigned int i = 0; i < survey->carried_count; i++)
 		state->tracked |= REG_BIT(survey->carried[i]);
-	state->known = state->tracked | ISA_OTHER_LINKS;
+	/* If no call proves it so, the function may turn out to be millicode. */
+	state->known = state->tracked |
+		       (rank < RANK_CALLED ? ISA_OTHER_LINKS : 0);
 	for (unsigned int reg = 0; reg < FWALK_REGISTERS; reg++)
 		state->reg[reg] = state->known & REG_BIT(reg) ?
 					  value_at_entry(reg) :
@@ -83,19 +85,28 @@ bool fwalk_state_meet(struct state *state, const struct state *other)
 	return changed;
 }
 
+static bool is_noise(const struct state *state, unsigned int reg)
+{
+	value v = state->reg[reg], sp = state->reg[ISA_SP];
+
+	if (value_kind(v) == CONSTANT)
+		return value_number(v) >= -1 && value_number(v) <= 1;
+	return value_kind(v) == STACK && value_kind(sp) == STACK &&
+	       value_number(v) > value_number(sp) &&
+	       ISA_GENERAL & REG_BIT(reg) && !(ISA_PRESERVED & REG_BIT(reg));
+}
+
 /*
- * Forgets counters and flags at the end of a block. They have no bearing on a
- * frame, and each would send a loop round once more.
+ * Between blocks, forgets counters, flags, and pointers to locals in scratch
+ * registers. No frame depends on them, and each would send a loop round again.
  */
 void fwalk_state_simplify(struct state *state)
 {
-	for (uint32_t set = state->known; set; set &= set - 1) {
-		unsigned int reg = lowest(set);
-		value v = state->reg[reg];
+	uint32_t set = state->known & ~REG_BIT(ISA_SP);
 
-		if (value_kind(v) == CONSTANT && value_number(v) >= -1 &&
-		    value_number(v) <= 1)
-			state_write(state, reg, UNKNOWN);
+	for (; set; set &= set - 1) {
+		if (is_noise(state, lowest(set)))
+			state_write(state, lowest(set), UNKNOWN);
 	}
 }
 
@@ -115,7 +126,6 @@ static void drop_slots(struct state *state, int64_t low, int64_t high)
 void fwalk_state_add_slot(struct state *state, int64_t offset, unsigned int reg)
 {
 	drop_slots(state, offset, offset + 8);
-	state->frame_changed = true;
 	if (state->slot_count < MAX_SLOTS && offset == (int32_t)offset)
 		state->slot[state->slot_count++] =
 			(struct slot){ (int32_t)offset, reg };

@@ -47,7 +47,8 @@ static inline value value_at_entry(unsigned int reg)
 	return reg == ISA_SP ? value_make(STACK, 0) : value_make(ENTRY, reg);
 }
 
-#define MAX_SLOTS 8
+/* The return address, sp, the carried registers, and a few copies. */
+#define MAX_SLOTS (CARRIED + 5)
 
 struct state {
 	value reg[FWALK_REGISTERS]; /* change them with state_write() */
@@ -63,7 +64,11 @@ struct state {
 	uint32_t limit;
 	uint8_t link; /* held the return address at entry; NO_REG if none did */
 	uint8_t rank;
-	bool frame_changed; /* set by any change that may alter the rule */
+	/*
+	 * Set by any change that may make a rule wrong. A new slot does not, so a
+	 * prologue's saves share one row.
+	 */
+	bool frame_changed;
 };
 
 /* The lowest member of a set. RV64I cannot count zeros, so this hashes. */

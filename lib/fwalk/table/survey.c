@@ -105,13 +105,17 @@ static bool cfi_allows_entry(const struct survey *survey, rule_id id)
 static void explore_marked(struct survey *survey, enum mark mark,
 			   enum rank rank)
 {
-	for (size_t i = 0; i < survey->halfwords && !survey->error; i++) {
-		const struct cell *cell = &survey->cells[i];
+	const struct cell *cells = survey->cells,
+			  *end = cells + survey->halfwords;
 
+	for (const struct cell *cell = cells; cell < end; cell++) {
 		if ((cell->marks & (mark | MARK_FRAGMENT | MARK_TRIED)) ==
 			    mark &&
-		    cell->rank <= rank && cfi_allows_entry(survey, cell->cfi))
-			explore(survey, survey->program->code.address + 2 * i,
+		    !survey->error && cell->rank <= rank &&
+		    cfi_allows_entry(survey, cell->cfi))
+			explore(survey,
+				survey->program->code.address +
+					2 * (size_t)(cell - cells),
 				ISA_RA, rank);
 	}
 }
