@@ -21,7 +21,7 @@ def stops_short(arch, elf, tmp_path, walker="exact"):
     """
     steps, symbols, found = tmp_path / "steps", Symbols(arch, elf), {}
     done = framewalk("verify", "--walker", walker, "--steps", steps, elf)
-    assert "sum 119" in done.stderr
+    assert "sum 126" in done.stderr
     for step in json_lines(steps):
         if step.get("unjudged"):
             continue

@@ -110,16 +110,20 @@ void fwalk_state_simplify(struct state *state)
 	}
 }
 
+static void drop_slot(struct state *state, unsigned int i)
+{
+	state->slot[i] = state->slot[--state->slot_count];
+	state->frame_changed = true;
+}
+
 /* Forgets the slots that overlap [low, high). */
 static void drop_slots(struct state *state, int64_t low, int64_t high)
 {
 	for (unsigned int i = state->slot_count; i--;) {
 		int64_t offset = state->slot[i].offset;
 
-		if (offset < high && offset + 8 > low) {
-			state->slot[i] = state->slot[--state->slot_count];
-			state->frame_changed = true;
-		}
+		if (offset < high && offset + 8 > low)
+			drop_slot(state, i);
 	}
 }
 
@@ -223,14 +227,36 @@ static value load(const struct state *state, const struct insn *insn,
 			  number);
 }
 
-/* A store to an unknown address is taken to miss the save slots. */
+/*
+ * Compilers leave paths that would overrun a local array but never run, such as
+ * the 256-byte loop of a short memcpy. So a store is taken to miss the save
+ * slots, unless it is addressed as they are and either replaces a whole slot or
+ * reuses one whose register has its value back.
+ */
+static void overwrite_slots(struct state *state, const struct insn *insn,
+			    int64_t low)
+{
+	int64_t high = low + (int64_t)insn->size * insn->count;
+
+	if (insn->a != ISA_SP && insn->a != ISA_FP)
+		return;
+	for (unsigned int i = state->slot_count; i--;) {
+		struct slot slot = state->slot[i];
+		bool whole = insn->size == 8 && (slot.offset - low) % 8 == 0;
+
+		if (slot.offset < high && (int64_t)slot.offset + 8 > low &&
+		    (whole || state->reg[slot.reg] == value_at_entry(slot.reg)))
+			drop_slot(state, i);
+	}
+}
+
 static void store(struct state *state, const struct insn *insn, value address)
 {
 	int64_t offset = value_number(address);
 
 	if (value_kind(address) != STACK)
 		return;
-	drop_slots(state, offset, offset + (int64_t)insn->size * insn->count);
+	overwrite_slots(state, insn, offset);
 	if (insn->reg == NO_REG || insn->size != 8)
 		return;
 	for (unsigned int i = 0; i < insn->count; i++, offset += 8) {

@@ -11,6 +11,7 @@ typedef long routine(long (*callback)(long), long argument);
 routine link_in_saved, frame_in_saved, other_stack, link_in_scratch;
 routine far_slot, falls_through, local_subroutine, reads_pc, untyped;
 routine writable_table, past_no_return, with_fragment, lying_cfi;
+routine dead_overrun;
 
 /* These need their CFI. */
 routine linked_stack, hidden_size;
@@ -45,7 +46,7 @@ int main(void)
 		local_subroutine, reads_pc,	  untyped,
 		writable_table,	  past_no_return, with_fragment,
 		lying_cfi,	  linked_stack,	  hidden_size,
-		scrambled_link,	  push_loop,
+		scrambled_link,	  push_loop,	  dead_overrun,
 	};
 	static long sum;
 

@@ -181,6 +181,18 @@ begin lying_cfi
 	.cfi_endproc
 end lying_cfi
 
+/* Stores that would run over the saved ra, on a path that is never taken. */
+begin dead_overrun
+	push
+	call_back
+	bgez	a0, 1f
+	sw	zero, 8(sp)
+	mv	t1, sp
+	sd	zero, 8(t1)
+1:	pop
+	ret
+end dead_overrun
+
 /* The old sp is on the new stack: CFA = *(sp + 8) + 16. */
 begin linked_stack
 	.cfi_startproc

@@ -177,6 +177,18 @@ begin lying_cfi
 	.cfi_endproc
 end lying_cfi
 
+/* Stores that would run over the saved r14, on a path that is never taken. */
+begin dead_overrun
+	push	176
+	call_back
+	cgijhe	%r2, 0, 1f
+	xc	160(256,%r15), 160(%r15)
+	la	%r1, 160(%r15)
+	stg	%r0, 128(%r1)
+1:	pop	176
+	br	%r14
+end dead_overrun
+
 /* The old r15 is the backchain on the new stack: CFA = *r15 + 160. */
 begin linked_stack
 	.cfi_startproc
