@@ -67,6 +67,7 @@ struct insn {
 	uint8_t when;
 	bool tests_cc;
 	bool keeps_cc;
+	bool compares_result; /* sets the condition code by comparing `reg` with 0 */
 
 	bool may_skip_data; /* a call that may only leap over a literal pool */
 	bool is_padding; /* a no-op of the kind that aligns code */

@@ -108,9 +108,9 @@ def s390x_encodings():
 S390X_READERS = re.compile(
     r"st(?!ck).*|ntstg|cvd[yg]?|tm[lh][lh]|c[lg]?g?(h?f?|f?h?)(r|i|y|rl)?"
     r"|cl?g?[ri][jbt].*|clg?t.*|clm[hy]?|chhr|chlr|clh[hl]r|cl?ih|clhf|chf"
-    r"|spm|sfpc|sfasr|ppa|ex|exrl|trac[eg]|lgsc|cl?g?fite?")
+    r"|spm|sfpc|sfasr|ppa|ex|exrl|trac[eg]|lgsc|cl?g?fite?|blhr|mvpg")
 S390X_STORES = re.compile(
-    r"st(?!ck).*|vst(?!r[cs]).*|mv(?!cos|pg).*|[nox][ic]y?|a(l?g?)si")
+    r"st(?!ck).*|vst(?!r[cs]).*|mv(?!cos).*|[nox][ic]y?|a(l?g?)si")
 # They write registers that they do not name.
 S390X_IMPLICIT = {"svc", "trt", "trtr", "edmk", "pfpo", "stfle", "ex", "exrl",
                   "ectg", "csst", "pckmo", "pcc", "nnpa"}

@@ -99,6 +99,13 @@ static void indexed(struct insn *insn, enum insn_op op, enum width width,
 	insn->keeps_cc = op != OP_ADD_LOAD;
 }
 
+/* "Load and test". */
+static void test(struct insn *insn)
+{
+	insn->keeps_cc = false;
+	insn->compares_result = true;
+}
+
 static void multiple(struct insn *insn, enum insn_op op, const struct fields *f)
 {
 	operate(insn, op, FULL, f->r1, f->base, NO_REG, f->displacement);
@@ -142,8 +149,10 @@ static bool decode_data(struct insn *insn, const struct fields *f, uint64_t pc)
 	case 0xc01:  move(insn, FULL, r1, NO_REG, word); break; /* lgfi */
 	case 0xc0f:  move(insn, FULL, r1, NO_REG, logical); break; /* llilf */
 
-	case 0x12:   operate(insn, OP_ADD, LOW, r1, r2, NO_REG, 0); break; /* ltr */
-	case 0xb902: operate(insn, OP_ADD, FULL, r1, r2, NO_REG, 0); break; /* ltgr */
+	case 0x12:   move(insn, LOW, r1, r2, 0); test(insn); break; /* ltr */
+	case 0xb902: move(insn, FULL, r1, r2, 0); test(insn); break; /* ltgr */
+	case 0xe312: indexed(insn, OP_LOAD, LOW, r1, f); test(insn); break; /* lt */
+	case 0xe302: indexed(insn, OP_LOAD, FULL, r1, f); test(insn); break; /* ltg */
 	case 0x1a:   operate(insn, OP_ADD, LOW, r1, r1, r2, 0); break; /* ar */
 	case 0x1b:   operate(insn, OP_SUB, LOW, r1, r1, r2, 0); break; /* sr */
 	case 0xb90a: /* algr */

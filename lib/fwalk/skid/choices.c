@@ -16,18 +16,13 @@ struct family {
 	bool by_pointer; /* and any function that a pointer can lead to */
 };
 
-static const struct link *next(const struct lister *lister,
-			       const struct link *link)
-{
-	return --lister->search->budget > 0 ?
-		       map_link(lister->map, link->next) :
-		       NULL;
-}
-
 static void add(const struct lister *lister, uint32_t from, enum move move)
 {
 	struct search *search = lister->search;
 
+	if (!fwalk_search_may_reach(
+		    search, from, search->bound - lister->position->depth - 1))
+		return;
 	if (search->choice_count == MAX_CHOICES)
 		search->incomplete = true;
 	else
@@ -40,7 +35,7 @@ static void add(const struct lister *lister, uint32_t from, enum move move)
 static void add_all(const struct lister *lister, const struct link *link,
 		    enum way way, enum move move)
 {
-	for (; link; link = next(lister, link)) {
+	for (; link; link = search_next(lister->search, link)) {
 		if (link->way == way)
 			add(lister, link->from, move);
 	}
@@ -77,7 +72,7 @@ static void gather(const struct lister *lister, struct family *family,
 	for (unsigned int i = 0; i < family->count; i++) {
 		for (const struct link *link =
 			     map_first(lister->map, family->entry[i]);
-		     link; link = next(lister, link)) {
+		     link; link = search_next(lister->search, link)) {
 			if (link->way == WAY_TAIL_TO)
 				join(lister, family, link->other);
 		}
@@ -100,7 +95,7 @@ static void add_returns(const struct lister *lister, uint32_t callee)
 	if (family.by_pointer)
 		add_all(lister,
 			map_link(lister->map, lister->map->pointer_returns),
-			WAY_RETURN, MOVE_INTO_CALLEE);
+			WAY_RETURN, MOVE_INTO_GUESS);
 	for (unsigned int i = 0; i < family.count; i++) {
 		if (!by_pointer(lister, &family, family.entry[i]))
 			add_all(lister, map_first(lister->map, family.entry[i]),
@@ -112,7 +107,7 @@ static void add_returns(const struct lister *lister, uint32_t callee)
 static void add_tail_calls(const struct lister *lister, const struct link *link,
 			   const struct family *family)
 {
-	for (; link; link = next(lister, link)) {
+	for (; link; link = search_next(lister->search, link)) {
 		if (link->way == WAY_TAIL &&
 		    (is_member(family, link->other) ||
 		     by_pointer(lister, family, link->other)))
@@ -171,7 +166,7 @@ void fwalk_search_list_choices(struct search *search,
 	bool entered = head & HEAD_ENTRY;
 
 	for (const struct link *link = map_first(map, position->at); link;
-	     link = next(&lister, link)) {
+	     link = search_next(search, link)) {
 		if (link->way == WAY_JUMP)
 			add(&lister, link->from, MOVE_PLAIN);
 		else if (link->way == WAY_TAIL)

@@ -34,29 +34,62 @@ static uint32_t prepend(struct builder *builder, uint32_t next, enum way way,
 	return builder->link_count++;
 }
 
-static void observe(void *context, enum way way, uint64_t at, uint64_t from,
-		    uint64_t other)
+static void add_link(struct builder *builder, uint32_t at, enum way way,
+		     uint32_t from, uint32_t other)
+{
+	uint32_t *head = &builder->map->node[at / 2].head;
+	uint32_t list =
+		prepend(builder, *head >> HEAD_LINK_SHIFT, way, from, other);
+
+	*head = *head % (1u << HEAD_LINK_SHIFT) | list << HEAD_LINK_SHIFT;
+}
+
+/* A function may have many callers, so they have a list of their own. */
+static void add_caller(struct builder *builder, uint32_t callee, uint32_t call,
+		       uint32_t back)
+{
+	struct fwalk_flow_map *map = builder->map;
+	uint32_t *list = &map->pointer_calls;
+
+	if (callee != MAP_NOWHERE) {
+		const struct link *callers;
+
+		if (!map_find(map, callee, WAY_CALLERS))
+			add_link(builder, callee, WAY_CALLERS, 0, 0);
+		callers = map_find(map, callee, WAY_CALLERS);
+		if (!callers)
+			return;
+		list = &map->links[callers - map->links].from;
+	}
+	*list = prepend(builder, *list, WAY_CALL, call, back);
+}
+
+static void observe(void *context, enum way way, uint64_t to_address,
+		    uint64_t from_address, uint64_t other)
 {
 	struct builder *builder = context;
 	struct fwalk_flow_map *map = builder->map;
-	uint32_t *head = &map->head[map_place(map, at) / 2], list;
+	uint32_t at = map_place(map, to_address),
+		 from = map_place(map, from_address);
+	uint32_t function = map_place(map, builder->survey.function);
+	uint32_t *head = &map->node[at / 2].head,
+		 *owner = &map->node[from / 2].owner;
 
-	if (way == WAY_FALL) {
-		*head = (*head & ~HEAD_FALL) | (uint32_t)(at - from) / 2;
-		return;
-	}
-	if (way == WAY_TAKEN) {
+	*owner = *owner == MAP_NOWHERE || *owner == function ? function :
+							       OWNER_SHARED;
+	if (way == WAY_FALL)
+		*head = (*head & ~HEAD_FALL) | (at - from) / 2;
+	else if (way == WAY_TAKEN)
 		*head |= HEAD_TAKEN;
-		return;
-	}
+	else
+		add_link(builder, at, way, from,
+			 way == WAY_SP ? (uint32_t)other :
+					 map_place(map, other));
+	if (way == WAY_CALL)
+		add_caller(builder, map_place(map, other), from, at);
 	if (way == WAY_TAIL_TO && other == NOWHERE)
 		map->pointer_tails = prepend(builder, map->pointer_tails,
-					     WAY_TAIL, map_place(map, from),
-					     map_place(map, at));
-	list = prepend(builder, *head >> HEAD_LINK_SHIFT, way,
-		       map_place(map, from),
-		       way == WAY_SP ? (uint32_t)other : map_place(map, other));
-	*head = *head % (1u << HEAD_LINK_SHIFT) | list << HEAD_LINK_SHIFT;
+					     WAY_TAIL, from, at);
 }
 
 static void find_pointers(struct builder *builder,
@@ -67,7 +100,8 @@ static void find_pointers(struct builder *builder,
 	for (uint64_t at = data->address + -data->address % 8;
 	     region_read(data, at, 8, &word); at += 8) {
 		if (survey_covers(&builder->survey, word))
-			observe(builder, WAY_TAKEN, word, 0, 0);
+			builder->map->node[map_place(builder->map, word) / 2]
+				.head |= HEAD_TAKEN;
 	}
 }
 
@@ -79,7 +113,7 @@ static void reach(struct builder *builder, uint32_t entry)
 	if (entry == MAP_NOWHERE ||
 	    map_head(builder->map, entry) & HEAD_INDIRECT)
 		return;
-	builder->map->head[entry / 2] |= HEAD_INDIRECT;
+	builder->map->node[entry / 2].head |= HEAD_INDIRECT;
 	survey->cells[entry / 2].pending = survey->queue;
 	survey->queue = entry / 2 + 1;
 }
@@ -114,11 +148,11 @@ static void mark_entries(struct builder *builder)
 
 		if (!(marks & MARK_TRIED))
 			continue;
-		map->head[i] |= HEAD_ENTRY;
+		map->node[i].head |= HEAD_ENTRY;
 		/* What nothing is seen to call, a pointer that we missed may. */
 		if (!(marks & MARK_CALLED) && !map_find(map, 2 * i, WAY_TAIL))
-			map->head[i] |= HEAD_TAKEN;
-		if (map->head[i] & HEAD_TAKEN)
+			map->node[i].head |= HEAD_TAKEN;
+		if (map->node[i].head & HEAD_TAKEN)
 			reach(builder, 2 * i);
 	}
 }
@@ -136,15 +170,15 @@ enum fwalk_error fwalk_flow_map_build(const struct fwalk_flow_map **result,
 	if (error)
 		return error;
 	map = space_result(&survey->space,
-			   sizeof(*map) +
-				   (survey->halfwords + 1) * sizeof(uint32_t));
+			   sizeof(*map) + (survey->halfwords + 1) *
+						  sizeof(struct node));
 	if (!map)
 		return FWALK_ERROR_NO_ROOM;
 	map->code = program->code;
 	map->links = space_next(&survey->space);
-	map->pointer_returns = map->pointer_tails = 0;
+	map->pointer_returns = map->pointer_tails = map->pointer_calls = 0;
 	for (size_t i = 0; i <= survey->halfwords; i++)
-		map->head[i] = 0;
+		map->node[i] = (struct node){ 0, MAP_NOWHERE, FAR, FAR };
 	builder.map = map;
 	builder.link_count = 0;
 	prepend(&builder, 0, WAY_FALL, 0, 0); /* link 0 stands for none */
@@ -158,6 +192,7 @@ enum fwalk_error fwalk_flow_map_build(const struct fwalk_flow_map **result,
 	find_pointers(&builder, &program->data);
 	mark_entries(&builder);
 	list_pointer_returns(&builder);
+	fwalk_map_measure(map);
 	if (survey->error)
 		return survey->error;
 	space_keep(&survey->space);

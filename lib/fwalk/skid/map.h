@@ -1,6 +1,6 @@
 /*
  * The flow map answers "what may have run just before this instruction?". Each
- * halfword of the code has a word of flags that also heads a list of links.
+ * halfword of the code has a node, with flags and a list of links.
  */
 #ifndef FWALK_MAP_H
 #define FWALK_MAP_H
@@ -24,12 +24,24 @@ struct link {
 	uint32_t way;
 };
 
+#define OWNER_SHARED (MAP_NOWHERE - 1)
+#define FAR UINT8_MAX
+
+struct node {
+	uint32_t head; /* flags, and above them the first link */
+	uint32_t owner; /* its function's entry; MAP_NOWHERE, or OWNER_SHARED */
+	/* Lower bounds, in instructions. FAR is beyond any skid. */
+	uint8_t from_entry;
+	uint8_t to_return; /* the return included */
+};
+
 struct fwalk_flow_map {
 	struct fwalk_region code;
 	struct link *links;
 	uint32_t pointer_returns; /* of every HEAD_INDIRECT function */
 	uint32_t pointer_tails; /* WAY_TAIL links for tail calls by pointer */
-	uint32_t head[];
+	uint32_t pointer_calls; /* WAY_CALL links for calls by pointer */
+	struct node node[];
 };
 
 static inline const struct link *map_link(const struct fwalk_flow_map *map,
@@ -40,7 +52,7 @@ static inline const struct link *map_link(const struct fwalk_flow_map *map,
 
 static inline uint32_t map_head(const struct fwalk_flow_map *map, uint32_t at)
 {
-	return map->head[at / 2];
+	return map->node[at / 2].head;
 }
 
 static inline const struct link *map_first(const struct fwalk_flow_map *map,
@@ -58,6 +70,9 @@ static inline const struct link *map_find(const struct fwalk_flow_map *map,
 		link = map_link(map, link->next);
 	return link;
 }
+
+/* distances.c */
+void fwalk_map_measure(struct fwalk_flow_map *map);
 
 /* The end of the code counts as a place, since a last call returns there. */
 static inline uint32_t map_place(const struct fwalk_flow_map *map,

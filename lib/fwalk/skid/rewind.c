@@ -249,6 +249,17 @@ static bool undo_compare(struct past *past, const struct insn *insn,
 	return outcomes & (left < right ? WHEN_LOW : WHEN_HIGH);
 }
 
+static bool undo_test(struct past *past, const struct insn *insn,
+		      unsigned int outcomes)
+{
+	struct insn compare;
+
+	insn_start(&compare);
+	insn_operate(&compare, OP_COMPARE, NO_REG, insn->reg, NO_REG, 0);
+	insn_width(&compare, insn->size, true);
+	return undo_compare(past, &compare, outcomes);
+}
+
 /* The outcomes with which a conditional jump goes on at `next`. */
 static unsigned int outcomes_for(const struct insn *insn, uint64_t after,
 				 uint64_t next)
@@ -280,6 +291,8 @@ bool fwalk_rewind(struct past *past, struct rewinder *rewinder,
 		forget(past, REG_BIT(insn->link));
 	}
 	forget(past, insn->clobbers);
+	if (insn->compares_result && !undo_test(past, insn, outcomes))
+		return false;
 
 	if (insn->op == OP_COMPARE ?
 		    !undo_compare(past, insn, outcomes) :

@@ -1,6 +1,12 @@
 /* Tries each way backward in turn, and weighs the histories that it finds. */
 #include "search.h"
 
+/*
+ * Of the many functions that a pointer may lead to, some will fit by chance. A
+ * history that picks one must be borne out by this many more agreements.
+ */
+#define GUESS_PENALTY 32
+
 static void read_history(const struct search *search,
 			 const struct position *position,
 			 struct history *history)
@@ -37,16 +43,18 @@ static bool same_callers(const struct history *a, const struct history *b)
 static void found(struct search *search, const struct position *position,
 		  const struct past *past)
 {
+	int score = past->agreements - GUESS_PENALTY * position->guesses;
+
 	if (search->found) {
 		read_history(search, position, &search->other);
 		search->ambiguous |=
 			!same_callers(&search->best, &search->other);
-		if (past->agreements <= search->best.agreements)
+		if (score <= search->best.score)
 			return;
 	}
 	search->found = true;
 	read_history(search, position, &search->best);
-	search->best.agreements = past->agreements;
+	search->best.score = score;
 }
 
 /* Takes one step back. Returns false if the evidence is against it. */
@@ -67,7 +75,10 @@ static bool take(struct search *search, const struct choice *choice,
 		return false;
 
 	position->depth++;
-	if (choice->move == MOVE_INTO_CALLEE) {
+	if (choice->move == MOVE_INTO_GUESS)
+		position->guesses++;
+	if (choice->move == MOVE_INTO_CALLEE ||
+	    choice->move == MOVE_INTO_GUESS) {
 		search->returns[position->depth] =
 			(struct undone_return){ position->at,
 						position->returned };
@@ -112,13 +123,15 @@ void fwalk_search(struct search *search, const struct fwalk_memory *memory,
 	search->budget = SEARCH_BUDGET;
 	search->choice_count = 0;
 	search->found = search->ambiguous = search->incomplete = false;
-	if (position.at == MAP_NOWHERE)
+	search->reach = REACH_UNKNOWN;
+	if (position.at == MAP_NOWHERE || search->latch == MAP_NOWHERE)
 		return;
 	fwalk_rewind_start(&past, regs);
 	on_path = arrive(search, &position, &past);
-	while (search->choice_count && --search->budget > 0) {
+	while (search->choice_count && search->budget > 0) {
 		struct choice choice = search->choices[--search->choice_count];
 
+		search->budget -= COST_OF_UNDOING;
 		if (!on_path) {
 			position = search->forks[choice.depth].position;
 			fwalk_rewind_copy(&past,

@@ -11,22 +11,25 @@
 #include "map.h"
 #include "rewind.h"
 
-/* Instructions undone, plus links looked at, for one sample. */
-#define SEARCH_BUDGET 4096
+/* The work allowed for one sample. Looking at a link costs 1. */
+#define SEARCH_BUDGET 16384
+#define COST_OF_UNDOING 8
 
 #define MAX_CHOICES 1024
+#define CALLER_WORDS (1024 / 64)
 
 struct history {
 	/* The latch's callers: `returned`, then the late chain from `kept` on. */
 	uint32_t returned[FWALK_MAX_SKID];
 	unsigned int returned_count;
 	unsigned int kept;
-	unsigned int agreements;
+	int score;
 };
 
 /* Where a path has got to. */
 struct position {
 	uint32_t at;
+	uint8_t guesses; /* how many moves were MOVE_INTO_GUESS */
 	uint8_t depth; /* instructions undone */
 	uint8_t kept; /* the late chain's entry for the newest call that is left */
 	uint8_t returned; /* the newest undone return: its depth, or 0 for none */
@@ -35,6 +38,7 @@ struct position {
 enum move {
 	MOVE_PLAIN,
 	MOVE_INTO_CALLEE, /* undoes a return */
+	MOVE_INTO_GUESS, /* likewise, of one of the many that a pointer may lead to */
 	MOVE_TO_CALLER, /* undoes a call */
 };
 
@@ -65,6 +69,14 @@ struct search {
 	struct choice choices[MAX_CHOICES];
 	unsigned int choice_count;
 
+	/* The functions that the task can have returned to since the latch. */
+	enum {
+		REACH_UNKNOWN,
+		REACH_CALLERS,
+		REACH_ANYWHERE
+	} reach;
+	uint64_t callers[CALLER_WORDS];
+
 	struct history best;
 	struct history other;
 	bool found;
@@ -82,6 +94,16 @@ static inline uint32_t search_caller(const struct search *search,
 		return MAP_NOWHERE;
 	return map_place(search->map, search->late->entry[position->kept]);
 }
+
+static inline const struct link *search_next(struct search *search,
+					     const struct link *link)
+{
+	return --search->budget > 0 ? map_link(search->map, link->next) : NULL;
+}
+
+/* reach.c: false if `steps` instructions cannot lead from the latch to `at`. */
+bool fwalk_search_may_reach(struct search *search, uint32_t at,
+			    unsigned int steps);
 
 /* search.c */
 void fwalk_search(struct search *search, const struct fwalk_memory *memory,

@@ -70,6 +70,7 @@ static void follow(struct survey *survey, uint64_t entry, unsigned int link,
 	struct cell *cell = survey_cell(survey, entry);
 
 	cell->marks |= MARK_TRIED;
+	survey->function = entry;
 	if (!fwalk_function_survey(survey, entry, link, rank))
 		cell->marks |= MARK_DOUBTED;
 }

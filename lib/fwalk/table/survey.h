@@ -58,6 +58,7 @@ enum way {
 	WAY_WILD_TARGET, /* the wild jumps of the function at `other` reach `at` */
 	WAY_SP, /* the instruction at `at` overwrites sp, raising it by `other` */
 	WAY_TAKEN, /* the program computes the address `at` */
+	WAY_CALLERS, /* not reported: the flow map's list of calls to `at` */
 };
 
 #define NOWHERE UINT64_MAX
@@ -83,6 +84,7 @@ struct survey {
 	unsigned int carried_count;
 	uint32_t wanted; /* registers that callers' rules were seen to need */
 
+	uint64_t function; /* the entry that is being followed */
 	way_observer *observe; /* may be NULL */
 	void *observer_context;
 };
