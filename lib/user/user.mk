@@ -40,6 +40,9 @@ $(NEWLIB)/unpacked: $(NEWLIB_TARBALL) lib/user/unpack-newlib.sh
 	@touch $@
 
 # $(call user_rules,ISA,SYSROOT)
+#
+# newlib's <stdatomic.h> is left out: Clang would prefer it to its own, and it
+# does not compile by itself.
 define user_rules
 $(2)/include/newlib.h: $(NEWLIB)/unpacked \
 		$(wildcard lib/user/include/*.h lib/user/include/*/*.h)
@@ -47,6 +50,7 @@ $(2)/include/newlib.h: $(NEWLIB)/unpacked \
 	$$(Q)rm -rf $$(@D) && mkdir -p $(2)/lib && cp -R $(NEWLIB)/libc/include $(2)
 	$$(Q)mv $$(@D)/machine/ieeefp.h $$(@D)/machine/newlib-ieeefp.h
 	$$(Q)cp -R lib/user/include $(2)
+	$$(Q)rm -f $$(@D)/stdatomic.h
 
 # The compiler runs in the object directory, four levels below $(BUILD).
 $(BUILD)/$(1)/newlib/%/compiled: $(2)/include/newlib.h

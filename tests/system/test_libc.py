@@ -56,14 +56,22 @@ def test_output(arch, build, cc, name, output, status):
     assert (done.stdout, done.stderr) == (output, "")
 
 
+@pytest.mark.parametrize("cc", COMPILERS)
+def test_stdatomic_needs_no_other_header(arch, build, source, cc):
+    program = source("#include <stdatomic.h>\natomic_int n = 3;"
+                     "int main(void) { atomic_fetch_add(&n, 4); return n; }")
+    framewalk("run", build(arch, program, "--cc", cc), status=7)
+
+
+@pytest.mark.parametrize("model", ["-fno-pic", "-fPIC"])
 @pytest.mark.parametrize("variables", [
     "_Thread_local int a = 3; int b;",
     "int a = 3; _Thread_local int b;",
     "_Thread_local char a = 3; _Thread_local _Alignas(8192) char b;"])
-def test_thread_local_layouts(arch, build, source, variables):
+def test_thread_local_layouts(arch, build, source, variables, model):
     elf = build(arch, source(variables + "int c[32];"
                              "int main(void) { b++; return a + b + c[0]; }"),
-                "-O0")
+                "-O0", "--cflags", model)
     qemu_user(arch, elf, status=4)
     framewalk("run", elf, status=4)
 
