@@ -67,6 +67,27 @@ struct fwalk_chain walker_new_chain(size_t capacity)
 	};
 }
 
+static bool in_code(const struct task *task, uint64_t address)
+{
+	return address >= task->elf.code_low && address < task->elf.code_high;
+}
+
+/*
+ * Whether the task faulted on arriving outside its code. s390x can execute any
+ * page that it can read, so there the sign is a register that holds the pc.
+ */
+static bool jumped_astray(const struct task *task)
+{
+	const struct fwalk_regs *regs = &task->context.regs;
+
+	if (!mmu_find(&task->space, regs->pc, MMU_EXECUTE))
+		return true;
+	for (size_t i = 0; i < COUNT_OF(regs->reg); i++)
+		if (regs->reg[i] == regs->pc)
+			return !in_code(task, regs->pc);
+	return false;
+}
+
 /*
  * Nothing describes the target of a call through a bad pointer. But nothing has
  * run there either, so its caller is found by undoing the call.
@@ -80,8 +101,8 @@ static enum fwalk_stop walk_fault(const struct walker *walker,
 				       0 };
 	enum fwalk_stop stop;
 
-	if (!callers.capacity || mmu_find(&task->space, regs.pc, MMU_EXECUTE) ||
-	    !mmu_find(&task->space, regs.reg[CPU_LINK], MMU_EXECUTE))
+	if (!callers.capacity || !jumped_astray(task) ||
+	    !in_code(task, regs.reg[CPU_LINK]))
 		return walker->walk(&walker->target, &regs, chain);
 
 	chain->entry[0] = regs.pc;

@@ -114,6 +114,7 @@ CALLERS = ["culprit", "outer", "main", "_start"]
     ("code", ["store page fault", "protection fault"]),
     ("privileged", ["privileged instruction"] * 2),
     ("jump", ["instruction page fault", "page-translation fault"]),
+    ("data", ["instruction page fault", "illegal instruction"]),
     ("overflow", ["stack overflow"] * 2),
 ])
 def test_a_fault_is_reported_with_its_chain(arch, build, source, what, causes):
@@ -124,7 +125,7 @@ def test_a_fault_is_reported_with_its_chain(arch, build, source, what, causes):
     fault = plain.one("fault")
     assert causes[ARCHES.index(arch)] in fault["cause"]
     names = Symbols(arch, elf).names(map(hex, fault["chain"]))
-    assert names == {"jump": [None] + CALLERS,
+    assert names == {"jump": [None] + CALLERS, "data": [None] + CALLERS,
                      "overflow": ["recurse"] * 127}.get(what, CALLERS)
 
     # The last step is the faulting instruction's.

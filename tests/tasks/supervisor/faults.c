@@ -12,6 +12,7 @@
 #endif
 
 static volatile long null, supervisor = SUPERVISOR, forever = 1;
+static void (*volatile to_data)(void) = (void (*)(void))(long)&null;
 
 static KEPT void recurse(void)
 {
@@ -37,6 +38,8 @@ static KEPT void culprit(const char *what)
 		recurse();
 	if (strcmp(what, "jump") == 0)
 		((void (*)(void))null)();
+	if (strcmp(what, "data") == 0)
+		to_data();
 	BARRIER();
 }
 
