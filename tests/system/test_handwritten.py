@@ -1,7 +1,8 @@
-"""`exact` on assembly that follows no compiler's habits."""
+"""`exact` on assembly and C that follow no compiler's habits."""
 import pytest
 
-from accuracy import without_cfi
+from accuracy import (GCC_AND_CLANG, check_exact, check_without_cfi,
+                      without_cfi)
 from harness import TASKS, Symbols, framewalk, json_lines
 
 NEED_CFI = {"linked_stack", "hidden_size"}
@@ -41,3 +42,11 @@ def test_only_what_nothing_settles_stops_the_walk(arch, elf, tmp_path):
 def test_without_cfi_the_walk_stops_rather_than_guesses(arch, elf, tmp_path):
     assert stops_short(arch, without_cfi(arch, elf), tmp_path) == {
         name: {"no-rule"} for name in NEED_CFI | BEYOND_REACH}
+
+
+@pytest.mark.parametrize("level", ["-O0", "-O2"])
+@pytest.mark.parametrize("cc", GCC_AND_CLANG)
+def test_alloca_between_computed_gotos(arch, build, cc, level):
+    elf = build(arch, "hard/threaded.c", "--cc", cc, level)
+    check_exact(elf, "sum 236\n")
+    check_without_cfi(arch, elf, "sum 236\n")

@@ -175,8 +175,15 @@ static void note_jump_frame(struct run *run, bool wild)
 	while (frame < flow->jump_frames + flow->jump_frame_count &&
 	       frame->rule != id)
 		frame++;
-	if (!id || frame == flow->jump_frames + MAX_JUMP_FRAMES)
+	if (!id)
 		return;
+	/* With no room for another, the last one stands for both. */
+	if (frame == flow->jump_frames + MAX_JUMP_FRAMES) {
+		frame--;
+		fwalk_state_meet(&frame->state, &run->cursor.state);
+		rule = fwalk_state_rule(&frame->state, run->survey, true);
+		frame->rule = fwalk_shapes_intern(run->survey, &rule);
+	}
 	if (frame == flow->jump_frames + flow->jump_frame_count) {
 		flow->jump_frame_count++;
 		fwalk_state_copy(&frame->state, &run->cursor.state);
@@ -249,68 +256,6 @@ static void jump(struct run *run)
 	go(run, cursor->pc, WAY_FALL);
 }
 
-/* At a call, the rule must also serve while the callee runs. */
-static struct rule call_rule(struct run *run)
-{
-	struct state *state = &run->cursor.state;
-	unsigned int link = run->cursor.insn.link;
-	value held = state->reg[link];
-	struct rule rule;
-
-	state_write(state, link, UNKNOWN);
-	rule = fwalk_state_rule(state, run->survey, true);
-	state_write(state, link, held);
-	if (rule.kind == RULE_NONE)
-		return fwalk_state_rule(state, run->survey, true);
-	fwalk_shapes_want(run->survey, &rule, UINT32_MAX);
-	return rule;
-}
-
-static rule_id find_rule(struct run *run)
-{
-	struct cursor *cursor = &run->cursor;
-	struct rule rule;
-
-	/* Millicode returns with sp moved, by an amount that varies. */
-	if (cursor_returns(cursor) && !state_sp_intact(&cursor->state) &&
-	    cursor->insn.when == WHEN_ALWAYS && cursor->insn.via != NO_REG)
-		rule = (struct rule){ .kind = RULE_RESUME,
-				      .ra = place_in_register(
-					      cursor->insn.via) };
-	else if (cursor->insn.flow == FLOW_CALL)
-		rule = call_rule(run);
-	else if (cursor->state.frame_changed)
-		rule = fwalk_state_rule(&cursor->state, run->survey,
-					run->flow->wild);
-	else
-		return run->rule;
-	cursor->state.frame_changed = false;
-	run->rule = fwalk_shapes_intern(run->survey, &rule);
-	return run->rule;
-}
-
-static void write_rule(struct run *run)
-{
-	struct cell *cell = survey_cell(run->survey, run->at);
-	uint8_t rank = run->cursor.state.rank;
-	rule_id id = find_rule(run);
-
-	if (rank > RANK_FOREIGN && flow_is_outside(run->flow, run->at))
-		rank = RANK_FOREIGN;
-	if (rank < RANK_CALLED &&
-	    survey_kind(run->survey, cell->cfi) == RULE_END)
-		run->flow->doubted = true;
-	for (unsigned int i = 0; i < run->cursor.insn.length / 2u;
-	     i++, cell++) {
-		if (rank > cell->rank) {
-			cell->rank = rank;
-			cell->derived = id;
-		} else if (rank == cell->rank && id != cell->derived) {
-			cell->derived = 0;
-		}
-	}
-}
-
 static bool stores_stale_link(const struct cursor *cursor)
 {
 	const struct insn *insn = &cursor->insn;
@@ -342,6 +287,16 @@ static void report_effects(const struct run *run, value old_sp)
 		report(run, WAY_TAKEN, (uint64_t)value_number(result), 0);
 }
 
+static bool has_grown(const struct state *state, value old_sp)
+{
+	value sp = state->reg[ISA_SP];
+
+	return sp != old_sp && value_kind(old_sp) == STACK &&
+	       value_kind(state->reg[ISA_FP]) == STACK &&
+	       (value_kind(sp) != STACK ||
+		value_number(sp) < value_number(old_sp));
+}
+
 /* Runs one instruction. Returns false if the block ends with it. */
 static bool step(struct run *run)
 {
@@ -353,12 +308,13 @@ static bool step(struct run *run)
 	survey_cell(run->survey, run->at)->block = run->number;
 	fwalk_cursor_fetch(cursor, run->survey);
 	if (flow->settled)
-		write_rule(run);
+		fwalk_settle(flow, cursor, &run->rule);
 	else if (stores_stale_link(cursor))
 		contradict(run);
 	old_sp = cursor->state.reg[ISA_SP];
 	fwalk_cursor_execute(cursor, run->survey);
 	run->block->end = cursor->pc;
+	flow->grows |= has_grown(&cursor->state, old_sp);
 	if (flow->settled && run->survey->observe)
 		report_effects(run, old_sp);
 

@@ -77,7 +77,9 @@ struct flow {
 	bool contradicted; /* in this pass */
 	bool abandoned; /* the entry itself is refuted */
 	bool wild; /* some jump inside the function has unknown targets */
+	bool grows; /* sp is lowered after the frame pointer is set */
 	bool doubted;
+	uint8_t steady; /* if not NO_REG, a base to be trusted more than sp */
 };
 
 static inline struct block *flow_block(const struct flow *flow,
@@ -107,5 +109,9 @@ void fwalk_flow_solve(struct flow *flow);
 
 /* block.c */
 void fwalk_block_run(struct flow *flow, struct block *block);
+
+/* settle.c */
+void fwalk_settle_prepare(struct flow *flow);
+void fwalk_settle(struct flow *flow, struct cursor *cursor, rule_id *last);
 
 #endif

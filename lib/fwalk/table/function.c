@@ -57,7 +57,8 @@ static bool state_for_gap(struct flow *flow, const struct block *gap,
 			const struct jump_frame *frame = &flow->jump_frames[i];
 			struct rule rule;
 
-			if (jump_order(frame) != order || skip--)
+			if (!frame->rule || jump_order(frame) != order ||
+			    skip--)
 				continue;
 			rule = fwalk_shapes_rule(flow->survey, frame->rule);
 			fwalk_state_copy(state, &frame->state);
@@ -194,13 +195,14 @@ bool fwalk_function_survey(struct survey *survey, uint64_t entry,
 	flow.survey = survey;
 	flow.entry = entry;
 	flow.top = (void *)((char *)survey->space.arena->base + scratch);
-	flow.block_count = flow.table_count = 0;
+	flow.block_count = flow.table_count = flow.jump_frame_count = 0;
+	flow.wild = flow.grows = false;
 	flow.credulous = flow.settled = flow.abandoned = flow.doubted = false;
 	find_end(&flow);
 	if (fwalk_flow_block(&flow, entry))
 		solve(&flow, link, rank);
 
-	flow.settled = true;
+	fwalk_settle_prepare(&flow);
 	for (unsigned int i = 0;
 	     i < flow.block_count && !flow.abandoned && !survey->error; i++) {
 		if (flow_block(&flow, i)->status == REACHED)
