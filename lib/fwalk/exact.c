@@ -240,6 +240,13 @@ static inline bool fill_line(const struct fwalk_table *table,
 	return true;
 }
 
+static inline bool is_outermost(struct fwalk_cache *cache, uint64_t address)
+{
+	const struct fwalk_cache_line *line = line_of(cache, address);
+
+	return line->address == address && line->frame == OUTERMOST;
+}
+
 /* Even a window of many gigabytes must have no room for OUTERMOST. */
 static inline uint64_t window_end(const struct fwalk_memory *memory,
 				  uint64_t sp)
@@ -255,7 +262,6 @@ static inline uint64_t window_end(const struct fwalk_memory *memory,
 static __attribute__((noinline)) enum fwalk_stop
 run_plain(struct walk *walk, struct frame *frame, struct fwalk_cache *cache)
 {
-	const struct fwalk_table *table = walk->table;
 	uintptr_t bias = memory_bias(walk->memory) + ISA_CFA_BIAS;
 	uintptr_t limit =
 		window_end(walk->memory, frame->sp) + memory_bias(walk->memory);
@@ -265,31 +271,31 @@ run_plain(struct walk *walk, struct frame *frame, struct fwalk_cache *cache)
 
 	while (next != end) {
 		struct fwalk_cache_line *line = line_of(cache, pc);
+		uintptr_t older;
 
 		if (__builtin_expect(line->address != pc, 0) &&
-		    !fill_line(table, line, pc))
+		    !fill_line(walk->table, line, pc))
 			break;
-		cfa += (uintptr_t)line->frame;
+		older = cfa + (uintptr_t)line->frame;
 		/* Signed, for a stack so high that the sum wraps. */
-		if (__builtin_expect((intptr_t)cfa > (intptr_t)limit, 0)) {
-			if (line->frame == OUTERMOST) {
-				*next = pc;
-				walk->next = next + 1;
-				return FWALK_STOP_END;
-			}
-			cfa -= (uintptr_t)line->frame;
+		if (__builtin_expect((intptr_t)older > (intptr_t)limit, 0))
 			break;
-		}
+		cfa = older;
 		*next++ = pc;
 		pc = memory_load(cfa + (uintptr_t)line->ra);
 		if (line->fp)
 			fp = memory_load(cfa + (uintptr_t)line->fp);
 	}
+	if (next != end && is_outermost(cache, pc)) {
+		*next = pc;
+		walk->next = next + 1;
+		return FWALK_STOP_END;
+	}
 	if (next == walk->next)
 		return GO_ON;
 	walk->next = next;
 	frame->pc = pc;
-	frame->sp = cfa - bias;
+	frame->sp = cfa - ISA_CFA_BIAS - memory_bias(walk->memory);
 	frame->carried[0] = fp;
 	frame->known = 1;
 	frame->skipped = true;
