@@ -45,6 +45,14 @@ static void lose_track(struct stepper *stepper, const char *how, uint64_t from)
 	stepper->task->state = TASK_FAILED;
 }
 
+/* A run that is cut short on a double step still has its second half to give. */
+static bool is_over(const struct stepper *stepper)
+{
+	const struct task *task = stepper->task;
+
+	return task->state != TASK_RUNNING && task->steps <= stepper->count;
+}
+
 static bool run_instruction(struct stepper *stepper)
 {
 	struct task *task = stepper->task;
@@ -53,7 +61,8 @@ static bool run_instruction(struct stepper *stepper)
 	const char *lost;
 	bool runnable;
 
-	if (!task_advance(task, stepper->count))
+	task_advance(task, stepper->count);
+	if (is_over(stepper))
 		return false;
 	lost = shadow_follow(&stepper->shadow, &stepper->insn, from, regs->pc,
 			     regs->reg[CPU_SP]);
@@ -72,7 +81,8 @@ bool stepper_next(struct stepper *stepper)
 	uint64_t pc;
 
 	/* The task is already there at step 0, and after a double step. */
-	if (task->steps < stepper->count && !run_instruction(stepper))
+	if (task->steps < stepper->count ? !run_instruction(stepper) :
+					   is_over(stepper))
 		return false;
 	pc = task->context.regs.pc;
 	stepper->step = stepper->count++;

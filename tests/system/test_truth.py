@@ -5,7 +5,7 @@ import pytest
 
 import machine
 import oracle
-from harness import Symbols
+from harness import Symbols, one_run, walkers
 from machine import boot
 
 MILLICODE = ("-Os", "--cflags", "-msave-restore -fomit-frame-pointer")
@@ -99,6 +99,11 @@ def test_execute_of_an_ordinary_instruction_is_two_steps(build, source):
                            "status": 0}
         assert ([sample["address"] for sample in log.all("sample")]
                 == [truth[0] for truth in truths[period::period]])
+    # Wherever a limit falls, each step that is counted has a verdict.
+    for limit, steps in (at, at), (at + 1, at + 2), (at + 2, at + 2):
+        run = one_run("verify", "--require", "exact", "--max-steps", limit,
+                      elf)
+        assert run["steps"] == walkers(run)["exact"]["exact"] == steps
 
 
 def test_longjmp_abandons_frames(arch, build):
