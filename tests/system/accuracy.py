@@ -30,7 +30,7 @@ class Build(collections.namedtuple("Build", "arch cc level links")):
 MATRIX = [Build(*cell) for cell in itertools.product(
     ARCHES, COMPILERS, ["-O0", "-O2", "-O3", "-Os"], [True, False])]
 
-# For parametrize: `make test` has no Clang.
+# For parametrize: the Clang case runs in `make test-full`.
 GCC_AND_CLANG = ["gcc", pytest.param("clang", marks=pytest.mark.full)]
 
 

@@ -4,7 +4,7 @@
 /* The queue holds a cell's index in 27 bits. */
 #define MAX_CODE_SIZE (1u << 27)
 
-/* Real programs take 2 to 4 units of work for each byte of code. */
+/* Far more than compiled code needs, which is seen two or three times over. */
 #define WORK_PER_BYTE 128
 
 enum fwalk_error fwalk_survey_open(struct survey *survey,
