@@ -1,5 +1,5 @@
 /*
- * Runs one block and follows its ways out. Once the flow is settled, the same
+ * Runs one block and follows its ways out. Once the states are final, the same
  * run writes each instruction's rule and reports the ways instead.
  */
 #include "flow.h"
@@ -24,7 +24,7 @@ static void contradict(const struct run *run)
 static void report(const struct run *run, enum way way, uint64_t at,
 		   uint64_t other)
 {
-	if (run->flow->settled)
+	if (run->flow->recording)
 		survey_report(run->survey, way, at, run->at, other);
 }
 
@@ -32,7 +32,7 @@ static void add_entry(const struct run *run, uint64_t address,
 		      unsigned int link, bool called)
 {
 	/* A gap may be data that only looks like a call. */
-	if (run->flow->settled &&
+	if (run->flow->recording &&
 	    (run->cursor.state.rank != RANK_GAP || !run->flow->named ||
 	     survey_cell(run->survey, address)->marks & MARK_FUNCTION))
 		fwalk_survey_add_entry(run->survey, address, link, called);
@@ -53,7 +53,7 @@ static bool can_tail_call(const struct run *run)
 }
 
 /* No function pops more than it pushed: this one was not entered as we think. */
-static bool has_lost_its_frame(const struct run *run)
+static bool has_popped_too_much(const struct run *run)
 {
 	value sp = run->cursor.state.reg[ISA_SP];
 
@@ -66,17 +66,17 @@ static void go(struct run *run, uint64_t to, enum way way)
 	struct flow *flow = run->flow;
 	bool outside;
 
-	if (has_lost_its_frame(run))
+	if (has_popped_too_much(run))
 		contradict(run);
 	if (!survey_covers(run->survey, to))
 		return;
 	outside = flow_is_outside(flow, to);
-	flow->strays |= outside;
+	flow->leaves_by_jump |= outside;
 	if (outside && can_tail_call(run)) {
 		add_entry(run, to, run->cursor.state.link, false);
 		report(run, WAY_TAIL, to, flow->entry);
 		report(run, WAY_TAIL_TO, flow->entry, to);
-	} else if (!flow->settled) {
+	} else if (!flow->recording) {
 		fwalk_flow_edge(flow, run->block, &run->cursor.state, to,
 				false);
 	} else if (outside && !flow_is_outside(flow, run->at)) {
@@ -89,7 +89,7 @@ static void go(struct run *run, uint64_t to, enum way way)
 /* Control may come back after a call or a system call. */
 static void resume(struct run *run)
 {
-	if (!run->flow->settled && survey_covers(run->survey, run->cursor.pc))
+	if (!run->flow->recording && survey_covers(run->survey, run->cursor.pc))
 		fwalk_flow_edge(run->flow, run->block, &run->cursor.state,
 				run->cursor.pc, true);
 }
@@ -210,14 +210,14 @@ static void jump_indirectly(struct run *run)
 	bool may_leave = wild && can_tail_call(run);
 
 	if (kind == STALE_LINK || (kind == ENTRY && !may_leave) ||
-	    has_lost_its_frame(run))
+	    has_popped_too_much(run))
 		contradict(run);
-	run->flow->strays |= may_leave;
+	run->flow->leaves_by_jump |= may_leave;
 	if (may_leave)
 		report(run, WAY_TAIL_TO, run->flow->entry, NOWHERE);
 	if (run->flow->wild)
 		report(run, WAY_WILD_JUMP, run->flow->entry, 0);
-	if (run->flow->settled)
+	if (run->flow->recording)
 		return;
 	note_jump_frame(run, wild);
 	if (wild && !may_leave && fwalk_state_has_rule(state))
@@ -272,7 +272,7 @@ static bool stores_stale_link(const struct cursor *cursor)
 	       insn_moves(&cursor->insn, ISA_RA);
 }
 
-/* What someone who runs the code backward cannot see in the instruction. */
+/* Reports the effects that the skid policy cannot decode from the instruction. */
 static void report_effects(const struct run *run, value old_sp)
 {
 	const struct insn *insn = &run->cursor.insn;
@@ -309,8 +309,8 @@ static bool step(struct run *run)
 	run->at = cursor->pc;
 	survey_cell(run->survey, run->at)->block = run->number;
 	fwalk_cursor_fetch(cursor, run->survey);
-	if (flow->settled)
-		fwalk_settle(flow, cursor, &run->rule);
+	if (flow->recording)
+		fwalk_record(flow, cursor, &run->rule);
 	else if (stores_stale_link(cursor))
 		contradict(run);
 	else if (fwalk_cursor_saves_context(cursor) ||
@@ -320,7 +320,7 @@ static bool step(struct run *run)
 	fwalk_cursor_execute(cursor, run->survey);
 	run->block->end = cursor->pc;
 	flow->grows |= has_grown(&cursor->state, old_sp);
-	if (flow->settled && run->survey->observe)
+	if (flow->recording && run->survey->observe)
 		report_effects(run, old_sp);
 
 	if (cursor->insn.flow == FLOW_JUMP)
@@ -350,7 +350,7 @@ void fwalk_block_run(struct flow *flow, struct block *block)
 	run.block = block;
 	run.number = (uint16_t)(flow_block(flow, 0) - block);
 	run.rule = 0;
-	flow->strays |= flow_is_outside(flow, block->address);
+	flow->leaves_by_jump |= flow_is_outside(flow, block->address);
 	run.at = block->address;
 	fwalk_cursor_start(&run.cursor, &block->state, block->address);
 	if (flow->wild)

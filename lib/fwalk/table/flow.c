@@ -67,7 +67,7 @@ void fwalk_flow_reach(struct flow *flow, struct block *block,
 
 void fwalk_flow_contradict(struct flow *flow, struct block *blame)
 {
-	if (flow->credulous || flow->settled)
+	if (flow->refutes_nothing || flow->recording)
 		return;
 	if (!blame) {
 		flow->doubted = true;
@@ -83,7 +83,8 @@ void fwalk_flow_contradict(struct flow *flow, struct block *blame)
  * Of two paths that clash, which is the likelier to be false? Running on past a
  * call that never returns brings a frame to code that has none.
  */
-static int suspicion(const struct block *blame, const struct state *state)
+static int likelihood_false(const struct block *blame,
+			    const struct state *state)
 {
 	if (!blame)
 		return 0;
@@ -98,11 +99,11 @@ static void join(struct flow *flow, struct block *block, struct block *blame,
 	if (fwalk_states_clash(&block->state, state)) {
 		if (after_call && state_link_intact(&block->state))
 			return; /* so the call does not return */
-		if (suspicion(blame, state) <=
-		    suspicion(block->blame, &block->state))
+		if (likelihood_false(blame, state) <=
+		    likelihood_false(block->blame, &block->state))
 			blame = block->blame;
 		fwalk_flow_contradict(flow, blame);
-		if (blame && !flow->credulous)
+		if (blame && !flow->refutes_nothing)
 			return;
 	}
 	if (fwalk_state_meet(&block->state, state) && block->status == REACHED)

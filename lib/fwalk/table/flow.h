@@ -72,15 +72,15 @@ struct flow {
 	uint64_t tables[MAX_TABLES];
 	unsigned int table_count;
 
-	bool credulous; /* refutes nothing: frames that disagree are just lost */
-	bool settled; /* states are final: this run writes the rules */
+	bool refutes_nothing; /* frames that disagree are just lost */
+	bool recording; /* states are final: this run writes the rules */
 	bool contradicted; /* in this pass */
 	bool abandoned; /* the entry itself is refuted */
 	bool wild; /* some jump inside the function has unknown targets */
 	bool grows; /* sp is lowered after the frame pointer is set */
 	bool doubted;
-	bool strays; /* it may jump or fall into another function */
-	uint8_t steady; /* if not NO_REG, a base to be trusted more than sp */
+	bool leaves_by_jump; /* it may jump or fall into another function */
+	uint8_t fixed_base; /* if not NO_REG, a base to be trusted more than sp */
 };
 
 static inline struct block *flow_block(const struct flow *flow,
@@ -111,8 +111,8 @@ void fwalk_flow_solve(struct flow *flow);
 /* block.c */
 void fwalk_block_run(struct flow *flow, struct block *block);
 
-/* settle.c */
-void fwalk_settle_prepare(struct flow *flow);
-void fwalk_settle(struct flow *flow, struct cursor *cursor, rule_id *last);
+/* record.c */
+void fwalk_record_prepare(struct flow *flow);
+void fwalk_record(struct flow *flow, struct cursor *cursor, rule_id *last);
 
 #endif

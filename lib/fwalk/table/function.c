@@ -89,7 +89,7 @@ static bool enter_gap(struct flow *flow, uint64_t address)
 /* Enters the code of the function that no known edge leads to. */
 static void fill_gaps(struct flow *flow)
 {
-	bool hopeless = false; /* until this run of instructions ends */
+	bool skipping = false; /* until this run of instructions ends */
 	uint64_t pc = flow->entry;
 	struct insn insn;
 
@@ -99,18 +99,18 @@ static void fill_gaps(struct flow *flow)
 
 		if (block && block->status == REACHED) {
 			pc = block->end;
-			hopeless = false;
+			skipping = false;
 			continue;
 		}
 		fwalk_decode(&insn, &flow->survey->program->code, pc);
-		if (!hopeless && !insn.is_padding &&
+		if (!skipping && !insn.is_padding &&
 		    insn.flow != FLOW_INVALID) {
 			if (enter_gap(flow, pc))
 				continue;
-			hopeless = true;
+			skipping = true;
 		}
 		if (insn.flow == FLOW_JUMP && insn.when == WHEN_ALWAYS)
-			hopeless = false;
+			skipping = false;
 		pc += insn.length;
 	}
 }
@@ -125,8 +125,8 @@ static void run_pass(struct flow *flow, unsigned int link, enum rank rank)
 		block->status = UNREACHED;
 		if (block->refuted & ASSUME_GAP)
 			block->gap_tries++;
-		block->refuted &= flow->credulous ? ASSUME_FOREIGN :
-						    (uint8_t)~ASSUME_GAP;
+		block->refuted &= flow->refutes_nothing ? ASSUME_FOREIGN :
+							  (uint8_t)~ASSUME_GAP;
 	}
 	flow->work = flow->tentative = NULL;
 	flow->jump_frame_count = 0;
@@ -134,7 +134,7 @@ static void run_pass(struct flow *flow, unsigned int link, enum rank rank)
 	fwalk_state_enter(&first->state, flow->survey, link, rank);
 	fwalk_flow_reach(flow, first, &first->state, ASSUME_NOTHING);
 	fwalk_flow_solve(flow);
-	if (flow->named && !flow->credulous && !flow->contradicted)
+	if (flow->named && !flow->refutes_nothing && !flow->contradicted)
 		fill_gaps(flow);
 }
 
@@ -181,7 +181,7 @@ static void solve(struct flow *flow, unsigned int link, enum rank rank)
 	while (flow->contradicted && !flow->abandoned && ++passes < MAX_PASSES);
 	if (!flow->abandoned &&
 	    (flow->contradicted || !refutations_hold(flow))) {
-		flow->credulous = true;
+		flow->refutes_nothing = true;
 		run_pass(flow, link, rank);
 	}
 }
@@ -196,19 +196,21 @@ bool fwalk_function_survey(struct survey *survey, uint64_t entry,
 	flow.entry = entry;
 	flow.top = (void *)((char *)survey->space.arena->base + scratch);
 	flow.block_count = flow.table_count = flow.jump_frame_count = 0;
-	flow.wild = flow.grows = flow.strays = false;
-	flow.credulous = flow.settled = flow.abandoned = flow.doubted = false;
+	flow.wild = flow.grows = flow.leaves_by_jump = false;
+	flow.refutes_nothing = flow.recording = flow.abandoned = flow.doubted =
+		false;
 	find_end(&flow);
 	if (fwalk_flow_block(&flow, entry))
 		solve(&flow, link, rank);
 
-	fwalk_settle_prepare(&flow);
+	fwalk_record_prepare(&flow);
 	for (unsigned int i = 0;
 	     i < flow.block_count && !flow.abandoned && !survey->error; i++) {
 		if (flow_block(&flow, i)->status == REACHED)
 			fwalk_block_run(&flow, flow_block(&flow, i));
 	}
-	survey_cell(survey, entry)->stays = flow.named && !flow.strays &&
+	survey_cell(survey, entry)->stays = flow.named &&
+					    !flow.leaves_by_jump &&
 					    !flow.abandoned && !flow.doubted;
 	survey->space.high = scratch;
 	return !flow.doubted;

@@ -6,7 +6,7 @@
  * between such jumps, as alloca does, then sp may not be where a target's state
  * has it, and only the frame pointer or its like can be relied on.
  */
-static unsigned int find_steady_base(const struct flow *flow)
+static unsigned int find_fixed_base(const struct flow *flow)
 {
 	if (flow->grows)
 		return ISA_FP;
@@ -20,10 +20,10 @@ static unsigned int find_steady_base(const struct flow *flow)
 	return NO_REG;
 }
 
-void fwalk_settle_prepare(struct flow *flow)
+void fwalk_record_prepare(struct flow *flow)
 {
-	flow->settled = true;
-	flow->steady = flow->wild ? (uint8_t)find_steady_base(flow) : NO_REG;
+	flow->recording = true;
+	flow->fixed_base = flow->wild ? (uint8_t)find_fixed_base(flow) : NO_REG;
 }
 
 /* The rule of a state in which the register `hidden` is not to be used. */
@@ -31,7 +31,8 @@ static struct rule rule_without(const struct flow *flow,
 				const struct state *state, unsigned int hidden,
 				bool cautious)
 {
-	bool distrust_sp = value_kind(state_read(state, flow->steady)) == STACK;
+	bool distrust_sp = value_kind(state_read(state, flow->fixed_base)) ==
+			   STACK;
 	struct state rest;
 
 	if (hidden == NO_REG && !distrust_sp)
@@ -79,7 +80,7 @@ static rule_id find_rule(const struct flow *flow, struct cursor *cursor,
 }
 
 /* `last` is the rule of the instruction before, and becomes this one's. */
-void fwalk_settle(struct flow *flow, struct cursor *cursor, rule_id *last)
+void fwalk_record(struct flow *flow, struct cursor *cursor, rule_id *last)
 {
 	struct cell *cell = survey_cell(flow->survey, cursor->pc);
 	unsigned int rank = cursor->state.rank;

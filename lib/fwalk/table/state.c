@@ -85,7 +85,7 @@ bool fwalk_state_meet(struct state *state, const struct state *other)
 	return changed;
 }
 
-static bool is_noise(const struct state *state, unsigned int reg)
+static bool is_irrelevant(const struct state *state, unsigned int reg)
 {
 	value v = state->reg[reg], sp = state->reg[ISA_SP];
 
@@ -105,7 +105,7 @@ void fwalk_state_simplify(struct state *state)
 	uint32_t set = state->known & ~REG_BIT(ISA_SP);
 
 	for (; set; set &= set - 1) {
-		if (is_noise(state, lowest(set)))
+		if (is_irrelevant(state, lowest(set)))
 			state_write(state, lowest(set), UNKNOWN);
 	}
 }
@@ -296,7 +296,7 @@ static void load_all(struct state *state, const struct insn *insn,
 	}
 }
 
-/* Nothing known goes in, so nothing known comes out. That is the usual case. */
+/* Is the result unknown because the operands are? That is the usual case. */
 static bool is_opaque(const struct state *state, const struct insn *insn)
 {
 	if (insn->low_half)

@@ -47,17 +47,17 @@ void fwalk_survey_add_entry(struct survey *survey, uint64_t address,
 			    unsigned int link, bool called)
 {
 	struct cell *cell;
-	bool is_news;
+	bool must_follow;
 
 	if (!survey_covers(survey, address))
 		return;
 	cell = survey_cell(survey, address);
-	is_news = !(cell->marks & MARK_TRIED);
+	must_follow = !(cell->marks & MARK_TRIED);
 	if (called && !(cell->marks & MARK_CALLED)) {
 		cell->marks |= MARK_CALLED;
-		is_news |= cell->marks & MARK_DOUBTED || link != ISA_RA;
+		must_follow |= cell->marks & MARK_DOUBTED || link != ISA_RA;
 	}
-	if (!is_news || cell->marks & MARK_QUEUED)
+	if (!must_follow || cell->marks & MARK_QUEUED)
 		return;
 	cell->marks |= MARK_QUEUED;
 	cell->pending = survey->queue << 5 | link;
