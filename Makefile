@@ -14,7 +14,7 @@ include lib/fwalk/fwalk.mk
 include $(filter-out lib/fwalk/fwalk.mk, \
 	$(wildcard boot/*.mk lib/*/*.mk tools/framewalk/*.mk docs/*/*.mk))
 include tools/settings.mk tools/install/install.mk tools/packages.mk \
-	tools/lint.mk $(wildcard tests/*.mk tests/*/*.mk)
+	tools/lint.mk tools/suite/suite.mk $(wildcard tests/*.mk tests/*/*.mk)
 
 clean:
 	rm -rf $(BUILD)

@@ -27,7 +27,7 @@ lint_task = $(call lint_cross,$(1)) -Ilib/fwalk \
 
 lint_kind = $(firstword \
 	$(if $(filter lib/user/% tests/tasks/% tools/framewalk/bench/% \
-		docs/lessons/%,$(1)),task) \
+		tools/suite/% docs/lessons/%,$(1)),task) \
 	$(if $(filter $(FRAMEWALK_SOURCES) $(MANUAL_SOURCES),$(1)),host) \
 	$(if $(filter tests/unit/% tests/fuzz/%,$(1)),unit) \
 	$(if $(filter lib/walk/linux/%,$(1)),adapter) \

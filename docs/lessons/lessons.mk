@@ -10,4 +10,4 @@ lesson-pages: all
 	@echo 'Open $(BUILD)/lessons/index.html'
 
 refresh-lessons: all
-	$(Q)$(PYTHON) -B tests/system/lessons.py
+	$(Q)PYTHONPATH=tests/system $(PYTHON) -B -m support.lessons

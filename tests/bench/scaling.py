@@ -12,7 +12,7 @@ import subprocess
 import tempfile
 import time
 
-from harness import ARCHES, FRAMEWALK, TASKS, execute, framewalk
+from support.harness import ARCHES, FRAMEWALK, TASKS, execute, framewalk
 
 PERIOD = 101
 COUNTS = [100_000, 1_000_000]

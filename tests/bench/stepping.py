@@ -10,8 +10,8 @@ import subprocess
 import tempfile
 import time
 
-from harness import ARCHES, DEMO, execute, framewalk
-from machine import boot, qemu_command
+from support.harness import ARCHES, DEMO, execute, framewalk
+from support.machine import boot, qemu_command
 
 RUNS = 5
 GDB_RUNS = 2

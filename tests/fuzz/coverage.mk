@@ -18,7 +18,7 @@ coverage-report: $$(UNIT_FWALK_TESTS) $$(FEEDERS)
 		$$program >$(UNIT)/log 2>&1 || { cat $(UNIT)/log; exit 1; }; \
 	done
 	$(Q)FRAMEWALK_UNIT=$(UNIT) $(PYTHON) -m pytest -q -m 'not full' \
-		tests/system/test_fuzz.py tests/system/test_decoder.py
+		tests/system/exact/test_fuzz.py tests/system/exact/test_decoder.py
 	$(Q)gcovr --root . --filter lib/fwalk/ --fail-under-line $(COVERAGE_FLOOR) \
 		--print-summary $(UNIT) || \
 		{ echo 'coverage: below $(COVERAGE_FLOOR)% of the lines'; exit 1; }

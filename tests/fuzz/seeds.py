@@ -11,11 +11,10 @@ import tempfile
 
 TESTS = pathlib.Path(__file__).resolve().parents[1]
 sys.path.append(str(TESTS / "system"))
-from captures import capture  # noqa: E402
-from harness import execute  # noqa: E402
-from machine import bundle  # noqa: E402
+from support.captures import capture  # noqa: E402
+from support.harness import execute, find_task  # noqa: E402
+from support.machine import bundle  # noqa: E402
 
-HARD = TESTS / "tasks" / "hard"
 PROGRAMS = ["dynamic_frames.c", "false_returns.c", "parked_registers.c",
             "saved_registers.c", "shrink_wrap.c", "stack_probes.c",
             "threaded.c", "no_cfi_{arch}.S", "handwritten_{arch}.S"]
@@ -60,7 +59,8 @@ def section(arch, elf, name):
 def programs(arch):
     elf, script = scratch / "seed.elf", scratch / "seed.ld"
     script.write_text(SCRIPT)
-    for source in (HARD / name.format(arch=arch) for name in PROGRAMS):
+    for program in PROGRAMS:
+        source = find_task("hard/" + program.format(arch=arch))
         for number, flags in enumerate(zip(FLAGS[arch], TABLES)):
             name = f"{source.stem}-{number}"
             execute(f"{arch}-linux-gnu-gcc", *" ".join([*flags, LINK]).split(),
@@ -92,7 +92,7 @@ def logs():
     """Short logs, plain and as terminal programs save them."""
     task = scratch / "task.elf"
     execute(build / "bin" / "framewalk", "build", "--arch", "s390x", "-o", task,
-            HARD / "leaf.c")
+            find_task("hard/leaf.c"))
     for number, line in enumerate(["mode=verify walkers=frame max-steps=40",
                                    "mode=record period=7 max-steps=30"]):
         log = capture("s390x", task, line)

@@ -1,13 +1,13 @@
-"""Fixtures of the system tests. Plain helpers are in harness.py."""
+"""Fixtures of the system tests. Plain helpers are in support/."""
 import os
 import signal
 
 import pytest
 
-pytest.register_assert_rewrite("harness", "accuracy", "captures")
+pytest.register_assert_rewrite("support")
 
-from captures import TASK, Saved  # noqa: E402
-from harness import ARCHES, TASKS, framewalk  # noqa: E402
+from support.captures import TASK, Saved  # noqa: E402
+from support.harness import ARCHES, find_task, framewalk  # noqa: E402
 
 
 def pytest_configure(config):
@@ -60,15 +60,16 @@ def arch(request):
 def build(tmp_path_factory):
     """build(arch, "demo.c", "-O0", ...) gives an ELF file, built only once.
 
-    The source is a name in tests/tasks or an absolute path. The rest goes to
-    `framewalk build`. Tests share the file, so they must not change it.
+    The source is a name in tests/tasks or tools/suite, or an absolute path. The
+    rest goes to `framewalk build`. Tests share the file, so they must not
+    change it.
     """
     built = {}
 
     def build_once(arch, source, *options):
         key = (arch, str(source), *map(str, options))
         if key not in built:
-            source = TASKS / source
+            source = find_task(source)
             elf = tmp_path_factory.mktemp("task") / f"{source.stem}.elf"
             framewalk("build", "--arch", arch, source, *options, "-o", elf)
             built[key] = elf

@@ -1,0 +1,1 @@
+"""Helpers of the system tests. Fixtures are in ../conftest.py."""
