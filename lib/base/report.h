@@ -9,7 +9,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* The kinds of error: see docs/log-format.md. */
+/* The kinds of error: see docs/reference/log.md. */
 #define REPORT_USAGE "usage"
 #define REPORT_INPUT "input"
 #define REPORT_PLATFORM "platform"

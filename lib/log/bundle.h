@@ -1,6 +1,6 @@
 /*
  * The bundle: tasks with their arguments and input, passed as the initrd.
- * docs/log-format.md has the layout.
+ * docs/reference/boot-arguments.md has the layout.
  */
 #ifndef BUNDLE_H
 #define BUNDLE_H

@@ -1,4 +1,4 @@
-/* What both ends know of explain's records. docs/explain.md describes them. */
+/* What both ends know of explain's records: see docs/reference/log.md. */
 #ifndef EXPLAIN_FORMAT_H
 #define EXPLAIN_FORMAT_H
 

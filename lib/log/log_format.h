@@ -1,4 +1,4 @@
-/* What the log's writer and reader share. docs/log-format.md has the format. */
+/* What the log's writer and reader share: see docs/reference/log.md. */
 #ifndef LOG_FORMAT_H
 #define LOG_FORMAT_H
 

@@ -16,7 +16,8 @@ LISTS = {"chain", "truth", "registers", "args", "list"}
 
 
 def qemu_command(arch, task, arguments, firmware=None):
-    manual = (ROOT / "docs" / "log-format.md").read_text().replace("\\\n", "")
+    page = ROOT / "docs" / "reference" / "boot-arguments.md"
+    manual = page.read_text().replace("\\\n", "")
     words = shlex.split(re.search(rf"^qemu-system-{arch} .*", manual, re.M)[0])
     for option, value in (
             ("-kernel", firmware or BUILD / arch / "firmware.elf"),
