@@ -12,7 +12,8 @@ all:
 include tools/toolchain.mk
 include lib/fwalk/fwalk.mk
 include $(filter-out lib/fwalk/fwalk.mk, \
-	$(wildcard boot/*.mk lib/*/*.mk tools/framewalk/*.mk docs/*/*.mk))
+	$(wildcard boot/*.mk lib/*/*.mk tools/framewalk/*.mk tools/bench/*.mk \
+	docs/*/*.mk))
 include tools/settings.mk tools/install/install.mk tools/packages.mk \
 	tools/lint.mk tools/suite/suite.mk $(wildcard tests/*.mk tests/*/*.mk)
 

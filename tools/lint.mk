@@ -21,12 +21,12 @@ lint_adapter = $(call lint_fwalk,$(1)) -include lib/walk/linux/kernel.h \
 	-include lib/walk/linux/riscv64/machine.h \
 	-Wno-implicit-function-declaration
 lint_task = $(call lint_cross,$(1)) -Ilib/fwalk \
-	$(addsuffix /$(call lint_arch,$(1)),-Ilib/user -Itools/framewalk/bench) \
+	$(addsuffix /$(call lint_arch,$(1)),-Ilib/user -Itools/bench) \
 	-idirafter $(call user_sysroot,$(call lint_arch,$(1)))/include \
 	-isystem /usr/share/duktape -isystem /usr/include/stb
 
 lint_kind = $(firstword \
-	$(if $(filter lib/user/% tests/tasks/% tools/framewalk/bench/% \
+	$(if $(filter lib/user/% tests/tasks/% tools/bench/% \
 		tools/suite/% docs/lessons/%,$(1)),task) \
 	$(if $(filter $(FRAMEWALK_SOURCES) $(MANUAL_SOURCES),$(1)),host) \
 	$(if $(filter tests/unit/% tests/fuzz/%,$(1)),unit) \

@@ -22,7 +22,7 @@ FUZZ_SOURCES_bundle := lib/log/bundle.c
 FUZZ_SOURCES_fdt := drivers/fdt.c
 FUZZ_SOURCES_arguments := boot/options.c
 FUZZ_SOURCES_log := lib/log/log_reader.c $(addprefix tools/framewalk/, \
-	decode/capture.c text.c message.c)
+	machine/replay/capture.c base/text.c base/message.c)
 
 # $(call fuzz_objects,FOLDER,INCLUDES). Only the product's code guides the search.
 define fuzz_objects

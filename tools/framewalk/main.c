@@ -3,9 +3,9 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "cleanup.h"
-#include "options.h"
-#include "process.h"
+#include "base/cleanup.h"
+#include "base/options.h"
+#include "base/process.h"
 
 static void print_overview(FILE *stream)
 {

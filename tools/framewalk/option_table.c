@@ -1,6 +1,6 @@
 /* Every option, in the order that --help lists them. */
 #include "log_format.h"
-#include "options.h"
+#include "base/options.h"
 
 #define EVERY (~0u)
 #define ONE_WALKER (COMMAND_RECORD | COMMAND_TRACE | COMMAND_SKID)

@@ -1,6 +1,6 @@
 # The parts of the page that `explain --html` writes.
 
-PAGE_SOURCE := tools/framewalk/explain/page
+PAGE_SOURCE := tools/framewalk/commands/explain/page
 PAGE_PARTS := $(patsubst $(PAGE_SOURCE)/%,$(BUILD)/share/page/%, \
 	$(wildcard $(PAGE_SOURCE)/*))
 

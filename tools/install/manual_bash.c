@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "manual.h"
-#include "options.h"
+#include "base/options.h"
 
 static const char *kind_of_value(const struct option_spec *spec)
 {

@@ -1,7 +1,7 @@
 #include <stdio.h>
 
 #include "manual.h"
-#include "options.h"
+#include "base/options.h"
 
 static const char head[] =
 	".TH FRAMEWALK 1 \"\" \"framewalk " VERSION "\"\n"

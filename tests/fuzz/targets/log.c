@@ -4,7 +4,7 @@
  */
 #include "fuzz.h"
 
-#include "decode/capture.h"
+#include "machine/replay/capture.h"
 #include "log_reader.h"
 
 #define LIST_ROOM 4

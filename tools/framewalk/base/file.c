@@ -1,0 +1,218 @@
+#include "base/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/cleanup.h"
+
+static struct words inputs;
+
+void file_protect(const char *path)
+{
+	words_add(&inputs, text_format("%s", path));
+}
+
+struct buffer file_read(const char *path)
+{
+	int fd = open(path, O_RDONLY | O_CLOEXEC);
+	struct buffer contents = { 0 };
+	ssize_t size = fd < 0 ? -1 : 1;
+
+	while (size > 0 && contents.size <= FILE_LIMIT)
+		size = buffer_read(&contents, fd);
+	if (size < 0)
+		message_fail(STATUS_BAD_INPUT, "%s: %m", path);
+	if (size > 0)
+		message_fail(STATUS_BAD_INPUT, "%s is larger than %d MB", path,
+			     FILE_LIMIT_MB);
+	close(fd);
+	file_protect(path);
+	return contents;
+}
+
+void file_write(const char *path, const void *bytes, size_t size)
+{
+	FILE *stream = fopen(path, "we");
+
+	if (!stream || fwrite(bytes, 1, size, stream) != size || fclose(stream))
+		message_fail(STATUS_RUN_FAILED, "cannot write %s: %m", path);
+}
+
+static bool same_file(const struct stat *a, const struct stat *b)
+{
+	return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
+static void refuse_inputs(const struct output *output)
+{
+	struct stat old, input;
+
+	if (stat(output->target, &old))
+		return;
+	for (size_t i = 0; i < inputs.count; i++)
+		if (!stat(inputs.word[i], &input) && same_file(&input, &old))
+			message_fail(STATUS_BAD_INPUT,
+				     "cannot write %s: it is also an input",
+				     output->path);
+}
+
+/* Returns the draft's descriptor, or -1. */
+static int open_draft(struct output *output, mode_t mode)
+{
+	mode_t mask = umask(0);
+	struct stat old;
+	int fd;
+
+	umask(mask);
+	mode &= ~mask;
+	output->target = realpath(output->path, NULL);
+	if (output->target && !stat(output->target, &old)) {
+		refuse_inputs(output);
+		if (S_ISDIR(old.st_mode))
+			errno = EISDIR;
+		if (S_ISDIR(old.st_mode) || access(output->target, W_OK))
+			return -1;
+		mode = (old.st_mode & ACCESSPERMS) | (mode & S_IXUSR);
+	} else {
+		output->target = text_format("%s", output->path);
+	}
+
+	output->draft =
+		text_format("%.*s.framewalk-XXXXXX",
+			    (int)(path_name(output->target) - output->target),
+			    output->target);
+	fd = mkostemp(output->draft, O_CLOEXEC);
+	if (fd >= 0) {
+		cleanup_add_path(output->draft);
+		fchmod(fd, mode);
+	}
+	return fd;
+}
+
+/* With a handler, a write past `ulimit -f` fails as on a full disk. */
+static void on_size_limit(int number)
+{
+	(void)number;
+}
+
+struct output output_open(const char *path, const char *isa, mode_t mode)
+{
+	struct output output = { .path = path };
+	struct stat file, standard;
+	bool exists;
+	int fd;
+
+	if (!path)
+		return output;
+	signal(SIGXFSZ, on_size_limit);
+	exists = !stat(path, &file);
+	if (exists && !fstat(STDOUT_FILENO, &standard) &&
+	    same_file(&file, &standard)) {
+		/* /dev/stdout: share its position with the report. */
+		fflush(stdout);
+		fd = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
+	} else if (exists && !S_ISREG(file.st_mode)) {
+		fd = open(path, O_WRONLY | O_CLOEXEC);
+	} else {
+		const char *extension = path_extension(path);
+
+		if (isa)
+			output.path = text_format("%.*s.%s%s",
+						  (int)(extension - path), path,
+						  isa, extension);
+		fd = open_draft(&output, mode);
+	}
+	output.stream = fd < 0 ? NULL : fdopen(fd, "w");
+	if (!output.stream)
+		message_fail(STATUS_BAD_INPUT, "cannot write %s: %m",
+			     output.path);
+	return output;
+}
+
+static _Noreturn void fail_to_write(const struct output *output)
+{
+	message_fail(STATUS_RUN_FAILED, "cannot write %s: %m", output->path);
+}
+
+void output_check(const struct output *output)
+{
+	if (output->stream && ferror(output->stream))
+		fail_to_write(output);
+}
+
+void output_commit_all(struct output *const *outputs, size_t count)
+{
+	sigset_t all, before;
+
+	for (size_t i = 0; i < count; i++) {
+		FILE *stream = outputs[i]->stream;
+
+		/* More files may have been read since it was opened. */
+		if (stream && outputs[i]->draft)
+			refuse_inputs(outputs[i]);
+		if (stream &&
+		    (fflush(stream) || ferror(stream) || fclose(stream)))
+			fail_to_write(outputs[i]);
+	}
+	/* Ctrl-C must not leave some of the files new and some old. */
+	sigfillset(&all);
+	sigprocmask(SIG_BLOCK, &all, &before);
+	for (size_t i = 0; i < count; i++) {
+		struct output *output = outputs[i];
+
+		if (output->stream && output->draft &&
+		    rename(output->draft, output->target))
+			fail_to_write(output);
+		output->stream = NULL;
+	}
+	sigprocmask(SIG_SETMASK, &before, NULL);
+}
+
+void output_commit(struct output *output)
+{
+	output_commit_all(&output, 1);
+}
+
+char *file_absolute(const char *path)
+{
+	const char *name = path_name(path);
+	char *whole = realpath(path, NULL);
+	char *directory, *parent;
+
+	if (whole)
+		return whole;
+	directory = text_format("%.*s.", (int)(name - path), path);
+	parent = realpath(directory, NULL);
+	whole = parent ? text_format("%s/%s", parent[1] ? parent : "", name) :
+			 text_format("%s", path);
+	free(directory);
+	free(parent);
+	return whole;
+}
+
+static bool are_twins(const char *a, const char *b)
+{
+	char *first = file_absolute(a), *second = file_absolute(b);
+	bool twins = text_equal(first, second) &&
+		     !text_equal(first, "/dev/null");
+
+	free(first);
+	free(second);
+	return twins;
+}
+
+void output_refuse_twins(const struct output_option *outputs, size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		for (size_t j = i + 1; j < count; j++)
+			if (outputs[i].path && outputs[j].path &&
+			    are_twins(outputs[i].path, outputs[j].path))
+				message_fail(STATUS_BAD_INPUT,
+					     "%s and %s name the same file",
+					     outputs[i].option,
+					     outputs[j].option);
+}

@@ -1,0 +1,31 @@
+/* Numbers each distinct string of bytes, from 0, in the order of first sight. */
+#ifndef INTERN_H
+#define INTERN_H
+
+#include "base/text.h"
+
+struct interned {
+	void *bytes; /* a copy, with a zero byte after it */
+	size_t size;
+	uint64_t hash;
+	uint64_t value; /* the caller's own; 0 at first */
+};
+
+/* Start with it zeroed. */
+struct intern {
+	struct interned *entry;
+	size_t count;
+	size_t *bucket; /* an entry's number plus one, or 0 */
+	size_t bucket_count;
+};
+
+/* Returns the number. `entry` may move. */
+size_t intern_add(struct intern *table, const void *bytes, size_t size);
+size_t intern_text(struct intern *table, const char *text);
+
+void intern_free(struct intern *table);
+
+/* Tells contents apart, though not against an adversary. */
+uint64_t intern_hash(const void *bytes, size_t size);
+
+#endif

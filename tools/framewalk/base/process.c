@@ -1,0 +1,173 @@
+#include "base/process.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/cleanup.h"
+#include "base/package.h"
+
+bool process_verbose;
+
+void process_pipe(int ends[2])
+{
+	if (pipe2(ends, O_CLOEXEC))
+		message_fail(STATUS_RUN_FAILED, "cannot make a pipe: %m");
+}
+
+/* Runs in the child. If it cannot become `command`, errno goes to `report`. */
+static _Noreturn void become(const struct words *command, const int streams[3],
+			     int report)
+{
+	/*
+	 * In a group of its own, it can be killed along with its children. It
+	 * signs up itself, since the command may be killed at any moment: the
+	 * janitor cannot wake before exec has closed our copy of its pipe.
+	 */
+	setpgid(0, 0);
+	cleanup_set_child(getpid());
+	for (int fd = 0; fd < 3; fd++)
+		dup2(streams[fd], fd);
+	execvp(command->word[0], (char *const *)command->word);
+	_exit(write(report, &errno, sizeof(errno)) < 0 ? 126 : 127);
+}
+
+/* fork() has picked the least busy CPU. A refusal only costs speed. */
+static void keep_to_this_cpu(void)
+{
+	int cpu = sched_getcpu();
+	cpu_set_t set;
+
+	if (cpu < 0)
+		return;
+	CPU_ZERO(&set);
+	CPU_SET((size_t)cpu, &set);
+	sched_setaffinity(0, sizeof(set), &set);
+	if (sched_getscheduler(0) == SCHED_OTHER)
+		sched_setscheduler(0, SCHED_BATCH, &(struct sched_param){ 0 });
+}
+
+static pid_t start(const struct words *command, const int streams[3],
+		   bool on_one_cpu)
+{
+	sigset_t all, before;
+	int report[2];
+	int error = 0;
+	pid_t child;
+
+	if (process_verbose) {
+		message_end_line();
+		fprintf(stderr, "%s\n", words_quote(command));
+	}
+	process_pipe(report);
+
+	/* A handler that ran before the child has signed up would miss it. */
+	sigfillset(&all);
+	sigprocmask(SIG_BLOCK, &all, &before);
+	child = fork();
+	if (child == 0) {
+		sigprocmask(SIG_SETMASK, &before, NULL);
+		if (on_one_cpu)
+			keep_to_this_cpu();
+		become(command, streams, report[1]);
+	}
+	close(report[1]);
+	if (child < 0 || read(report[0], &error, sizeof(error)) < 0)
+		error = errno;
+	close(report[0]);
+	sigprocmask(SIG_SETMASK, &before, NULL);
+
+	if (error)
+		message_fail(STATUS_BAD_INPUT, "cannot run %s: %s",
+			     command->word[0],
+			     error == ENOENT ?
+				     package_missing(command->word[0]) :
+				     strerror(error));
+	return child;
+}
+
+pid_t process_start(const struct words *command, const int streams[3])
+{
+	return start(command, streams, false);
+}
+
+pid_t process_start_on_one_cpu(const struct words *command,
+			       const int streams[3])
+{
+	return start(command, streams, true);
+}
+
+int process_end(pid_t child)
+{
+	int status = 0;
+
+	kill(-child, SIGKILL);
+	waitpid(child, &status, 0);
+	cleanup_set_child(0);
+	return status;
+}
+
+static bool collect(const struct words *command, struct buffer *output,
+		    bool with_stderr)
+{
+	int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC);
+	siginfo_t ending;
+	int ends[2];
+	pid_t child;
+
+	process_pipe(ends);
+	child = process_start(command,
+			      (int[]){ nothing, ends[1],
+				       with_stderr ? ends[1] : STDERR_FILENO });
+	close(nothing);
+	close(ends[1]);
+	while (buffer_read(output, ends[0]) > 0)
+		;
+	close(ends[0]);
+	waitid(P_PID, (id_t)child, &ending, WEXITED | WNOWAIT);
+	return process_end(child) == 0;
+}
+
+bool process_run(const struct words *command, struct buffer *output)
+{
+	return collect(command, output, true);
+}
+
+bool process_read(const struct words *command, struct buffer *output)
+{
+	return collect(command, output, false);
+}
+
+bool process_run_aloud(const struct words *command)
+{
+	struct buffer output = { 0 };
+	bool succeeded = process_run(command, &output);
+
+	message_relay(output.bytes, output.size);
+	free(output.bytes);
+	return succeeded;
+}
+
+char *process_built_file(const char *relative)
+{
+	char *self = realpath("/proc/self/exe", NULL);
+	char *path;
+
+	if (!self)
+		message_fail(STATUS_RUN_FAILED, "/proc/self/exe: %m");
+	path = text_format("%s/%s", dirname(dirname(self)), relative);
+	free(self);
+	if (access(path, R_OK))
+		message_fail(
+			STATUS_RUN_FAILED,
+			"%s: %m (`make` builds it, and `make install` installs it)",
+			path);
+	return path;
+}

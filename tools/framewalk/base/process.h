@@ -1,0 +1,39 @@
+/* Running other programs, one at a time. */
+#ifndef PROCESS_H
+#define PROCESS_H
+
+#include "base/text.h"
+
+/* -v: print each command. */
+extern bool process_verbose;
+
+/* Makes a pipe that children do not inherit. */
+void process_pipe(int ends[2]);
+
+/* `streams` become its stdin, stdout and stderr. Fails if it cannot start. */
+pid_t process_start(const struct words *command, const int streams[3]);
+
+/*
+ * The same, for QEMU under -icount. Each timer that the guest sets wakes a
+ * second thread, which has nothing to do. On one CPU, and with no right to
+ * preempt, it wakes once a time slice, and stepping is about twice as fast.
+ */
+pid_t process_start_on_one_cpu(const struct words *command,
+			       const int streams[3]);
+
+/* Kills what is left of it, and returns its status as waitpid() gives it. */
+int process_end(pid_t child);
+
+/* Runs it to its end, collecting stdout and stderr. True if it succeeded. */
+bool process_run(const struct words *command, struct buffer *output);
+
+/* The same, but its stderr is ours. */
+bool process_read(const struct words *command, struct buffer *output);
+
+/* The same, passing its output on to stderr. */
+bool process_run_aloud(const struct words *command);
+
+/* One of our own files, in build/ or its installed copy, above the command. */
+char *process_built_file(const char *relative);
+
+#endif

@@ -1,0 +1,188 @@
+#include "base/text.h"
+
+#include <ctype.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define READ_SIZE 65536
+
+void *resize(void *old, size_t count, size_t size)
+{
+	void *block = reallocarray(old, count ? count : 1, size);
+
+	if (!block)
+		message_fail(STATUS_RUN_FAILED, "out of memory");
+	return block;
+}
+
+char *text_format(const char *format, ...)
+{
+	va_list arguments;
+	char *text;
+	int length;
+
+	va_start(arguments, format);
+	length = vasprintf(&text, format, arguments);
+	va_end(arguments);
+	if (length < 0)
+		message_fail(STATUS_RUN_FAILED, "out of memory");
+	return text;
+}
+
+bool text_equal(const char *a, const char *b)
+{
+	return strcmp(a, b) == 0;
+}
+
+bool text_starts(const char *text, const char *prefix)
+{
+	return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+const char *path_name(const char *path)
+{
+	const char *slash = strrchr(path, '/');
+
+	return slash ? slash + 1 : path;
+}
+
+const char *path_extension(const char *path)
+{
+	const char *name = path_name(path);
+	const char *dot = strrchr(name, '.');
+
+	return dot && dot != name ? dot : name + strlen(name);
+}
+
+static void make_room(struct buffer *buffer, size_t more)
+{
+	if (buffer->size + more < buffer->capacity)
+		return;
+	buffer->capacity = 2 * buffer->size + more + 1;
+	buffer->bytes = resize(buffer->bytes, buffer->capacity, 1);
+}
+
+void buffer_add(struct buffer *buffer, const void *bytes, size_t size)
+{
+	make_room(buffer, size);
+	memcpy(buffer->bytes + buffer->size, bytes, size);
+	buffer->size += size;
+	buffer->bytes[buffer->size] = '\0';
+}
+
+ssize_t buffer_read(struct buffer *buffer, int fd)
+{
+	ssize_t size;
+
+	make_room(buffer, READ_SIZE);
+	size = read(fd, buffer->bytes + buffer->size, READ_SIZE);
+	if (size > 0)
+		buffer->size += (size_t)size;
+	buffer->bytes[buffer->size] = '\0';
+	return size;
+}
+
+void words_add(struct words *words, const char *word)
+{
+	words->word = resize(words->word, words->count + 2, sizeof(word));
+	words->word[words->count++] = word;
+	words->word[words->count] = NULL;
+}
+
+void words_add_each(struct words *words, const char *const *list)
+{
+	for (; list && *list; list++)
+		words_add(words, *list);
+}
+
+void words_append(struct words *words, const struct words *more)
+{
+	words_add_each(words, more->word);
+}
+
+bool words_contain(const struct words *words, const char *word)
+{
+	for (size_t i = 0; i < words->count; i++)
+		if (text_equal(words->word[i], word))
+			return true;
+	return false;
+}
+
+void words_add_once(struct words *words, const char *word)
+{
+	if (!words_contain(words, word))
+		words_add(words, word);
+}
+
+char *words_join(const struct words *words, const char *separator)
+{
+	struct buffer joined = { 0 };
+
+	buffer_add(&joined, "", 0);
+	for (size_t i = 0; i < words->count; i++) {
+		if (i)
+			buffer_add(&joined, separator, strlen(separator));
+		buffer_add(&joined, words->word[i], strlen(words->word[i]));
+	}
+	return joined.bytes;
+}
+
+static bool is_escape(const char *at, char quote)
+{
+	if (at[0] != '\\' || !at[1] || quote == '\'')
+		return false;
+	return !quote || strchr("\"\\$`", at[1]);
+}
+
+bool words_split(struct words *words, const char *text)
+{
+	struct buffer word = { 0 };
+	char quote = 0;
+
+	for (const char *at = text;; at++) {
+		if (!*at || (!quote && isspace((unsigned char)*at))) {
+			if (word.bytes)
+				words_add(words, word.bytes);
+			if (!*at)
+				return !quote;
+			word = (struct buffer){ 0 };
+		} else if (is_escape(at, quote)) {
+			buffer_add(&word, ++at, 1);
+		} else if (*at == quote) {
+			quote = 0;
+		} else if (!quote && (*at == '"' || *at == '\'')) {
+			quote = *at;
+			buffer_add(&word, "", 0);
+		} else {
+			buffer_add(&word, at, 1);
+		}
+	}
+}
+
+static const char *quote(const char *word)
+{
+	struct buffer text = { 0 };
+
+	if (*word && !strpbrk(word, " \t\n\"'\\$`*?[]{}()<>|&;#~!"))
+		return word;
+	buffer_add(&text, "'", 1);
+	for (; *word; word++)
+		if (*word == '\'')
+			buffer_add(&text, "'\\''", 4);
+		else
+			buffer_add(&text, word, 1);
+	buffer_add(&text, "'", 1);
+	return text.bytes;
+}
+
+char *words_quote(const struct words *words)
+{
+	struct words line = { 0 };
+
+	for (size_t i = 0; i < words->count; i++)
+		words_add(&line, quote(words->word[i]));
+	return words_join(&line, " ");
+}

@@ -1,0 +1,30 @@
+/* What explain must know of each ISA's registers and calling convention. */
+#ifndef CONVENTION_H
+#define CONVENTION_H
+
+#include "program/isa.h"
+
+/* Registers are numbered as in struct fwalk_regs. riscv64's f0 is 32. */
+struct convention {
+	const char *const *register_name;
+	unsigned int first_register; /* riscv64's x0 is not worth showing */
+	unsigned int link;
+	unsigned int sp;
+	unsigned int fp;
+	unsigned int first_argument;
+	unsigned int argument_count;
+	/* Lent by a caller, at its sp. It begins with the backchain. */
+	uint64_t save_area;
+	bool big_endian;
+	/* In a signal frame: the pc, and where general register 0 would be. */
+	uint64_t signal_pc;
+	uint64_t signal_registers;
+	uint64_t signal_size;
+	unsigned int general_registers;
+	/* A DWARF register number as one of ours, or -1. */
+	int (*from_dwarf)(uint64_t number);
+};
+
+const struct convention *convention_of(const struct isa *isa);
+
+#endif

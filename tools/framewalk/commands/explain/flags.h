@@ -1,0 +1,15 @@
+/* How a program was compiled, which decides what its frames look like. */
+#ifndef FLAGS_H
+#define FLAGS_H
+
+#include "program/symbols.h"
+
+/* "GCC 12.2.0 -O2 -g ...": from the command line, or else from the ELF file. */
+const char *flags_describe(const struct options *options,
+			   const struct program *program,
+			   struct symbols *symbols);
+
+/* True unless the program is known to have been built with -O0. */
+bool flags_optimised(struct symbols *symbols);
+
+#endif

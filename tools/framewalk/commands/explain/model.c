@@ -1,0 +1,285 @@
+/* Builds a step's model: here its frames and registers. */
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "commands/explain/listing.h"
+#include "commands/explain/phrase.h"
+#include "commands/explain/state.h"
+
+void model_open(struct model *model, const struct program *program,
+		struct symbols *symbols, struct recording *recording)
+{
+	struct model_state *state = resize(NULL, 1, sizeof(*state));
+	size_t walkers = recording->walkers.count + 1;
+
+	*state = (struct model_state){
+		.convention = convention_of(program->isa),
+		.recording = recording,
+		.symbols = symbols,
+		.listing = listing_make(recording, symbols),
+		.walk = memset(resize(NULL, walkers, sizeof(*state->walk)), 0,
+			       walkers * sizeof(*state->walk)),
+	};
+	*model = (struct model){
+		.program = program,
+		.symbols = symbols,
+		.flags = "",
+		.walkers = recording->walkers,
+		.step_count = recording->step_count,
+		.focus = recording->focus,
+		.state = state,
+	};
+}
+
+static struct spot *new_spot(struct symbols *symbols, uint64_t address,
+			     bool is_return)
+{
+	struct spot *spot = resize(NULL, 1, sizeof(*spot));
+	struct place place = symbols_place(symbols, address, is_return);
+	struct words inlined = { 0 };
+
+	symbols_inlined(symbols, address, is_return, &inlined);
+	*spot = (struct spot){
+		.function = symbols_name(symbols, address, is_return),
+		.place = symbols_describe(symbols, address, is_return),
+		.offset = place.offset,
+		.in_code = place.function != NULL,
+		.source = symbols_line(symbols, address, is_return),
+		.inlined = inlined.count ? inlined.word[inlined.count - 1] : "",
+	};
+	free(inlined.word);
+	variables_find(&spot->scope, symbols, address - is_return);
+	return spot;
+}
+
+const struct spot *model_spot(struct model_state *state, uint64_t address,
+			      bool is_return)
+{
+	uint64_t key[] = { address, is_return };
+	size_t number = intern_add(&state->spots, key, sizeof(key));
+	struct interned *entry = &state->spots.entry[number];
+
+	if (!entry->value)
+		entry->value =
+			(uintptr_t)new_spot(state->symbols, address, is_return);
+	return (const struct spot *)(uintptr_t)entry->value;
+}
+
+static void make_frames(struct model_state *state)
+{
+	static const enum model_frame_kind kinds[] = {
+		[EXPLAIN_CALL] = MODEL_FRAME_CALL,
+		[EXPLAIN_MILLICODE] = MODEL_FRAME_MILLICODE,
+		[EXPLAIN_SIGNAL] = MODEL_FRAME_SIGNAL,
+	};
+	size_t count = recording_frame_count(state->recording);
+	uint64_t low = state->step.sp, lent = state->convention->save_area;
+
+	state->frame = resize(state->frame, count + 1, sizeof(*state->frame));
+	for (size_t i = 0; i < count; i++) {
+		const uint64_t *field = recording_frame(state->recording, i);
+		const struct spot *spot = model_spot(state,
+						     field[EXPLAIN_FRAME_PC],
+						     state_is_return(state, i));
+		struct model_frame *frame = &state->frame[i];
+
+		*frame = (struct model_frame){
+			.kind = kinds[field[EXPLAIN_FRAME_KIND] %
+				      COUNT_OF(kinds)],
+			.pc = field[EXPLAIN_FRAME_PC],
+			.function = spot->function,
+			.place = spot->place,
+			.source = spot->source,
+			.low = low,
+			.high = low,
+		};
+		if (frame->kind == MODEL_FRAME_MILLICODE)
+			continue;
+		low = field[EXPLAIN_FRAME_ENTRY_SP];
+		/* The caller may be on another stack. */
+		if (explain_is_extent(frame->low, low))
+			frame->high = low;
+		else if (frame->kind == MODEL_FRAME_SIGNAL)
+			frame->high += state->convention->signal_size;
+		else
+			frame->high += EXPLAIN_FRAME_END;
+		frame->save_area = frame->high - frame->low >= lent ? lent : 0;
+	}
+	state->step.frame = state->frame;
+	state->step.frame_count = count;
+}
+
+static bool mentions(const char *instruction, const char *name)
+{
+	size_t length = strlen(name), end = strcspn(instruction, "<#");
+
+	/* The operands start after the mnemonic, and end before any symbol. */
+	for (size_t at = strcspn(instruction, " ") + 1; at + length <= end;
+	     at++)
+		if (!strncmp(instruction + at, name, length) &&
+		    !isalnum((unsigned char)instruction[at - 1]) &&
+		    !isalnum((unsigned char)instruction[at + length]))
+			return true;
+	return false;
+}
+
+/* At a function's first instruction, the registers that bring it arguments. */
+static bool is_argument(struct model_state *state, unsigned int reg)
+{
+	const struct spot *spot = model_spot(state, state->step.pc, false);
+	unsigned int index = reg - state->convention->first_argument;
+
+	return !spot->offset && index < state->convention->argument_count &&
+	       (spot->scope.variadic || index < spot->scope.parameter_count);
+}
+
+static void make_registers(struct model_state *state)
+{
+	const struct convention *convention = state->convention;
+	const struct recording *recording = state->recording;
+	struct model_step *step = &state->step;
+
+	state->reg[0] = (struct model_register){
+		.name = "pc",
+		.role = "next instruction",
+		.meaning = model_spot(state, step->pc, false)->place,
+		.value = step->pc,
+		.changed = recording->follows,
+		.matters = true,
+	};
+	for (unsigned int i = convention->first_register; i < FWALK_REGISTERS;
+	     i++) {
+		const char *name = convention->register_name[i];
+		const char *role = i == convention->link ? "link register" :
+				   i == convention->sp	 ? "stack pointer" :
+				   is_argument(state, i) ? "argument" :
+							   "";
+
+		*state_register(state, i) = (struct model_register){
+			.name = name,
+			.role = role,
+			.meaning = "",
+			.value = recording->reg[i],
+			.changed = recording->changed_registers >> i & 1,
+			.matters = *role || mentions(step->instruction, name),
+		};
+	}
+	step->reg = state->reg;
+	step->reg_count = 1 + FWALK_REGISTERS - convention->first_register;
+	step->pointer[0] = state_register(state, convention->sp);
+}
+
+/* riscv64's walkers always follow s0. s390x has a frame pointer only at times. */
+static void describe_fp(struct model_state *state)
+{
+	const struct convention *convention = state->convention;
+	struct model_register *fp = state_register(state, convention->fp);
+	const struct model_step *step = &state->step;
+
+	for (size_t i = 0; i < step->frame_count && !step->pointer[1]; i++) {
+		const uint64_t *field = recording_frame(state->recording, i);
+
+		if (!fp->value || fp->value != field[EXPLAIN_FRAME_FP] ||
+		    (convention->save_area ? i : !slots_is_linked(state, i)))
+			continue;
+		state->step.pointer[1] = fp;
+		fp->meaning =
+			phrase("the frame of %s", step->frame[i].function);
+	}
+	if (convention->save_area && !step->pointer[1])
+		return;
+	fp->role = "frame pointer";
+	fp->matters = true;
+	if (step->judged && !step->pointer[1])
+		fp->meaning = "leads to no frame record";
+}
+
+static void describe_return_address(struct model_state *state)
+{
+	const struct model_step *step = &state->step;
+	struct model_register *link =
+		state_register(state, state->convention->link);
+	const struct spot *spot = model_spot(state, link->value, true);
+	uint64_t wanted = step->frame_count > 1 ? step->frame[1].pc : 0;
+
+	if (spot->in_code && step->frame_count > 1 && link->value != wanted)
+		link->meaning = phrase("%s, stale", spot->place);
+	else if (spot->in_code)
+		link->meaning = spot->place;
+	else if (wanted && link->value != wanted)
+		link->meaning = "in use for something else";
+	/* Millicode links through t0, and a leaf may park it anywhere. */
+	for (size_t i = 1;
+	     wanted && link->value != wanted && i < step->reg_count; i++) {
+		if (state->reg[i].value != wanted)
+			continue;
+		state->reg[i].role = "return address";
+		state->reg[i].meaning = step->frame[1].place;
+		state->reg[i].matters = true;
+	}
+}
+
+static const char *source_text(const struct source_line *source)
+{
+	const struct words *lines = model_source(source);
+	size_t index = (size_t)source->line - 1;
+
+	return index < lines->count ? lines->word[index] : "";
+}
+
+const struct model_step *model_step(struct model *model, size_t index)
+{
+	struct model_state *state = model->state;
+	struct recording *recording = state->recording;
+	const struct recorded_step *recorded = &recording->step[index];
+	const struct spot *spot = model_spot(state, recorded->pc, false);
+	struct model_step *step = &state->step;
+
+	recording_play(recording, index);
+	*step = (struct model_step){
+		.number = recorded->number,
+		.pc = recorded->pc,
+		.sp = recording->reg[state->convention->sp],
+		.judged = recording_frame_count(recording) > 0,
+		.position = recorded->position,
+		.instruction = model_instruction(model, recorded->pc),
+		.source = spot->source,
+		.source_text = source_text(&spot->source),
+		.inlined = spot->inlined,
+		.depth = recorded->depth,
+		.walk = state->walk,
+	};
+	make_frames(state);
+	make_registers(state);
+	slots_list(state);
+	describe_fp(state);
+	describe_return_address(state);
+	names_apply(state);
+	for (; step->judged && step->walk_count < model->walkers.count;
+	     step->walk_count++)
+		walks_make(state, step->walk_count);
+	rows_join(state);
+	return step;
+}
+
+const char *model_instruction(struct model *model, uint64_t pc)
+{
+	return listing_instruction(model->state->listing, pc);
+}
+
+const char *model_slot_kind_name(enum model_slot_kind kind)
+{
+	static const char *const names[MODEL_SLOT_KINDS] = {
+		[MODEL_SLOT_UNWRITTEN] = "unwritten",
+		[MODEL_SLOT_RETURN_ADDRESS] = "return-address",
+		[MODEL_SLOT_LINK] = "link",
+		[MODEL_SLOT_SAVED_REGISTER] = "saved-register",
+		[MODEL_SLOT_ARGUMENT] = "argument",
+		[MODEL_SLOT_LOCAL] = "local",
+		[MODEL_SLOT_SIGNAL] = "signal",
+		[MODEL_SLOT_OTHER] = "other",
+	};
+
+	return names[kind];
+}

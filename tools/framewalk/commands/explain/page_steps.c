@@ -1,0 +1,279 @@
+/*
+ * A step is a few lists of numbers, most of which name rows of the pool. It is
+ * written as the lists' differences from the step before, and then a 0. Each
+ * list starts with what changes least, the outermost call.
+ */
+#include "commands/explain/page_steps.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "commands/explain/page_list.h"
+#include "commands/explain/show.h"
+#include "commands/explain/state.h"
+
+#define INSTRUCTION_ALIGNMENT 2
+
+/* JavaScript's numbers cannot hold an address. */
+#define HEX "\"%" PRIx64 "\""
+
+enum {
+	LIST_HEAD,
+	LIST_REGISTERS,
+	LIST_CHANGED_REGISTERS,
+	LIST_FRAMES,
+	LIST_STACK,
+	LIST_CHANGED_ROWS,
+	LIST_WALKS, /* then these, for each walker: */
+};
+
+enum {
+	WALK_HEAD,
+	WALK_CHAIN,
+	WALK_READS,
+	WALK_LISTS
+};
+
+struct packer {
+	struct page_pool *pool;
+	struct model *model;
+	struct page_list *list;
+	size_t list_count;
+	struct buffer steps;
+	/* The functions that ran, by address, and their disassembly. */
+	struct intern functions;
+	json_t *listings;
+};
+
+static size_t text(struct packer *packer, const char *words)
+{
+	return intern_text(&packer->pool->texts, words);
+}
+
+static size_t row(struct packer *packer, const char *format, ...)
+	PRINTF_LIKE(2);
+
+static size_t row(struct packer *packer, const char *format, ...)
+{
+	va_list arguments;
+	char fields[256];
+
+	va_start(arguments, format);
+	vsnprintf(fields, sizeof(fields), format, arguments);
+	va_end(arguments);
+	return intern_text(&packer->pool->rows, fields);
+}
+
+/* Returns the file's number plus one, or 0, and has the page hold that line. */
+static size_t file_of(struct packer *packer, const struct source_line *source)
+{
+	struct page_pool *pool = packer->pool;
+	size_t known = pool->files.count;
+	struct page_line line = { .line = (size_t)source->line };
+
+	if (!source->file)
+		return 0;
+	line.file = intern_text(&pool->files, source->file);
+	if (line.file == known) {
+		pool->file = resize(pool->file, known + 1, sizeof(*source));
+		pool->file[known] = *source;
+	}
+	intern_add(&pool->lines, &line, sizeof(line));
+	return line.file + 1;
+}
+
+/* Each instruction is its offset and its text. */
+static json_t *disassemble(struct packer *packer, uint64_t start,
+			   const char *function)
+{
+	struct model *model = packer->model;
+	json_t *code = json_array();
+	uint64_t pc = start;
+
+	do {
+		const char *instruction = model_instruction(model, pc);
+
+		if (*instruction)
+			json_array_append_new(
+				code,
+				json_pack("[II]", (json_int_t)(pc - start),
+					  (json_int_t)text(packer,
+							   instruction)));
+		pc += INSTRUCTION_ALIGNMENT;
+	} while (function &&
+		 symbols_place(model->symbols, pc, false).function == function);
+	return json_pack(
+		"{sosososI}", "name",
+		result_text(function ? function : SYMBOLS_UNKNOWN), "start",
+		result_address(start), "code", code, "entered",
+		(json_int_t)recording_entries(model->state->recording, start));
+}
+
+static size_t site_of(struct packer *packer, const struct model_step *step)
+{
+	struct place place =
+		symbols_place(packer->model->symbols, step->pc, false);
+	uint64_t start = step->pc - place.offset;
+	size_t listing = intern_add(&packer->functions, &start, sizeof(start));
+
+	if (listing == json_array_size(packer->listings))
+		json_array_append_new(packer->listings,
+				      disassemble(packer, start,
+						  place.function));
+	return row(packer, "%zu,%" PRIu64 ",%zu,%d,%zu", listing, place.offset,
+		   file_of(packer, &step->source), step->source.line,
+		   text(packer, step->inlined));
+}
+
+static void pack_registers(struct packer *packer, const struct model_step *step)
+{
+	for (size_t i = 0; i < step->reg_count; i++) {
+		const struct model_register *reg = &step->reg[i];
+
+		page_list_add(&packer->list[LIST_REGISTERS],
+			      row(packer, HEX ",%zu,%zu,%zu,%d,%d", reg->value,
+				  text(packer, reg->name),
+				  text(packer, reg->role),
+				  text(packer, reg->meaning), reg->matters,
+				  reg == step->pointer[0] ||
+					  reg == step->pointer[1]));
+		if (reg->changed)
+			page_list_add(&packer->list[LIST_CHANGED_REGISTERS], i);
+	}
+}
+
+static void pack_frames(struct packer *packer, const struct model_step *step)
+{
+	for (size_t i = step->frame_count; i--;) {
+		const struct model_frame *frame = &step->frame[i];
+
+		/* The innermost one's pc is the step's. */
+		page_list_add(&packer->list[LIST_FRAMES],
+			      row(packer, HEX ",%zu,%zu,%d,%" PRIu64,
+				  i ? frame->pc : 0,
+				  text(packer, i ? frame->place : ""),
+				  text(packer, frame->function), frame->kind,
+				  frame->high - frame->low));
+	}
+}
+
+static const char *style_of(const struct model_slot *slot)
+{
+	if (slot->live)
+		return model_slot_kind_name(slot->kind);
+	return model_is_stale(slot) ? "stale" : "unused";
+}
+
+static size_t slots_row(struct packer *packer, const struct model_step *step,
+			const struct show_row *shown)
+{
+	struct model_slot slot = model_row_summary(shown->slot, shown->count);
+
+	return row(packer, "%d,%zu," HEX "," HEX ",%zu,%zu,%zu,%d,%" PRId64,
+		   shown->kind, shown->count, slot.address, slot.value,
+		   text(packer, style_of(&slot)), text(packer, slot.label),
+		   text(packer, shown->count == 1 ? slot.meaning : ""),
+		   slot.is_link, show_offset(step, shown));
+}
+
+/* The same rows as the terminal draws. */
+static void pack_stack(struct packer *packer, const struct model_step *step)
+{
+	struct show_row *rows;
+	size_t count = show_rows(step, &rows);
+
+	for (size_t i = 0; i < count; i++) {
+		const struct show_row *shown = &rows[i];
+		bool is_slots = shown->kind == SHOW_SLOTS;
+
+		page_list_add(&packer->list[LIST_STACK],
+			      is_slots ? slots_row(packer, step, shown) :
+					 row(packer, "%d,%zu", shown->kind,
+					     shown->count));
+		if (is_slots && shown->slot->changed)
+			page_list_add(&packer->list[LIST_CHANGED_ROWS], i);
+	}
+	free(rows);
+}
+
+static void pack_walk(struct packer *packer, const struct model_walk *walk,
+		      uint64_t pc, struct page_list *list)
+{
+	page_list_add(&list[WALK_HEAD], text(packer, walk->verdict));
+	page_list_add(&list[WALK_HEAD], text(packer, walk->stop));
+	page_list_add(&list[WALK_HEAD], text(packer, walk->why));
+	page_list_add(&list[WALK_HEAD], walk->reads_omitted);
+	/* A row's number plus one, or 0 for the step's pc. */
+	for (size_t i = walk->chain_count; i--;)
+		page_list_add(
+			&list[WALK_CHAIN],
+			!i && walk->chain[i].address == pc ?
+				0 :
+				1 + row(packer, HEX ",%zu",
+					walk->chain[i].address,
+					text(packer, walk->chain[i].place)));
+	for (size_t i = walk->read_count; i--;) {
+		const struct model_read *read = &walk->read[i];
+
+		page_list_add(&list[WALK_READS],
+			      row(packer, HEX "," HEX ",%zu,%zu,%d,%d",
+				  read->address, read->value,
+				  text(packer, read->name),
+				  text(packer, read->label), read->failed,
+				  read->is_word));
+	}
+}
+
+static void pack_step(struct packer *packer, size_t index)
+{
+	const struct model_step *step = model_step(packer->model, index);
+	struct page_list *head = &packer->list[LIST_HEAD];
+
+	page_list_add(head, site_of(packer, step));
+	page_list_add(head, step->number - index);
+	page_list_add(head, step->depth);
+	page_list_add(head, text(packer, step->position));
+	pack_registers(packer, step);
+	pack_frames(packer, step);
+	pack_stack(packer, step);
+	for (size_t i = 0; i < step->walk_count; i++)
+		pack_walk(packer, &step->walk[i], step->pc,
+			  &packer->list[LIST_WALKS + i * WALK_LISTS]);
+	for (size_t i = 0; i < packer->list_count; i++)
+		page_list_write(&packer->list[i], i, &packer->steps);
+	page_list_put_number(&packer->steps, 0);
+}
+
+json_t *page_pack_steps(struct page_pool *pool, struct model *model)
+{
+	struct packer packer = {
+		.pool = pool,
+		.model = model,
+		.list_count = LIST_WALKS + model->walkers.count * WALK_LISTS,
+		.listings = json_array(),
+	};
+	json_t *walkers = json_array();
+	json_t *run;
+
+	packer.list = resize(NULL, packer.list_count, sizeof(struct page_list));
+	memset(packer.list, 0, packer.list_count * sizeof(struct page_list));
+	buffer_add(&packer.steps, "", 0);
+	for (size_t i = 0; i < model->step_count; i++)
+		pack_step(&packer, i);
+	for (size_t i = 0; i < model->walkers.count; i++)
+		json_array_append_new(walkers,
+				      result_text(model->walkers.word[i]));
+	run = json_pack("{sssososIsoss}", "arch", model->program->isa->name,
+			"flags", result_text(model->flags), "walkers", walkers,
+			"focus", (json_int_t)model->focus, "functions",
+			packer.listings, "steps", packer.steps.bytes);
+
+	for (size_t i = 0; i < packer.list_count; i++)
+		page_list_free(&packer.list[i]);
+	free(packer.list);
+	free(packer.steps.bytes);
+	intern_free(&packer.functions);
+	return run;
+}

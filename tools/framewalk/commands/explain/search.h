@@ -1,0 +1,40 @@
+/* What the two ways to name a place share: see target.h. */
+#ifndef SEARCH_H
+#define SEARCH_H
+
+#include "commands/explain/model.h"
+#include "commands/explain/target.h"
+
+#define USE_O0 "build with -O0 to keep it"
+
+struct search {
+	const struct program *program;
+	struct symbols *symbols;
+	struct target target;
+
+	const char *name; /* of a function, or of a file */
+	uint64_t offset;
+	int line;
+	struct words known; /* the names that it could have been */
+
+	/* What DWARF says of the function. */
+	bool is_defined;
+	struct words hosts; /* the functions that it was inlined into */
+	/* What the line table says of the file. */
+	struct source_line file;
+	int before, after; /* the nearest lines that have code, or 0 */
+};
+
+/* From target.c. */
+void search_add_address(struct search *search, uint64_t address);
+void search_each_unit(struct search *search,
+		      void (*visit)(struct search *, Dwarf_Die *));
+
+/* Decimal, or hexadecimal after "0x". */
+bool search_parse_number(const char *text, uint64_t *value);
+
+/* From search_symbol.c and search_line.c. Each fills in search->target. */
+void search_find_symbol(struct search *search, const char *place);
+void search_find_line(struct search *search, const char *place);
+
+#endif

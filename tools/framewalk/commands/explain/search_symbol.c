@@ -1,0 +1,184 @@
+/* --at SYMBOL[+OFFSET]: its addresses, or what became of the function. */
+#include <ctype.h>
+#include <dwarf.h>
+#include <gelf.h>
+#include <inttypes.h>
+#include <string.h>
+
+#include "commands/explain/flags.h"
+#include "commands/explain/search.h"
+#include "base/suggest.h"
+
+#define DEEPEST_SCOPE 256
+
+/* GCC names its specialised copies f.constprop.0, f.isra.0 and so on. */
+static bool is_copy(const char *symbol, const char *name)
+{
+	return text_starts(symbol, name) && symbol[strlen(name)] == '.' &&
+	       !strstr(symbol, ".cold") && !strstr(symbol, ".part");
+}
+
+static void take_symbol(struct search *search, const GElf_Sym *entry,
+			const char *name)
+{
+	int type = GELF_ST_TYPE(entry->st_info);
+	uint64_t address = entry->st_value + search->offset;
+
+	if (type == STT_OBJECT && text_equal(name, search->name))
+		search->target.excuse =
+			text_format("%s is a variable, not a function", name);
+	if ((type != STT_FUNC && type != STT_NOTYPE) || !*name ||
+	    !symbols_place(search->symbols, entry->st_value, false).function)
+		return;
+	words_add(&search->known, name);
+	if (!text_equal(name, search->name) &&
+	    (search->offset || !is_copy(name, search->name)))
+		return;
+	if (entry->st_size && search->offset >= entry->st_size)
+		search->target.excuse = text_format(
+			"%s+0x%" PRIx64
+			" is past the end of %s, which has 0x%" PRIx64 " bytes",
+			name, search->offset, name, entry->st_size);
+	else
+		search_add_address(search, address);
+}
+
+static void search_symbols(struct search *search, const struct symbols *symbols)
+{
+	Elf *elf = symbols_elf(symbols);
+	Elf_Scn *section = NULL;
+	GElf_Shdr header;
+	GElf_Sym entry;
+
+	while ((section = elf_nextscn(elf, section))) {
+		Elf_Data *data = elf_getdata(section, NULL);
+
+		if (!data || !gelf_getshdr(section, &header) ||
+		    header.sh_type != SHT_SYMTAB)
+			continue;
+		for (int i = 0; gelf_getsym(data, i, &entry); i++)
+			take_symbol(
+				search, &entry,
+				elf_strptr(elf, header.sh_link, entry.st_name) ?:
+					"");
+	}
+}
+
+static void search_scope(struct search *search, Dwarf_Die *scope,
+			 const char *host, int depth)
+{
+	Dwarf_Die die;
+
+	if (depth > DEEPEST_SCOPE || dwarf_child(scope, &die))
+		return;
+	do {
+		int tag = dwarf_tag(&die);
+		const char *name = dwarf_diename(&die) ?: "";
+		bool matches = text_equal(name, search->name);
+
+		if (tag == DW_TAG_subprogram &&
+		    !dwarf_hasattr(&die, DW_AT_declaration)) {
+			words_add(&search->known, name);
+			search->is_defined |= matches;
+			search_scope(search, &die, name, depth + 1);
+		} else if (tag == DW_TAG_inlined_subroutine ||
+			   tag == DW_TAG_lexical_block) {
+			if (matches)
+				words_add_once(&search->hosts, host);
+			search_scope(search, &die, host, depth + 1);
+		}
+	} while (!dwarf_siblingof(&die, &die));
+}
+
+static bool is_identifier(char c)
+{
+	return isalnum((unsigned char)c) || c == '_';
+}
+
+/* Whether a line reads "static ... name(". An unused one leaves no DWARF. */
+static bool defines(const char *line, const char *name)
+{
+	const char *at = strstr(line, "static");
+
+	while (at && (at = strstr(at + 1, name))) {
+		const char *after = at + strlen(name);
+
+		if (!is_identifier(at[-1]) &&
+		    after[strspn(after, " \t")] == '(')
+			return true;
+	}
+	return false;
+}
+
+static void search_unit(struct search *search, Dwarf_Die *unit)
+{
+	Dwarf_Attribute attribute;
+	struct source_line source = {
+		.file = dwarf_diename(unit),
+		.directory =
+			dwarf_formstring(dwarf_attr(unit, DW_AT_comp_dir, &attribute)) ?:
+				"",
+	};
+	const struct words *lines;
+
+	search_scope(search, unit, "", 0);
+	if (search->target.addresses.count || *source.directory != '/')
+		return;
+	lines = model_source(&source);
+	for (size_t i = 0; i < lines->count; i++)
+		search->is_defined |= defines(lines->word[i], search->name);
+}
+
+static const char *excuse_function(struct search *search)
+{
+	const char *hosts = words_join(&search->hosts, ", ");
+	const char *name = search->name;
+
+	if (search->target.addresses.count && search->hosts.count)
+		return text_format("; it was inlined into %s, so " USE_O0
+				   " a call",
+				   hosts);
+	if (search->target.addresses.count)
+		return flags_optimised(search->symbols) ?
+			       "; if the program calls it, the call was optimised away, so " USE_O0 :
+			       "";
+	if (search->hosts.count)
+		return text_format(
+			"%s was inlined into %s, so it has no frame of its own; " USE_O0,
+			name, hosts);
+	if (search->is_defined)
+		return text_format(
+			"%s was inlined or optimised away, and left no code; " USE_O0,
+			name);
+	if (!search->known.count)
+		return text_format("%s has no symbols, so use --step",
+				   search->program->name);
+	return text_format("%s has no function named %s%s",
+			   search->program->name, name,
+			   suggest(name, &search->known));
+}
+
+void search_find_symbol(struct search *search, const char *place)
+{
+	const char *plus = strrchr(place, '+');
+	const struct symbols *vdso = symbols_attached(search->symbols);
+
+	search->name = plus ? text_format("%.*s", (int)(plus - place), place) :
+			      place;
+	if (!*search->name ||
+	    (plus && !search_parse_number(plus + 1, &search->offset)))
+		message_fail(
+			STATUS_BAD_INPUT,
+			"--at %s: expected SYMBOL, SYMBOL+OFFSET (such as main+0x1c) or FILE:LINE",
+			place);
+	search_symbols(search, search->symbols);
+	if (vdso && !search->target.addresses.count)
+		search_symbols(search, vdso);
+	if (search->target.excuse && !search->target.addresses.count)
+		return;
+	search_each_unit(search, search_unit);
+	search->target.excuse = excuse_function(search);
+	if (search->offset && search->target.addresses.count)
+		search->target.excuse =
+			"; it may not be the start of an instruction";
+}

@@ -1,0 +1,54 @@
+#include "commands/explain/target.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "explain_format.h"
+#include "commands/explain/search.h"
+
+void search_add_address(struct search *search, uint64_t address)
+{
+	words_add_once(&search->target.addresses,
+		       text_format("%" PRIu64, address));
+}
+
+void search_each_unit(struct search *search,
+		      void (*visit)(struct search *, Dwarf_Die *))
+{
+	Dwarf *dwarf = symbols_dwarf(search->symbols);
+	Dwarf_CU *each = NULL;
+	Dwarf_Die unit;
+
+	while (dwarf &&
+	       !dwarf_get_units(dwarf, each, &each, NULL, NULL, &unit, NULL))
+		visit(search, &unit);
+}
+
+bool search_parse_number(const char *text, uint64_t *value)
+{
+	char *end;
+
+	*value = strtoull(text, &end, text_starts(text, "0x") ? 16 : 10);
+	return isdigit((unsigned char)*text) && !*end && *value <= UINT32_MAX;
+}
+
+struct target target_find(const char *place, const struct program *program,
+			  struct symbols *symbols)
+{
+	struct search search = { .program = program, .symbols = symbols };
+
+	if (strchr(place, ':'))
+		search_find_line(&search, place);
+	else
+		search_find_symbol(&search, place);
+	if (search.target.addresses.count > EXPLAIN_MAX_PLACES)
+		return (struct target){
+			.excuse = text_format(
+				"%s has code in %zu places, and the limit is %d; use SYMBOL+OFFSET, or -O0",
+				place, search.target.addresses.count,
+				EXPLAIN_MAX_PLACES)
+		};
+	return search.target;
+}

@@ -1,0 +1,42 @@
+/* Samples, merged by function into a tree whose root is the outermost call. */
+#ifndef CALL_GRAPH_H
+#define CALL_GRAPH_H
+
+#include <stdio.h>
+
+#include "base/result.h"
+#include "base/text.h"
+
+struct call_name {
+	const char *text; /* it must stay */
+	bool inlined;
+	bool kernel;
+};
+
+/* Start with a zeroed one as the root, which has no name. */
+struct call_node {
+	struct call_name name;
+	uint64_t total; /* samples here, and in the callees */
+	uint64_t self;
+	struct call_node **child;
+	size_t child_count;
+};
+
+/* Counts `samples` in that callee of `parent`, and returns it. */
+struct call_node *call_graph_enter(struct call_node *parent,
+				   struct call_name name, uint64_t samples);
+
+/* Adds a name to `line`, spelt so that the line's reader will not split it. */
+typedef void call_spelling(struct buffer *line, const char *name);
+
+/* One line for each distinct stack, in order of name: "main;f;g 12". */
+void call_graph_write_folded(struct call_node *root, call_spelling *spell,
+			     FILE *stream);
+
+/* Lists the nodes in `array` as call_graph_print() orders them, but all. */
+void call_graph_list(struct call_node *root, json_t *array);
+
+/* Draws the tree, heaviest first, leaving out the lightest branches. */
+void call_graph_print(struct call_node *root);
+
+#endif

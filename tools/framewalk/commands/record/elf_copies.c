@@ -1,0 +1,98 @@
+#include "commands/record/elf_copies.h"
+
+#include <ctype.h>
+#include <gelf.h>
+#include <inttypes.h>
+#include <stddef.h>
+#include <stdlib.h>
+
+/* Whether a symbol marks a place in code, and is not the name that we give it. */
+static bool is_inner_label(const struct symbols *symbols, const GElf_Sym *entry,
+			   size_t names)
+{
+	Elf *elf = symbols_elf(symbols);
+	GElf_Shdr section;
+
+	return GELF_ST_TYPE(entry->st_info) == STT_NOTYPE &&
+	       gelf_getshdr(elf_getscn(elf, entry->st_shndx), &section) &&
+	       (section.sh_flags & SHF_EXECINSTR) &&
+	       symbols_place(symbols, entry->st_value, false).function !=
+		       elf_strptr(elf, names, entry->st_name);
+}
+
+/*
+ * perf would show such labels, riscv's "$x" among them, in place of the
+ * functions that hold them. It passes over absolute symbols.
+ */
+static void hide_labels(const struct symbols *symbols, struct buffer *image)
+{
+	bool big_endian = symbols_program(symbols)->isa->elf_data ==
+			  ELFDATA2MSB;
+	Elf_Scn *section = NULL;
+	GElf_Shdr header;
+	GElf_Sym entry;
+
+	while ((section = elf_nextscn(symbols_elf(symbols), section))) {
+		Elf_Data *data = elf_getdata(section, NULL);
+
+		if (!gelf_getshdr(section, &header) ||
+		    header.sh_type != SHT_SYMTAB)
+			continue;
+		for (size_t i = 0; gelf_getsym(data, (int)i, &entry); i++) {
+			size_t at = header.sh_offset + i * sizeof(Elf64_Sym) +
+				    offsetof(Elf64_Sym, st_shndx);
+
+			if (at + 2 > image->size ||
+			    !is_inner_label(symbols, &entry, header.sh_link))
+				continue;
+			image->bytes[at + big_endian] = (char)(SHN_ABS & 0xff);
+			image->bytes[at + !big_endian] = (char)(SHN_ABS >> 8);
+		}
+	}
+}
+
+static char *name_copy(const char *profile, const struct program *program,
+		       const char *extension)
+{
+	char *beside = file_absolute(profile);
+	char *stem = text_format(
+		"%.*s", (int)(path_extension(program->name) - program->name),
+		program->name);
+	char *path;
+
+	/* perf hands the name to objdump through a shell. */
+	for (char *at = stem; *at; at++)
+		if (!isalnum((unsigned char)*at))
+			*at = '_';
+	path = text_format("%.*s%.64s-%08" PRIx32 "%s",
+			   (int)(path_name(beside) - beside), beside, stem,
+			   (uint32_t)intern_hash(program->image.bytes,
+						 program->image.size),
+			   extension);
+	free(beside);
+	free(stem);
+	return path;
+}
+
+const char *elf_copies_keep(struct elf_copies *copies, const char *profile,
+			    const struct symbols *symbols,
+			    const char *extension)
+{
+	const struct program *program = symbols_program(symbols);
+	char *path = name_copy(profile, program, extension);
+	size_t known = copies->paths.count;
+	struct buffer image = { 0 };
+	struct output *output;
+
+	if (intern_text(&copies->paths, path) < known)
+		return path;
+	copies->output = resize(copies->output, known + 1, sizeof(*output));
+	output = &copies->output[known];
+	*output = output_open(path, NULL, 0777);
+	buffer_add(&image, program->image.bytes, program->image.size);
+	hide_labels(symbols, &image);
+	fwrite(image.bytes, 1, image.size, output->stream);
+	output_check(output);
+	free(image.bytes);
+	return path;
+}

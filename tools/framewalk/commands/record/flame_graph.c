@@ -1,0 +1,148 @@
+/*
+ * Each release of flamegraph.pl mistreats some characters in names: it splits
+ * at ';', turns <> into (), takes a number after a space for a count, or lets
+ * a backslash end a string in its script. So it never sees them. Each is handed
+ * over as one control character, which keeps the name's width, and is put back
+ * in the finished picture with the escape that its place there needs.
+ */
+#include "commands/record/flame_graph.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/cleanup.h"
+#include "base/file.h"
+#include "base/package.h"
+#include "base/process.h"
+
+#define SCRIPT "flamegraph.pl"
+#define PACKAGED_DIRECTORY "/usr/share/perl5/Devel/NYTProf"
+
+/* awkward[i] is handed over as FIRST_STAND_IN + i. */
+static const char awkward[] = " ;<>&\"'\\";
+#define FIRST_STAND_IN 0x0e
+
+static void spell_folded(struct buffer *line, const char *name)
+{
+	for (; *name; name++) {
+		char letter = *name;
+
+		if (letter == ';')
+			letter = ':';
+		else if (iscntrl((unsigned char)letter))
+			letter = '?';
+		else if (letter == ' ' &&
+			 !name[1 + strspn(name + 1, "0123456789.")])
+			letter =
+				'_'; /* what follows would be read as a count */
+		buffer_add(line, &letter, 1);
+	}
+}
+
+void flame_graph_write_folded(struct call_node *root, FILE *stream)
+{
+	call_graph_write_folded(root, spell_folded, stream);
+}
+
+static void spell_for_script(struct buffer *line, const char *name)
+{
+	json_t *valid = result_text(name);
+
+	for (name = json_string_value(valid); *name; name++) {
+		const char *found = strchr(awkward, *name);
+		char letter = iscntrl((unsigned char)*name) ? '?' : *name;
+
+		if (found)
+			letter = (char)(FIRST_STAND_IN + (found - awkward));
+		buffer_add(line, &letter, 1);
+	}
+	json_decref(valid);
+}
+
+const char *flame_graph_find_script(void)
+{
+	const char *path = getenv("PATH");
+	char *rest = text_format("%s:" PACKAGED_DIRECTORY, path ? path : "");
+
+	while (rest) {
+		const char *directory = strsep(&rest, ":");
+		char *script = text_format("%s/" SCRIPT, directory);
+
+		if (*directory && !access(script, X_OK))
+			return script;
+		free(script);
+	}
+	message_fail(STATUS_BAD_INPUT, "--svg needs " SCRIPT ": %s",
+		     package_missing(SCRIPT));
+}
+
+static const char *write_input(struct call_node *root)
+{
+	const char *path = cleanup_scratch_path("folded");
+	struct output input = output_open(path, NULL, 0666);
+
+	call_graph_write_folded(root, spell_for_script, input.stream);
+	/* The script refuses to draw nothing. */
+	if (!root->child_count)
+		fputs("(no samples) 1\n", input.stream);
+	output_commit(&input);
+	return path;
+}
+
+static struct buffer draw(struct call_node *root, const char *title)
+{
+	struct buffer picture = { 0 }, heading = { 0 };
+	struct words command = { 0 };
+
+	spell_for_script(&heading, title);
+	WORDS_ADD(&command, flame_graph_find_script(), "--hash", "--title",
+		  heading.bytes, write_input(root));
+	/* It draws in the order of a hash table, which Perl would shuffle. */
+	setenv("PERL_HASH_SEED", "0", 1);
+	if (!process_read(&command, &picture) ||
+	    !strstr(picture.bytes, "</svg>"))
+		message_fail(STATUS_RUN_FAILED, "%s failed", command.word[0]);
+	return picture;
+}
+
+/* The script may shorten a name in the middle of a UTF-8 sequence. */
+static bool is_cut_short(const char *at, size_t *length)
+{
+	unsigned char first = (unsigned char)*at;
+	size_t wanted = first >= 0xf0 ? 4 :
+			first >= 0xe0 ? 3 :
+			first >= 0xc0 ? 2 :
+					1;
+
+	for (*length = 1; *length < wanted && (at[*length] & 0xc0) == 0x80;)
+		++*length;
+	return *length < wanted;
+}
+
+void flame_graph_write_svg(struct call_node *root, const char *title,
+			   FILE *stream)
+{
+	struct buffer picture = draw(root, title);
+	bool in_tag = false;
+	size_t length;
+
+	for (const char *at = picture.bytes; *at; at += length) {
+		size_t index = (size_t)(*at - FIRST_STAND_IN);
+
+		if (is_cut_short(at, &length))
+			continue;
+		if (*at == '<' || *at == '>')
+			in_tag = *at == '<';
+		if (index >= strlen(awkward))
+			fwrite(at, 1, length, stream);
+		else if (in_tag) /* in a JavaScript string, in an attribute */
+			fprintf(stream, "\\x%02x", awkward[index]);
+		else if (strchr("<>&", awkward[index]))
+			fprintf(stream, "&#%d;", awkward[index]);
+		else
+			fputc(awkward[index], stream);
+	}
+	free(picture.bytes);
+}

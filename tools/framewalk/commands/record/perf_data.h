@@ -1,0 +1,33 @@
+/* -o: the samples as a perf.data file, and beside it the ELF files that it names. */
+#ifndef PERF_DATA_H
+#define PERF_DATA_H
+
+#include "commands/record/elf_copies.h"
+#include "commands/record/sample.h"
+
+/* Start with it zeroed. */
+struct perf_data {
+	struct output output;
+	const struct run *run;
+	uint64_t time; /* of the last sample: the sum of all periods */
+	/* What has been mapped so far; the vDSO, by task. */
+	bool has_kernel;
+	bool *has_vdso;
+	struct elf_copies copies;
+};
+
+/* Does nothing if `path` is NULL, and then neither do the others. */
+void perf_data_open(struct perf_data *file, const struct run *run,
+		    const char *path);
+
+/* `kernel` is the firmware's symbols, if the sample needs them. */
+void perf_data_add(struct perf_data *file, const struct sample *sample,
+		   struct symbols *kernel);
+
+/*
+ * Reads the totals from the run's JSON, and lists the files there. The outputs
+ * remain to be committed.
+ */
+void perf_data_finish(struct perf_data *file);
+
+#endif

@@ -1,0 +1,32 @@
+/*
+ * A run's samples, counted by chain. Names are looked up only at the end, and
+ * once for each distinct address, so a sample costs one hash look-up and, if
+ * its chain has been seen before, no memory.
+ */
+#ifndef PROFILE_H
+#define PROFILE_H
+
+#include "commands/record/call_graph.h"
+#include "base/intern.h"
+#include "commands/record/sample.h"
+
+/* Start with it zeroed. */
+struct profile {
+	struct intern chains; /* each one's value is its number of samples */
+	uint64_t samples;
+
+	/* From profile_finish(). With several tasks, each is a branch. */
+	struct call_node frames; /* one node for each entry of a chain */
+	struct call_node graph; /* with inlined functions, and no recursion */
+};
+
+void profile_add(struct profile *profile, const struct sample *sample);
+
+/*
+ * Builds the trees, and puts "functions", "call_graph" and each task's
+ * "samples" in the run's JSON. `kernel` may be NULL if no sample needs it.
+ */
+void profile_finish(struct profile *profile, struct run *run,
+		    struct symbols *kernel);
+
+#endif

@@ -1,0 +1,60 @@
+#include "machine/firmware.h"
+
+#include <inttypes.h>
+
+#include "base/cleanup.h"
+#include "walker/own_walker.h"
+#include "base/process.h"
+
+static char *built(const struct isa *isa, const char *name)
+{
+	return process_built_file(text_format("%s/%s", isa->name, name));
+}
+
+/* The same command as in boot/boot.mk. */
+static const char *link_with(const struct isa *isa, const struct words *objects,
+			     uint64_t base)
+{
+	static unsigned int links;
+	char *path = cleanup_scratch_path(
+		text_format("firmware-%s-%u.elf", isa->name, links++));
+	struct words command = { 0 };
+
+	WORDS_ADD(&command, isa_tool(isa, "ld"), "-static", "-z", "noexecstack",
+		  "-z", "max-page-size=4096", "--gc-sections");
+	if (base)
+		words_add(&command,
+			  text_format("--defsym=firmware_base=0x%" PRIx64,
+				      base));
+	WORDS_ADD(&command, "-T", built(isa, "firmware.ld"), "-o", path,
+		  built(isa, "firmware.o"));
+	words_append(&command, objects);
+	words_add(&command, built(isa, "libfwalk.a"));
+	if (!process_run_aloud(&command))
+		message_fail(STATUS_BAD_INPUT,
+			     "the firmware does not link for %s", isa->name);
+	return path;
+}
+
+const char *firmware_build(const struct options *options, const struct isa *isa,
+			   const struct words *objects, uint64_t base)
+{
+	static struct known {
+		struct words walkers;
+		const char *usual; /* with the walkers alone */
+	} table[ISA_COUNT];
+	struct known *known = &table[isa - isa_table];
+	struct words all = { 0 };
+
+	if (!known->walkers.count)
+		own_walker_compile(options, isa, &known->walkers);
+	words_append(&all, &known->walkers);
+	if (objects)
+		words_append(&all, objects);
+	if (base || all.count > known->walkers.count)
+		return link_with(isa, &all, base);
+	if (!known->usual)
+		known->usual = all.count ? link_with(isa, &all, 0) :
+					   built(isa, "firmware.elf");
+	return known->usual;
+}

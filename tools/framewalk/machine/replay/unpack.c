@@ -1,0 +1,83 @@
+#include "machine/replay/unpack.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "bundle.h"
+#include "base/cleanup.h"
+#include "program/elf_check.h"
+#include "base/file.h"
+
+#define MAGIC "FWBUNDLE"
+
+/* The firmware's own code has the magic too, with no bundle behind it. */
+static bool find_bundle(struct bundle *tasks, const struct buffer *file)
+{
+	const char *at = file->bytes, *end = at + file->size;
+
+	for (; (at = memmem(at, (size_t)(end - at), MAGIC, strlen(MAGIC)));
+	     at++)
+		if (!bundle_read_tasks(tasks, BUNDLE_MAX_TASKS, at,
+				       (size_t)(end - at)) &&
+		    tasks->elf.bytes != at)
+			return true;
+	return false;
+}
+
+/* Reports call a task by its file's name, so each has a folder of its own. */
+static char *extract(const struct bundle *task, size_t number)
+{
+	const char *folder =
+		cleanup_scratch_path(text_format("image%zu", number));
+	const char *name = path_name(
+		task->arguments.size ? task->arguments.bytes : "task");
+	char *path = text_format("%s/%.*s.elf", folder,
+				 (int)(path_extension(name) - name), name);
+
+	mkdir(folder, 0700);
+	file_write(path, task->elf.bytes, task->elf.size);
+	return path;
+}
+
+/* A file with no task inside must be a task itself. */
+static void refuse_image(const char *path, const struct buffer *file)
+{
+	const char *extension = path_extension(path);
+
+	if (!file->size || elf_check_magic(file))
+		return;
+	if (text_equal(extension, ".bin"))
+		message_fail(STATUS_BAD_INPUT,
+			     "--elf %s: this image holds no task", path);
+	if (text_equal(extension, ".hex"))
+		message_fail(
+			STATUS_BAD_INPUT,
+			"--elf %s: a hex image cannot be read; give the task's ELF file, or the image as elf or bin",
+			path);
+}
+
+struct words unpack_images(const struct words *files)
+{
+	struct words paths = { 0 };
+
+	for (size_t i = 0; i < files->count; i++) {
+		struct bundle tasks[BUNDLE_MAX_TASKS];
+		struct buffer file = { 0 };
+		struct stat status;
+
+		/* A pipe can be read only once. */
+		if (!stat(files->word[i], &status) && S_ISREG(status.st_mode))
+			file = file_read(files->word[i]);
+		if (file.size && find_bundle(tasks, &file)) {
+			for (const struct bundle *task = tasks; task;
+			     task = task->next)
+				words_add(&paths, extract(task, paths.count));
+		} else {
+			refuse_image(files->word[i], &file);
+			words_add(&paths, files->word[i]);
+		}
+		free(file.bytes);
+	}
+	return paths;
+}

@@ -1,0 +1,234 @@
+#include "program/compile.h"
+
+#include <glob.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/cleanup.h"
+#include "base/process.h"
+
+/* The first line that `program option` prints. */
+static char *ask(const char *program, const char *option)
+{
+	struct words command = { 0 };
+	struct buffer answer = { 0 };
+
+	WORDS_ADD(&command, program, option);
+	if (!process_run(&command, &answer))
+		message_fail(STATUS_BAD_INPUT,
+			     "%s is not GCC or Clang: `%s %s` failed", program,
+			     program, option);
+	answer.bytes[strcspn(answer.bytes, "\n")] = '\0';
+	return answer.bytes;
+}
+
+/* 0 if `path` is not a Clang. Debian installs clang-N beside an older clang. */
+static long clang_version(const char *path)
+{
+	const char *suffix = path_name(path) + strlen("clang");
+	long version;
+	char *end;
+
+	if (access(path, X_OK))
+		return 0;
+	if (!*suffix)
+		return strtol(ask(path, "-dumpversion"), NULL, 10);
+	version = strtol(suffix + 1, &end, 10);
+	return *suffix == '-' && !*end ? version : 0;
+}
+
+static const char *newest_clang(void)
+{
+	const char *search = getenv("PATH");
+	char *directories = text_format("%s", search ? search : "/usr/bin");
+	struct words seen = { 0 };
+	const char *newest = NULL;
+	long newest_version = 0;
+
+	while (directories) {
+		glob_t found;
+
+		if (glob(text_format("%s/clang*", strsep(&directories, ":")), 0,
+			 NULL, &found))
+			continue;
+		for (size_t i = 0; i < found.gl_pathc; i++) {
+			const char *path = found.gl_pathv[i];
+			long version;
+
+			if (words_contain(&seen, path_name(path)))
+				continue;
+			words_add(&seen, path_name(path));
+			version = clang_version(path);
+			if (version > newest_version) {
+				newest_version = version;
+				newest = path;
+			}
+		}
+	}
+	if (!newest)
+		message_fail(
+			STATUS_BAD_INPUT,
+			"--cc clang: no Clang is installed (Debian's package is clang-19)");
+	return newest;
+}
+
+struct compiler compile_find_compiler(const char *name)
+{
+	const char *target;
+
+	if (!name || text_equal(name, "gcc"))
+		return (struct compiler){ 0 };
+	if (text_equal(name, "clang"))
+		return (struct compiler){ newest_clang(), true, NULL };
+	if (strstr(ask(name, "--version"), "clang"))
+		return (struct compiler){ name, true, NULL };
+
+	target = ask(name, "-dumpmachine");
+	for (size_t i = 0; i < ISA_COUNT; i++)
+		if (text_starts(target, isa_table[i].name))
+			return (struct compiler){ name, false, &isa_table[i] };
+	message_fail(STATUS_BAD_INPUT,
+		     "%s compiles for '%s', not for riscv64 or s390x", name,
+		     target);
+}
+
+bool compile_is_source(const char *path)
+{
+	const char *extension = path_extension(path);
+
+	return !strcasecmp(extension, ".c") || !strcasecmp(extension, ".s");
+}
+
+bool compile_is_object(const char *path)
+{
+	const char *extension = path_extension(path);
+
+	return text_equal(extension, ".o") || text_equal(extension, ".a");
+}
+
+/* Those that shape the code. The user's --cflags come later, and win. */
+static struct words default_flags(const struct options *options,
+				  const struct isa *isa)
+{
+	const char *level = options->optimization;
+	struct words flags = { 0 };
+
+	WORDS_ADD(&flags, text_format("-O%s", level ? level : "2"), "-g",
+		  "-fasynchronous-unwind-tables");
+	words_add_each(&flags, isa->cflags);
+	return flags;
+}
+
+char *compile_flags(const struct options *options, const struct isa *isa)
+{
+	struct words flags = default_flags(options, isa);
+
+	words_append(&flags, &options->cflags);
+	return words_join(&flags, " ");
+}
+
+/* The compiler and the flags that compiling and linking share. */
+static struct words start_command(const struct options *options,
+				  const struct compiler *compiler,
+				  const struct isa *isa, const char *sysroot)
+{
+	struct words flags = default_flags(options, isa);
+	struct words command = { 0 };
+
+	words_add(&command,
+		  compiler->program ? compiler->program : isa_tool(isa, "gcc"));
+	/* The compiler's own headers come first, then newlib's; never glibc's. */
+	if (compiler->is_clang)
+		/* GNU ld 2.40 crashes on Clang 19's DWARF 5 for riscv64. */
+		WORDS_ADD(&command,
+			  text_format("--target=%s-linux-gnu", isa->name),
+			  "-Qunused-arguments", "-fdebug-default-version=4",
+			  "-nostdlibinc");
+	else
+		WORDS_ADD(&command, "-nostdinc", "-iwithprefix", "include");
+	WORDS_ADD(&command, "-idirafter", text_format("%s/include", sysroot),
+		  "-fno-pie", "-fno-stack-protector");
+	words_append(&command, &flags);
+	return command;
+}
+
+/* A compiler takes "@name" for a file of options. */
+static const char *operand(const char *path)
+{
+	return *path == '@' ? text_format("./%s", path) : path;
+}
+
+/*
+ * Mapping symbols and local labels mark places inside functions, and other
+ * tools would show them in place of the functions' names.
+ */
+static void strip_labels(const struct isa *isa, const char *task)
+{
+	struct words command = { 0 };
+
+	WORDS_ADD(&command, isa_tool(isa, "objcopy"), "--wildcard", "-N", "$x*",
+		  "-N", "$d", "-N", "$d.*", "-N", ".L*", task);
+	if (!process_run_aloud(&command))
+		message_fail(
+			STATUS_BAD_INPUT,
+			"the compiler's output for %s is not a program; check --cflags",
+			isa->name);
+}
+
+char *compile_task(const struct options *options,
+		   const struct compiler *compiler, const struct isa *isa)
+{
+	char *sysroot =
+		process_built_file(text_format("%s/sysroot", isa->name));
+	char *task = cleanup_scratch_path(text_format("%s.elf", isa->name));
+	struct words link = start_command(options, compiler, isa, sysroot);
+
+	WORDS_ADD(&link, "-static", "-no-pie", "-nostdlib",
+		  "-Wl,--eh-frame-hdr,--build-id=none,-z,noexecstack", "-T",
+		  text_format("%s/lib/task.ld", sysroot),
+		  text_format("-L%s/lib", sysroot),
+		  text_format("%s/lib/crt0.o", sysroot));
+
+	/*
+	 * The linker may record an object file's name, so each gets a fixed
+	 * one. The compiler's random names would make equal builds differ.
+	 */
+	for (size_t i = 0; i < options->inputs.count; i++) {
+		const char *input = operand(options->inputs.word[i]);
+		struct words command;
+		char *object;
+
+		if (!compile_is_source(input)) {
+			words_add(&link, input);
+			continue;
+		}
+		object = cleanup_scratch_path(text_format("%zu.o", i));
+		command = start_command(options, compiler, isa, sysroot);
+		words_append(&command, &options->cflags);
+		/* GCC notes its flags in the DWARF by itself. */
+		if (compiler->is_clang)
+			WORDS_ADD(&command, "-Xclang", "-dwarf-debug-flags",
+				  "-Xclang", compile_flags(options, isa));
+		/* Tasks have no C++, so this is C from a caseless file system. */
+		if (text_equal(path_extension(input), ".C"))
+			WORDS_ADD(&command, "-x", "c");
+		WORDS_ADD(&command, "-c", input, "-o", object);
+		message_progress("%s: compiling %s", isa->name, input);
+		if (!process_run_aloud(&command))
+			message_fail(STATUS_BAD_INPUT,
+				     "%s does not compile for %s", input,
+				     isa->name);
+		words_add(&link, object);
+	}
+
+	words_append(&link, &options->cflags);
+	WORDS_ADD(&link, "-Wl,--start-group", "-lm", "-lc", "-lgcc", "-lgcc_eh",
+		  "-Wl,--end-group", "-o", task);
+	if (!process_run_aloud(&link))
+		message_fail(STATUS_BAD_INPUT, "%s does not link for %s",
+			     words_join(&options->inputs, " "), isa->name);
+	strip_labels(isa, task);
+	message_clear_progress();
+	return task;
+}

@@ -1,0 +1,31 @@
+/* From source files to a task. */
+#ifndef COMPILE_H
+#define COMPILE_H
+
+#include "program/isa.h"
+#include "base/options.h"
+
+struct compiler {
+	const char *program; /* NULL: each ISA's own GCC */
+	bool is_clang;
+	const struct isa *only; /* NULL if it serves both */
+};
+
+/* What --cc means. `name` may be NULL. */
+struct compiler compile_find_compiler(const char *name);
+
+/* Judged by the name's extension. */
+bool compile_is_source(const char *path);
+bool compile_is_object(const char *path);
+
+/* The flags that shape a task's code, for people to read. */
+char *compile_flags(const struct options *options, const struct isa *isa);
+
+/*
+ * Builds options->inputs with options->optimization and options->cflags, and
+ * returns the path of a temporary ELF file.
+ */
+char *compile_task(const struct options *options,
+		   const struct compiler *compiler, const struct isa *isa);
+
+#endif

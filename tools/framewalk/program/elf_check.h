@@ -1,0 +1,26 @@
+/* Checks of input files. Each failure names the file and the cause. */
+#ifndef ELF_CHECK_H
+#define ELF_CHECK_H
+
+#include <gelf.h>
+
+#include "program/isa.h"
+
+bool elf_check_magic(const struct buffer *file);
+
+/* The ISA of an object file or an archive; NULL if it has no ELF member. */
+const struct isa *elf_check_object(const char *name, const struct buffer *file);
+
+/* The ISA of a task that the firmware can load. */
+const struct isa *elf_check_task(const char *name, const struct buffer *file);
+
+/* A handle for libelf and libdw, which may change `file` as they read. */
+Elf *elf_check_open(const char *name, const struct buffer *file);
+
+/* The firmware reads .debug_frame, and cannot expand it. */
+bool elf_check_compressed_cfi(Elf *elf);
+
+/* Finds the header of the first section of that name. */
+bool elf_check_section(Elf *elf, const char *name, GElf_Shdr *section);
+
+#endif

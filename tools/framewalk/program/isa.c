@@ -1,0 +1,102 @@
+#include "program/isa.h"
+
+#include <elf.h>
+
+#define LIST(...) ((const char *const[]){ __VA_ARGS__, NULL })
+
+const struct isa isa_table[ISA_COUNT] = {
+	{
+		.name = "riscv64",
+		.tool_prefix = CROSS_riscv64,
+		.elf_machine = EM_RISCV,
+		.elf_data = ELFDATA2LSB,
+		.elf_target = "elf64-littleriscv",
+		/* It shares the tasks' address space, whose ends are theirs. */
+		.lowest_base = UINT64_C(1) << 30,
+		.base_limit = UINT64_C(1) << 37,
+		.registers = LIST("zero", "ra", "sp", "gp", "tp", "t0", "t1",
+				  "t2", "s0", "s1", "a0", "a1", "a2", "a3",
+				  "a4", "a5", "a6", "a7", "s2", "s3", "s4",
+				  "s5", "s6", "s7", "s8", "s9", "s10", "s11",
+				  "t3", "t4", "t5", "t6"),
+		.cflags = LIST("-march=rv64gc", "-mabi=lp64d",
+			       "-fno-omit-frame-pointer"),
+		.list[ISA_WALKERS] =
+			LIST("linux-2019", "linux-2024", "frame", "exact"),
+		.list[ISA_SOURCES] = LIST("sbi-pmu", "sstc", "sbi-timer"),
+		.list[ISA_EVENTS] = LIST("instructions", "cycles", "timer"),
+		.list[ISA_MACHINES] = LIST("virt", "sifive_u", "spike"),
+		.list[ISA_STEPPERS] = LIST("interrupt", "breakpoint"),
+	},
+	{
+		.name = "s390x",
+		.tool_prefix = CROSS_s390x,
+		.elf_machine = EM_S390,
+		.elf_data = ELFDATA2MSB,
+		.elf_target = "elf64-s390",
+		/* Above lowcore, and within the SCLP's 31-bit addresses. */
+		.lowest_base = 0x2000,
+		.base_limit = 0x70000000,
+		.starts_from_psw = true,
+		.registers = LIST("r0", "r1", "r2", "r3", "r4", "r5", "r6",
+				  "r7", "r8", "r9", "r10", "r11", "r12", "r13",
+				  "r14", "r15"),
+		.cflags = LIST("-march=z196", "-mbackchain"),
+		.list[ISA_WALKERS] =
+			LIST("linux-2023", "linux-2024", "frame", "exact"),
+		.list[ISA_SOURCES] = LIST("cpu-timer"),
+		.list[ISA_EVENTS] = LIST("instructions", "timer"),
+		.list[ISA_MACHINES] = LIST("s390-ccw-virtio", "hercules"),
+		.list[ISA_STEPPERS] = LIST("interrupt", "per"),
+	},
+};
+
+const struct isa *isa_by_name(const char *name)
+{
+	for (size_t i = 0; i < ISA_COUNT; i++)
+		if (text_equal(isa_table[i].name, name))
+			return &isa_table[i];
+	return NULL;
+}
+
+const struct isa *isa_by_machine(unsigned int elf_machine)
+{
+	for (size_t i = 0; i < ISA_COUNT; i++)
+		if (isa_table[i].elf_machine == elf_machine)
+			return &isa_table[i];
+	return NULL;
+}
+
+char *isa_tool(const struct isa *isa, const char *tool)
+{
+	return text_format("%s%s", isa->tool_prefix, tool);
+}
+
+static bool lists(const struct isa *isa, enum isa_list list, const char *name)
+{
+	for (const char *const *each = isa->list[list]; *each; each++)
+		if (text_equal(*each, name))
+			return true;
+	return false;
+}
+
+const struct isa *isa_sole_owner(enum isa_list list, const char *name)
+{
+	const struct isa *owner = NULL;
+
+	for (size_t i = 0; i < ISA_COUNT; i++) {
+		if (!lists(&isa_table[i], list, name))
+			continue;
+		if (owner)
+			return NULL;
+		owner = &isa_table[i];
+	}
+	return owner;
+}
+
+bool isa_has_walker(const struct isa *isa, const char *name)
+{
+	const struct isa *owner = isa_sole_owner(ISA_WALKERS, name);
+
+	return !owner || owner == isa;
+}

@@ -1,0 +1,47 @@
+/* What the host needs to know of each ISA. */
+#ifndef HOST_ISA_H
+#define HOST_ISA_H
+
+#include "base/text.h"
+
+#define ISA_COUNT 2
+
+/* Kinds of name that may exist on one ISA only. */
+enum isa_list {
+	ISA_WALKERS, /* the default ones of verify */
+	ISA_SOURCES,
+	ISA_EVENTS,
+	ISA_MACHINES,
+	ISA_STEPPERS,
+	ISA_LISTS
+};
+
+/* Each list ends with NULL. */
+struct isa {
+	const char *name;
+	const char *tool_prefix;
+	unsigned int elf_machine;
+	unsigned int elf_data; /* the byte order */
+	const char *elf_target; /* as binutils name it */
+	uint64_t lowest_base, base_limit; /* where the firmware can lie */
+	bool starts_from_psw; /* which a loader finds at address 0 */
+	const char *const *registers; /* the general ones */
+	const char *const *cflags;
+	const char *const *list[ISA_LISTS];
+};
+
+extern const struct isa isa_table[ISA_COUNT];
+
+/* NULL if there is none. */
+const struct isa *isa_by_name(const char *name);
+const struct isa *isa_by_machine(unsigned int elf_machine);
+
+/* The name of one of the ISA's binutils, or of its gcc. */
+char *isa_tool(const struct isa *isa, const char *tool);
+
+/* The ISA that has `name` in that list, if just one does. */
+const struct isa *isa_sole_owner(enum isa_list list, const char *name);
+
+bool isa_has_walker(const struct isa *isa, const char *name);
+
+#endif

@@ -1,0 +1,80 @@
+/* Names and source lines for a task's addresses. */
+#ifndef SYMBOLS_H
+#define SYMBOLS_H
+
+#include <elfutils/libdw.h>
+
+#include "program/program.h"
+
+#define SYMBOLS_UNKNOWN "[unknown]"
+
+struct symbols;
+
+struct place {
+	const char *function; /* NULL if no symbol covers the address */
+	uint64_t offset;
+};
+
+struct source_line {
+	const char *file; /* as the compiler was given it; NULL if unknown */
+	const char *directory; /* where the compiler ran, or "" */
+	int line;
+};
+
+struct symbols *symbols_open(const struct program *program);
+
+/* The addresses that `more` loads, such as the vDSO's, get its names. */
+void symbols_attach(struct symbols *symbols, struct symbols *more);
+const struct symbols *symbols_attached(const struct symbols *symbols);
+
+/* The file that loads an address, and the address's offset in that file. */
+struct file_place {
+	const struct program *file; /* NULL if none does */
+	uint64_t offset;
+};
+
+struct file_place symbols_file_place(const struct symbols *symbols,
+				     uint64_t address);
+
+const struct program *symbols_program(const struct symbols *symbols);
+Elf *symbols_elf(const struct symbols *symbols);
+
+/* NULL without debugging information, or if no unit covers the address. */
+Dwarf *symbols_dwarf(struct symbols *symbols);
+Dwarf_Die *symbols_unit(struct symbols *symbols, uint64_t address);
+
+/* Where signal handlers return to. */
+void symbols_set_trampoline(struct symbols *symbols, uint64_t address);
+
+/*
+ * Whether `entry`, which follows `previous` in a chain, is a return address.
+ * All are, but the signal trampoline and the interrupted pc that follows it.
+ */
+bool symbols_is_return(const struct symbols *symbols, uint64_t previous,
+		       uint64_t entry);
+
+/*
+ * A return address lies after its call, perhaps in the next function or on
+ * the next line. With `is_return`, these describe the call instead.
+ */
+struct place symbols_place(const struct symbols *symbols, uint64_t address,
+			   bool is_return);
+struct source_line symbols_line(struct symbols *symbols, uint64_t address,
+				bool is_return);
+
+/*
+ * Adds to `names` the functions that were inlined at the address, outermost
+ * first. The function that holds them all is not among them.
+ */
+void symbols_inlined(struct symbols *symbols, uint64_t address, bool is_return,
+		     struct words *names);
+
+/* The function's name, or SYMBOLS_UNKNOWN. */
+const char *symbols_name(const struct symbols *symbols, uint64_t address,
+			 bool is_return);
+
+/* "main+0x1c", or the bare address. The caller frees it. */
+char *symbols_describe(const struct symbols *symbols, uint64_t address,
+		       bool is_return);
+
+#endif

@@ -1,0 +1,66 @@
+#include "session/crash.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "base/result.h"
+#include "program/symbols.h"
+
+#define REGISTERS_A_LINE 3
+
+static void print_registers(FILE *stream, const struct isa *isa,
+			    const json_t *values)
+{
+	for (size_t i = 0; i < json_array_size(values) && isa->registers[i];
+	     i++)
+		fprintf(stream, "%s  %4s %016" PRIx64,
+			i % REGISTERS_A_LINE ? "" : "\n", isa->registers[i],
+			result_to_address(json_array_get(values, i)));
+}
+
+static void print_chain(FILE *stream, struct symbols *symbols,
+			const json_t *chain)
+{
+	for (size_t i = 0; i < json_array_size(chain); i++) {
+		uint64_t address = result_to_address(json_array_get(chain, i));
+		struct source_line source;
+		char *name;
+
+		fprintf(stream, "\n  #%-3zu 0x%-8" PRIx64, i, address);
+		if (!symbols ||
+		    !symbols_place(symbols, address, i > 0).function)
+			continue;
+		name = symbols_describe(symbols, address, i > 0);
+		fprintf(stream, " %s", name);
+		free(name);
+		source = symbols_line(symbols, address, i > 0);
+		if (source.file)
+			fprintf(stream, " at %s:%d", source.file, source.line);
+	}
+}
+
+char *crash_describe(const struct isa *isa, const char *firmware,
+		     const struct log_record *record)
+{
+	json_t *crash = json_object();
+	struct symbols *symbols = NULL;
+	char *text = NULL;
+	size_t size;
+	FILE *stream = open_memstream(&text, &size);
+
+	if (!stream)
+		message_fail(STATUS_RUN_FAILED, "out of memory");
+	if (firmware)
+		symbols = symbols_open(
+			program_of_file(isa, "firmware", firmware));
+	result_copy(crash, record, "registers[ chain[");
+	fputs(log_text(record, "text"), stream);
+	if (log_find(record, "address"))
+		fprintf(stream, ", address %s", log_text(record, "address"));
+	fprintf(stream, " (at %s in the firmware)", log_text(record, "pc"));
+	print_registers(stream, isa, json_object_get(crash, "registers"));
+	print_chain(stream, symbols, json_object_get(crash, "chain"));
+	fclose(stream);
+	json_decref(crash);
+	return text;
+}

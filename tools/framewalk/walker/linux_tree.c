@@ -1,0 +1,262 @@
+/*
+ * The walker shares its file with kernel-only code, and the file includes much
+ * of the kernel. So it is preprocessed after our shim (lib/walk/linux), with
+ * the tree's own <asm/...> headers and an empty file for every other one. Then
+ * all that arch_stack_walk_user() cannot reach is cut, and the rest compiled.
+ */
+#include "walker/linux_tree.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <regex.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/cleanup.h"
+#include "base/file.h"
+#include "base/process.h"
+#include "walker/slice.h"
+
+#define ENTRY "arch_stack_walk_user"
+
+/* The shim stands in for these, whose macros would otherwise replace its own. */
+static const char *const replaced[] = {
+	"asm/atomic.h",	   "asm/barrier.h", "asm/bitops.h",
+	"asm/bug.h",	   "asm/cmpxchg.h", "asm/compat.h",
+	"asm/current.h",   "asm/mmu.h",	    "asm/page.h",
+	"asm/percpu.h",	   "asm/pgtable.h", "asm/processor.h",
+	"asm/rwonce.h",	   "asm/string.h",  "asm/thread_info.h",
+	"asm/uaccess.h",   "asm/vdso.h",    "asm/linkage.h",
+	"asm/byteorder.h", "asm/swab.h",
+};
+
+/* In Linux these arrive through the <linux/...> headers. */
+static const char *const implied[] = { "<asm/ptrace.h", "<asm/sigcontext.h" };
+
+struct headers {
+	struct words directories; /* where real ones are found */
+	const char *blanks; /* the directory of the empty ones */
+	struct words seen;
+};
+
+static bool has(const char *directory, const char *name)
+{
+	return !access(text_format("%s/%s", directory, name), F_OK);
+}
+
+void linux_tree_check(const char *tree)
+{
+	struct stat status;
+
+	if (stat(tree, &status))
+		message_fail(STATUS_BAD_INPUT,
+			     "--linux %s is not a Linux source tree: %m", tree);
+	if (!S_ISDIR(status.st_mode))
+		message_fail(
+			STATUS_BAD_INPUT,
+			"--linux %s is not a Linux source tree: it is not a directory",
+			tree);
+	if (!has(tree, "arch/riscv/kernel") && !has(tree, "arch/s390/kernel") &&
+	    !(has(tree, "arch") && has(tree, "Kbuild")))
+		message_fail(
+			STATUS_BAD_INPUT,
+			"--linux %s is not a Linux source tree: it has neither arch/riscv/kernel nor arch/s390/kernel",
+			tree);
+}
+
+/* Counts the matches in a file, and adds the group of each to `groups`. */
+static size_t search(const char *path, const char *pattern,
+		     struct words *groups)
+{
+	struct buffer file = file_read(path);
+	regmatch_t match[2];
+	size_t count = 0;
+	regex_t regex;
+
+	regcomp(&regex, pattern, REG_EXTENDED | REG_NEWLINE);
+	for (const char *at = file.bytes;
+	     at && !regexec(&regex, at, 2, match, count ? REG_NOTBOL : 0);
+	     at += match[0].rm_eo, count++)
+		if (groups)
+			words_add(groups, text_format("%.*s",
+						      (int)(match[1].rm_eo -
+							    match[1].rm_so),
+						      at + match[1].rm_so));
+	regfree(&regex);
+	free(file.bytes);
+	return count;
+}
+
+/* In Linux's style, only a function's definition starts in the first column. */
+static bool defines_entry(const char *path)
+{
+	return !access(path, F_OK) &&
+	       search(path, "^([a-z_][a-z_ \t]*[ \t])?" ENTRY "[ \t]*\\(",
+		      NULL);
+}
+
+/* Wherever in the directory a newer tree may keep it. NULL if it is nowhere. */
+static const char *find_entry(const char *directory)
+{
+	const char *usual = text_format("%s/stacktrace.c", directory);
+	struct dirent **files;
+	int count;
+
+	if (defines_entry(usual))
+		return usual;
+	count = scandir(directory, &files, NULL, alphasort);
+	for (int i = 0; i < count; i++) {
+		char *path = text_format("%s/%s", directory, files[i]->d_name);
+
+		if (text_equal(path_extension(path), ".c") &&
+		    defines_entry(path))
+			return path;
+	}
+	return NULL;
+}
+
+static void write_blank(const struct headers *headers, const char *name)
+{
+	char *path = text_format("%s/%s", headers->blanks, name);
+
+	for (char *slash = path + strlen(headers->blanks); slash;
+	     slash = strchr(slash + 1, '/')) {
+		*slash = '\0';
+		if (mkdir(path, 0700) && errno != EEXIST)
+			message_fail(STATUS_RUN_FAILED, "%s: %m", path);
+		*slash = '/';
+	}
+	file_write(path, "", 0);
+}
+
+/* `include` is <name> or "name", without its last character. */
+static const char *find_header(const struct headers *headers,
+			       const char *include, const char *includer)
+{
+	const char *name = include + 1;
+	char *beside = text_format(
+		"%.*s", (int)(path_name(includer) - includer), includer);
+
+	if (*include == '"' && has(beside, name))
+		return realpath(text_format("%s/%s", beside, name), NULL);
+	for (size_t i = 0; i < COUNT_OF(replaced); i++)
+		if (text_equal(name, replaced[i]))
+			return NULL;
+	for (size_t i = 0; i < headers->directories.count; i++)
+		if (has(headers->directories.word[i], name))
+			return text_format("%s/%s",
+					   headers->directories.word[i], name);
+	return NULL;
+}
+
+/* Leaves no header unfound that this file may come to include. */
+static void provide_headers(struct headers *headers, const char *path)
+{
+	struct words includes = { 0 };
+
+	if (words_contain(&headers->seen, path))
+		return;
+	words_add(&headers->seen, path);
+	search(path, "^[ \t]*#[ \t]*include[ \t]*([<\"][^>\"]+)", &includes);
+	for (size_t i = 0; i < includes.count; i++) {
+		const char *name = includes.word[i] + 1;
+		const char *header =
+			find_header(headers, includes.word[i], path);
+
+		if (header)
+			provide_headers(headers, header);
+		/* One that the user has made is theirs to find, by -I. */
+		else if (*includes.word[i] == '<' && strchr(name, '/') &&
+			 !strstr(name, ".."))
+			write_blank(headers, name);
+	}
+}
+
+static const char *linux_name(const struct isa *isa)
+{
+	return text_equal(isa->name, "s390x") ? "s390" : "riscv";
+}
+
+static const char *find_source(const char *tree, const char *arch,
+			       const struct isa *isa)
+{
+	const char *kernel = text_format("%s/kernel", arch);
+	const char *source = find_entry(kernel);
+
+	if (source)
+		return source;
+	if (!has(arch, "kernel"))
+		message_fail(
+			STATUS_BAD_INPUT,
+			"--linux %s has no arch/%s/kernel, so no " ENTRY
+			": it is too old or incomplete (--arch picks one ISA)",
+			tree, linux_name(isa));
+	message_fail(
+		STATUS_BAD_INPUT,
+		"--linux %s is too old for %s: nothing in arch/%s/kernel defines " ENTRY
+		", which both ISAs have in Linux 6.12",
+		tree, isa->name, linux_name(isa));
+}
+
+static void run_compiler(const struct words *command, const char *source,
+			 const struct isa *isa)
+{
+	if (!process_run_aloud(command))
+		message_fail(
+			STATUS_BAD_INPUT,
+			"%s does not compile for %s (if the shim lacks something that it uses, add that with --walker-cflags '-include FILE')",
+			source, isa->name);
+}
+
+const char *linux_tree_compile(const char *tree, const struct isa *isa,
+			       const struct words *compiler)
+{
+	const char *shim = process_built_file("share/walker/linux");
+	const char *arch = text_format("%s/arch/%s", realpath(tree, NULL),
+				       linux_name(isa));
+	const char *source = find_source(tree, arch, isa);
+	const char *stem =
+		cleanup_scratch_path(text_format("linux-%s", isa->name));
+	const char *text = text_format("%s.i", stem);
+	const char *object = text_format("%s.o", stem);
+	struct words expand = { 0 }, compile = { 0 };
+	struct headers headers = { .blanks = stem };
+	struct buffer unit;
+
+	message_progress("%s: compiling %s", isa->name, source);
+	WORDS_ADD(&headers.directories, text_format("%s/include", arch),
+		  text_format("%s/include/uapi", arch),
+		  text_format("%s/%s", shim, isa->name));
+	provide_headers(&headers, source);
+
+	/* The shim comes before any -include of the user's. */
+	WORDS_ADD(&expand, compiler->word[0], "-include",
+		  text_format("%s/kernel.h", shim), "-include",
+		  text_format("%s/%s/machine.h", shim, isa->name));
+	words_add_each(&expand, compiler->word + 1);
+	WORDS_ADD(&expand, "-I", headers.blanks);
+	for (size_t i = 0; i < headers.directories.count; i++)
+		WORDS_ADD(&expand, "-I", headers.directories.word[i]);
+	for (size_t i = 0; i < COUNT_OF(implied); i++) {
+		const char *header = find_header(&headers, implied[i], source);
+
+		if (header) {
+			provide_headers(&headers, header);
+			WORDS_ADD(&expand, "-include", header);
+		}
+	}
+	WORDS_ADD(&expand, "-w", "-include", source, "-E",
+		  text_format("%s/adapter.c", shim), "-o", text);
+	run_compiler(&expand, source, isa);
+
+	unit = file_read(text);
+	slice(unit.bytes, "fwalk_user_", text_format("%s/include/", arch));
+	file_write(text, unit.bytes, unit.size);
+	words_append(&compile, compiler);
+	/* Most warnings would be about the expansions of the shim's macros. */
+	WORDS_ADD(&compile, "-Wno-all", "-c", text, "-o", object);
+	run_compiler(&compile, source, isa);
+	return object;
+}

@@ -1,0 +1,17 @@
+/* The user-stack walker of a Linux source tree, which is only ever read. */
+#ifndef LINUX_TREE_H
+#define LINUX_TREE_H
+
+#include "program/isa.h"
+
+/* Fails unless `tree` looks like Linux's source. */
+void linux_tree_check(const char *tree);
+
+/*
+ * Returns an object file that defines fwalk_user_walk, or fails. `compiler` is
+ * the command that compiles a walker, without its files.
+ */
+const char *linux_tree_compile(const char *tree, const struct isa *isa,
+			       const struct words *compiler);
+
+#endif

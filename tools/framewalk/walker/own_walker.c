@@ -1,0 +1,284 @@
+/*
+ * Each walker becomes one closed object file: its sources, its own copy of what
+ * it uses of libfwalk and libwalker, and no global symbol. So two walkers may
+ * use the same names, and none can name anything of the supervisor's.
+ */
+#include "walker/own_walker.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/cleanup.h"
+#include "program/compile.h"
+#include "base/file.h"
+#include "walker/linux_tree.h"
+#include "base/process.h"
+
+/* The size of the section that holds the name: see lib/walk/own/entry.c. */
+#define NAME_SIZE 48
+#define LONGEST_STEM 40
+
+#define MAX_WALKERS 16 /* the firmware's */
+
+static bool is_reserved(const char *name)
+{
+	return text_equal(name, OWN_WALKER_LINUX) ||
+	       own_walker_is_built_in(name);
+}
+
+struct words own_walker_built_ins(void)
+{
+	const struct option_spec *spec = option_table;
+	struct words names = { 0 };
+
+	while (!text_equal(spec->name, "--walker"))
+		spec++;
+	words_split(&names, spec->choices);
+	return names;
+}
+
+bool own_walker_is_built_in(const char *name)
+{
+	struct words names = own_walker_built_ins();
+
+	return words_contain(&names, name);
+}
+
+/* A name must be fit for the boot arguments, and differ from all others. */
+static const char *name_of(const char *path, const struct words *taken)
+{
+	const char *file = path_name(path);
+	size_t length = (size_t)(path_extension(path) - file);
+	char *stem = text_format(
+		"%.*s", length < LONGEST_STEM ? (int)length : LONGEST_STEM,
+		file);
+	const char *name;
+
+	for (char *at = stem; *at; at++)
+		if (!isalnum((unsigned char)*at) && !strchr("-.", *at))
+			*at = '_';
+	if (!*stem || is_reserved(stem))
+		stem = text_format("%s.c", stem);
+	name = stem;
+	for (int twin = 2; words_contain(taken, name); twin++)
+		name = text_format("%s-%d", stem, twin);
+	return name;
+}
+
+static void check_source(const char *option, const char *path)
+{
+	free(file_read(path).bytes);
+	if (!compile_is_source(path))
+		message_fail(STATUS_BAD_INPUT,
+			     "%s %s: that is not a .c or .S file", option,
+			     path);
+}
+
+struct words own_walker_names(const struct options *options)
+{
+	const struct words *files = &options->walker_files;
+	const struct words *sources = &options->walker_sources;
+	struct words names = { 0 };
+
+	for (size_t i = 0; i < files->count; i++) {
+		check_source("--walker", files->word[i]);
+		words_add(&names, name_of(files->word[i], &names));
+	}
+	for (size_t i = 0; i < sources->count; i++)
+		check_source("--walker-source", sources->word[i]);
+	if (sources->count && !files->count)
+		message_fail(STATUS_BAD_INPUT,
+			     "--walker-source needs a --walker FILE.c");
+	if (options->linux_tree) {
+		linux_tree_check(options->linux_tree);
+		words_add(&names, OWN_WALKER_LINUX);
+	}
+	return names;
+}
+
+const char *own_walker_name(const struct options *options, const char *word)
+{
+	const struct words *files = &options->walker_files;
+	struct words names = own_walker_names(options);
+
+	for (size_t i = 0; i < files->count; i++)
+		if (text_equal(word, files->word[i]))
+			return names.word[i];
+	for (size_t i = 0; i < files->count; i++)
+		if (text_equal(word, path_name(files->word[i])))
+			return names.word[i];
+	return word;
+}
+
+struct words own_walker_list(const struct options *options,
+			     const struct isa *isa, const struct words *more)
+{
+	struct words own = own_walker_names(options);
+	struct words wanted = { 0 }, list = { 0 };
+
+	if (!options->walkers.count)
+		words_add_each(&wanted, isa->list[ISA_WALKERS]);
+	words_append(&wanted, &options->walkers);
+	if (more)
+		words_append(&wanted, more);
+	for (size_t i = 0; i < wanted.count; i++)
+		if (isa_has_walker(isa, wanted.word[i]) &&
+		    !words_contain(&list, wanted.word[i]) &&
+		    !words_contain(&own, wanted.word[i]))
+			words_add(&list, wanted.word[i]);
+	words_append(&list, &own);
+	if (list.count > MAX_WALKERS)
+		message_fail(STATUS_BAD_INPUT,
+			     "at most %d walkers can be judged at once",
+			     MAX_WALKERS);
+	return list;
+}
+
+const char *own_walker_sole(const struct options *options)
+{
+	struct words names = own_walker_names(options);
+
+	words_append(&names, &options->walkers);
+	if (names.count > 1)
+		message_fail(STATUS_BAD_INPUT, "%s takes only one --walker%s",
+			     options->command->name,
+			     options->linux_tree ? ", or --linux alone" : "");
+	return names.count ? names.word[0] : NULL;
+}
+
+static char *built(const struct isa *isa, const char *name)
+{
+	return process_built_file(text_format("%s/%s", isa->name, name));
+}
+
+static char *scratch(const struct isa *isa, const char *name, const char *part)
+{
+	return cleanup_scratch_path(
+		text_format("walker-%s-%s%s", isa->name, name, part));
+}
+
+/* The supervisor's flags, which the build has written down, then the user's. */
+static struct words compiler_for(const struct options *options,
+				 const struct isa *isa)
+{
+	struct words command = { 0 };
+
+	words_add(&command, isa_tool(isa, "gcc"));
+	words_split(&command, file_read(built(isa, "walker.flags")).bytes);
+	WORDS_ADD(&command, "-nostdinc", "-iwithprefix", "include", "-isystem",
+		  process_built_file("share/walker"), "-idirafter",
+		  built(isa, "sysroot/include"));
+	words_append(&command, &options->walker_cflags);
+	return command;
+}
+
+static const char *compile(const struct options *options, const struct isa *isa,
+			   const char *source, const char *object)
+{
+	struct words command = compiler_for(options, isa);
+
+	/* A compiler takes "@name" for a file of options. */
+	WORDS_ADD(&command, "-c",
+		  strchr("@-", *source) ? text_format("./%s", source) : source,
+		  "-o", object);
+	message_progress("%s: compiling %s", isa->name, source);
+	if (!process_run_aloud(&command))
+		message_fail(STATUS_BAD_INPUT, "%s does not compile for %s",
+			     source, isa->name);
+	return object;
+}
+
+/* explain alone lends a walker something: the hooks that note its reads. */
+static void check_closed(const struct isa *isa, const char *object,
+			 const char *origin)
+{
+	struct words command = { 0 }, listing = { 0 }, missing = { 0 };
+	struct buffer output = { 0 };
+
+	WORDS_ADD(&command, isa_tool(isa, "nm"), "--undefined-only", object);
+	if (process_run(&command, &output) && output.size)
+		words_split(&listing, output.bytes);
+	for (size_t i = 0; i + 1 < listing.count; i += 2)
+		if (text_equal(listing.word[i], "U") &&
+		    !text_starts(listing.word[i + 1], "__asan_") &&
+		    !text_equal(listing.word[i + 1], "_GLOBAL_OFFSET_TABLE_"))
+			words_add(&missing, listing.word[i + 1]);
+	if (words_contain(&missing, "fwalk_user_walk"))
+		message_fail(
+			STATUS_BAD_INPUT,
+			"%s does not define fwalk_user_walk (see %s; a walker's other files go after --walker-source)",
+			origin, process_built_file("share/walker/fwalk.h"));
+	if (missing.count)
+		message_fail(
+			STATUS_BAD_INPUT,
+			"%s does not link for %s: nothing defines %s (a walker has its own sources, libfwalk and <string.h>, but no other library and no floating point)",
+			origin, isa->name, words_join(&missing, ", "));
+}
+
+static const char *close_up(const struct options *options,
+			    const struct isa *isa, const struct words *parts,
+			    const char *name, const char *origin)
+{
+	char *object = scratch(isa, name, ".o");
+	char *label = scratch(isa, name, ".name");
+	struct words link = { 0 }, seal = { 0 };
+	char padded[NAME_SIZE] = { 0 };
+
+	WORDS_ADD(&link, isa_tool(isa, "ld"), "-r", "-d", "-z", "noexecstack",
+		  "-u", "own_walker_name", "-o", object);
+	words_append(&link, parts);
+	words_add(&link, built(isa, "libwalker.a"));
+	if (options->command->bit == COMMAND_EXPLAIN)
+		words_add(&link, built(isa, "libprobed.a"));
+	words_add(&link, built(isa, "libfwalk.a"));
+	if (!process_run_aloud(&link))
+		message_fail(STATUS_BAD_INPUT, "%s does not link for %s",
+			     origin, isa->name);
+	check_closed(isa, object, origin);
+
+	snprintf(padded, sizeof(padded), "%s", name);
+	file_write(label, padded, sizeof(padded));
+	WORDS_ADD(&seal, isa_tool(isa, "objcopy"), "--wildcard",
+		  "--localize-symbol=*", "--update-section",
+		  text_format(".rodata.own_walker_name=%s", label), object);
+	if (!process_run_aloud(&seal))
+		message_fail(STATUS_RUN_FAILED, "objcopy failed on %s", origin);
+	return object;
+}
+
+void own_walker_compile(const struct options *options, const struct isa *isa,
+			struct words *objects)
+{
+	const struct words *files = &options->walker_files;
+	const struct words *sources = &options->walker_sources;
+	struct words names = own_walker_names(options);
+	struct words shared = { 0 };
+
+	for (size_t i = 0; i < sources->count; i++)
+		words_add(&shared,
+			  compile(options, isa, sources->word[i],
+				  scratch(isa, "", text_format("+%zu.o", i))));
+	for (size_t i = 0; i < files->count; i++) {
+		const char *name = names.word[i];
+		struct words parts = { 0 };
+
+		words_add(&parts, compile(options, isa, files->word[i],
+					  scratch(isa, name, "+main.o")));
+		words_append(&parts, &shared);
+		words_add(objects,
+			  close_up(options, isa, &parts, name, files->word[i]));
+	}
+	if (options->linux_tree) {
+		struct words compiler = compiler_for(options, isa);
+		struct words parts = { 0 };
+
+		words_add(&parts, linux_tree_compile(options->linux_tree, isa,
+						     &compiler));
+		words_add(objects,
+			  close_up(options, isa, &parts, OWN_WALKER_LINUX,
+				   text_format("the walker of %s",
+					       options->linux_tree)));
+	}
+	message_clear_progress();
+}

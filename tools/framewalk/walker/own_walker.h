@@ -1,0 +1,37 @@
+/* The user's own walkers: --walker FILE.c, and --linux DIR. */
+#ifndef OWN_WALKER_H
+#define OWN_WALKER_H
+
+#include "program/isa.h"
+#include "base/options.h"
+
+#define OWN_WALKER_LINUX "linux-tree"
+
+/* The names that are not the user's: those that --walker knows. */
+struct words own_walker_built_ins(void);
+bool own_walker_is_built_in(const char *name);
+
+/*
+ * Their names in the firmware: each file's, without directory and extension,
+ * then linux-tree. Fails if a name, a file or the tree is of no use.
+ */
+struct words own_walker_names(const struct options *options);
+
+/* The name of the walker from this file; anything else is returned as it is. */
+const char *own_walker_name(const struct options *options, const char *word);
+
+/*
+ * The walkers to judge: those of --walker or else the usual ones, then `more`
+ * (which may be NULL), as far as the ISA has them. The user's own come last.
+ */
+struct words own_walker_list(const struct options *options,
+			     const struct isa *isa, const struct words *more);
+
+/* For commands that take one walker, of any kind. NULL if none was chosen. */
+const char *own_walker_sole(const struct options *options);
+
+/* Compiles them, and adds an object file for each to `objects`. */
+void own_walker_compile(const struct options *options, const struct isa *isa,
+			struct words *objects);
+
+#endif
