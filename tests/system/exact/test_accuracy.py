@@ -29,7 +29,7 @@ def cases():
 @pytest.mark.parametrize("name, cell", cases())
 def test_exact_at_every_step(build, name, cell):
     elf = build(cell.arch, f"varied/{name}.c", *cell.options())
-    check_both_ways(elf, OUTPUTS[name])
+    check_both_ways(elf, OUTPUTS[name], switches=5 * (name == "escapes"))
 
 
 def test_code_walker_is_exact_on_a_file_without_cfi(build, arch):

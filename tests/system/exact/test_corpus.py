@@ -19,16 +19,17 @@ DUKTAPE = "/usr/share/duktape"
 SCRIPT_VALUE = '13 3 1359 TypeError walk-frame {"a":[1,true]} 1.4142\n'
 
 
-def check(elf, output, input_path=os.devnull):
+def check(elf, output, input_path=os.devnull, switches=0):
     with open(input_path, "rb") as stdin:
-        check_both_ways(elf, output, stdin=stdin)
+        check_both_ways(elf, output, stdin=stdin, switches=switches)
 
 
 @pytest.mark.parametrize("cc", COMPILERS)
 def test_duktape(build, arch, cc):
     elf = build(arch, "corpus/duktape_main.c", f"{DUKTAPE}/duktape.c",
                 "--cc", cc, "--cflags", f"-I{DUKTAPE} -w")
-    check(elf, SCRIPT_VALUE, TASKS / "corpus" / "script.js")
+    # Duktape passes the error of the script on in two longjmps.
+    check(elf, SCRIPT_VALUE, TASKS / "corpus" / "script.js", switches=2)
 
 
 def png(width, rows):

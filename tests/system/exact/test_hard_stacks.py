@@ -20,7 +20,7 @@ def hard(build, tmp_path):
         for step in trace.steps:
             assert step.chains["exact"] == step.truth, trace.names(step.truth)
         assert walkers(trace.run)["exact"]["claimed"] == len(trace.steps)
-        check_without_cfi(arch, elf)
+        check_without_cfi(arch, elf, switches=int(name == "long_jump.c"))
         return trace
 
     return check

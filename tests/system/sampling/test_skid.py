@@ -30,10 +30,15 @@ def check_policies(elf, skids):
         assert row["exact"] >= TARGETS.get(bound, 0) * samples, summary
         assert row["silent"] <= 0.001 * samples, summary
         assert bound != 8 or row["claimed"] >= 0.80 * samples, summary
+    return {(row["skid"], row["policy"]): 100 * row["exact"] / row["samples"]
+            for row in run["results"]}
 
 
 def test_the_demo(arch, build):
-    check_policies(build(arch, "demo.c"), "0,4,8")
+    """The README's figures. Those of Linux's fix depend on the compiler."""
+    scores = check_policies(build(arch, "demo.c"), "0,4,8")
+    assert scores[8, "corrected"] > 99
+    assert gcc_version(arch) != 12 or 55 <= round(scores[8, "interrupt"]) <= 63
 
 
 @FULL

@@ -13,6 +13,9 @@ WITHOUT_LINKS = {"riscv64": "-fomit-frame-pointer", "s390x": "-mno-backchain"}
 LINUX = {"riscv64": ["linux-2019", "linux-2024"],
          "s390x": ["linux-2023", "linux-2024"]}
 
+# The longest switch is riscv64's longjmp, which loads 26 registers and returns.
+STEPS_OF_A_SWITCH = 27
+
 # How GCC returns with -march=z900.
 Z900_RETURN = "br %r4" if gcc_version("s390x") < 14 else "br %r5"
 
@@ -46,15 +49,18 @@ def without_cfi(arch, elf):
     return copy
 
 
-def score(elf, output, names="exact", **options):
-    """Verifies walkers through to the task's end, and checks its output."""
+def score(elf, output, names="exact", switches=0, **options):
+    """Verifies walkers through to the task's end, and checks its output.
+
+    Every step must be judged, but for a few in each of the task's `switches`:
+    its calls of longjmp, swapcontext and the like.
+    """
     done = framewalk("verify", "--json", "--walker", names, "--max-stack",
                      1024, elf, timeout=1200, **options)
     [run] = json.loads(done.stdout)["runs"]
     assert run["status"] == 0
     assert output in done.stderr
-    # Only the inside of longjmp is unjudged.
-    assert run["unjudged"] < run["steps"] / 5
+    assert run["unjudged"] <= switches * STEPS_OF_A_SWITCH
     return run, walkers(run)["exact"], run["steps"] - run["unjudged"]
 
 
@@ -76,7 +82,7 @@ def assert_exact(elf, run, judged):
 def assert_needs_no_cfi(elf, run, judged, name):
     walker = walkers(run)[name]
     assert tables(run)[name]["eh_frame"] == 0
-    assert walker["exact"] >= 0.99 * judged, failures(elf, walker)
+    assert walker["exact"] == judged, failures(elf, walker)
     assert walker["silent"] == walker["crashed"] == 0, failures(elf, walker)
 
 

@@ -71,7 +71,11 @@ class Log:
         return "".join(record["data"] for record in self.all("output"))
 
     def truths(self):
-        return [step["truth"] for step in self.all("step")]
+        """The truth at each step. No step's record may be missing."""
+        steps = self.all("step")
+        assert len(steps) == sum(task["steps"] - task.get("skipped", 0)
+                                 for task in self.all("verify"))
+        return [step["truth"] for step in steps]
 
 
 def cpu_without_fpu():

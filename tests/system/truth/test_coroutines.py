@@ -106,8 +106,8 @@ def test_switches_in_inline_assembly(arch, options, build, tmp_path):
 @pytest.mark.full
 def test_coroutines_need_neither_cfi_nor_links(arch, build):
     bare = ("--cflags", WITHOUT_LINKS[arch])
-    check_without_cfi(arch, build(arch, "hard/coroutines.c", *bare))
-    check_without_cfi(arch, own_switch(arch, build, *bare))
+    check_without_cfi(arch, build(arch, "hard/coroutines.c", *bare), switches=6)
+    check_without_cfi(arch, own_switch(arch, build, *bare), switches=5)
 
 
 def test_an_unmarked_switch_fails_the_run(arch, build, tmp_path):

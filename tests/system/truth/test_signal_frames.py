@@ -91,7 +91,7 @@ def test_samples_in_handlers_with_cold_and_warm_caches(signals, tmp_path):
 
 @pytest.mark.full
 def test_signal_frames_need_no_cfi(signals):
-    check_without_cfi(signals.arch, signals.elf)
+    check_without_cfi(signals.arch, signals.elf, switches=1)
 
 
 def test_handlers_of_faults_and_edited_contexts(arch, build, source, tmp_path):

@@ -51,8 +51,9 @@ def test_truth_equals_that_rebuilt_from_qemu_user(case, build, tmp_path):
     log = stepped(arch, elf)
     assert log.one("verify")["steps"] == len(pcs)
     assert log.one("verify")["unjudged"] == 0
+    assert [step["n"] for step in log.all("step")] == list(range(len(pcs)))
     for step, (ours, theirs) in enumerate(
-            zip(log.truths(), oracle.truths(arch, code, pcs))):
+            zip(log.truths(), oracle.truths(arch, code, pcs), strict=True)):
         assert ours == theirs, f"step {step}"
 
 
