@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 
+from support import manual
 from support.bringup import Tap, boot, boot_counted, defects
 from support.harness import ARCHES, BUILD, execute, framewalk, one_run, runs
 from support.machine import cpu_without_fpu
@@ -32,10 +33,20 @@ def test_it_finds_the_defects_of_qemu_and_nothing_else(arch):
     assert tap.names("known") == defects(arch)
 
 
+def check_published_cost(machine, tap, instructions):
+    [row] = [row for row in manual.table("docs/bringup.md", "Console")
+             if row["Machine"] == machine]
+    assert instructions / 1e6 == manual.cost(
+        *manual.numbers(row["Instructions"]))
+    assert len(tap.text) == manual.cost(*manual.numbers(row["Bytes printed"]))
+
+
 def test_a_quick_run_keeps_to_its_budget(arch):
     tap, instructions = quick(arch)
     assert 100_000 < instructions <= 2_000_000
     assert len(tap.text) <= 8000
+    check_published_cost({"riscv64": "riscv64 virt"}.get(arch, arch), tap,
+                         instructions)
     assert int(re.search(r"memory used: (\d+) KB", tap.text)[1]) <= 1024
     names = framewalk("bringup", "--list", "--arch", arch).stdout.split()
     assert [check.name for check in tap.checks] == names
@@ -48,6 +59,7 @@ def test_the_budget_holds_on_other_consoles(board):
     tap, instructions = boot_counted("riscv64", "quick=1", *board.split())
     assert tap["chains/sbi-timer"].result == "passed"
     assert instructions <= 2_000_000
+    check_published_cost(f"riscv64 {board.split()[1]}", tap, instructions)
 
 
 def test_a_quick_run_fits_in_4_mb(arch, tmp_path):

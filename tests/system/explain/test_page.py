@@ -10,6 +10,7 @@ from selenium.webdriver.common.action_chains import ActionChains
 from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
 
+from support import manual
 from support.harness import ARCHES, DEMO, framewalk, json_lines
 
 pytestmark = pytest.mark.full
@@ -255,7 +256,8 @@ def test_ten_thousand_steps_on_both_isas(page, tmp_path):
     path = tmp_path / "long.html"
     window = ["--from", 0, "--to", 9999]
     framewalk("explain", DEMO, *window, "--html", path)
-    assert path.stat().st_size < 5_000_000
+    megabytes, = manual.figures("docs/explain-page.md", "9,999 | # MB")
+    assert path.stat().st_size / 1e6 == manual.cost(megabytes)
 
     framewalk("verify", DEMO, "--arch", "s390x", "--max-steps", 10000,
               "--walker", "frame", "--steps", tmp_path / "steps")

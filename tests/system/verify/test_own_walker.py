@@ -4,6 +4,7 @@ import shlex
 
 import pytest
 
+from support import manual
 from support.harness import (FRAMEWALK, ROOT, execute, framewalk, json_lines,
                              one_run, walkers)
 from support.own_walkers import (EXAMPLE, RECURSION, TUTORIAL, WALKERS,
@@ -201,8 +202,10 @@ def test_other_commands_take_a_walker_file(build, source, command):
 
 
 def shape(line):
-    """A line without what depends on the toolchain."""
+    """A line's words. With other tools than the manual's, without numbers."""
     line = re.sub(r"\S*build/", "build/", line)
+    if manual.has_the_manuals_tools():
+        return line.split()
     return re.sub(r"[<>]?\b\d[\w,.]*%?", "N", line).split()
 
 
