@@ -19,7 +19,7 @@ firmware_sources = lib/log/log_writer.c lib/log/bundle.c $(sort $(wildcard \
 	$(FIRMWARE_DIRECTORIES:%=%/$(1)/*.[cS])))
 firmware_objects = $(patsubst %,$(BUILD)/$(1)/firmware/%.o, \
 	$(call firmware_sources,$(1)))
-firmware_includes = -I. -Iarch/$(1)
+firmware_includes = -I. -Iarch/$(1) -Ilib/isa/$(1)
 firmware_link = $(CROSS_$(1))ld -static -z noexecstack -z max-page-size=4096 \
 	--gc-sections -T $(BUILD)/$(1)/firmware.ld -o $@ \
 	$(filter %.o,$^) $(filter %.a,$^)

@@ -7,7 +7,7 @@
 #include "lib/base/report.h"
 #include "lib/crash/crash.h"
 #include "lib/log/log_writer.h"
-#include "lib/walk/walker.h"
+#include "lib/harness/walker.h"
 
 /* entry.S jumps here, with a stack and a zeroed .bss. */
 _Noreturn void boot_main(uint64_t boot_cpu, uintptr_t boot_word);

@@ -1,7 +1,7 @@
 #include "boot/modes.h"
 
 #include "lib/base/bytes.h"
-#include "lib/walk/walker.h"
+#include "lib/harness/walker.h"
 
 extern const struct mode boot_modes[], boot_modes_end[];
 

@@ -1,4 +1,4 @@
-/* The boot arguments, which docs/log-format.md lists. */
+/* The boot arguments, which docs/reference/boot-arguments.md lists. */
 #ifndef OPTIONS_H
 #define OPTIONS_H
 

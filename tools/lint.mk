@@ -17,8 +17,8 @@ lint_fwalk = $(call lint_cross,$(1)) -ffreestanding \
 	$(call fwalk_includes,$(call lint_arch,$(1)))
 lint_firmware = $(call lint_cross,$(1)) -ffreestanding \
 	$(call firmware_includes,$(call lint_arch,$(1)))
-lint_adapter = $(call lint_fwalk,$(1)) -include lib/walk/linux/kernel.h \
-	-include lib/walk/linux/riscv64/machine.h \
+lint_adapter = $(call lint_fwalk,$(1)) -include lib/harness/linux/kernel.h \
+	-include lib/harness/linux/riscv64/machine.h \
 	-Wno-implicit-function-declaration
 lint_task = $(call lint_cross,$(1)) -Ilib/fwalk \
 	$(addsuffix /$(call lint_arch,$(1)),-Ilib/user -Itools/bench) \
@@ -30,7 +30,7 @@ lint_kind = $(firstword \
 		tools/suite/% docs/lessons/%,$(1)),task) \
 	$(if $(filter $(FRAMEWALK_SOURCES) $(MANUAL_SOURCES),$(1)),host) \
 	$(if $(filter tests/unit/% tests/fuzz/%,$(1)),unit) \
-	$(if $(filter lib/walk/linux/%,$(1)),adapter) \
+	$(if $(filter lib/harness/linux/%,$(1)),adapter) \
 	$(if $(filter lib/fwalk/% tests/walkers/% docs/%,$(1)),fwalk) firmware)
 
 # A stamp for each file that has passed, so that only changes are checked again.

@@ -1,7 +1,7 @@
 /* riscv64's signal frame. The handler starts with sp pointing at it. */
 #include "arch/signal_frame.h"
 
-#include "arch/riscv64/sigframe.h"
+#include "lib/isa/riscv64/sigframe.h"
 #include "lib/base/bytes.h"
 
 #define VECTOR_MAGIC 0x53465457

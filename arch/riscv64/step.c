@@ -7,7 +7,7 @@
  */
 #include "arch/step.h"
 
-#include "arch/riscv64/encoding.h"
+#include "lib/isa/riscv64/encoding.h"
 #include "lib/base/bytes.h"
 #include "lib/base/pool.h"
 

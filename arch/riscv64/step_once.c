@@ -2,7 +2,7 @@
  * Stepping by breakpoints. S-mode has no single-step bit, so we work out where
  * the next instruction will go, and put a c.ebreak there for the moment.
  */
-#include "arch/riscv64/encoding.h"
+#include "lib/isa/riscv64/encoding.h"
 #include "arch/step.h"
 
 #define C_EBREAK 0x9002

@@ -2,7 +2,7 @@
 #include "arch/signal_frame.h"
 
 #include "arch/s390x/lowcore.h"
-#include "arch/s390x/sigframe.h"
+#include "lib/isa/s390x/sigframe.h"
 #include "lib/base/bytes.h"
 
 #define GPRS 16

@@ -3,7 +3,7 @@
  * addresses watched for instruction fetches, each instruction is followed by a
  * program interruption.
  */
-#include "arch/insn.h"
+#include "lib/truth/branch.h"
 #include "arch/s390x/lowcore.h"
 #include "arch/step.h"
 #include "lib/base/bytes.h"

@@ -5,9 +5,9 @@
 #include "lib/explain/probe.h"
 #include "lib/explain/tracker.h"
 #include "lib/log/log_writer.h"
-#include "lib/verify/contest.h"
-#include "lib/verify/coverage.h"
-#include "lib/verify/position.h"
+#include "lib/harness/guarded.h"
+#include "lib/judge/coverage.h"
+#include "lib/judge/position.h"
 
 #define CHECKPOINT_INTERVAL 4096
 #define WORDS_PER_RECORD 256

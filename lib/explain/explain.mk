@@ -38,4 +38,4 @@ endef
 $(foreach arch,$(ARCHES),$(eval $(call probed,$(arch))))
 
 # The command compiles a user's walker with the same flags.
-$(BUILD)/host/tools/framewalk/explain/explain.o: lib/explain/explain.mk
+$(BUILD)/host/tools/framewalk/commands/explain/explain.o: lib/explain/explain.mk

@@ -9,7 +9,7 @@
 #define PROBE_H
 
 #include "lib/log/explain_format.h"
-#include "lib/walk/walker.h"
+#include "lib/harness/walker.h"
 
 struct probe_reads {
 	uint64_t field[EXPLAIN_MAX_READS * EXPLAIN_READ_FIELDS];

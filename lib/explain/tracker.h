@@ -10,7 +10,7 @@
 
 #include "lib/explain/effect.h"
 #include "lib/explain/ledger.h"
-#include "lib/verify/stepper.h"
+#include "lib/harness/stepper.h"
 
 /* A running function. A tail call begins a new one. */
 struct tracker_call {

@@ -4,7 +4,7 @@
 #include "lib/base/layout.h"
 #include "lib/base/pool.h"
 #include "lib/log/log_writer.h"
-#include "lib/walk/tables.h"
+#include "lib/harness/tables.h"
 
 static void build_table(struct fwalk_target *target,
 			const struct walker_kind *kind)

@@ -6,7 +6,7 @@
 #define KERNEL_H
 
 #include "lib/sample/buffer.h"
-#include "lib/walk/walker.h"
+#include "lib/harness/walker.h"
 
 /* Makes ready, and logs, the counterpart of the user walker named `name`. */
 void kernel_open(struct walker *walker, const char *name,

@@ -3,7 +3,7 @@
 #include "lib/base/bytes.h"
 #include "lib/base/pool.h"
 #include "lib/base/report.h"
-#include "lib/walk/tables.h"
+#include "lib/harness/tables.h"
 
 const struct policy policies[POLICY_COUNT] = {
 	{ "mixed", fwalk_skid_mixed, false },

@@ -2,7 +2,7 @@
 #ifndef POLICY_H
 #define POLICY_H
 
-#include "lib/walk/walker.h"
+#include "lib/harness/walker.h"
 
 #define POLICY_COUNT 3
 

@@ -10,7 +10,7 @@
 #include "lib/log/log_format.h"
 #include "lib/sample/policy.h"
 #include "lib/sample/skid_score.h"
-#include "lib/verify/stepper.h"
+#include "lib/harness/stepper.h"
 
 #define CHECKPOINT_INTERVAL 256
 

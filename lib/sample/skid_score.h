@@ -3,7 +3,7 @@
 #define SKID_SCORE_H
 
 #include "lib/sample/skid_model.h"
-#include "lib/verify/verdict.h"
+#include "lib/judge/verdict.h"
 
 /* A window, as only the judge sees it. Both truths may be cut at max-stack. */
 struct skid_window {

@@ -2,7 +2,7 @@
 
 #include "lib/base/bytes.h"
 #include "lib/log/log_writer.h"
-#include "lib/walk/walker.h"
+#include "lib/harness/walker.h"
 
 /* The walk comes first: serving the call may change the registers and stack. */
 static void trace_call(struct task *task, const struct walker *walker,

@@ -11,7 +11,7 @@
 #include "arch/step.h"
 #include "drivers/source.h"
 #include "lib/log/bundle.h"
-#include "lib/task/elf.h"
+#include "lib/elf/elf.h"
 #include "lib/task/signal.h"
 #include "lib/task/vdso.h"
 

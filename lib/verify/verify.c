@@ -2,9 +2,9 @@
 
 #include "lib/base/pool.h"
 #include "lib/log/log_writer.h"
-#include "lib/verify/coverage.h"
-#include "lib/verify/score.h"
-#include "lib/verify/stepper.h"
+#include "lib/judge/coverage.h"
+#include "lib/judge/score.h"
+#include "lib/harness/stepper.h"
 
 /* The host gives up on a silent firmware, and a user's walker may be slow. */
 #define CHECKPOINT_INTERVAL 4096

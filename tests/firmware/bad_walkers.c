@@ -1,5 +1,5 @@
 /* Walkers that misbehave, linked into a firmware for the tests alone. */
-#include "lib/walk/walker.h"
+#include "lib/harness/walker.h"
 
 /* No memory is here, on either ISA. */
 #define NOWHERE (UINT64_C(1) << 44)

@@ -17,7 +17,7 @@ FUZZ_FWALK := cfi code program
 FUZZ_PORTABLE := loader bundle fdt arguments log
 FUZZ_TARGETS := $(foreach name,$(FUZZ_FWALK),$(ARCHES:%=$(name)-%)) $(FUZZ_PORTABLE)
 
-FUZZ_SOURCES_loader := lib/task/elf.c
+FUZZ_SOURCES_loader := lib/elf/elf.c
 FUZZ_SOURCES_bundle := lib/log/bundle.c
 FUZZ_SOURCES_fdt := drivers/fdt.c
 FUZZ_SOURCES_arguments := boot/options.c

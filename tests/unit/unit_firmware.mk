@@ -7,8 +7,8 @@ UNIT_FIRMWARE_TESTS := $(patsubst tests/unit/firmware/%.c,$(UNIT_FIRMWARE)/%, \
 UNIT_FIRMWARE_OBJECTS := $(patsubst %.c,$(UNIT_FIRMWARE)/%.o, \
 	boot/options.c drivers/fdt.c lib/base/pool.c lib/base/report.c \
 	lib/fwalk/names.c $(wildcard lib/log/*.c) lib/sample/skid_model.c \
-	lib/task/elf.c lib/verify/landmarks.c $(wildcard lib/verify/shadow*.c) \
-	lib/verify/sites.c lib/verify/verdict.c tests/unit/firmware/support.c)
+	lib/elf/elf.c lib/truth/landmarks.c $(wildcard lib/truth/shadow*.c) \
+	lib/judge/sites.c lib/judge/verdict.c tests/unit/firmware/support.c)
 
 $(UNIT_FIRMWARE)/%.o: %.c tests/unit/unit_firmware.mk
 	$(call say,CC)

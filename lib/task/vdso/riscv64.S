@@ -1,5 +1,5 @@
 /* The vDSO's code. It runs in U-mode, as part of a task. */
-#include "arch/riscv64/sigframe.h"
+#include "lib/isa/riscv64/sigframe.h"
 
 #define SYS_CLOCK_GETTIME 113
 #define SYS_RT_SIGRETURN 139

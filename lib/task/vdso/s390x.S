@@ -1,5 +1,5 @@
 /* The vDSO's code. It runs in problem state, as part of a task. */
-#include "arch/s390x/sigframe.h"
+#include "lib/isa/s390x/sigframe.h"
 
 #define SYS_RT_SIGRETURN 173
 #define SYS_CLOCK_GETTIME 260

@@ -1,7 +1,7 @@
 /* The input is a task's ELF file, checked for all that the loader trusts. */
 #include "fuzz.h"
 
-#include "lib/task/elf.h"
+#include "lib/elf/elf.h"
 
 #define EM_RISCV 243
 

@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "lib/task/elf.h"
+#include "lib/elf/elf.h"
 
 #define MACHINE 243
 #define NAMES "\0.names\0.symtab"

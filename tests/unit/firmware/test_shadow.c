@@ -4,7 +4,7 @@
  */
 #include "support.h"
 
-#include "lib/verify/shadow.h"
+#include "lib/truth/shadow.h"
 
 static const struct insn call = { .kind = INSN_CALL,
 				  .length = 4,

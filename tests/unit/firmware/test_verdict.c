@@ -1,7 +1,7 @@
 /* Verdicts, and the sites that collect them. */
 #include "support.h"
 
-#include "lib/verify/sites.h"
+#include "lib/judge/sites.h"
 
 #define CAPACITY 5
 

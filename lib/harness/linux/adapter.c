@@ -1,0 +1,76 @@
+/*
+ * Makes Linux's arch_stack_walk_user() a walker. The shim and the tree's source
+ * file are put in front of this one: see tools/framewalk/walker/linux_tree.c.
+ */
+struct shim_task {
+	struct task_struct task;
+	struct mm_struct mm;
+};
+
+/* Where the trampoline lies in the vDSO's code: after one no-op. */
+#define SHIM_TRAMPOLINE 4
+
+const char *fwalk_user_init(struct fwalk_setup *setup)
+{
+	const struct fwalk_region *code = &setup->program->code;
+	struct shim_task *shim = setup->arena.base;
+
+	shim->task.mm = &shim->mm;
+	shim->task.pid = 1;
+	shim->mm.start_code = code->address;
+	shim->mm.end_code = code->address + code->size;
+	shim_vdso_rt_sigreturn =
+		setup->program->next->code.address % PAGE_SIZE +
+		SHIM_TRAMPOLINE;
+	setup->state = shim;
+	return NULL;
+}
+
+/* The rest of the layout comes with the first walk. */
+static void shim_describe(struct mm_struct *mm,
+			  const struct fwalk_target *target)
+{
+	const struct vm_area_struct areas[] = {
+		{ mm->start_code, mm->end_code, VM_READ | VM_EXEC },
+		{ target->vdso_low, target->vdso_high, VM_READ | VM_EXEC },
+		{ target->memory.low, target->memory.high,
+		  VM_READ | VM_WRITE | VM_GROWSDOWN },
+	};
+
+	memcpy(mm->areas, areas, sizeof(areas));
+	mm->context.vdso = (void *)target->vdso_low;
+	mm->context.vdso_base = target->vdso_low;
+	mm->context.asce_limit = mm->task_size = target->address_limit;
+	mm->start_stack = target->memory.high;
+}
+
+/* As perf's does, it takes addresses until one more is offered than fits. */
+static bool shim_consume(void *cookie, unsigned long address)
+{
+	struct perf_callchain_entry_ctx *entry = cookie;
+
+	if (!perf_callchain_store(entry, address))
+		return true;
+	entry->nr++;
+	return false;
+}
+
+enum fwalk_stop fwalk_user_walk(const struct fwalk_target *target,
+				const struct fwalk_regs *regs,
+				struct fwalk_chain *chain)
+{
+	struct perf_callchain_entry_ctx entry = { .max_stack = chain->capacity,
+						  .chain = chain };
+	struct shim_task *shim = target->state;
+	struct pt_regs saved = { 0 };
+
+	if (!shim->mm.task_size)
+		shim_describe(&shim->mm, target);
+	shim_fill(&saved, regs);
+	shim_target = target;
+	shim_regs = &saved;
+	current = &shim->task;
+	arch_stack_walk_user(shim_consume, &entry, &saved);
+	return entry.nr > entry.max_stack ? FWALK_STOP_FULL :
+					    FWALK_STOP_UNSTATED;
+}

@@ -1,0 +1,21 @@
+/*
+ * Makes the walker of a user's file known to the firmware. The host command
+ * links a copy of this to each such file, and writes the name into it.
+ */
+#include "lib/harness/walker.h"
+
+#pragma weak fwalk_user_init
+
+extern const char own_walker_name[48];
+const char own_walker_name[48] = "unnamed";
+
+static enum fwalk_stop walk(const struct fwalk_target *target,
+			    const struct fwalk_regs *regs,
+			    struct fwalk_chain *chain)
+{
+	chain->count = 0;
+	return fwalk_user_walk(target, regs, chain);
+}
+
+WALKER_KIND(kind, .name = own_walker_name, .walk = walk, .is_own = true,
+	    .init = fwalk_user_init);

@@ -1,0 +1,7 @@
+/* The versions of Linux's walker that riscv64 has. */
+#include "lib/harness/walker.h"
+
+WALKER_KIND(older, .name = "linux-2019", .walk = fwalk_linux_2019);
+WALKER_KIND(newer, .name = "linux-2024", .walk = fwalk_linux_2024);
+
+const char *const walker_linux_names[2] = { "linux-2019", "linux-2024" };

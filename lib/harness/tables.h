@@ -1,0 +1,25 @@
+/*
+ * libfwalk's tables for a task's program. Each is built when it is first
+ * wanted, with all free memory as scratch space, and logged.
+ */
+#ifndef TABLES_H
+#define TABLES_H
+
+#include "lib/harness/walker.h"
+
+/* The program as libfwalk describes it, with the vDSO as its `next`. */
+enum fwalk_error tables_program(const struct fwalk_program **program,
+				const struct elf *elf);
+
+/* The table that this kind of walker needs. */
+enum fwalk_error tables_get(const struct fwalk_table **table,
+			    const struct task *task,
+			    const struct walker_kind *kind);
+
+/* Ends the run if the map cannot be built. */
+const struct fwalk_flow_map *tables_flow_map(const struct elf *elf);
+
+/* Ends the run unless `error` is FWALK_OK. */
+void tables_insist(enum fwalk_error error, const char *name);
+
+#endif

@@ -1,0 +1,167 @@
+#include "lib/harness/walker.h"
+
+#include "lib/base/bytes.h"
+#include "lib/base/pool.h"
+#include "lib/base/report.h"
+#include "lib/log/log_writer.h"
+#include "lib/harness/setup.h"
+#include "lib/harness/tables.h"
+
+WALKER_KIND(frame, .name = "frame", .walk = fwalk_frame);
+WALKER_KIND(exact, .name = "exact", .walk = fwalk_exact, .needs_table = true,
+	    .evidence = FWALK_CODE_AND_CFI);
+WALKER_KIND(cfi, .name = "cfi", .walk = fwalk_exact, .needs_table = true,
+	    .evidence = FWALK_CFI_ALONE);
+WALKER_KIND(code, .name = "code", .walk = fwalk_exact, .needs_table = true,
+	    .evidence = FWALK_CODE_AND_CFI, .without_cfi = true);
+
+extern const struct walker_kind walker_kinds[], walker_kinds_end[];
+
+const struct walker_kind *walker_find(const char *name)
+{
+	size_t size = (uintptr_t)walker_kinds_end - (uintptr_t)walker_kinds;
+
+	for (size_t i = 0; i < size / sizeof(walker_kinds[0]); i++)
+		if (strcmp(walker_kinds[i].name, name) == 0)
+			return &walker_kinds[i];
+	report_fatal(REPORT_USAGE, "%s has no walker named %s", CPU_NAME, name);
+}
+
+static bool read_task(void *task, uint64_t address, void *buffer, size_t size)
+{
+	return task_read(task, address, buffer, size);
+}
+
+static void describe_task(struct fwalk_target *target, struct task *task)
+{
+	const struct fwalk_program *program;
+
+	target->memory = (struct fwalk_memory){ .low = task->stack_low,
+						.high = TASK_STACK_HIGH,
+						.window = task->stack,
+						.read = read_task,
+						.context = task };
+	target->address_limit = MMU_LIMIT;
+	target->vdso_low = VDSO_ADDRESS;
+	target->vdso_high = VDSO_ADDRESS + VDSO_SIZE;
+	target->text_low = task->elf.code_low;
+	target->text_high = task->elf.code_high;
+	if (tables_program(&program, &task->elf) != FWALK_OK)
+		return;
+	for (size_t i = 0; i < program->symbol_count; i++) {
+		const struct fwalk_symbol *symbol = &program->symbols[i];
+
+		if (symbol->address == program->entry && symbol->size) {
+			target->outermost_low = symbol->address;
+			target->outermost_high = symbol->address + symbol->size;
+		}
+	}
+}
+
+static enum fwalk_error try_open(struct walker *walker, const char *name,
+				 struct task *task)
+{
+	const struct walker_kind *kind = walker_find(name);
+	struct fwalk_target *target = &walker->target;
+	enum fwalk_error error;
+
+	*walker = (struct walker){ .name = kind->name,
+				   .walk = kind->walk,
+				   .is_own = kind->is_own };
+	describe_task(target, task);
+	if (kind->init)
+		target->state = setup_walker(kind, task, &target->memory);
+	if (kind->walk == fwalk_frame)
+		target->frame_cache =
+			pool_take_zeroed(sizeof(*target->frame_cache));
+	if (!kind->needs_table)
+		return FWALK_OK;
+
+	error = tables_get(&target->table, task, kind);
+	if (error == FWALK_OK) {
+		target->cache = pool_take(sizeof(*target->cache));
+		fwalk_cache_clear(target->cache);
+	}
+	return error;
+}
+
+void walker_open(struct walker *walker, const char *name, struct task *task)
+{
+	tables_insist(try_open(walker, name, task), name);
+}
+
+struct fwalk_chain walker_new_chain(size_t capacity)
+{
+	return (struct fwalk_chain){
+		.entry = pool_take(capacity * sizeof(uint64_t)),
+		.capacity = capacity,
+	};
+}
+
+static bool in_code(const struct task *task, uint64_t address)
+{
+	return address >= task->elf.code_low && address < task->elf.code_high;
+}
+
+/*
+ * Whether the task faulted on arriving outside its code. s390x can execute any
+ * page that it can read, so there the sign is a register that holds the pc.
+ */
+static bool jumped_astray(const struct task *task)
+{
+	const struct fwalk_regs *regs = &task->context.regs;
+
+	if (!mmu_find(&task->space, regs->pc, MMU_EXECUTE))
+		return true;
+	for (size_t i = 0; i < COUNT_OF(regs->reg); i++)
+		if (regs->reg[i] == regs->pc)
+			return !in_code(task, regs->pc);
+	return false;
+}
+
+/*
+ * Nothing describes the target of a call through a bad pointer. But nothing has
+ * run there either, so its caller is found by undoing the call.
+ */
+static enum fwalk_stop walk_fault(const struct walker *walker,
+				  const struct task *task,
+				  struct fwalk_chain *chain)
+{
+	struct fwalk_regs regs = task->context.regs;
+	struct fwalk_chain callers = { chain->entry + 1, chain->capacity - 1,
+				       0 };
+	enum fwalk_stop stop;
+
+	if (!callers.capacity || !jumped_astray(task) ||
+	    !in_code(task, regs.reg[CPU_LINK]))
+		return walker->walk(&walker->target, &regs, chain);
+
+	chain->entry[0] = regs.pc;
+	regs.pc = regs.reg[CPU_LINK];
+	stop = walker->walk(&walker->target, &regs, &callers);
+	chain->count = callers.count + 1;
+	return stop;
+}
+
+void walker_log_fault(struct task *task, size_t max_stack)
+{
+	struct fwalk_chain chain = walker_new_chain(max_stack);
+	struct walker walker;
+	enum fwalk_stop stop;
+
+	if (try_open(&walker, "exact", task) != FWALK_OK)
+		walker_open(&walker, "frame", task);
+	stop = walk_fault(&walker, task, &chain);
+
+	log_begin("fault");
+	task_log_number(task);
+	log_put_text("cause", task->fault.name);
+	log_put_number("code", task->fault.code);
+	log_put_address("pc", task->context.regs.pc);
+	if (task->fault.has_address)
+		log_put_address("address", task->fault.address);
+	log_put_word("walker", walker.name);
+	log_put_word("stop", fwalk_stop_name(stop));
+	log_put_list("chain", chain.entry, chain.count);
+	log_end();
+}

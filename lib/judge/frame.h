@@ -1,0 +1,62 @@
+/* Each ISA's way of building a frame, as far as position.c needs to know it. */
+#ifndef VERIFY_FRAME_H
+#define VERIFY_FRAME_H
+
+#include "lib/task/task.h"
+#include "lib/judge/position.h"
+
+enum frame_flow {
+	FRAME_GOES_ON,
+	FRAME_LOOPS, /* a conditional branch backward */
+	FRAME_FORKS, /* any other conditional branch */
+	FRAME_LEAVES, /* a jump, a call or a return */
+};
+
+/* What an instruction does to a frame. */
+struct frame_op {
+	uint8_t length;
+	enum frame_flow flow;
+	bool lowers_sp; /* by a constant */
+	bool moves_sp; /* so, or by an amount that is in a register */
+	bool links; /* it may complete the link, by means of sp + offset */
+	bool loads_return; /* loads the link register from base + offset */
+	uint8_t first, count; /* the registers that it stores there */
+	uint8_t base;
+	int32_t offset;
+};
+
+/* Returns false if the instruction cannot be fetched. */
+bool frame_decode(struct frame_op *op, const struct mmu_space *space,
+		  uint64_t pc);
+
+/* On entry to a function: what its frame must come to hold, to be linked. */
+uint64_t frame_link(const struct fwalk_regs *regs);
+
+/* Whether storing that value at `address`, from register `reg`, saves it. */
+bool frame_saves_link(const struct position_frame *frame,
+		      const struct fwalk_regs *regs, unsigned int reg,
+		      uint64_t address);
+
+/* Whether an instruction that `links`, with this offset, would really do so. */
+bool frame_would_link(const struct position_frame *frame,
+		      const struct fwalk_regs *regs, int32_t offset);
+
+enum frame_state {
+	FRAME_UNLINKED,
+	FRAME_LINKED,
+	FRAME_GROWING, /* sp has left the link behind, for the moment */
+};
+
+enum frame_state frame_state(const struct position_frame *frame,
+			     const struct task *task, uint64_t return_address);
+
+/* Whether a walker that comes to the running frame would end its chain there. */
+bool frame_ends_chain(const struct task *task);
+
+static inline uint64_t frame_slot(const struct position_frame *frame,
+				  int32_t slot)
+{
+	return frame->entry_sp + (uint64_t)(int64_t)slot;
+}
+
+#endif

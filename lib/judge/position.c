@@ -1,0 +1,206 @@
+/*
+ * Each call is watched as it saves its return address and its link, so a stale
+ * copy of either on the stack counts for nothing. That tells a body and an
+ * epilogue. To tell a prologue from code that needs no frame, we look ahead as
+ * far as the next branch.
+ */
+#include "lib/judge/position.h"
+
+#include "lib/base/pool.h"
+#include "lib/judge/frame.h"
+#include "lib/harness/stepper.h"
+
+#define LOOKAHEAD 64
+#define PLACES 2048
+
+/* s390x saves registers in this much of the caller's frame. */
+#define SAVE_AREA 160
+
+/* An instruction, and what it and those that must follow it will do. */
+struct place {
+	uint64_t pc;
+	struct frame_op op;
+	/* Before any branch. */
+	bool starts_frame;
+	bool loads_return;
+	/* These look past loops too, since a prologue may probe the stack. */
+	bool lowers_sp;
+	bool saves_return;
+	bool links;
+	int32_t link_offset;
+};
+
+struct position_tracker {
+	struct stepper *stepper;
+	uint64_t next_pc; /* where the last step led, unless it branched */
+	struct place places[PLACES];
+};
+
+struct position_tracker *position_open(struct stepper *stepper)
+{
+	struct position_tracker *tracker = pool_take_zeroed(sizeof(*tracker));
+
+	tracker->stepper = stepper;
+	return tracker;
+}
+
+static void look_ahead(struct place *place, const struct mmu_space *space,
+		       uint64_t pc)
+{
+	bool branched = false;
+	struct frame_op op;
+
+	for (int i = 0; i < LOOKAHEAD && frame_decode(&op, space, pc); i++) {
+		if (!i)
+			place->op = op;
+		place->starts_frame |= op.moves_sp && !branched;
+		place->loads_return |= op.loads_return && !branched;
+		place->lowers_sp |= op.lowers_sp;
+		place->saves_return |= op.count && op.first == CPU_LINK &&
+				       op.base == CPU_SP;
+		if (op.links && !place->links) {
+			place->links = true;
+			place->link_offset = op.offset;
+		}
+		if (op.flow == FRAME_FORKS || op.flow == FRAME_LEAVES)
+			break;
+		branched |= op.flow == FRAME_LOOPS;
+		pc += op.length;
+	}
+}
+
+static const struct place *place_at(struct position_tracker *tracker,
+				    uint64_t pc)
+{
+	const struct mmu_space *space = &tracker->stepper->task->space;
+	struct place *place = &tracker->places[pc / 2 % PLACES];
+
+	if (!pc || place->pc != pc) {
+		/* Code that can be written to is read anew each time. */
+		*place = (struct place){ .pc = mmu_find(space, pc, MMU_WRITE) ?
+						       0 :
+						       pc };
+		look_ahead(place, space, pc);
+	}
+	return place;
+}
+
+/* Notes what the instruction is about to save or reload. */
+static void watch(struct position_frame *frame, const struct frame_op *op,
+		  const struct fwalk_regs *regs, uint64_t return_address)
+{
+	uint64_t address = regs->reg[op->base] + (uint64_t)(int64_t)op->offset;
+
+	if (op->loads_return && frame->return_slot &&
+	    address == frame_slot(frame, frame->return_slot))
+		frame->reloaded = true;
+	for (unsigned int i = 0; i < op->count; i++, address += 8) {
+		unsigned int reg = op->first + i;
+		int64_t slot = (int64_t)(address - frame->entry_sp);
+
+		if (slot >= SAVE_AREA || slot < INT32_MIN)
+			return;
+		if (reg == CPU_LINK && regs->reg[reg] == return_address &&
+		    !frame->return_slot)
+			frame->return_slot = (int32_t)slot;
+		else if (slot < 0 && regs->reg[reg] == frame->link &&
+			 frame_saves_link(frame, regs, reg, address))
+			frame->link_slot = (int32_t)slot;
+	}
+}
+
+static bool is_building(const struct position_frame *frame,
+			const struct place *place,
+			const struct fwalk_regs *regs)
+{
+	if (!frame->had_frame)
+		return place->starts_frame;
+	return place->lowers_sp ||
+	       (place->saves_return && !frame->return_slot) ||
+	       (place->links &&
+		frame_would_link(frame, regs, place->link_offset));
+}
+
+static enum position classify(struct position_frame *frame,
+			      const struct place *place,
+			      const struct task *task, uint64_t return_address)
+{
+	const struct fwalk_regs *regs = &task->context.regs;
+	enum frame_state state = frame_state(frame, task, return_address);
+	bool has_frame = regs->reg[CPU_SP] != frame->entry_sp;
+
+	frame->had_frame |= has_frame;
+	frame->was_linked |= state == FRAME_LINKED;
+	/* A careful walker follows no link outside the stack that it knows. */
+	frame->all_linked = state == FRAME_LINKED && frame->callers_linked &&
+			    regs->reg[CPU_SP] >= task->stack_low;
+	if (frame->reloaded || (frame->had_frame && !has_frame))
+		return POSITION_EPILOGUE;
+	if (state == FRAME_LINKED)
+		return frame->all_linked ? POSITION_BODY : POSITION_UNLINKED;
+	if (state == FRAME_GROWING)
+		return POSITION_PROLOGUE;
+	if (frame->was_linked)
+		return POSITION_EPILOGUE;
+	if (is_building(frame, place, regs))
+		return POSITION_PROLOGUE;
+	return has_frame ? POSITION_UNLINKED : POSITION_FRAMELESS;
+}
+
+/* Starts on a new call, or on the function that a tail call has gone to. */
+static void begin(struct shadow_call *call, const struct fwalk_regs *regs)
+{
+	call->position = (struct position_frame){
+		.entry_sp = call->sp,
+		.link = frame_link(regs),
+		.callers_linked = call->kind == SHADOW_CALL &&
+				  call[1].kind != SHADOW_INTERRUPTED &&
+				  call[1].position.all_linked,
+	};
+}
+
+enum position position_next(struct position_tracker *tracker)
+{
+	struct stepper *stepper = tracker->stepper;
+	const struct fwalk_regs *regs = &stepper->task->context.regs;
+	const struct verdict_truth *truth = &stepper->truth;
+	struct shadow_call *call = &stepper->shadow.call[stepper->shadow.top];
+	struct position_frame *frame = &call->position;
+	const struct place *place = place_at(tracker, regs->pc);
+	bool jumped = regs->pc != tracker->next_pc;
+	uint64_t return_address;
+	enum position position;
+
+	tracker->next_pc = place->op.flow == FRAME_LEAVES ?
+				   0 :
+				   regs->pc + place->op.length;
+	/* A signal's trampoline has no frame of its own. */
+	if (!stepper->judged || call->kind == SHADOW_INTERRUPTED)
+		return POSITION_FRAMELESS;
+
+	/* Millicode that is called before there is a frame builds the caller's. */
+	if (call->millicode && truth->count > 2 && call->sp == call[1].sp &&
+	    call[1].kind != SHADOW_INTERRUPTED) {
+		watch(&call[1].position, &place->op, regs, truth->entry[2]);
+		return POSITION_PROLOGUE;
+	}
+
+	if (!frame->entry_sp || (jumped && frame->had_frame &&
+				 regs->reg[CPU_SP] == frame->entry_sp))
+		begin(call, regs);
+	/* Millicode that takes a frame down is jumped to, as to a function. */
+	if (jumped && frame->return_slot && place->loads_return &&
+	    landmarks_is_function(&stepper->landmarks, regs->pc))
+		frame->reloaded = true;
+	return_address = truth->count > 1 ? truth->entry[1] :
+					    regs->reg[CPU_LINK];
+	position = classify(frame, place, stepper->task, return_address);
+	watch(frame, &place->op, regs, return_address);
+
+	/* The outermost function has only to mark the end of the chain. */
+	if (truth->count == 1 && frame_ends_chain(stepper->task)) {
+		frame->all_linked = true;
+		return POSITION_FRAMELESS;
+	}
+	return position;
+}

@@ -1,0 +1,174 @@
+/*
+ * A riscv64 frame is linked once s0 points just above its record:
+ *
+ *	         full record     GCC's short one, in a leaf
+ *	s0 - 8   return address  caller's s0
+ *	s0 - 16  caller's s0     (the return address stays in ra)
+ */
+#include "lib/judge/frame.h"
+
+#include "lib/isa/riscv64/encoding.h"
+
+#define T0 5
+#define S0 8
+
+#define LOAD 0x03
+#define OP_IMM 0x13
+#define STORE 0x23
+#define OP 0x33
+#define BRANCH 0x63
+#define FUNCT3_DOUBLEWORD 3
+
+/* A compressed instruction's quadrant and funct3. */
+#define COMPRESSED(quadrant, funct3) ((quadrant) | (funct3) << 13)
+#define C_ADDI4SPN COMPRESSED(0, 0)
+#define C_ADDI COMPRESSED(1, 0)
+#define C_ADDI16SP COMPRESSED(1, 3)
+#define C_J COMPRESSED(1, 5)
+#define C_BEQZ COMPRESSED(1, 6)
+#define C_BNEZ COMPRESSED(1, 7)
+#define C_LDSP COMPRESSED(2, 3)
+#define C_REGISTERS COMPRESSED(2, 4) /* c.jr, c.jalr, c.mv and c.add */
+#define C_SDSP COMPRESSED(2, 7)
+
+/* `count` bits from bit `from`, moved to bit `to`. */
+static int32_t bits(uint32_t word, int from, int count, int to)
+{
+	return (int32_t)((word >> from & ((1u << count) - 1)) << to);
+}
+
+static void decode_compressed(struct frame_op *op, uint32_t word)
+{
+	bool negative = bits(word, 12, 1, 0);
+	uint8_t rs2 = (uint8_t)bits(word, 2, 5, 0);
+
+	op->base = CPU_SP;
+	switch (word & COMPRESSED(3, 7)) {
+	case C_ADDI4SPN:
+		op->links = bits(word, 2, 3, 0) + 8 == S0;
+		op->offset = bits(word, 11, 2, 4) | bits(word, 7, 4, 6) |
+			     bits(word, 6, 1, 2) | bits(word, 5, 1, 3);
+		break;
+	case C_ADDI:
+	case C_ADDI16SP:
+		op->lowers_sp = RD(word) == CPU_SP && negative;
+		break;
+	case C_J:
+		op->flow = FRAME_LEAVES;
+		break;
+	case C_BEQZ:
+	case C_BNEZ:
+		op->flow = negative ? FRAME_LOOPS : FRAME_FORKS;
+		break;
+	case C_LDSP:
+		op->loads_return = RD(word) == CPU_LINK;
+		op->offset = bits(word, 12, 1, 5) | bits(word, 5, 2, 3) |
+			     bits(word, 2, 3, 6);
+		break;
+	case C_REGISTERS:
+		op->flow = rs2 ? FRAME_GOES_ON : FRAME_LEAVES;
+		op->moves_sp = rs2 && RD(word) == CPU_SP;
+		break;
+	case C_SDSP:
+		op->first = rs2;
+		op->count = 1;
+		op->offset = bits(word, 10, 3, 3) | bits(word, 7, 3, 6);
+		break;
+	default:
+		break;
+	}
+}
+
+static void decode_full(struct frame_op *op, uint32_t word)
+{
+	bool adds_to_sp = FUNCT3(word) == 0 && RS1(word) == CPU_SP;
+
+	op->base = (uint8_t)RS1(word);
+	op->offset = (int32_t)word >> 20;
+	switch (OPCODE(word)) {
+	case LOAD:
+		op->loads_return = RD(word) == CPU_LINK;
+		break;
+	case STORE:
+		op->first = (uint8_t)RS2(word);
+		op->count = FUNCT3(word) == FUNCT3_DOUBLEWORD;
+		op->offset = (op->offset & ~31) | (int32_t)RD(word);
+		break;
+	case OP_IMM:
+		op->lowers_sp = adds_to_sp && RD(word) == CPU_SP &&
+				op->offset < 0;
+		op->links = adds_to_sp && RD(word) == S0;
+		break;
+	case OP:
+		op->moves_sp = RD(word) == CPU_SP;
+		break;
+	case BRANCH:
+		op->flow = op->offset < 0 ? FRAME_LOOPS : FRAME_FORKS;
+		break;
+	case OPCODE_JAL:
+	case OPCODE_JALR:
+		op->flow = FRAME_LEAVES;
+		/* Millicode may build the frame. */
+		op->moves_sp = RD(word) == T0;
+		break;
+	default:
+		break;
+	}
+}
+
+bool frame_decode(struct frame_op *op, const struct mmu_space *space,
+		  uint64_t pc)
+{
+	const uint8_t *low = mmu_find(space, pc, MMU_EXECUTE);
+	const uint8_t *high = mmu_find(space, pc + 2, MMU_EXECUTE);
+
+	*op = (struct frame_op){ 0 };
+	if (!low || pc % 2)
+		return false;
+	op->length = encoding_length(encoding_parcel(low));
+	if (op->length == 2)
+		decode_compressed(op, encoding_parcel(low));
+	else if (high)
+		decode_full(op, encoding_parcel(low) | encoding_parcel(high)
+							       << 16);
+	op->moves_sp |= op->lowers_sp;
+	return op->length == 2 || high;
+}
+
+uint64_t frame_link(const struct fwalk_regs *regs)
+{
+	return regs->reg[S0];
+}
+
+bool frame_saves_link(const struct position_frame *frame,
+		      const struct fwalk_regs *regs, unsigned int reg,
+		      uint64_t address)
+{
+	return reg == S0 && !frame->link_slot && address >= regs->reg[CPU_SP];
+}
+
+/* Without frame pointers, s0 may come to point at a local: below the saved s0. */
+bool frame_would_link(const struct position_frame *frame,
+		      const struct fwalk_regs *regs, int32_t offset)
+{
+	return !frame->link_slot ||
+	       regs->reg[CPU_SP] + (uint64_t)(int64_t)offset >
+		       frame_slot(frame, frame->link_slot);
+}
+
+enum frame_state frame_state(const struct position_frame *frame,
+			     const struct task *task, uint64_t return_address)
+{
+	const uint64_t *reg = task->context.regs.reg;
+	uint64_t above = reg[S0] - frame_slot(frame, frame->link_slot);
+	bool full = above == 16 && frame->return_slot == frame->link_slot + 8;
+	bool brief = above == 8 && reg[CPU_LINK] == return_address;
+
+	return frame->link_slot && (full || brief) ? FRAME_LINKED :
+						     FRAME_UNLINKED;
+}
+
+bool frame_ends_chain(const struct task *task)
+{
+	return !task->context.regs.reg[S0];
+}

@@ -1,0 +1,132 @@
+#include "lib/judge/score.h"
+
+#include "lib/log/log_writer.h"
+
+/* A hang is stopped anywhere in its loop, so all hangs count as one kind. */
+static void note_crash(struct score *score, const struct guard_failure *failure,
+		       uint64_t step)
+{
+	if (failure->hung)
+		score->retired = step;
+	for (size_t i = 0; failure->cause && i < SCORE_CRASHES; i++) {
+		struct score_crash *crash = &score->crashes[i];
+
+		if (!crash->count)
+			*crash = (struct score_crash){ *failure, 0, step };
+		if (crash->failure.cause == failure->cause &&
+		    (failure->hung || crash->failure.pc == failure->pc)) {
+			crash->count++;
+			return;
+		}
+	}
+}
+
+void score_walk(struct score *score, struct contestant *one,
+		struct sites_step step, const struct verdict_truth *truth)
+{
+	struct score_tally *tally = &score->tally[step.position];
+	struct sites_walk *walk = &one->walk;
+
+	if (walk->verdict == VERDICT_CRASHED) {
+		note_crash(score, &one->failure, step.number);
+	} else {
+		walk->verdict = verdict_of(&walk->chain, truth);
+		score->stops[walk->stop]++;
+	}
+	tally->verdicts[walk->verdict]++;
+	if (walk->verdict == VERDICT_EXACT)
+		return;
+	if (!tally->failed) {
+		tally->failed = true;
+		tally->first_step = step.number;
+		tally->first_pc = truth->entry[0];
+	}
+	tally->silent += sites_claims(walk);
+	sites_add(&score->sites, step, walk, truth);
+}
+
+void score_unjudged(struct score *score, const struct contestant *one,
+		    uint64_t step)
+{
+	if (one->walk.verdict == VERDICT_CRASHED) {
+		score->crashed_unjudged++;
+		note_crash(score, &one->failure, step);
+	}
+}
+
+static void begin_part(const char *type, const struct contestant *one,
+		       const struct task *task)
+{
+	log_begin(type);
+	log_put_word("walker", one->walker.name);
+	task_log_number(task);
+}
+
+static void log_totals(const struct score *score, const struct contestant *one,
+		       const struct task *task)
+{
+	struct score_tally total = { 0 };
+
+	for (size_t i = 0; i < POSITION_COUNT; i++) {
+		for (size_t verdict = 0; verdict < VERDICT_COUNT; verdict++)
+			total.verdicts[verdict] +=
+				score->tally[i].verdicts[verdict];
+		total.silent += score->tally[i].silent;
+	}
+	log_begin("walker");
+	log_put_word("name", one->walker.name);
+	task_log_number(task);
+	verdict_log_counts(total.verdicts, VERDICT_EXACT, VERDICT_CRASHED);
+	log_put_number("claimed", score->stops[FWALK_STOP_END]);
+	log_put_number("silent", total.silent);
+	log_put_number("sites", score->sites.count);
+	log_put_number("crashed_unjudged", score->crashed_unjudged);
+	if (contest_is_retired(one))
+		log_put_number("retired", score->retired);
+	log_end();
+}
+
+static void log_tally(const struct score_tally *tally, enum position position)
+{
+	log_put_word("name", position_name(position));
+	verdict_log_counts(tally->verdicts, VERDICT_EXACT, VERDICT_CRASHED);
+	log_put_number("silent", tally->silent);
+	if (tally->failed) {
+		log_put_number("step", tally->first_step);
+		log_put_address("pc", tally->first_pc);
+	}
+	log_end();
+}
+
+static void log_crash(const struct score_crash *crash)
+{
+	log_put_text("cause", crash->failure.cause);
+	log_put_number("count", crash->count);
+	log_put_number("step", crash->step);
+	if (crash->failure.pc)
+		log_put_address("pc", crash->failure.pc);
+	log_end();
+}
+
+void score_log(const struct score *score, const struct contestant *one,
+	       const struct task *task)
+{
+	log_totals(score, one, task);
+	for (enum fwalk_stop stop = 0; stop < FWALK_STOP_COUNT; stop++) {
+		if (!score->stops[stop])
+			continue;
+		begin_part("stop", one, task);
+		log_put_word("reason", fwalk_stop_name(stop));
+		log_put_number("count", score->stops[stop]);
+		log_end();
+	}
+	for (enum position each = 0; each < POSITION_COUNT; each++) {
+		begin_part("position", one, task);
+		log_tally(&score->tally[each], each);
+	}
+	for (size_t i = 0; i < SCORE_CRASHES && score->crashes[i].count; i++) {
+		begin_part("walker-crash", one, task);
+		log_crash(&score->crashes[i]);
+	}
+	sites_log(&score->sites, one->walker.name, task->number);
+}

@@ -1,0 +1,45 @@
+/* One walker's results on one task. */
+#ifndef SCORE_H
+#define SCORE_H
+
+#include "lib/harness/guarded.h"
+
+#define SCORE_CRASHES 8
+
+struct score_tally {
+	uint64_t verdicts[VERDICT_COUNT];
+	uint64_t silent;
+	uint64_t first_step, first_pc; /* of its first failure */
+	bool failed;
+};
+
+/* Crashes that have the same cause, at the same place in the walker. */
+struct score_crash {
+	struct guard_failure failure;
+	uint64_t count;
+	uint64_t step; /* the first */
+};
+
+/* Start with it zeroed, but for sites.max_examples. */
+struct score {
+	struct score_tally tally[POSITION_COUNT];
+	uint64_t stops[FWALK_STOP_COUNT];
+	uint64_t crashed_unjudged;
+	uint64_t retired; /* the last step at which it hung */
+	struct score_crash crashes[SCORE_CRASHES];
+	struct sites sites;
+};
+
+/* Gives the walker's latest walk its verdict, and counts it. */
+void score_walk(struct score *score, struct contestant *one,
+		struct sites_step step, const struct verdict_truth *truth);
+
+/* Where there is no truth, only a crash counts. */
+void score_unjudged(struct score *score, const struct contestant *one,
+		    uint64_t step);
+
+/* Writes the `walker` record, and those that belong to it. */
+void score_log(const struct score *score, const struct contestant *one,
+	       const struct task *task);
+
+#endif

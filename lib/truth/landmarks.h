@@ -1,0 +1,57 @@
+/* What the truth knows of a program: its functions, and its context switches. */
+#ifndef LANDMARKS_H
+#define LANDMARKS_H
+
+#include "lib/elf/elf.h"
+
+struct landmarks {
+	/* A bit for each halfword of [low, high): does a function start here? */
+	uint64_t low;
+	uint64_t high;
+	uint64_t *starts;
+	bool has_functions;
+	/* Likewise: does one whose size is known end here? */
+	uint64_t *ends;
+	/* Likewise: is it the return address of a call that has run? */
+	uint64_t *returns;
+
+	struct landmarks_range {
+		uint64_t start;
+		uint64_t end;
+	} * switches;
+	size_t switch_count;
+};
+
+/* Starts with no function and no switch. */
+void landmarks_init(struct landmarks *landmarks, uint64_t low, uint64_t high);
+void landmarks_add_function(struct landmarks *landmarks, uint64_t address);
+void landmarks_add_return(struct landmarks *landmarks, uint64_t address);
+
+/* Reads the symbols and .framewalk.switch, or ends the run. */
+void landmarks_from_elf(struct landmarks *landmarks, const struct elf *elf);
+
+bool landmarks_is_function(const struct landmarks *landmarks, uint64_t address);
+bool landmarks_is_return(const struct landmarks *landmarks, uint64_t address);
+
+/* Whether the symbols say anything of an address. Of the vDSO they do not. */
+bool landmarks_cover(const struct landmarks *landmarks, uint64_t address);
+
+/* Whether it is in the code but in no function, as when symbols are stripped. */
+bool landmarks_is_nameless(const struct landmarks *landmarks, uint64_t address);
+
+/* Whether two addresses are known to be in different functions, or in one. */
+bool landmarks_apart(const struct landmarks *landmarks, uint64_t a, uint64_t b);
+bool landmarks_together(const struct landmarks *landmarks, uint64_t a,
+			uint64_t b);
+
+static inline bool landmarks_in_switch(const struct landmarks *landmarks,
+				       uint64_t pc)
+{
+	for (size_t i = 0; i < landmarks->switch_count; i++)
+		if (pc >= landmarks->switches[i].start &&
+		    pc < landmarks->switches[i].end)
+			return true;
+	return false;
+}
+
+#endif

@@ -1,0 +1,133 @@
+/*
+ * The shadow stack: the calls that really executed and have not returned. It
+ * uses no unwind table, no frame pointer and no walker. docs/truth.md has its
+ * rules.
+ */
+#ifndef SHADOW_H
+#define SHADOW_H
+
+#include "lib/truth/branch.h"
+#include "lib/truth/landmarks.h"
+#include "lib/judge/position.h"
+#include "lib/judge/verdict.h"
+
+/* What an entry stands for, and so what its address is. */
+enum shadow_kind {
+	SHADOW_CALL, /* the return address */
+	SHADOW_INTERRUPTED, /* the pc at which a signal arrived */
+	SHADOW_HANDLER, /* the trampoline, to which its handler returns */
+	SHADOW_SWITCH, /* the pc at which a marked range was entered */
+	SHADOW_BOTTOM, /* none: a stack began here */
+};
+
+/* The registers in a signal frame that a chain depends on. */
+struct shadow_context {
+	uint64_t pc;
+	uint64_t sp;
+	uint64_t link;
+	uint64_t frame;
+};
+
+struct shadow_call {
+	uint64_t sp;
+	uint64_t serial : 56;
+	enum shadow_kind kind : 3;
+	bool millicode : 1;
+	/* Its target was not a function, so it may have only read the pc. */
+	bool doubtful : 1;
+	/* Of a switch: sp has been replaced since, not merely adjusted. */
+	bool leapt : 1;
+	/* Of an interruption: its handler has rewritten the context. */
+	bool edited : 1;
+	union {
+		struct position_frame position;
+		struct shadow_context delivered; /* of an interruption */
+	};
+};
+
+/*
+ * The running stack fills both arrays from their ends downward, so that the pc
+ * can be put in front of the return addresses and the truth read off without
+ * copying. Suspended stacks are parked at the start, in the same order.
+ *
+ *	| switch, calls, bottom | switch, calls, bottom | free | calls, bottom |
+ *	0                                          parked      top     capacity
+ */
+struct shadow {
+	struct landmarks *landmarks;
+	uint64_t *address;
+	struct shadow_call *call;
+	size_t parked;
+	size_t top; /* the newest entry */
+	size_t capacity; /* the running stack's bottom */
+	size_t switches; /* how many of its entries are a SHADOW_SWITCH, or edited */
+	size_t handlers; /* and how many a SHADOW_HANDLER */
+	size_t handler; /* the newest of those, or 0 until it is looked for */
+	uint64_t sp; /* at the current step */
+	uint64_t serial;
+	struct verdict_census census;
+};
+
+/* The memory that one more entry takes. */
+#define SHADOW_ENTRY_SIZE (sizeof(uint64_t) + sizeof(struct shadow_call))
+
+void shadow_init(struct shadow *shadow, struct landmarks *landmarks,
+		 size_t capacity, uint64_t sp);
+
+/* The next three return NULL, or how track was lost: this, if for want of room. */
+extern const char shadow_full[];
+
+/* `insn`, at `from`, has run and left the task at `pc` with `sp`. */
+const char *shadow_follow(struct shadow *shadow, const struct insn *insn,
+			  uint64_t from, uint64_t pc, uint64_t sp);
+
+/* A signal has interrupted `pc`. Its handler starts with `handler_sp`. */
+const char *shadow_enter_handler(struct shadow *shadow, uint64_t pc,
+				 uint64_t trampoline, uint64_t handler_sp);
+
+/* rt_sigreturn has left the task with these registers. */
+const char *shadow_leave_handler(struct shadow *shadow, uint64_t pc,
+				 uint64_t sp, uint64_t link);
+
+/* The signal frame of the newest handler that has not returned, or 0. */
+uint64_t shadow_signal_frame(struct shadow *shadow);
+
+/* What that frame holds now. Call it at each step, from the handler's first. */
+void shadow_watch_context(struct shadow *shadow,
+			  const struct shadow_context *saved);
+
+/* False in a context switch, and in a handler that interrupts or prepares one. */
+static inline bool shadow_has_truth(const struct shadow *shadow, uint64_t pc)
+{
+	return !shadow->switches && !landmarks_in_switch(shadow->landmarks, pc);
+}
+
+/* Good until the shadow stack next changes. */
+static inline struct verdict_truth shadow_truth(struct shadow *shadow,
+						uint64_t pc)
+{
+	shadow->address[shadow->top - 1] = pc;
+	return (struct verdict_truth){ &shadow->address[shadow->top - 1],
+				       shadow->capacity - shadow->top + 1,
+				       &shadow->census };
+}
+
+/* One activation of a function. */
+struct shadow_frame {
+	uint64_t sp; /* on entry; for a trampoline, the interrupted one */
+	uint64_t serial; /* from 1, in the order in which they began */
+	bool millicode;
+	bool signal; /* it is the trampoline's */
+};
+
+/* The activation in which entry `i` of the truth lies. */
+static inline struct shadow_frame shadow_frame(const struct shadow *shadow,
+					       size_t i)
+{
+	const struct shadow_call *call = &shadow->call[shadow->top + i];
+
+	return (struct shadow_frame){ call->sp, call->serial, call->millicode,
+				      call->kind == SHADOW_INTERRUPTED };
+}
+
+#endif
