@@ -3,7 +3,7 @@ import json
 import re
 import zlib
 
-from support.harness import execute, framewalk
+from support.harness import FRAMEWALK, execute, framewalk
 from support.machine import qemu_command
 
 TASK = "two_callers.c"
@@ -27,7 +27,7 @@ def bodies(log):
     return re.findall(r"^fw \d+ (.*) \*[0-9a-f]{8}$", log, re.M)
 
 
-def run_and_save(folder, arch, *arguments):
+def run_and_save(folder, arch, *arguments, command=FRAMEWALK):
     """Runs a command in `folder`. Returns its outcome, and its log."""
     folder.mkdir(exist_ok=True)
     log, qemu = folder.parent / "console", folder.parent / "qemu"
@@ -35,7 +35,7 @@ def run_and_save(folder, arch, *arguments):
     qemu.write_text(f'#!/bin/sh\nexec 3>&1\nqemu-system-{arch} "$@" |'
                     f' tee /dev/fd/3 >"{log}"\n')
     qemu.chmod(0o755)
-    done = framewalk(*arguments, "--qemu", qemu, cwd=folder, status=None)
+    done = execute(command, *arguments, "--qemu", qemu, cwd=folder, status=None)
     # A command that the report suggests repeats the option.
     done.stdout, done.stderr = (text.replace(f" --qemu {qemu}", "")
                                 for text in (done.stdout, done.stderr))
