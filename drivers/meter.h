@@ -8,7 +8,7 @@
 #include "arch/context.h"
 
 extern struct meter {
-	bool exact; /* if not, the functions below give nothing of use */
+	bool exact; /* if not, the results below are meaningless */
 	unsigned int shift;
 	uint64_t overhead; /* instructions of trap.S between its two readings */
 } meter;

@@ -1,4 +1,4 @@
-/* The machine: what its loader left for us, its console, and its off switch. */
+/* The machine: what its loader passed, its console, and powering off. */
 #ifndef PLATFORM_H
 #define PLATFORM_H
 
@@ -15,7 +15,7 @@ struct platform_range {
 struct platform {
 	const char *arguments;
 	struct platform_range ram;
-	struct platform_range spare; /* the part above us that nobody reserves */
+	struct platform_range spare; /* the unreserved RAM above the firmware */
 	struct platform_range initrd;
 	struct platform_range boot_data; /* to be kept: the device tree */
 	uint64_t boot_cpu; /* this hart's id, or this CPU's address */

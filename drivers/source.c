@@ -23,7 +23,7 @@ void source_arm(const struct source *source, uint64_t distance)
 void source_set_alarm(const struct source *source, uint64_t distance)
 {
 	source->driver->set_alarm(counts_for(source, distance));
-	/* The last alarm may have gone off unheard. */
+	/* The last alarm's interrupt may still be pending. */
 	source->driver->disarm();
 }
 

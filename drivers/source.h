@@ -1,5 +1,5 @@
 /*
- * Interrupt sources, proved and calibrated.
+ * Interrupt sources, tested and calibrated.
  *
  * A source is *exact* if it can interrupt a task after any given number of
  * instructions, and then distances are in instructions. Otherwise they are in
@@ -94,7 +94,7 @@ static inline struct source_stop source_run(const struct source *source,
 	    !source->driver->needs_disarm)
 		return (struct source_stop){ TRAP_INTERRUPT, wanted };
 
-	/* The detour may also come just after a system call has trapped. */
+	/* The SBI may also take the interrupt after a system call's trap. */
 	if (stop.trap == TRAP_INTERRUPT || stop.distance > wanted)
 		stop.distance -= smaller(source->detour, stop.distance);
 	source->driver->disarm();

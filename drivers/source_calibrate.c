@@ -88,7 +88,7 @@ await_phase(uint64_t origin, uint64_t phase, uint64_t phases)
 	trial_run(ahead * ((phases + 1) / TRIAL_LAP) % phases + 1);
 }
 
-static bool ever_off(const struct source *source, enum side side)
+static bool ever_misses(const struct source *source, enum side side)
 {
 	uint64_t distance = worst_distance(source, side);
 	uint64_t phases = phases_of(source);
@@ -115,7 +115,7 @@ static uint64_t find_edge(struct source *source, uint64_t guess, enum side side)
 
 	while (low < high) {
 		source->lead = low + (high - low) / 2;
-		if (ever_off(source, side) == (side == LATE))
+		if (ever_misses(source, side) == (side == LATE))
 			high = source->lead;
 		else
 			low = source->lead + 1;

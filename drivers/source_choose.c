@@ -5,7 +5,7 @@
 #include "lib/base/report.h"
 #include "lib/log/log_writer.h"
 
-static bool delivers(const struct source_driver *driver, const char *event)
+static bool counts_event(const struct source_driver *driver, const char *event)
 {
 	return strcmp(driver->event, event) == 0 ||
 	       (driver->stands_in && strcmp(event, "instructions") == 0);
@@ -50,10 +50,10 @@ static bool find(struct source *source, struct search *search,
 		const struct source_driver *driver = source_drivers[i];
 		const char *problem;
 
-		/* One that stands in for the PMU comes up twice. */
+		/* A timer that can replace the PMU is tried twice. */
 		if (driver == search->failed ||
 		    (name && strcmp(name, driver->name) != 0) ||
-		    (event && !delivers(driver, event)))
+		    (event && !counts_event(driver, event)))
 			continue;
 		if (search->failed)
 			report_notice("%s is unusable: %s; falling back to %s",

@@ -1,4 +1,4 @@
-/* Setting a source up, and proving it by a trial interrupt. */
+/* Setting a source up, and testing it with one interrupt. */
 #include "drivers/meter.h"
 #include "drivers/source.h"
 #include "drivers/trial.h"
@@ -18,7 +18,7 @@
 
 #define LEAD_TRIALS 3
 
-static const char *prove(const struct source *source)
+static const char *test_interrupt(const struct source *source)
 {
 	int rounds = meter.exact ? METERED_PATIENCE : PROOF_PATIENCE;
 	int trap = TRAP_SYSCALL;
@@ -35,7 +35,7 @@ static const char *prove(const struct source *source)
 	return NULL;
 }
 
-static bool gets_going(const struct source *source)
+static bool makes_progress(const struct source *source)
 {
 	struct context context;
 
@@ -48,10 +48,10 @@ static bool gets_going(const struct source *source)
 	return true;
 }
 
-/* Without an allowance for arming, a short period would starve the task. */
+/* Without an allowance for arming, a short period would run no instruction. */
 static void estimate_lead(struct source *source)
 {
-	while (source->lead < SOURCE_MAX_DISTANCE && !gets_going(source))
+	while (source->lead < SOURCE_MAX_DISTANCE && !makes_progress(source))
 		source->lead += source->lead / 8 + 64;
 }
 
@@ -71,7 +71,7 @@ const char *source_open(struct source *source,
 				   .per = NANOSECONDS / divisor };
 	trial_prepare();
 	meter_calibrate();
-	problem = prove(source);
+	problem = test_interrupt(source);
 	if (problem)
 		return problem;
 

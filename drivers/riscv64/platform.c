@@ -34,7 +34,7 @@ const struct source_driver *const source_drivers[] = {
 static bool semihosting;
 static bool debug_console; /* it replaces the two legacy console calls */
 static bool own_uart;
-static int64_t early_input = -1; /* read before anyone asked for it */
+static int64_t early_input = -1; /* read early, and kept for read_byte() */
 
 /* The two shifts mark the ebreak. All three must be full-size, on one page. */
 static void semihost(uint64_t operation, const void *argument)
@@ -63,7 +63,7 @@ void platform_open_console(void)
 {
 	struct context probe;
 
-	/* With nobody listening, the ebreak is an ordinary breakpoint. */
+	/* With semihosting off, the ebreak is an ordinary breakpoint. */
 	semihosting = context_call(&probe, try_semihosting, NULL, NULL) ==
 		      TRAP_DONE;
 	debug_console = sbi_has(SBI_EXT_DBCN);
@@ -182,7 +182,7 @@ static void write_by_sbi(const char *text, size_t size)
 
 void platform_write(const char *text, size_t size)
 {
-	/* Unlike SYS_WRITE, it waits for a slow reader where we cannot see it. */
+	/* Unlike SYS_WRITE, SYS_WRITE0 blocks until the host has read it all. */
 	if (semihosting)
 		semihost(SYS_WRITE0, text);
 	else if (own_uart)

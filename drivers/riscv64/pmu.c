@@ -39,7 +39,7 @@ static void pmu_disarm(void)
 	stop();
 	/*
 	 * QEMU 7.2 keeps a stopped counter's deadline unless it is given an
-	 * earlier one, and would interrupt the next period there. Use it up.
+	 * earlier one, and it would fire in the next period. Make it expire now.
 	 */
 	if (!(csr_read(sip) & LCOFI)) {
 		pmu_arm(1);

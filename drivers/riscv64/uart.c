@@ -125,7 +125,7 @@ bool uart_open(const struct fdt *fdt)
 	} else {
 		return false;
 	}
-	/* The SBI may keep it for itself. */
+	/* The SBI may deny S-mode access to the UART. */
 	context_call(&context, probe, &answers, NULL);
 	return answers;
 }

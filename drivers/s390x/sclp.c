@@ -1,6 +1,6 @@
 /*
- * A request is a command and a control block (the SCCB) of up to a page, in
- * which the answer comes back. A service-signal interruption says when.
+ * A request is a command and a control block (the SCCB) of up to a page, which
+ * gets the answer. A service-signal interruption follows it.
  */
 #include "drivers/s390x/sclp.h"
 

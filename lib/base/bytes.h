@@ -1,4 +1,4 @@
-/* The little of <string.h> that the supervisor and its compiler need. */
+/* The parts of <string.h> that the supervisor and its compiler need. */
 #ifndef BYTES_H
 #define BYTES_H
 

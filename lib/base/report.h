@@ -25,7 +25,7 @@ void report_init(void (*power_off)(bool success));
 /* Fills `to` with as much as fits before a zero byte. Returns the length. */
 size_t format_text(char *to, size_t room, const char *format, va_list values);
 
-/* From now on there is no log: text goes to `write`, and errors bail out. */
+/* Replaces the log by plain text to `write`. An error prints "Bail out!". */
 void report_plainly(void (*write)(const char *text, size_t size));
 bool report_is_plain(void);
 

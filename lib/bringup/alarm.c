@@ -14,7 +14,7 @@
 
 #define QUICK_PATIENCE 10000
 #define STEADY_PATIENCE (UINT64_C(1) << 22)
-/* Long enough for a busy host to get round to the emulator's timer thread. */
+/* Long enough for a busy host to schedule the emulator's timer thread. */
 #define UNSTEADY_PATIENCE (UINT64_C(1) << 29)
 #define PATIENCE_PERIODS 16
 /* An emulator's speed varies severalfold from one moment to the next. */
@@ -29,7 +29,7 @@
 /* For a clock that does tick, such as one of 32 kHz on a fast core. */
 #define LONGEST_PERIOD (UINT64_C(1) << 22)
 
-/* A request may stay up for a moment after its cause has gone. */
+/* An interrupt may stay pending for a moment after its cause has gone. */
 #define SETTLING_LAPS 64
 #define STALE_INTERRUPTS 4
 
@@ -106,7 +106,7 @@ void alarm_calibrate(void)
 		*state = (struct alarm_state){ .laps = pace.period };
 		if ((*each)->counts_events)
 			state->period = TRIAL_LAP * pace.period;
-		else /* If its clock traps, the checks will say so. */
+		else /* The checks report a clock that traps. */
 			context_call(&guard, measure, (void *)*each, NULL);
 	}
 }
@@ -124,7 +124,7 @@ static void try_quietly(void *alarm)
 	alarm_quiet(alarm);
 }
 
-static bool is_proved(const struct alarm *alarm)
+static bool has_interrupted(const struct alarm *alarm)
 {
 	struct context guard;
 
@@ -133,15 +133,15 @@ static bool is_proved(const struct alarm *alarm)
 	return alarm->state->trial == ALARM_WORKS;
 }
 
-bool alarm_open_proved(const struct alarm *alarm)
+bool alarm_open_working(const struct alarm *alarm)
 {
 	return alarm_open(alarm) &&
-	       (is_proved(alarm) || check_skip("needs %s", alarm->proof));
+	       (has_interrupted(alarm) || check_skip("needs %s", alarm->needs));
 }
 
 bool alarm_works(const struct alarm *alarm)
 {
-	return !alarm->open(alarm) && is_proved(alarm);
+	return !alarm->open(alarm) && has_interrupted(alarm);
 }
 
 uint64_t alarm_patience(const struct alarm *alarm)
@@ -150,7 +150,7 @@ uint64_t alarm_patience(const struct alarm *alarm)
 }
 
 /* A timer that works, and whose interrupt can be told from this alarm's. */
-static const struct alarm *find_witness(const struct alarm *alarm)
+static const struct alarm *find_reference(const struct alarm *alarm)
 {
 	for (const struct alarm *const *each = alarm_table; *each; each++)
 		if (!(*each)->counts_events && (*each)->cause != alarm->cause &&
@@ -159,21 +159,21 @@ static const struct alarm *find_witness(const struct alarm *alarm)
 	return NULL;
 }
 
-/* Returns true if another interrupt comes before the witness's. */
-static bool forestalls(const struct alarm *witness)
+/* Returns true if another interrupt comes before the reference timer's. */
+static bool comes_before(const struct alarm *reference)
 {
 	bool other = false, due = false;
 
 	for (int i = 0; i < STALE_INTERRUPTS && !other && !due; i++) {
-		uint64_t deadline = alarm_start(witness);
+		uint64_t deadline = alarm_start(reference);
 
-		if (user_spin_for(alarm_patience(witness)) != TRAP_INTERRUPT)
+		if (user_spin_for(alarm_patience(reference)) != TRAP_INTERRUPT)
 			break;
-		other = machine_interrupt_cause() != witness->cause;
-		due = alarm_is_due(witness, deadline);
+		other = machine_interrupt_cause() != reference->cause;
+		due = alarm_is_due(reference, deadline);
 	}
-	witness->cancel();
-	witness->enable(false);
+	reference->cancel();
+	reference->enable(false);
 	return other;
 }
 
@@ -183,7 +183,7 @@ static bool forestalls(const struct alarm *witness)
  */
 bool alarm_comes(const struct alarm *alarm, uint64_t laps)
 {
-	const struct alarm *witness = find_witness(alarm);
+	const struct alarm *reference = find_reference(alarm);
 
 	if (!pace.steady)
 		laps *= UNSTEADY_SLACK;
@@ -191,9 +191,9 @@ bool alarm_comes(const struct alarm *alarm, uint64_t laps)
 		return true;
 	if (pace.steady)
 		return false;
-	if (!witness)
+	if (!reference)
 		return user_spin_for(pace.patience) == TRAP_INTERRUPT;
-	return forestalls(witness) || user_spin_for(laps) == TRAP_INTERRUPT;
+	return comes_before(reference) || user_spin_for(laps) == TRAP_INTERRUPT;
 }
 
 bool alarm_arrives(const struct alarm *alarm)

@@ -2,8 +2,8 @@
  * An alarm is an interrupt source as its specification has it, without the
  * workarounds of drivers/, which would hide what the checks look for.
  *
- * Every wait is a number of laps of a user-mode loop, since the clocks are among
- * the suspects.
+ * Every wait is a number of laps of a user-mode loop, since the clocks are
+ * under test too.
  */
 #ifndef ALARM_H
 #define ALARM_H
@@ -11,7 +11,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* How long and how often. */
+/* The lengths of the checks' waits, and their repetitions. */
 extern struct pace {
 	/*
 	 * The clocks keep step with the instructions. They do not on an emulator
@@ -41,7 +41,7 @@ struct alarm_state {
 
 struct alarm {
 	const char *name;
-	const char *proof; /* the check that fails if it never interrupts */
+	const char *needs; /* the check that fails if it never interrupts */
 	uint64_t cause; /* as machine_interrupt_cause() gives it */
 	uint64_t resolution; /* by how much its clock may seem to lag */
 	bool counts_events; /* about one an instruction, so it needs no calibration */
@@ -78,9 +78,9 @@ bool alarm_has_ticked(const struct alarm *alarm);
 bool alarm_open(const struct alarm *alarm);
 
 /* The same, if it has also been seen to interrupt. */
-bool alarm_open_proved(const struct alarm *alarm);
+bool alarm_open_working(const struct alarm *alarm);
 
-/* Opens it and says that, with no effect on the verdict. */
+/* Opens it, and says whether it interrupts. The verdict does not change. */
 bool alarm_works(const struct alarm *alarm);
 
 /* Arms it, and records whether it interrupts. Leaves that interrupt pending. */
@@ -92,7 +92,7 @@ uint64_t alarm_start(const struct alarm *alarm);
 /* Whether it interrupts within `laps`, plus whatever an emulator's host adds. */
 bool alarm_comes(const struct alarm *alarm, uint64_t laps);
 
-/* The same, with all the patience that an interrupt which must come gets. */
+/* The same, waiting until the interrupt counts as lost. */
 bool alarm_arrives(const struct alarm *alarm);
 
 /* The same, and the check fails if none comes. */

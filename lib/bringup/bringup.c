@@ -1,7 +1,7 @@
 /*
  * Runs the checks on one CPU after another. Only one is ever at work: it starts
- * the next, sees that arrive, and stops for good. So nothing here needs a lock,
- * and no CPU depends on being woken by another.
+ * the next, waits until that runs, and halts. So nothing here needs a lock, and
+ * no CPU depends on being woken by another.
  */
 #include "lib/bringup/bringup.h"
 
@@ -144,7 +144,7 @@ static bool check_other_cpus(void)
 		select_cpu(cpus.current + 1);
 		tap_begin(cpus.label, check_table);
 		reset();
-		/* This comes back only if the CPU does not start. */
+		/* This returns only if the CPU does not start. */
 		user_expect(&guard, context_call(&guard, start_cpu, NULL, NULL),
 			    TRAP_DONE);
 		reset();

@@ -130,7 +130,7 @@ void check_chains(const void *subject)
 	uint64_t samples = 0, seen[PATHS] = { 0 };
 	struct context context;
 
-	if (!alarm_open_proved(alarm) || !(table || build_table()))
+	if (!alarm_open_working(alarm) || !(table || build_table()))
 		return;
 	user_start(&context, graph_root, 0);
 	while (samples < pace.repeats || !seen[LEAF_BY_LEFT] ||
@@ -146,7 +146,7 @@ void check_chains(const void *subject)
 		*user_argument(&context, 0) = rounds;
 		alarm->cancel();
 		alarm->enable(true);
-		/* The period grows, so that it cannot keep step with the task. */
+		/* The period grows, so that samples cover the whole loop. */
 		alarm->arm((int64_t)(alarm->state->period *
 				     (SPARE_SAMPLES + samples++) /
 				     SPARE_SAMPLES));

@@ -14,7 +14,7 @@
 #define BUCKET_BITS 2
 #define BUCKETS 24
 
-/* A period may be stretched to twice this, which is within the patience. */
+/* A period may be stretched to twice this, and still not time out. */
 #define LONG_STRETCH 4
 
 static uint64_t skid_of(struct context *context, uint64_t laps)
@@ -49,7 +49,7 @@ void check_skid(const void *subject)
 	uint64_t missing_bits, stretch = 1;
 	bool measured = false;
 
-	if (!alarm_open_proved(alarm))
+	if (!alarm_open_working(alarm))
 		return;
 	missing_bits = alarm->watch ? alarm->watch() : 0;
 	for (unsigned int i = 0; i < pace.repeats; i++) {

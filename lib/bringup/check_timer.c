@@ -6,7 +6,7 @@
 
 #define READINGS_PER_REPEAT 8
 
-/* A timer's request may take a moment to fall. Waits that out, masked. */
+/* An interrupt may stay pending for a moment. Waits, then unmasks it. */
 static void unmask_when_settled(const struct alarm *alarm)
 {
 	alarm->enable(false);
@@ -68,7 +68,7 @@ void check_once(const void *subject)
 	const struct alarm *alarm = subject;
 	uint64_t deadline;
 
-	if (!alarm_open_proved(alarm))
+	if (!alarm_open_working(alarm))
 		return;
 	deadline = alarm_start(alarm);
 	if (!alarm_wait(alarm))
@@ -84,7 +84,7 @@ void check_never_early(const void *subject)
 {
 	const struct alarm *alarm = subject;
 
-	if (!alarm_open_proved(alarm))
+	if (!alarm_open_working(alarm))
 		return;
 	for (unsigned int i = 0; i < pace.repeats; i++) {
 		uint64_t counts = alarm->state->period * (i % 4 + 1) / 2 + i;
@@ -110,7 +110,7 @@ void check_cancel(const void *subject)
 	const struct alarm *alarm = subject;
 	uint64_t counts = alarm->state->period;
 
-	if (!alarm_open_proved(alarm))
+	if (!alarm_open_working(alarm))
 		return;
 	for (int i = 0; i < ALARM_ATTEMPTS; i++, counts *= ALARM_BACK_OFF) {
 		uint64_t deadline = alarm->arm((int64_t)counts);
@@ -147,7 +147,7 @@ void check_mask(const void *subject)
 	struct context supervisor;
 	uint64_t deadline;
 
-	if (!alarm_open_proved(alarm))
+	if (!alarm_open_working(alarm))
 		return;
 	alarm->enable(false);
 	deadline = alarm->arm((int64_t)alarm->state->period);
@@ -164,13 +164,13 @@ void check_mask(const void *subject)
 			   "none");
 }
 
-/* The request is a level: it falls when the deadline moves, taken or not. */
+/* Moving the deadline ahead must clear a pending interrupt, taken or not. */
 void check_withdraw(const void *subject)
 {
 	const struct alarm *alarm = subject;
 	uint64_t deadline;
 
-	if (!alarm_open_proved(alarm))
+	if (!alarm_open_working(alarm))
 		return;
 	deadline = alarm->arm((int64_t)alarm->state->period);
 	alarm->await(alarm);
@@ -185,7 +185,7 @@ void check_past(const void *subject)
 {
 	const struct alarm *alarm = subject;
 
-	if (!alarm_open_proved(alarm))
+	if (!alarm_open_working(alarm))
 		return;
 	alarm->arm(-(int64_t)alarm->state->period);
 	alarm->enable(true);

@@ -1,4 +1,4 @@
-/* The known defects of platforms, matched by what they report about themselves. */
+/* The known defects of platforms, matched by the versions that they report. */
 #ifndef ERRATA_H
 #define ERRATA_H
 

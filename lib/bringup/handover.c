@@ -24,7 +24,7 @@ struct handover {
 	uint64_t progress;
 };
 
-/* Of arriving and being abandoned, only the first happens. */
+/* The new CPU's arrival races with the time-out. Only one takes effect. */
 static bool advance(struct handover *handover, enum progress to)
 {
 	uint64_t from = AWAITED;
@@ -52,7 +52,7 @@ static void arrive(struct machine_start *start)
 /*
  * An emulator that runs its CPUs in turns may never leave one that spins. So
  * sleep, if there is a timer to end the sleep. Once the other CPU has arrived,
- * the run's variables are its own: this touches none.
+ * it owns the run's variables, so this touches none.
  */
 static void await(struct handover *handover, const struct alarm *timer,
 		  struct alarm_state pacing, uint64_t patience)

@@ -30,8 +30,8 @@ static uint64_t number;
 static uint64_t totals[VERDICTS];
 static bool excuse_errata;
 
-static void conclude(enum verdict verdict, const char *expected,
-		     const char *seen, va_list values)
+static void set_verdict(enum verdict verdict, const char *expected,
+			const char *seen, va_list values)
 {
 	if (current.verdict != PASSED)
 		return;
@@ -46,7 +46,7 @@ bool check_fail(const char *expected, const char *seen, ...)
 	va_list values;
 
 	va_start(values, seen);
-	conclude(FAILED, expected, seen, values);
+	set_verdict(FAILED, expected, seen, values);
 	va_end(values);
 	return false;
 }
@@ -56,7 +56,7 @@ bool check_skip(const char *reason, ...)
 	va_list values;
 
 	va_start(values, reason);
-	conclude(SKIPPED, "", reason, values);
+	set_verdict(SKIPPED, "", reason, values);
 	va_end(values);
 	return false;
 }

@@ -4,7 +4,7 @@
 
 #include "arch/context.h"
 
-/* The most stack that it needs. That must not be where the fault's frames lie. */
+/* The stack that crash_report() needs, apart from the one that faulted. */
 #define CRASH_STACK_SIZE (32u << 10)
 
 /*

@@ -18,7 +18,7 @@ static int ask_kernel(int clock, struct timespec *time)
 	return (int)user_call(USER_CLOCK_GETTIME, clock, (long)time, 0);
 }
 
-/* Only a task that reads a clock pays for finding the vDSO. */
+/* The vDSO is looked up at the first call, not at the task's start. */
 static int read_clock(struct _reent *reent, enum linux_clock clock,
 		      struct timespec *time)
 {

@@ -1,4 +1,4 @@
-/* Signals. Where newlib would only pretend, these make Linux's system calls. */
+/* Signals. newlib only simulates them, so these make Linux's system calls. */
 #include <framewalk.h>
 #include <setjmp.h>
 #include <signal.h>

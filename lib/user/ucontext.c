@@ -13,7 +13,7 @@
 void __context_start(void);
 _Noreturn void __context_load(const ucontext_t *context);
 
-/* It jumps to these three, with the registers saved or the coroutine over. */
+/* context.S jumps to these, after saving registers or at a coroutine's end. */
 int __context_get(ucontext_t *context);
 int __context_swap(ucontext_t *from, const ucontext_t *to);
 _Noreturn void __context_end(const ucontext_t *link);

@@ -69,12 +69,12 @@ static void sstc_touch(void *unused)
 static const char *sstc_open(const struct alarm *alarm)
 {
 	(void)alarm;
-	return machine_can(sstc_touch) ? NULL : "no Sstc";
+	return machine_runs_safely(sstc_touch) ? NULL : "no Sstc";
 }
 
 const struct alarm alarm_sstc = {
 	.name = "sstc",
-	.proof = "timer/sstc/fires",
+	.needs = "timer/sstc/fires",
 	.cause = IRQ_TIMER,
 	.state = &(struct alarm_state){ 0 },
 	.open = sstc_open,
@@ -110,7 +110,7 @@ static const char *sbi_open(const struct alarm *alarm)
 
 const struct alarm alarm_sbi_timer = {
 	.name = "sbi-timer",
-	.proof = "timer/sbi-timer/fires",
+	.needs = "timer/sbi-timer/fires",
 	.cause = IRQ_TIMER,
 	.state = &(struct alarm_state){ 0 },
 	.open = sbi_open,
@@ -163,7 +163,7 @@ static uint64_t pmu_watch(void)
 
 #define PMU_ALARM(event)                                                \
 	{                                                               \
-		.name = "pmu-" event, .proof = "pmu/overflow/" event,   \
+		.name = "pmu-" event, .needs = "pmu/overflow/" event,   \
 		.cause = IRQ_OVERFLOW, .counts_events = true,           \
 		.state = &(struct alarm_state){ 0 }, .open = pmu_open,  \
 		.read = pmu_read, .arm = pmu_arm, .cancel = pmu_cancel, \

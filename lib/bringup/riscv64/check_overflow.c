@@ -9,7 +9,7 @@
 /* A prime, so that the wrap comes to fall on every instruction of a short loop. */
 #define SWEEP_STRIDE UINT64_C(37)
 
-/* A deadline that passes before the restart leaves no trace, so try later ones. */
+/* A deadline that passes before the restart cannot be seen, so try later ones. */
 #define STEADY_ATTEMPTS 2
 #define UNSTEADY_ATTEMPTS 4
 
@@ -38,7 +38,7 @@ void check_overflow(const void *subject)
 void check_scountovf(const void *subject)
 {
 	(void)subject;
-	if (!alarm_open_proved(alarm))
+	if (!alarm_open_working(alarm))
 		return;
 	counter_start(counter, counter_far(counter));
 	if (!check_equal("OF before the wrap", 0, counter_overflowed(counter)))
@@ -52,11 +52,11 @@ void check_scountovf(const void *subject)
 	check_equal("OF after a restart", 0, counter_overflowed(counter));
 }
 
-/* Some drivers have got one sample and no more. */
+/* Catches a counter that interrupts only once. */
 void check_rearm(const void *subject)
 {
 	(void)subject;
-	if (!alarm_open_proved(alarm))
+	if (!alarm_open_working(alarm))
 		return;
 	for (unsigned int i = 0; i < 2 * pace.repeats; i++) {
 		alarm_start(alarm);
@@ -80,7 +80,7 @@ void check_rearm(const void *subject)
 void check_lost_overflow(const void *subject)
 {
 	(void)subject;
-	if (!alarm_open_proved(alarm))
+	if (!alarm_open_working(alarm))
 		return;
 	for (unsigned int i = 0; i < 2 * pace.repeats; i++) {
 		uint64_t preload = alarm->state->period + SWEEP_STRIDE * i;
@@ -141,7 +141,7 @@ void check_stopped_silent(const void *subject)
 	uint64_t laps;
 
 	(void)subject;
-	if (!alarm_open_proved(alarm) ||
+	if (!alarm_open_working(alarm) ||
 	    !(laps = stop_short(alarm->state->period)))
 		return;
 	/* Configuring a counter must not start it, nor its neighbour. */
@@ -153,7 +153,7 @@ void check_stopped_silent(const void *subject)
 void check_from_zero(const void *subject)
 {
 	(void)subject;
-	if (!alarm_open_proved(alarm))
+	if (!alarm_open_working(alarm))
 		return;
 	counter_start(counter, 0);
 	is_silent_for(pace.period, "silence from a counter that starts at 0");
@@ -164,7 +164,7 @@ void check_stale_deadline(const void *subject)
 	uint64_t laps = alarm->state->period;
 
 	(void)subject;
-	if (!alarm_open_proved(alarm))
+	if (!alarm_open_working(alarm))
 		return;
 	for (int i = pace.steady ? STEADY_ATTEMPTS : UNSTEADY_ATTEMPTS; i;
 	     i--) {
@@ -183,7 +183,7 @@ void check_shared_deadline(const void *subject)
 	struct counter other;
 
 	(void)subject;
-	if (!alarm_open_proved(alarm) ||
+	if (!alarm_open_working(alarm) ||
 	    !counter_need(&other, PMU_HW_CPU_CYCLES, 0))
 		return;
 	counter_start(&other, counter_far(&other));
@@ -200,7 +200,7 @@ void check_same_event(const void *subject)
 	struct counter second;
 
 	(void)subject;
-	if (!alarm_open_proved(alarm) ||
+	if (!alarm_open_working(alarm) ||
 	    !counter_need(&second, PMU_HW_INSTRUCTIONS, 0))
 		return;
 	counter_start(counter, counter_far(counter));

@@ -16,13 +16,13 @@
 #define FILTER_PERIODS 4
 #define MOST_INHIBITED 25 /* percent */
 
-static const struct counter_census *need_pmu(void)
+static const struct counter_list *need_pmu(void)
 {
-	const struct counter_census *census = counter_census();
+	const struct counter_list *found = counter_list();
 
-	if (!census)
+	if (!found)
 		check_skip("the SBI has no PMU extension");
-	return census;
+	return found;
 }
 
 static bool returns(const char *call, int64_t expected, int64_t seen)
@@ -38,14 +38,14 @@ static bool returns(const char *call, int64_t expected, int64_t seen)
 /* An SBI may keep a counter closed until it is configured, so none is read. */
 void check_discovery(const void *subject)
 {
-	const struct counter_census *census = need_pmu();
+	const struct counter_list *found = need_pmu();
 	uint64_t hardware = 0, firmware = 0, csrs = 0;
 
 	(void)subject;
-	if (!census ||
+	if (!found ||
 	    !returns("num_counters", 0, pmu_call(PMU_NUM_COUNTERS, 0).error))
 		return;
-	for (uint64_t i = 0; i < smaller(census->total, PLAUSIBLE_COUNTERS);
+	for (uint64_t i = 0; i < smaller(found->total, PLAUSIBLE_COUNTERS);
 	     i++) {
 		struct sbi_result info = pmu_call(PMU_GET_INFO, i);
 		uint64_t csr = PMU_INFO_CSR(info.value);
@@ -64,9 +64,9 @@ void check_discovery(const void *subject)
 			hardware++;
 		}
 	}
-	if (hardware + firmware == 0 || census->total > PLAUSIBLE_COUNTERS)
+	if (hardware + firmware == 0 || found->total > PLAUSIBLE_COUNTERS)
 		check_fail("a count of counters that get_info describes",
-			   "%lu, with %lu described", census->total,
+			   "%lu, with %lu described", found->total,
 			   hardware + firmware);
 	check_note("%lu hardware and %lu firmware counters", hardware,
 		   firmware);
@@ -84,12 +84,12 @@ void check_invalid_counter(const void *subject)
 		{ "stop", PMU_STOP },
 		{ "fw_read", PMU_FW_READ },
 	};
-	const struct counter_census *census = need_pmu();
+	const struct counter_list *found = need_pmu();
 
 	(void)subject;
-	for (size_t i = 0; census && i < COUNT_OF(calls); i++)
+	for (size_t i = 0; found && i < COUNT_OF(calls); i++)
 		returns(calls[i].name, SBI_ERR_INVALID_PARAM,
-			pmu_call(calls[i].function, census->total + 1, 1, 0,
+			pmu_call(calls[i].function, found->total + 1, 1, 0,
 				 PMU_HW_INSTRUCTIONS)
 				.error);
 }
@@ -97,15 +97,15 @@ void check_invalid_counter(const void *subject)
 /* Only the SBI can count its own calls. */
 void check_unsupported_event(const void *subject)
 {
-	const struct counter_census *census = need_pmu();
+	const struct counter_list *found = need_pmu();
 
 	(void)subject;
-	if (census && !census->programmable)
+	if (found && !found->programmable)
 		check_skip("the hart has no programmable counter");
-	else if (census)
+	else if (found)
 		returns("config_matching", SBI_ERR_NOT_SUPPORTED,
-			pmu_call(PMU_CONFIG_MATCHING, 0, census->programmable,
-				 0, PMU_FW_SET_TIMER)
+			pmu_call(PMU_CONFIG_MATCHING, 0, found->programmable, 0,
+				 PMU_FW_SET_TIMER)
 				.error);
 }
 
@@ -179,7 +179,7 @@ void check_stop(const void *subject)
 			   first, second);
 }
 
-/* The values lie too far apart for counting to bridge, in either order. */
+/* The values lie too far apart for either to count up to the other. */
 void check_initial_value(const void *subject)
 {
 	static const int64_t quarters[] = { 2, 4, 1 };

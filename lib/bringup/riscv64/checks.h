@@ -12,10 +12,10 @@ extern const struct alarm alarm_instructions, alarm_cycles;
 extern bool machine_has_pmu_node;
 
 /* Whether this SBI is known to start a hart at the boot entry now and then. */
-extern bool machine_start_may_stray;
+extern bool machine_has_start_race;
 
 /* Whether `function` runs without a trap. */
-bool machine_can(void (*function)(void *));
+bool machine_runs_safely(void (*function)(void *));
 
 void check_closed_user_memory(const void *subject);
 

@@ -6,7 +6,7 @@
 #define SET_SIZE 64
 #define FAR_BITS 44
 
-static struct counter_census census;
+static struct counter_list found;
 static uint64_t infos[SET_SIZE];
 static bool counted;
 static uint64_t taken;
@@ -16,15 +16,15 @@ void counter_forget(void)
 	counted = false;
 }
 
-const struct counter_census *counter_census(void)
+const struct counter_list *counter_list(void)
 {
 	if (counted)
-		return &census;
+		return &found;
 	if (!sbi_has(SBI_EXT_PMU))
 		return NULL;
-	census = (struct counter_census){ pmu_call(PMU_NUM_COUNTERS, 0).value,
-					  0, 0 };
-	for (uint64_t i = 0; i < smaller(census.total, SET_SIZE); i++) {
+	found = (struct counter_list){ pmu_call(PMU_NUM_COUNTERS, 0).value, 0,
+				       0 };
+	for (uint64_t i = 0; i < smaller(found.total, SET_SIZE); i++) {
 		struct sbi_result info = pmu_call(PMU_GET_INFO, i);
 		uint64_t csr = PMU_INFO_CSR(info.value);
 
@@ -32,12 +32,12 @@ const struct counter_census *counter_census(void)
 		if (info.error)
 			continue;
 		if (PMU_INFO_IS_FIRMWARE(info.value))
-			census.firmware |= UINT64_C(1) << i;
+			found.firmware |= UINT64_C(1) << i;
 		else if (csr >= CSR_HPMCOUNTER3 && csr <= CSR_HPMCOUNTER31)
-			census.programmable |= UINT64_C(1) << i;
+			found.programmable |= UINT64_C(1) << i;
 	}
 	counted = true;
-	return &census;
+	return &found;
 }
 
 static void touch_scountovf(void *unused)
@@ -48,7 +48,7 @@ static void touch_scountovf(void *unused)
 
 bool counter_can_overflow(void)
 {
-	return machine_can(touch_scountovf);
+	return machine_runs_safely(touch_scountovf);
 }
 
 static const char *why_no_counter(bool firmware, uint64_t candidates)
@@ -71,10 +71,9 @@ const char *counter_take(struct counter *counter, uint64_t event,
 	struct sbi_result result;
 	uint64_t candidates, info;
 
-	if (!counter_census())
+	if (!counter_list())
 		return "the SBI has no PMU extension";
-	candidates = (firmware ? census.firmware : census.programmable) &
-		     ~taken;
+	candidates = (firmware ? found.firmware : found.programmable) & ~taken;
 	if (!candidates)
 		return why_no_counter(firmware, candidates);
 	result = pmu_call(PMU_CONFIG_MATCHING, 0, candidates, flags, event);

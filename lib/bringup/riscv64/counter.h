@@ -39,7 +39,7 @@ enum {
 #define pmu_call(...) hardware_call(SBI_EXT_PMU, __VA_ARGS__)
 
 /* This hart's counters. A set has a bit for each of the first 64. */
-struct counter_census {
+struct counter_list {
 	uint64_t total;
 	uint64_t programmable;
 	uint64_t firmware;
@@ -52,7 +52,7 @@ struct counter {
 };
 
 /* NULL if the SBI has no PMU extension. */
-const struct counter_census *counter_census(void);
+const struct counter_list *counter_list(void);
 
 /* Call it before another hart takes over. */
 void counter_forget(void);

@@ -22,7 +22,7 @@ enum {
 #define CPU_DEPTH 3 /* as in /cpus/cpu@0 */
 
 bool machine_has_pmu_node;
-bool machine_start_may_stray;
+bool machine_has_start_race;
 
 /* Walking the tree is slow, so one walk gathers everything. */
 static struct {
@@ -108,8 +108,8 @@ static void identify_sbi(void)
 	uint64_t spec = ask(BASE_GET_SPEC_VERSION), id = ask(BASE_GET_IMPL_ID);
 	uint64_t version = ask(BASE_GET_IMPL_VERSION);
 
-	machine_start_may_stray = id == IMPL_OPENSBI &&
-				  version == ERRATA_VERSION(1, 1);
+	machine_has_start_race = id == IMPL_OPENSBI &&
+				 version == ERRATA_VERSION(1, 1);
 	if (id == IMPL_OPENSBI)
 		report_print("# SBI %lu.%lu: OpenSBI %lu.%lu\n", spec >> 24,
 			     spec & 0xffffff, version >> 16, version & 0xffff);

@@ -19,7 +19,7 @@ struct machine_start *machine_detour __attribute__((section(".data")));
 
 static struct machine_start detour, *intended;
 
-bool machine_can(void (*function)(void *))
+bool machine_runs_safely(void (*function)(void *))
 {
 	struct context probe;
 
@@ -66,10 +66,10 @@ void check_closed_user_memory(const void *subject)
 }
 
 /* A race cannot be a strict erratum, so where it is known it is only noted. */
-static void arrive_astray(struct machine_start *unused)
+static void from_boot_entry(struct machine_start *unused)
 {
 	(void)unused;
-	if (machine_start_may_stray)
+	if (machine_has_start_race)
 		check_note(
 			"it began at the boot entry, as OpenSBI 1.1 sometimes has it");
 	else
@@ -86,7 +86,7 @@ bool machine_start_cpu(uint64_t id, struct machine_start *start)
 		return check_skip("the SBI has no HSM extension");
 	counter_forget();
 	intended = start;
-	detour = (struct machine_start){ start->stack_end, arrive_astray };
+	detour = (struct machine_start){ start->stack_end, from_boot_entry };
 	machine_detour = &detour;
 	__atomic_thread_fence(__ATOMIC_SEQ_CST);
 	error = hardware_call(SBI_EXT_HSM, HSM_HART_START, id,

@@ -58,7 +58,7 @@ static void timer_enable(bool enabled)
 
 const struct alarm alarm_cpu_timer = {
 	.name = "cpu-timer",
-	.proof = "timer/cpu-timer/fires",
+	.needs = "timer/cpu-timer/fires",
 	.cause = EXTERNAL_CPU_TIMER,
 	.resolution = MICROSECOND,
 	.state = &(struct alarm_state){ 0 },
@@ -91,7 +91,7 @@ static void comparator_enable(bool enabled)
 
 const struct alarm alarm_comparator = {
 	.name = "comparator",
-	.proof = "timer/comparator/fires",
+	.needs = "timer/comparator/fires",
 	.cause = EXTERNAL_CLOCK_COMPARATOR,
 	.resolution = MICROSECOND,
 	.state = &(struct alarm_state){ 0 },
@@ -111,7 +111,7 @@ void check_negative(const void *subject)
 {
 	const struct alarm *alarm = subject;
 
-	if (!alarm_open_proved(alarm))
+	if (!alarm_open_working(alarm))
 		return;
 	alarm_start(alarm);
 	if (!alarm_wait(alarm))

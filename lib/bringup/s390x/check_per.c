@@ -42,7 +42,7 @@ static bool reports(struct context *context, uint64_t event, const uint8_t *at,
 	const uint8_t *code = hardware_lowcore(LOWCORE_PER_CODE);
 	const uint64_t *address = hardware_lowcore(LOWCORE_PER_ADDRESS);
 
-	/* A late event that meets the closing SVC comes in the supervisor. */
+	/* An event as late as the closing SVC interrupts the supervisor. */
 	if (trap == TRAP_SYSCALL || !(context->status & PSW_PROBLEM))
 		return check_fail("a PER interruption after the instruction",
 				  "none before the program's end");

@@ -68,7 +68,7 @@ int hardware_signal(uint64_t cpu, uint64_t order, uint64_t parameter)
 
 void *hardware_lowcore(uint64_t offset)
 {
-	/* The compiler takes a small address for a null pointer's mistake. */
+	/* Hides the address, or GCC warns of an offset from a null pointer. */
 	__asm__("" : "+a"(offset));
 	return (void *)offset;
 }

@@ -45,7 +45,7 @@
 	.word	0			/* keeps that return address in here */
 	end	__context_start
 
-	/* Between two contexts there is no true chain. This tells the judge. */
+	/* Between two contexts there is no true chain. This marks those steps. */
 	.section .framewalk.switch, "", @progbits
 	.balign	8
 	.quad	.Lswitch, .Lswitch_end

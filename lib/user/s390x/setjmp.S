@@ -50,7 +50,7 @@ longjmp:
 	.size	longjmp, . - longjmp
 	.set	_longjmp, longjmp
 
-	/* Between two contexts there is no true chain. This tells the judge. */
+	/* Between two contexts there is no true chain. This marks those steps. */
 	.section .framewalk.switch, "", @progbits
 	.balign	8
 	.quad	.Lswitch, .Lswitch_end
