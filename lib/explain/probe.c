@@ -88,6 +88,7 @@ static enum fwalk_stop walk_aloud(const struct fwalk_target *target,
 	walk.memory = target->memory;
 	watched.memory.read = read_aloud;
 	/* The reads that are shown must not depend on the steps before. */
+	watched.cache = NULL;
 	watched.frame_cache = NULL;
 	stop = walk.probed(&watched, regs, chain);
 	walk.regs = NULL;

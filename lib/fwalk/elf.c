@@ -8,13 +8,20 @@
 #define PHDR_SIZE 56
 #define SHDR_SIZE 64
 #define SYM_SIZE 24
+#define DYN_SIZE 16
+
+#define ET_DYN 3
+#define DT_FLAGS_1 0x6ffffffb
+#define DF_1_PIE 0x08000000
 
 #define PT_LOAD 1
 #define PF_X 1
 #define PF_W 2
 
 #define SHT_SYMTAB 2
+#define SHT_DYNAMIC 6
 #define SHT_NOBITS 8
+#define SHT_DYNSYM 11
 #define SHF_WRITE 0x1
 #define SHF_ALLOC 0x2
 #define SHF_EXECINSTR 0x4
@@ -24,6 +31,8 @@
 #define STT_NOTYPE 0
 #define STT_FUNC 2
 #define STT_GNU_IFUNC 10
+
+#define NO_ENTRY UINT64_MAX /* no code can be there */
 
 struct elf {
 	struct fwalk_region file; /* its addresses are file offsets */
@@ -169,12 +178,29 @@ static enum fwalk_error read_symbols(const struct elf *elf,
 	return FWALK_OK;
 }
 
+/* A position-independent executable has the same type as a shared object. */
+static bool is_shared_object(const struct elf *elf,
+			     const struct fwalk_region *dynamic)
+{
+	const uint8_t *entry = dynamic->bytes;
+
+	for (size_t i = dynamic->size / DYN_SIZE; i--; entry += DYN_SIZE) {
+		if (bytes_number(entry, 8) == DT_FLAGS_1 &&
+		    bytes_number(entry + 8, 8) & DF_1_PIE)
+			return false;
+	}
+	return dynamic->size &&
+	       bytes_number(region_at(&elf->file, 16), 2) == ET_DYN;
+}
+
 static enum fwalk_error read_sections(const struct elf *elf,
 				      uint64_t names_index,
 				      struct fwalk_program *program,
 				      struct space *space)
 {
 	struct section names, section, symtab = { 0 };
+	struct fwalk_region dynamic = { 0 };
+	uint64_t text = 0;
 
 	if (!read_section(elf, names_index, &names))
 		return FWALK_ERROR_BAD_ELF;
@@ -183,9 +209,15 @@ static enum fwalk_error read_sections(const struct elf *elf,
 			return FWALK_ERROR_BAD_ELF;
 		if (section.flags & SHF_COMPRESSED)
 			continue;
-		if (section.type == SHT_SYMTAB)
+		if (section.type == SHT_SYMTAB ||
+		    (section.type == SHT_DYNSYM && !symtab.type))
 			symtab = section;
-		else if (is_named(&names.contents, section.name, ".eh_frame"))
+		else if (section.type == SHT_DYNAMIC)
+			dynamic = section.contents;
+		else if (is_named(&names.contents, section.name, ".text"))
+			text = section.contents.address;
+
+		if (is_named(&names.contents, section.name, ".eh_frame"))
 			program->eh_frame = section.contents;
 		else if (is_named(&names.contents, section.name,
 				  ".debug_frame"))
@@ -199,6 +231,10 @@ static enum fwalk_error read_sections(const struct elf *elf,
 		else
 			extend(&program->rodata, &section.contents);
 	}
+	/* A linker makes up an entry point for a shared object that has none. */
+	if ((!program->entry || program->entry == text) &&
+	    is_shared_object(elf, &dynamic))
+		program->entry = NO_ENTRY;
 	return symtab.type ? read_symbols(elf, &symtab, program, space) :
 			     FWALK_OK;
 }
@@ -213,6 +249,9 @@ static enum fwalk_error read_segments(const struct elf *elf,
 
 	if (!region_holds(&elf->file, offset, count * PHDR_SIZE))
 		return FWALK_ERROR_BAD_ELF;
+	/* Address 0 of a shared object is its header, and no entry point. */
+	if (!program->entry && bytes_number(header + 16, 2) == ET_DYN)
+		program->entry = NO_ENTRY;
 	for (header += offset; count--; header += PHDR_SIZE) {
 		uint64_t flags = bytes_number(header + 4, 4);
 		struct fwalk_region segment;

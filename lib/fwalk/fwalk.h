@@ -48,10 +48,17 @@ struct fwalk_table;
 struct fwalk_cache;
 struct fwalk_frame_cache;
 
+/* Code that runs `bias` bytes above the addresses that it was linked at. */
+struct fwalk_module {
+	const struct fwalk_table *table;
+	uint64_t bias;
+	const struct fwalk_module *next;
+};
+
 /* The task to be walked. A walker ignores the members that it does not name. */
 struct fwalk_target {
 	struct fwalk_memory memory;
-	/* fwalk_exact: the program's table, and a cache for it or NULL. */
+	/* fwalk_exact: a table with no bias, and a cache. Either may be NULL. */
 	const struct fwalk_table *table;
 	struct fwalk_cache *cache;
 	/* s390x fwalk_linux_2024: the end of the address space. */
@@ -72,6 +79,8 @@ struct fwalk_target {
 	uint64_t outermost_high;
 	/* fwalk_frame: a cache for that code, or NULL. */
 	struct fwalk_frame_cache *frame_cache;
+	/* fwalk_exact: more tables, searched in order after `table`. */
+	const struct fwalk_module *modules;
 };
 
 /* ---- What it gives back ---- */
@@ -110,7 +119,7 @@ typedef enum fwalk_stop fwalk_walker(const struct fwalk_target *target,
 				     const struct fwalk_regs *regs,
 				     struct fwalk_chain *chain);
 
-/* Follows target->table. Needs no frame pointers. */
+/* Follows the target's tables. Needs no frame pointers. */
 fwalk_walker fwalk_exact;
 
 /* Follows frame pointers or the backchain, checking each link first. */
@@ -151,6 +160,10 @@ enum fwalk_error {
 	FWALK_ERROR_BAD_ELF, /* damaged, or not for this ISA */
 	FWALK_ERROR_NO_CODE, /* the program has no code */
 	FWALK_ERROR_TOO_LARGE, /* beyond the limits of the table's format */
+	FWALK_ERROR_BAD_TABLE, /* not a stored table, or a damaged one */
+	FWALK_ERROR_OTHER_VERSION, /* a table of another version of the format */
+	FWALK_ERROR_OTHER_ISA, /* a table for another ISA or word size */
+	FWALK_ERROR_OTHER_CODE, /* a table that was built from other code */
 	FWALK_ERROR_COUNT
 };
 
@@ -200,9 +213,11 @@ struct fwalk_program {
 	uint64_t entry; /* the outermost function: it has no caller */
 	/* For fwalk_table_build: more code that it runs, such as a vDSO. */
 	const struct fwalk_program *next;
+	/* Of a module that calls this code: its registers are carried here too. */
+	const struct fwalk_table *caller_table;
 };
 
-/* Describes a linked ELF file. `program` points into `image` and `arena`. */
+/* Describes an executable or shared object. `program` points into `image` and `arena`. */
 enum fwalk_error fwalk_program_from_elf(struct fwalk_program *program,
 					const void *image, size_t size,
 					struct fwalk_arena *arena);
@@ -220,13 +235,24 @@ enum fwalk_error fwalk_table_build(const struct fwalk_table **table,
 				   enum fwalk_evidence evidence,
 				   struct fwalk_arena *arena);
 
+/* That many bytes are the table's stored form, the same wherever it is built. */
 size_t fwalk_table_size(const struct fwalk_table *table);
+
+/*
+ * Checks a stored table of one program, so that no walk can be led outside it,
+ * and points `table` at it. `bytes` must be 8-byte aligned, and may go on past
+ * the table. `code` must hold the code that it was built from, at the address
+ * as linked; NULL skips that comparison, for code that has been patched.
+ */
+enum fwalk_error fwalk_table_load(const struct fwalk_table **table,
+				  const void *bytes, size_t size,
+				  const struct fwalk_region *code);
 
 #define FWALK_CACHE_LINES 2048
 
 /*
- * Remembers the frames of recently seen return addresses. A cache serves one
- * table and one walk at a time: give each CPU its own. Its members are private.
+ * Remembers the frames of recently seen return addresses, in all modules. It
+ * serves one walk at a time: give each CPU its own. Its members are private.
  */
 struct fwalk_cache {
 	struct fwalk_cache_line {
@@ -237,7 +263,7 @@ struct fwalk_cache {
 	} line[FWALK_CACHE_LINES];
 };
 
-/* Call it before the first walk, and when the table changes. */
+/* Call it before the first walk, and when a table is removed or moved. */
 void fwalk_cache_clear(struct fwalk_cache *cache);
 
 /* ---- A walker of your own, for `framewalk verify --walker FILE.c` ---- */

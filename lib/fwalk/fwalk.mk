@@ -20,15 +20,16 @@ $(1)/libfwalk.a: $(patsubst lib/%.c,$(1)/%.o,$(call fwalk_sources,$(2)))
 -include $(patsubst lib/%.c,$(1)/%.d,$(call fwalk_sources,$(2)))
 endef
 
-FWALK_CFLAGS := $(FREESTANDING) -fasynchronous-unwind-tables
+# Position-independent, so that one archive links into any image.
+FWALK_CFLAGS := $(filter-out -fno-pie,$(FREESTANDING)) -fpie \
+	-fasynchronous-unwind-tables
 
 # GCC 14 would save registers anew at each miss of fwalk_exact's cache.
 FWALK_TUNE_riscv64 := -fno-shrink-wrap-separate
 
 # Tuned for zEC12, GCC uses the compare-and-branch instructions that z196 has too.
-# The rest keep it from copying so much of fwalk_exact that it outgrows 4 KB.
-FWALK_TUNE_s390x := -mtune=zEC12 -fno-thread-jumps -fno-tree-ch \
-	-freorder-blocks-algorithm=simple
+# The rest keep it from copying code, which would lengthen the walkers.
+FWALK_TUNE_s390x := -mtune=zEC12 -fno-thread-jumps -freorder-blocks-algorithm=simple
 
 $(foreach arch,$(ARCHES), \
 	$(eval $(call fwalk_library,$(BUILD)/$(arch),$(arch),$(CROSS_$(arch)), \

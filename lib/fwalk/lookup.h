@@ -1,66 +1,49 @@
-/* Finding the rule of an address in a table. */
+/* Finding the rule of an address in a target's tables. */
 #ifndef FWALK_LOOKUP_H
 #define FWALK_LOOKUP_H
 
 #include "table.h"
 
-static inline const uint32_t *row_at(const struct fwalk_table *table,
-				     uint32_t offset)
+/* The table that covers `address`, or NULL. `offset` is into that table's code. */
+static inline const struct fwalk_table *
+table_find(const struct fwalk_target *target, uint64_t address,
+	   uint64_t *offset)
 {
-	return (const uint32_t *)((const char *)table + offset);
-}
+	const struct fwalk_module *module = target->modules;
+	const struct fwalk_table *table = target->table;
+	uint64_t linked = address;
 
-/* The row in force at an even offset into the code. */
-static inline uint32_t find_row(const struct fwalk_table *table,
-				uint64_t offset)
-{
-	const uint32_t *page = table->page + (offset >> table->page_shift);
-	uint32_t key = ((uint32_t)offset << ROW_ADDRESS_SHIFT) + ROW_RULE_MASK;
-	const uint32_t *low = row_at(table, page[0]);
-	const uint32_t *high = row_at(table, page[1]);
-
-	/* Halve a crowded page, then scan. The row before `low` is the default. */
-	while (high - low > 8) {
-		const uint32_t *middle = low + (size_t)(high - low) / 2;
-
-		if (*middle <= key)
-			low = middle;
-		else
-			high = middle;
+	for (;;) {
+		for (; table; table = table_next(table)) {
+			*offset = linked - STORED(table->code_start);
+			if (__builtin_expect(*offset < STORED(table->code_size),
+					     1))
+				return table;
+		}
+		if (!module)
+			return NULL;
+		table = module->table;
+		linked = address - module->bias;
+		module = module->next;
 	}
-	while (low != high && *low <= key)
-		low++;
-	return low[-1];
 }
 
-static inline const struct rule *row_shape(const struct fwalk_table *table,
-					   uint32_t row)
-{
-	return (const void *)((const char *)table + table->shapes +
-			      row % ROW_SHAPES * SHAPE_UNIT);
-}
+struct lookup {
+	const struct fwalk_table *table;
+	int32_t offset; /* the rule's whole offset, of which the shape has a part */
+};
 
-/* The cache takes these on trust, so a walk without one must do so too. */
-static inline bool is_cacheable(const struct rule *shape)
-{
-	return shape->kind == RULE_PLAIN ||
-	       (shape->kind == RULE_END && !shape->link);
-}
-
-static inline int32_t row_offset(uint32_t row, const struct rule *shape)
-{
-	return shape->offset + (int32_t)(row >> ROW_SIZE_SHIFT & ROW_SIZE_MASK);
-}
+/* Returns the shape in force at `address`, or NULL if no code is there. */
+const struct rule *fwalk_lookup(const struct fwalk_target *target,
+				uint64_t address, struct lookup *found);
 
 /*
  * A call may be the last instruction of its function, so a return address is
  * looked up by the halfword before it, which is part of the call.
  */
-static inline bool code_offset(const struct fwalk_table *table, uint64_t pc,
-			       bool is_return_address, uint64_t *offset)
+static inline uint64_t call_before(uint64_t return_address)
 {
-	*offset = pc - (is_return_address ? 2 : 0) - table->code_start;
-	return *offset < table->code_size && pc % 2 == 0;
+	return return_address - 2;
 }
 
 #endif

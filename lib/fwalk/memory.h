@@ -7,17 +7,24 @@
 
 typedef uint64_t __attribute__((may_alias)) memory_word;
 
+#define MEMORY_IS_NATIVE \
+	((__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__) == ISA_BIG_ENDIAN)
+
 static inline uint64_t memory_native(uint64_t word)
 {
-	bool big_endian = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__;
-
-	return big_endian == ISA_BIG_ENDIAN ? word : __builtin_bswap64(word);
+	return MEMORY_IS_NATIVE ? word : __builtin_bswap64(word);
 }
 
 /* Added to an address in the window, this gives the place to read it. */
 static inline uintptr_t memory_bias(const struct fwalk_memory *memory)
 {
 	return (uintptr_t)memory->window - memory->low;
+}
+
+static inline bool memory_in_window(const struct fwalk_memory *memory,
+				    uint64_t address)
+{
+	return address >= memory->low && address < memory->high;
 }
 
 /* The caller has checked that `place` is aligned and inside the window. */
@@ -32,8 +39,7 @@ static inline bool memory_read(const struct fwalk_memory *memory,
 {
 	uint64_t raw;
 
-	if (address % 8 == 0 && address >= memory->low &&
-	    address < memory->high) {
+	if (address % 8 == 0 && memory_in_window(memory, address)) {
 		*word = memory_load(address + memory_bias(memory));
 		return true;
 	}

@@ -31,6 +31,12 @@ const char *fwalk_error_text(enum fwalk_error error)
 		[FWALK_ERROR_NO_CODE] = "the program has no code",
 		[FWALK_ERROR_TOO_LARGE] =
 			"the program is beyond the table's limits",
+		[FWALK_ERROR_BAD_TABLE] =
+			"the table is damaged, or is no table",
+		[FWALK_ERROR_OTHER_VERSION] =
+			"the table has another version of the format",
+		[FWALK_ERROR_OTHER_ISA] = "the table is for another ISA",
+		[FWALK_ERROR_OTHER_CODE] = "the table is for other code",
 	};
 
 	return (unsigned int)error < FWALK_ERROR_COUNT ? texts[error] :

@@ -14,8 +14,9 @@
 static inline bool peek(const struct fwalk_memory *memory, uint64_t address,
 			void *bytes, size_t size)
 {
-	return memory->read &&
-	       memory->read(memory->context, address, bytes, size);
+	if (!memory->read)
+		return false;
+	return memory->read(memory->context, address, bytes, size);
 }
 
 /* ---- The instruction before a return address ---- */

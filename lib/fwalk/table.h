@@ -2,117 +2,51 @@
  * The table that fwalk_exact follows: for every instruction, a rule that finds
  * the caller's sp, pc and frame pointer.
  *
- *	header | page index | rows | shapes
+ *	header | page index | rows | shapes | optional parts
  *
  * A row holds from its address to the next row's. It is one 32-bit word: the
  * low bits of that address, the low part of the frame's size, and the number of
  * a shape that holds the rest of the rule. Frames differ mostly in size, so a
  * whole program needs few shapes. The page index gives each page's first row,
  * which keeps a lookup as short in a large program as in a small one.
+ *
+ * These bytes are also the table's file, which docs/table-format.md describes.
+ * So they hold no pointer and no unset byte, and are in the target's byte order.
  */
 #ifndef FWALK_TABLE_H
 #define FWALK_TABLE_H
 
-#include "fwalk.h"
+#include "memory.h"
+#include "rule.h"
 
-/*
- * A walk recovers sp, the pc and the "carried" registers: those that some
- * caller's rule depends on. The first is always the frame pointer. Only
- * assembly and millicode need the others.
- */
-#define CARRIED 7
+/* The bytes "\177FWT", on either ISA. */
+#define TABLE_MAGIC (ISA_BIG_ENDIAN ? 0x7f465754u : 0x5457467fu)
+/* Raise it when a field or a rule changes its layout or its meaning. */
+#define TABLE_VERSION 1
 
-enum rule_kind {
-	RULE_NONE,
-	RULE_UNSUPPORTED,
-	RULE_END, /* the outermost function */
-	RULE_RESUME, /* about to jump to `ra` with all registers as they are */
-	RULE_FRAME, /* CFA = base + offset */
-	RULE_PLAIN, /* a RULE_FRAME simple enough for a cache line */
-	RULE_INDIRECT, /* CFA = the word at base + link, plus offset */
-};
+/* Converts an integer of a table to this machine's byte order, or back. */
+#define STORED(value) \
+	((__typeof__(value))stored_bits((uint64_t)(value), sizeof(value)))
 
-/* Where a value is: one of these in the low two bits, a number above them. */
-enum place_kind {
-	PLACE_LOST,
-	PLACE_REGISTER,
-	PLACE_AT_CFA, /* in memory, at this many words of 4 from the CFA */
-	PLACE_AT_BASE, /* likewise, from the rule's base register */
-};
-
-struct rule {
-	int32_t offset;
-	uint8_t kind;
-	uint8_t base;
-	/*
-	 * In a RULE_PLAIN, fp's offset from the CFA, or 0. In a RULE_FRAME or a
-	 * RULE_END, 0, BEFORE_ENTRY or BEFORE_ENTRY_CERTAIN.
-	 */
-	int16_t link;
-	int16_t ra;
-	int16_t carried[CARRIED];
-};
-
-/*
- * Marks the halfword before a function's entry, which is the one looked up if
- * that entry is taken for a return address. A new coroutine often has one in its
- * link register, so such a rule is never cached, and never believed unchecked.
- */
-#define BEFORE_ENTRY 1
-/* The same, where that halfword ends a call to another function, with no tail call. */
-#define BEFORE_ENTRY_CERTAIN 2
-
-static inline enum place_kind place_kind(int16_t place)
+static inline uint64_t stored_bits(uint64_t value, size_t size)
 {
-	return (enum place_kind)(place & 3);
-}
-
-static inline int16_t place_offset(int16_t place)
-{
-	return (int16_t)(place & ~3);
-}
-
-static inline unsigned int place_register(int16_t place)
-{
-	return (unsigned int)place >> 2;
-}
-
-/* As a set of registers: empty for a place in memory. */
-static inline uint32_t place_register_bit(int16_t place)
-{
-	return place_kind(place) == PLACE_REGISTER ?
-		       1u << place_register(place) :
-		       0;
-}
-
-static inline int16_t place_in_register(unsigned int reg)
-{
-	return (int16_t)(reg << 2 | PLACE_REGISTER);
-}
-
-/* PLACE_LOST if the offset is out of reach. */
-static inline int16_t place_in_memory(enum place_kind kind, int64_t offset)
-{
-	if (offset % 4 || offset != (int16_t)offset)
-		return PLACE_LOST;
-	return (int16_t)(offset | kind);
-}
-
-/* A slot of a frame whose CFA is base + cfa_offset, from the nearer of the two. */
-static inline int16_t place_in_frame(int64_t from_cfa, int64_t cfa_offset)
-{
-	int16_t place = place_in_memory(PLACE_AT_CFA, from_cfa);
-
-	if (place)
-		return place;
-	return place_in_memory(PLACE_AT_BASE, from_cfa + cfa_offset);
+	return MEMORY_IS_NATIVE ? value :
+				  memory_native(value) >> (64 - 8 * size);
 }
 
 /*
  * Shapes are stored, and numbered, in units that hold a rule with three carried
- * registers. A table that carries more gives each shape two units.
+ * registers. A table that carries more gives each shape more units.
  */
 #define SHAPE_UNIT offsetof(struct rule, carried[3])
+
+static inline unsigned int units_per_shape(unsigned int carried_count)
+{
+	size_t size = offsetof(struct rule, carried) +
+		      carried_count * sizeof(int16_t);
+
+	return (unsigned int)((size + SHAPE_UNIT - 1) / SHAPE_UNIT);
+}
 
 #define ROW_SHAPES 1024u /* bits 9 to 0 */
 #define ROW_SIZE_SHIFT 7 /* bits 19 to 10: bits 12 to 3 of the rule's offset */
@@ -121,23 +55,92 @@ static inline int16_t place_in_frame(int64_t from_cfa, int64_t cfa_offset)
 #define ROW_RULE_MASK 0xfffffu
 #define ROW_MAX_PAGE_SHIFT 13
 
+/* Data that no walk needs. The code that reads a part checks its contents. */
+enum table_part {
+	TABLE_PART_SKID,
+	TABLE_PARTS = 4
+};
+
+/* Offsets are in bytes from the start of the table. */
 struct fwalk_table {
-	uint64_t code_start;
+	uint32_t magic;
+	uint8_t version;
+	uint8_t word_size;
+	uint16_t machine; /* as in an ELF header */
+	uint64_t checksum; /* of all the bytes after it */
+	uint64_t code_hash;
+	uint64_t code_start; /* as linked */
 	uint32_t code_size;
-	uint32_t size;
-	uint32_t shapes; /* a byte offset from the start of the table */
+	uint32_t size; /* a multiple of 8 */
+	uint32_t shapes; /* the offset of the first */
+	uint16_t shape_units;
 	uint8_t page_shift;
+	uint8_t knows_code; /* it was not built from the CFI alone */
+	uint8_t has_next; /* the table of the next program follows this one */
 	uint8_t carried_count;
 	uint8_t carried[CARRIED]; /* register numbers; unused ones repeat fp */
-	bool knows_code; /* it was not built from the CFI alone */
-	bool has_next; /* the table of the next program follows this one */
-	uint32_t page[]; /* byte offsets too, and one more for the end */
+	uint8_t zero[3];
+	struct {
+		uint32_t offset; /* a multiple of 8 */
+		uint32_t size; /* 0 if the table lacks this part */
+	} part[TABLE_PARTS];
+	uint32_t page[]; /* each page's first row, and one more for the end */
 };
+
+static inline const void *table_at(const struct fwalk_table *table,
+				   uint32_t offset)
+{
+	return (const char *)table + offset;
+}
 
 static inline const struct fwalk_table *
 table_next(const struct fwalk_table *table)
 {
-	return (const void *)((const char *)table + (table->size + 7) / 8 * 8);
+	return table->has_next ? table_at(table, STORED(table->size)) : NULL;
 }
+
+/* NULL if the table lacks that part, or the part does not lie inside it. */
+static inline const void *table_part(const struct fwalk_table *table,
+				     enum table_part part, size_t *size)
+{
+	uint32_t offset = STORED(table->part[part].offset);
+
+	*size = STORED(table->part[part].size);
+	if (!*size || offset % 8 ||
+	    offset + (uint64_t)*size > STORED(table->size))
+		return NULL;
+	return table_at(table, offset);
+}
+
+/* The shape's fields are as stored: read them through STORED(). */
+static inline const struct rule *row_shape(const struct fwalk_table *table,
+					   uint32_t row)
+{
+	return (const void *)((const char *)table + STORED(table->shapes) +
+			      row % ROW_SHAPES * SHAPE_UNIT);
+}
+
+static inline int32_t row_offset(uint32_t row, const struct rule *shape)
+{
+	return (int32_t)((uint32_t)STORED(shape->offset) +
+			 (row >> ROW_SIZE_SHIFT & ROW_SIZE_MASK));
+}
+
+/* The 64-bit FNV-1a hash. It catches accidents, not forgeries. */
+uint64_t fwalk_hash(const void *bytes, size_t size);
+
+static inline uint64_t table_checksum(const struct fwalk_table *table)
+{
+	return fwalk_hash(&table->code_hash,
+			  STORED(table->size) -
+				  offsetof(struct fwalk_table, code_hash));
+}
+
+/*
+ * Makes a part of all that was put in the arena after `table`, which must be the
+ * arena's latest. False if the table would grow too large for its format.
+ */
+bool fwalk_table_attach(const struct fwalk_table *table, enum table_part part,
+			const struct fwalk_arena *arena);
 
 #endif

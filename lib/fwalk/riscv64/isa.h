@@ -24,6 +24,9 @@
 /* The canonical frame address (CFA), less sp at the function's entry. */
 #define ISA_CFA_BIAS 0
 
+/* GCC and Clang save ra here, from the CFA, except in a variadic function. */
+#define ISA_USUAL_RA_SLOT (-8)
+
 /* A DWARF register number as an index into a snapshot, or -1. */
 static inline int isa_dwarf_register(uint64_t number)
 {

@@ -24,6 +24,9 @@
 /* The canonical frame address (CFA), less sp at the function's entry. */
 #define ISA_CFA_BIAS 160
 
+/* The slot of r14 in the caller's save area, from the CFA. */
+#define ISA_USUAL_RA_SLOT (-48)
+
 /*
  * A DWARF register number as an index into a snapshot, or -1. DWARF lists each
  * bank of eight FPRs with the even ones first: f0, f2, f4, f6, f1, f3, f5, f7.

@@ -1,11 +1,6 @@
-/* Weighs a survey's two accounts of each instruction, and packs the table. */
+/* Weighs a survey's two accounts of each instruction, and builds the table. */
+#include "pack.h"
 #include "patterns.h"
-#include "survey.h"
-
-/* The page index costs at most one word for this many rows. */
-#define ROWS_PER_PAGE 2
-
-#define UNUSED UINT16_MAX
 
 /*
  * The code is what runs, so it outranks the CFI. Where the code was followed and
@@ -45,15 +40,6 @@ static bool is_padding(const struct survey *survey, size_t i, size_t *end)
 	} while (i < survey->halfwords && !survey->cells[i].marks);
 	*end = i;
 	return true;
-}
-
-static unsigned int units_per_shape(const struct survey *survey)
-{
-	return offsetof(struct rule, carried) +
-				       survey->carried_count * sizeof(int16_t) >
-			       SHAPE_UNIT ?
-		       2 :
-		       1;
 }
 
 /* Does a call end at `address`, to another function that makes no tail call? */
@@ -104,105 +90,29 @@ static void settle(struct survey *survey)
 	}
 }
 
-/* Numbers the shapes that are used. Returns how many rows there will be. */
-static size_t count_rows(const struct survey *survey, uint16_t *numbers,
-			 unsigned int *units)
+static void mark_trampoline(struct survey *survey, size_t first)
 {
-	size_t rows = 0;
+	size_t last = first + PATTERN_TRAMPOLINE_LENGTH / 2;
 
-	for (unsigned int i = 0; i < survey->shape_count; i++)
-		numbers[i] = UNUSED;
-	*units = 0;
-	for (size_t i = 0; i < survey->halfwords; i++) {
-		const struct cell *cell = &survey->cells[i];
-		rule_id id = cell->derived;
+	for (size_t i = first ? first - 1 : 0; i <= last; i++) {
+		struct cell *cell = &survey->cells[i];
+		struct rule rule = fwalk_shapes_rule(survey, cell->derived);
 
-		if (i && id == cell[-1].derived)
-			continue;
-		rows++;
-		if (numbers[id % ROW_SHAPES] == UNUSED) {
-			numbers[id % ROW_SHAPES] = (uint16_t)*units;
-			*units += units_per_shape(survey);
-		}
-	}
-	return rows;
-}
-
-static size_t page_count(const struct survey *survey, unsigned int shift)
-{
-	return ((2 * survey->halfwords - 1) >> shift) + 1;
-}
-
-static void write_rows(struct fwalk_table *table, const struct survey *survey,
-		       const uint16_t *numbers, uint32_t at)
-{
-	uint32_t page_mask = (1u << table->page_shift) - 1;
-	uint32_t *page = table->page;
-
-	for (uint32_t i = 0; i < survey->halfwords; i++) {
-		rule_id id = survey->cells[i].derived;
-		uint32_t offset = 2 * i;
-
-		if (!(offset & page_mask))
-			*page++ = at;
-		if (i && id == survey->cells[i - 1].derived)
-			continue;
-		*(uint32_t *)((char *)table + at) =
-			offset << ROW_ADDRESS_SHIFT | (id - id % ROW_SHAPES) |
-			numbers[id % ROW_SHAPES];
-		at += sizeof(uint32_t);
-	}
-	*page = at;
-}
-
-static void write_shapes(char *shapes, const struct survey *survey,
-			 const uint16_t *numbers)
-{
-	size_t size = units_per_shape(survey) * SHAPE_UNIT;
-
-	for (unsigned int i = 0; i < survey->shape_count; i++) {
-		const char *from = (const char *)&survey->shapes[i];
-
-		for (size_t at = 0; numbers[i] != UNUSED && at < size; at++)
-			shapes[numbers[i] * SHAPE_UNIT + at] =
-				at < sizeof(struct rule) ? from[at] : 0;
+		rule.kind |= RULE_NEAR_TRAMPOLINE;
+		cell->derived = fwalk_shapes_intern(survey, &rule);
 	}
 }
 
-static struct fwalk_table *pack(struct survey *survey)
+/* The bytes may be part of another instruction. Only a walk's pc can tell. */
+static void mark_trampolines(struct survey *survey)
 {
-	uint16_t *numbers = survey->shape_slots; /* no longer needed */
-	unsigned int units, shift = 1;
-	size_t row_count = count_rows(survey, numbers, &units);
-	size_t rows, shapes, size;
-	struct fwalk_table *table;
+	const uint8_t *code = survey->program->code.bytes;
 
-	while (shift < ROW_MAX_PAGE_SHIFT &&
-	       page_count(survey, shift) * ROWS_PER_PAGE > row_count)
-		shift++;
-	rows = offsetof(struct fwalk_table, page) +
-	       (page_count(survey, shift) + 1) * sizeof(uint32_t);
-	shapes = rows + row_count * sizeof(uint32_t);
-	size = shapes + units * SHAPE_UNIT;
-	table = units <= ROW_SHAPES ? space_result(&survey->space, size) : NULL;
-	if (!table) {
-		survey->error = units <= ROW_SHAPES ? FWALK_ERROR_NO_ROOM :
-						      FWALK_ERROR_TOO_LARGE;
-		return NULL;
+	for (size_t i = 0;
+	     i + PATTERN_TRAMPOLINE_LENGTH / 2 <= survey->halfwords; i++) {
+		if (pattern_trampoline(code + 2 * i))
+			mark_trampoline(survey, i);
 	}
-
-	table->code_start = survey->program->code.address;
-	table->code_size = (uint32_t)(2 * survey->halfwords);
-	table->size = (uint32_t)size;
-	table->has_next = survey->program->next;
-	table->shapes = (uint32_t)shapes;
-	table->page_shift = (uint8_t)shift;
-	table->carried_count = (uint8_t)survey->carried_count;
-	for (unsigned int i = 0; i < CARRIED; i++)
-		table->carried[i] = survey->carried[i];
-	write_rows(table, survey, numbers, (uint32_t)rows);
-	write_shapes((char *)table + shapes, survey, numbers);
-	return table;
 }
 
 /* Adds the wanted registers to the carried ones. False if none was new. */
@@ -220,7 +130,15 @@ static bool carry_more(struct survey *survey)
 	return survey->carried_count > before;
 }
 
-/* A walk passes through all the tables, so they carry the first one's registers. */
+/* The table of the code that calls this one may need more than this one does. */
+static void want_carried(struct survey *survey, const struct fwalk_table *table)
+{
+	for (unsigned int i = 0; table && i < table->carried_count; i++)
+		survey->wanted |= REG_BIT(table->carried[i]);
+	carry_more(survey);
+}
+
+/* `first` is the table of the list's first program, or NULL if this is it. */
 static enum fwalk_error build_one(const struct fwalk_table **first,
 				  const struct fwalk_program *program,
 				  enum fwalk_evidence evidence,
@@ -228,21 +146,22 @@ static enum fwalk_error build_one(const struct fwalk_table **first,
 {
 	struct survey survey;
 	enum fwalk_error error = fwalk_survey_open(&survey, program, arena);
-	struct fwalk_table *table;
+	const struct fwalk_table *table;
 
 	if (error)
 		return error;
-	for (unsigned int i = 1; *first && i < (*first)->carried_count; i++)
-		survey.carried[survey.carried_count++] = (*first)->carried[i];
+	want_carried(&survey, *first);
+	want_carried(&survey, program->caller_table);
 	do
 		fwalk_survey_run(&survey, evidence);
-	while (!survey.error && !*first && carry_more(&survey));
-	if (!survey.error)
+	while (!survey.error && carry_more(&survey));
+	if (!survey.error) {
 		settle(&survey);
-	table = survey.error ? NULL : pack(&survey);
+		mark_trampolines(&survey);
+	}
+	table = survey.error ? NULL : fwalk_pack(&survey, evidence);
 	if (!table)
 		return survey.error;
-	table->knows_code = evidence != FWALK_CFI_ALONE;
 	space_keep(&survey.space);
 	if (!*first)
 		*first = table;

@@ -24,10 +24,8 @@ void fwalk_shapes_clear(struct survey *survey)
 /* A slot that lies between sp and the CFA, so needs no check of its own. */
 static bool is_plain_slot(const struct rule *rule, int16_t place)
 {
-	int offset = place_offset(place);
-
-	return place_kind(place) == PLACE_AT_CFA && offset % 8 == 0 &&
-	       offset < 0 && -offset <= rule->offset;
+	return place_kind(place) == PLACE_AT_CFA &&
+	       plain_has_slot(rule->offset, place_offset(place));
 }
 
 static void classify(struct rule *rule)
@@ -36,8 +34,7 @@ static void classify(struct rule *rule)
 	bool fp_unchanged = fp == place_in_register(ISA_FP);
 
 	if (rule->kind == RULE_FRAME && !rule->link && rule->base == ISA_SP &&
-	    rule->offset > ISA_CFA_BIAS && rule->offset % 8 == 0 &&
-	    is_plain_slot(rule, rule->ra) &&
+	    plain_has_size(rule->offset) && is_plain_slot(rule, rule->ra) &&
 	    (fp_unchanged || is_plain_slot(rule, fp))) {
 		rule->kind = RULE_PLAIN;
 		rule->link = fp_unchanged ? 0 : place_offset(fp);

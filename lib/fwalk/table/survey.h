@@ -132,11 +132,6 @@ static inline enum rule_kind survey_kind(const struct survey *survey,
 	return (enum rule_kind)survey->shapes[id % ROW_SHAPES].kind;
 }
 
-static inline bool rule_is_direct(enum rule_kind kind)
-{
-	return kind == RULE_FRAME || kind == RULE_PLAIN;
-}
-
 /* survey.c */
 enum fwalk_error fwalk_survey_open(struct survey *survey,
 				   const struct fwalk_program *program,

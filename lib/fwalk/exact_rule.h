@@ -1,0 +1,151 @@
+/* The state of a general walk, and following one rule from a frame to its caller. */
+#ifndef FWALK_EXACT_RULE_H
+#define FWALK_EXACT_RULE_H
+
+#include "exact.h"
+#include "patterns.h"
+
+/* What is known of the frame that the walk has reached. */
+struct frame {
+	uint64_t pc;
+	uint64_t sp;
+	bool interrupted; /* pc is no return address */
+	/* Its registers are in the sample, or else in a signal frame, */
+	const struct fwalk_regs *regs;
+	uint64_t signal;
+	/* or else they are those that the callee's table carries. */
+	const uint8_t *carried;
+	uint64_t value[CARRIED];
+	unsigned int known; /* a bit for each of those */
+};
+
+struct walk {
+	const struct fwalk_target *target;
+	struct frame frame;
+	uint64_t *next; /* the part of the chain that is still free */
+	uint64_t *end;
+	/* Just after an entry that is dropped if it leads nowhere, or NULL. */
+	uint64_t *doubt;
+	uint64_t low_sp; /* where the walk last went to a lower address */
+};
+
+/*
+ * Callers lie higher, unless the walk goes from one stack to another. We know
+ * the bounds of only one, but no walk comes down to the same place twice.
+ */
+static inline bool may_descend(struct walk *walk, uint64_t sp)
+{
+	bool is_new = sp != walk->low_sp;
+
+	walk->low_sp = sp;
+	return is_new;
+}
+
+/* As fwalk_read(), but it needs no frame of its own. It may spoil `word`. */
+static RARELY bool read_word(const struct fwalk_memory *memory,
+			     uint64_t address, uint64_t *word)
+{
+	if (address % 8 == 0 && memory_in_window(memory, address)) {
+		*word = memory_load(address + memory_bias(memory));
+		return true;
+	}
+	if (MEMORY_IS_NATIVE)
+		return peek(memory, address, word, sizeof(*word));
+	return memory_read(memory, address, word);
+}
+
+/* `origin` is the address that a place in memory is counted from. */
+static RARELY bool read_place(const struct walk *walk, int16_t place,
+			      uint64_t origin, uint64_t *value)
+{
+	const struct frame *frame = &walk->frame;
+	unsigned int reg = place_register(place);
+
+	if (place_kind(place) == PLACE_LOST)
+		return false;
+	if (place_kind(place) != PLACE_REGISTER)
+		return read_word(&walk->target->memory,
+				 origin + (uint64_t)place_offset(place), value);
+	if (frame->signal)
+		return read_word(&walk->target->memory,
+				 frame->signal + pattern_saved_register(reg),
+				 value);
+	if (frame->regs || reg == ISA_SP) {
+		*value = frame->regs ? frame->regs->reg[reg] : frame->sp;
+		return true;
+	}
+	for (unsigned int i = 0; frame->known >> i; i++) {
+		if (frame->carried[i] == reg && frame->known >> i & 1) {
+			*value = frame->value[i];
+			return true;
+		}
+	}
+	return false;
+}
+
+static inline enum fwalk_stop why_unread(int16_t place)
+{
+	return place_kind(place) >= PLACE_AT_CFA ? FWALK_STOP_UNREADABLE :
+						   FWALK_STOP_LOST_REGISTER;
+}
+
+/* A frame pointer may hold anything, so it must lead toward older frames. */
+static inline bool leads_backward(struct walk *walk, uint64_t cfa)
+{
+	const struct fwalk_memory *memory = &walk->target->memory;
+	const struct frame *frame = &walk->frame;
+	uint64_t sp = cfa - ISA_CFA_BIAS;
+
+	return sp < frame->sp + !frame->interrupted &&
+	       (sp == frame->sp || !may_descend(walk, sp) ||
+		(memory_in_window(memory, frame->sp) &&
+		 memory_in_window(memory, cfa)));
+}
+
+/* Follows a RULE_FRAME, RULE_PLAIN or RULE_INDIRECT to the caller. */
+static inline enum fwalk_stop leave(struct walk *walk, const struct rule *shape,
+				    const struct lookup *found)
+{
+	struct frame *frame = &walk->frame;
+	uint64_t base, cfa;
+	uint64_t value[1 + CARRIED]; /* the pc, then the carried registers */
+	unsigned int known = 0, count = 0;
+
+	if (!read_place(walk, place_in_register(shape->base), 0, value))
+		return FWALK_STOP_LOST_REGISTER;
+	base = value[0];
+	if (rule_kind(shape) == RULE_INDIRECT &&
+	    !read_word(&walk->target->memory,
+		       base + (uint64_t)STORED(shape->link), value))
+		return FWALK_STOP_UNREADABLE;
+	cfa = value[0] + (uint64_t)found->offset;
+	if (cfa % 8)
+		return FWALK_STOP_MISALIGNED;
+	if (shape->base == ISA_FP && leads_backward(walk, cfa))
+		return FWALK_STOP_BACKWARD;
+
+	/* Each place is in terms of this frame, so read all before any is set. */
+	for (int16_t place = STORED(shape->ra);;
+	     place = STORED(shape->carried[count - 1])) {
+		if (read_place(walk, place,
+			       place_kind(place) == PLACE_AT_CFA ? cfa : base,
+			       &value[count]))
+			known |= 1u << count;
+		else if (!count)
+			return why_unread(place);
+		if (count++ == found->table->carried_count)
+			break;
+	}
+	while (--count)
+		frame->value[count - 1] = value[count];
+	frame->carried = found->table->carried;
+	frame->known = known >> 1;
+	frame->pc = value[0];
+	frame->sp = cfa - ISA_CFA_BIAS;
+	frame->interrupted = false;
+	frame->regs = NULL;
+	frame->signal = 0;
+	return GO_ON;
+}
+
+#endif

@@ -1,0 +1,132 @@
+/* A rule says, for one instruction, how to find the caller's sp, pc and registers. */
+#ifndef FWALK_RULE_H
+#define FWALK_RULE_H
+
+#include "fwalk.h"
+#include "isa.h"
+
+/*
+ * A walk recovers sp, the pc and the "carried" registers: those that some
+ * caller's rule depends on. The first is always the frame pointer. Only
+ * assembly and millicode need the others.
+ */
+#define CARRIED 7
+
+enum rule_kind {
+	RULE_NONE,
+	RULE_UNSUPPORTED,
+	RULE_END, /* the outermost function */
+	RULE_RESUME, /* about to jump to `ra` with all registers as they are */
+	RULE_FRAME, /* CFA = base + offset */
+	RULE_PLAIN, /* a RULE_FRAME simple enough for a cache line */
+	RULE_INDIRECT, /* CFA = the word at base + link, plus offset */
+};
+
+static inline bool rule_is_direct(enum rule_kind kind)
+{
+	return kind == RULE_FRAME || kind == RULE_PLAIN;
+}
+
+/* Where a value is: one of these in the low two bits, a number above them. */
+enum place_kind {
+	PLACE_LOST,
+	PLACE_REGISTER,
+	PLACE_AT_CFA, /* in memory, at this many words of 4 from the CFA */
+	PLACE_AT_BASE, /* likewise, from the rule's base register */
+};
+
+struct rule {
+	int32_t offset;
+	uint8_t kind;
+	uint8_t base;
+	/*
+	 * In a RULE_PLAIN, fp's offset from the CFA, or 0. In a RULE_FRAME or a
+	 * RULE_END, 0, BEFORE_ENTRY or BEFORE_ENTRY_CERTAIN.
+	 */
+	int16_t link;
+	int16_t ra;
+	int16_t carried[CARRIED];
+};
+
+/*
+ * Added to a finished rule's kind, at bytes that look like a signal trampoline
+ * and on either side of them. A walk reads the code there before it follows the rule.
+ */
+#define RULE_NEAR_TRAMPOLINE 0x80
+
+static inline enum rule_kind rule_kind(const struct rule *rule)
+{
+	return (enum rule_kind)(rule->kind & ~RULE_NEAR_TRAMPOLINE);
+}
+
+/*
+ * Marks the halfword before a function's entry, which is the one looked up if
+ * that entry is taken for a return address. A new coroutine often has one in its
+ * link register, so such a rule is never cached, and never believed unchecked.
+ */
+#define BEFORE_ENTRY 1
+/* The same, where that halfword ends a call to another function, with no tail call. */
+#define BEFORE_ENTRY_CERTAIN 2
+
+static inline enum place_kind place_kind(int16_t place)
+{
+	return (enum place_kind)(place & 3);
+}
+
+static inline int16_t place_offset(int16_t place)
+{
+	return (int16_t)(place & ~3);
+}
+
+static inline unsigned int place_register(int16_t place)
+{
+	return ((unsigned int)place >> 2) % FWALK_REGISTERS;
+}
+
+/* As a set of registers: empty for a place in memory. */
+static inline uint32_t place_register_bit(int16_t place)
+{
+	return place_kind(place) == PLACE_REGISTER ?
+		       1u << place_register(place) :
+		       0;
+}
+
+static inline int16_t place_in_register(unsigned int reg)
+{
+	return (int16_t)(reg << 2 | PLACE_REGISTER);
+}
+
+/* PLACE_LOST if the offset is out of reach. */
+static inline int16_t place_in_memory(enum place_kind kind, int64_t offset)
+{
+	if (offset % 4 || offset != (int16_t)offset)
+		return PLACE_LOST;
+	return (int16_t)(offset | kind);
+}
+
+/* A slot of a frame whose CFA is base + cfa_offset, from the nearer of the two. */
+static inline int16_t place_in_frame(int64_t from_cfa, int64_t cfa_offset)
+{
+	int16_t place = place_in_memory(PLACE_AT_CFA, from_cfa);
+
+	if (place)
+		return place;
+	return place_in_memory(PLACE_AT_BASE, from_cfa + cfa_offset);
+}
+
+/* A plain frame is smaller than this, which leaves the cache a bit to spare. */
+#define PLAIN_SIZE_LIMIT (1 << 30)
+
+/* Is `offset` from the CFA a word between sp and the CFA of a plain frame? */
+static inline bool plain_has_slot(int32_t cfa_offset, int offset)
+{
+	return offset % 8 == 0 && offset < 0 && -offset <= cfa_offset;
+}
+
+static inline bool plain_has_size(int32_t cfa_offset)
+{
+	return cfa_offset > ISA_CFA_BIAS && cfa_offset < PLAIN_SIZE_LIMIT &&
+	       cfa_offset % 8 == 0;
+}
+
+#endif
