@@ -10,7 +10,7 @@
 all:
 
 include tools/toolchain.mk
-include lib/fwalk/fwalk.mk
+include lib/fwalk/fwalk.mk tools/native/native.mk
 include $(filter-out lib/fwalk/fwalk.mk, \
 	$(wildcard boot/*.mk lib/*/*.mk tools/framewalk/*.mk tools/bench/*.mk \
 	docs/*/*.mk))

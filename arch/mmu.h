@@ -5,8 +5,7 @@
 #ifndef MMU_H
 #define MMU_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "lib/elf/view.h"
 
 #define MMU_PAGE UINT64_C(4096)
 
@@ -36,6 +35,9 @@ bool mmu_map(struct mmu_space *space, uint64_t address, void *page,
 /* Where the task's byte is, or NULL if the task may not access it so. */
 void *mmu_find(const struct mmu_space *space, uint64_t address,
 	       unsigned int access);
+
+/* Reading `space` as the task would. The caller adds the stack and the modules. */
+struct view mmu_view(struct mmu_space *space, const struct fwalk_regs *regs);
 
 /* Makes user contexts run in `space`. Call it again after mmu_map(). */
 void mmu_activate(const struct mmu_space *space);

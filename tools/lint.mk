@@ -10,13 +10,13 @@ lint_arch = $(if $(findstring s390x,$(1)),s390x,riscv64)
 lint_cross = --target=$(call lint_arch,$(1))-linux-gnu -nostdlibinc
 
 lint_host = $(FRAMEWALK_CFLAGS)
-lint_unit = -I. -Ilib/log -Itests/unit/fwalk -Itests/fuzz/common \
+lint_unit = -I. -Ilib/isa/riscv64 -Ilib/log -Itests/unit/fwalk -Itests/fuzz/common \
 	$(call fwalk_includes,$(call lint_arch,$(1))) -Itools/framewalk \
 	-D_GNU_SOURCE
 lint_fwalk = $(call lint_cross,$(1)) -ffreestanding \
 	$(call fwalk_includes,$(call lint_arch,$(1)))
 lint_firmware = $(call lint_cross,$(1)) -ffreestanding \
-	$(call firmware_includes,$(call lint_arch,$(1)))
+	$(call firmware_includes,$(call lint_arch,$(1))) -DNATIVE=native_riscv64
 lint_adapter = $(call lint_fwalk,$(1)) -include lib/harness/linux/kernel.h \
 	-include lib/harness/linux/riscv64/machine.h \
 	-Wno-implicit-function-declaration
@@ -29,7 +29,7 @@ lint_kind = $(firstword \
 	$(if $(filter lib/user/% tests/tasks/% tools/bench/% \
 		tools/suite/% docs/lessons/%,$(1)),task) \
 	$(if $(filter $(FRAMEWALK_SOURCES) $(MANUAL_SOURCES),$(1)),host) \
-	$(if $(filter tests/unit/% tests/fuzz/%,$(1)),unit) \
+	$(if $(filter tests/unit/% tests/fuzz/% tests/native/%,$(1)),unit) \
 	$(if $(filter lib/harness/linux/%,$(1)),adapter) \
 	$(if $(filter lib/fwalk/% tests/walkers/% docs/%,$(1)),fwalk) firmware)
 

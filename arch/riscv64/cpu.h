@@ -4,14 +4,10 @@
 
 #include <stdint.h>
 
+#include "lib/isa/riscv64/registers.h"
+
 #define CPU_NAME "riscv64"
 #define CPU_ELF_MACHINE 243 /* EM_RISCV */
-
-#define CPU_GENERAL_REGISTERS 32
-#define CPU_LINK 1 /* ra */
-#define CPU_SP 2
-#define CPU_FRAME 8 /* s0 */
-#define CPU_ARGUMENT 10 /* a0 */
 
 /* How many steps an interrupt may be late because it cannot split them. */
 #define CPU_INDIVISIBLE 0

@@ -9,16 +9,6 @@
 #define SATP_PPN ((UINT64_C(1) << 44) - 1)
 
 #define RA 1
-#define OPCODE_BRANCH 0x63
-
-/* A compressed instruction's funct3 and quadrant. */
-#define C_OPCODE(parcel) ((parcel)&0xe003)
-#define C_J 0xa001
-#define C_BEQZ 0xc001
-#define C_BNEZ 0xe001
-#define C_JUMP_MASK 0xe07f /* c.jr, and with C_LINK, c.jalr */
-#define C_JUMP 0x8002
-#define C_LINK 0x1000
 
 const char step_method[] = "breakpoint";
 

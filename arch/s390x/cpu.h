@@ -4,14 +4,10 @@
 
 #include <stdint.h>
 
+#include "lib/isa/s390x/registers.h"
+
 #define CPU_NAME "s390x"
 #define CPU_ELF_MACHINE 22 /* EM_S390 */
-
-#define CPU_GENERAL_REGISTERS 16
-#define CPU_FRAME 11
-#define CPU_LINK 14
-#define CPU_SP 15
-#define CPU_ARGUMENT 2
 
 /*
  * How many steps an interrupt may be late because it cannot split them. QEMU

@@ -3,10 +3,9 @@
  * addresses watched for instruction fetches, each instruction is followed by a
  * program interruption.
  */
-#include "lib/truth/branch.h"
 #include "arch/s390x/lowcore.h"
 #include "arch/step.h"
-#include "lib/base/bytes.h"
+#include "lib/isa/s390x/encoding.h"
 
 /* Added to the code of any exception that the same instruction causes. */
 #define CODE_PER_EVENT 0x80
@@ -34,14 +33,29 @@ static struct mmu_space active_space(void)
 	return (struct mmu_space){ (uint64_t *)round_down(asce, MMU_PAGE) };
 }
 
+/* QEMU carries these out as a part of the EXECUTE. Others it counts apart. */
+static bool executes_as_one(unsigned int opcode)
+{
+	return opcode == SVC || opcode == TRTR || opcode == MVC ||
+	       opcode == NC || opcode == CLC || opcode == OC || opcode == XC ||
+	       opcode == TR || opcode == TRT;
+}
+
 struct step_result step_once(struct context *context)
 {
 	struct mmu_space space = active_space();
-	struct insn insn;
+	struct view view = mmu_view(&space, &context->regs);
+	uint8_t bytes[ENCODING_MAX_LENGTH] = { 0 };
+	bool fetched = encoding_fetch(bytes, &view, context->regs.pc);
+	bool counts_twice = false;
 	int trap;
 
+	if (fetched && encoding_is_execute(bytes)) {
+		fetched = encoding_fetch_target(bytes, &view);
+		counts_twice = !executes_as_one(encoding_opcode(bytes));
+	}
 	/* A system call stops by itself, and its event would come in trap_svc. */
-	if (insn_decode(&insn, &space, &context->regs) && !insn.is_syscall) {
+	if (fetched && encoding_opcode(bytes) != SVC) {
 		watch_every_fetch();
 		context->status |= PSW_PER;
 	}
@@ -50,8 +64,7 @@ struct step_result step_once(struct context *context)
 	if (trap != TRAP_FAULT)
 		return (struct step_result){ trap, trap == TRAP_SYSCALL };
 	if ((context->cause & CODE_MASK) == CODE_PER_EVENT)
-		return (struct step_result){ TRAP_DONE,
-					     1u + insn.counts_twice };
+		return (struct step_result){ TRAP_DONE, 1u + counts_twice };
 	context->cause &= ~(uint64_t)CODE_PER_EVENT;
 	return (struct step_result){ TRAP_FAULT, 0 };
 }

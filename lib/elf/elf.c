@@ -1,11 +1,11 @@
 #include "lib/elf/elf.h"
 
 #include "lib/base/bytes.h"
-#include "lib/log/identity.h"
+#include "lib/log/log_format.h"
 
-#define EI_CLASS 4
-#define EI_DATA 5
-#define ELFCLASS64 2
+#define CLASS_AT 4 /* EI_CLASS */
+#define CLASS_64 2
+#define DATA_AT 5 /* EI_DATA */
 #define OUR_DATA (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? 1 : 2)
 
 static const char truncated[] = "the ELF file is truncated";
@@ -18,18 +18,72 @@ static bool holds(const struct elf *elf, uint64_t offset, uint64_t size)
 	return offset <= elf->size && size <= elf->size - offset;
 }
 
-static const char *check_header(const struct elf *elf, uint16_t machine)
+/* Copies a struct out of the file. `widths` has a digit for each member. */
+static void fetch(const struct elf *elf, void *record, uint64_t offset,
+		  const char *widths)
 {
-	const struct elf_header *header = elf->header;
+	for (uint8_t *to = record; *widths; widths++) {
+		size_t width = (size_t)(*widths - '0');
+
+		for (size_t i = 0; i < width; i++)
+			*to++ = elf->bytes[offset +
+					   (elf->swapped ? width - 1 - i : i)];
+		offset += width;
+	}
+}
+
+uint64_t elf_word(const struct elf *elf, uint64_t offset)
+{
+	uint64_t word;
+
+	fetch(elf, &word, offset, "8");
+	return word;
+}
+
+bool elf_segment(const struct elf *elf, size_t i, struct elf_segment *segment)
+{
+	if (i >= elf->header.e_phnum)
+		return false;
+	fetch(elf, segment, elf->header.e_phoff + i * sizeof(*segment),
+	      "44888888");
+	return true;
+}
+
+static bool elf_section(const struct elf *elf, size_t i,
+			struct elf_section *section)
+{
+	if (!elf->header.e_shoff || i >= elf->header.e_shnum)
+		return false;
+	fetch(elf, section, elf->header.e_shoff + i * sizeof(*section),
+	      "4488884488");
+	return true;
+}
+
+bool elf_symbol(const struct elf *elf, size_t i, struct elf_symbol *symbol)
+{
+	if (i >= elf->symbols.sh_size / sizeof(*symbol))
+		return false;
+	fetch(elf, symbol, elf->symbols.sh_offset + i * sizeof(*symbol),
+	      "411288");
+	return true;
+}
+
+static const char *check_header(struct elf *elf,
+				const struct elf_demands *demands)
+{
+	struct elf_header *header = &elf->header;
 
 	if (elf->size < 4 || memcmp(elf->bytes, "\177ELF", 4) != 0)
 		return "the task is not an ELF file";
 	if (elf->size < sizeof(*header))
 		return truncated;
-	if (header->e_ident[EI_CLASS] != ELFCLASS64)
+	if (elf->bytes[CLASS_AT] != CLASS_64)
 		return "the ELF file is not 64-bit";
-	if (header->e_ident[EI_DATA] != OUR_DATA ||
-	    header->e_machine != machine)
+	elf->swapped = elf->bytes[DATA_AT] != OUR_DATA;
+	fetch(elf, &header->e_type, sizeof(header->e_ident), "2248884222222");
+	if (!demands)
+		return NULL;
+	if (elf->swapped || header->e_machine != demands->machine)
 		return "the ELF file is for another machine";
 	if (header->e_type == ET_DYN)
 		return dynamic;
@@ -46,9 +100,9 @@ static const char *check_loaded(struct elf *elf,
 		return truncated;
 	if (segment->p_filesz > segment->p_memsz)
 		return damaged;
-	if (segment->p_vaddr < demands->lowest ||
-	    segment->p_vaddr > demands->limit ||
-	    segment->p_memsz > demands->limit - segment->p_vaddr)
+	if (demands && (segment->p_vaddr < demands->lowest ||
+			segment->p_vaddr > demands->limit ||
+			segment->p_memsz > demands->limit - segment->p_vaddr))
 		return "the ELF file has a segment outside a task's addresses";
 	if (segment->p_vaddr < elf->high)
 		return "the ELF file's segments overlap or are out of order";
@@ -64,122 +118,107 @@ static const char *check_loaded(struct elf *elf,
 static const char *check_segments(struct elf *elf,
 				  const struct elf_demands *demands)
 {
-	const struct elf_header *header = elf->header;
+	const struct elf_header *header = &elf->header;
+	struct elf_segment segment;
 	bool entry_in_code = false;
 
-	if (header->e_phentsize != sizeof(*elf->segments) ||
-	    header->e_phoff % 8)
+	if (header->e_phentsize != sizeof(segment) || header->e_phoff % 8)
 		return damaged;
-	if (!holds(elf, header->e_phoff,
-		   header->e_phnum * sizeof(*elf->segments)))
+	if (!holds(elf, header->e_phoff, header->e_phnum * sizeof(segment)))
 		return truncated;
-	elf->segments = (const void *)(elf->bytes + header->e_phoff);
-	for (size_t i = 0; i < header->e_phnum; i++) {
-		const struct elf_segment *segment = &elf->segments[i];
+	for (size_t i = 0; elf_segment(elf, i, &segment); i++) {
 		const char *problem;
 
-		if (segment->p_type == PT_INTERP ||
-		    segment->p_type == PT_DYNAMIC)
+		if (demands && (segment.p_type == PT_INTERP ||
+				segment.p_type == PT_DYNAMIC))
 			return dynamic;
-		if (!elf_is_loaded(segment))
+		if (!elf_is_loaded(&segment))
 			continue;
-		problem = check_loaded(elf, segment, demands);
+		problem = check_loaded(elf, &segment, demands);
 		if (problem)
 			return problem;
-		if (segment->p_flags & PF_X &&
-		    header->e_entry - segment->p_vaddr < segment->p_filesz)
+		if (segment.p_flags & PF_X &&
+		    header->e_entry - segment.p_vaddr < segment.p_filesz)
 			entry_in_code = true;
 	}
-	if (!entry_in_code || header->e_entry % 2)
+	if (demands && (!entry_in_code || header->e_entry % 2))
 		return "the ELF file's entry point is outside its code";
 	return NULL;
 }
 
 static const char *check_sections(struct elf *elf)
 {
-	const struct elf_header *header = elf->header;
+	const struct elf_header *header = &elf->header;
+	struct elf_section section;
 
 	if (!header->e_shoff || !header->e_shnum)
 		return NULL;
-	if (header->e_shentsize != sizeof(*elf->sections) ||
-	    header->e_shoff % 8 || header->e_shstrndx >= header->e_shnum)
+	if (header->e_shentsize != sizeof(section) || header->e_shoff % 8 ||
+	    header->e_shstrndx >= header->e_shnum)
 		return damaged;
-	if (!holds(elf, header->e_shoff,
-		   header->e_shnum * sizeof(*elf->sections)))
+	if (!holds(elf, header->e_shoff, header->e_shnum * sizeof(section)))
 		return truncated;
-	elf->sections = (const void *)(elf->bytes + header->e_shoff);
-	elf->section_count = header->e_shnum;
-	if (elf->sections[header->e_shstrndx].sh_type == SHT_NOBITS)
-		return damaged;
-	for (size_t i = 0; i < elf->section_count; i++) {
-		const struct elf_section *section = &elf->sections[i];
-
-		if (section->sh_type != SHT_NOBITS &&
-		    !holds(elf, section->sh_offset, section->sh_size))
-			return truncated;
-		if (section->sh_type == SHT_SYMTAB && section->sh_offset % 8)
+	for (size_t i = 0; elf_section(elf, i, &section); i++) {
+		if (section.sh_type == SHT_NOBITS && i == header->e_shstrndx)
 			return damaged;
+		if (section.sh_type != SHT_NOBITS &&
+		    !holds(elf, section.sh_offset, section.sh_size))
+			return truncated;
+		if (section.sh_type == SHT_SYMTAB && !elf->symbols.sh_type)
+			elf->symbols = section;
 	}
-	return NULL;
+	return elf->symbols.sh_offset % 8 ? damaged : NULL;
 }
 
 const char *elf_open(struct elf *elf, const void *bytes, size_t size,
 		     const struct elf_demands *demands)
 {
-	const char *problem;
-
-	*elf = (struct elf){ .bytes = bytes, .size = size, .header = bytes };
-	problem = check_header(elf, demands->machine);
-	if (!problem)
-		problem = check_segments(elf, demands);
-	return problem ? problem : check_sections(elf);
+	*elf = (struct elf){ .bytes = bytes, .size = size };
+	return check_header(elf, demands)	    ?:
+		       check_segments(elf, demands) ?:
+						      check_sections(elf);
 }
 
-struct elf elf_of_ours(const void *bytes, size_t size)
-{
-	struct elf elf = { .bytes = bytes, .size = size, .header = bytes };
-
-	check_sections(&elf);
-	return elf;
-}
-
-uint32_t elf_identity(const struct elf *elf)
-{
-	return identity_of((const char *)elf->bytes);
-}
-
-const void *elf_section_named(const struct elf *elf, const char *name,
-			      size_t *size)
+struct elf_section elf_section_named(const struct elf *elf, const char *name)
 {
 	size_t length = strlen(name) + 1;
+	struct elf_section names = { 0 }, section;
 
-	for (size_t i = 0; i < elf->section_count; i++) {
-		const struct elf_section *section = &elf->sections[i];
-		const struct elf_section *names =
-			&elf->sections[elf->header->e_shstrndx];
-
-		if (section->sh_type == SHT_NOBITS ||
-		    section->sh_name + length > names->sh_size ||
-		    memcmp(elf->bytes + names->sh_offset + section->sh_name,
-			   name, length) != 0)
-			continue;
-		*size = section->sh_size;
-		return elf->bytes + section->sh_offset;
-	}
-	*size = 0;
-	return NULL;
+	elf_section(elf, elf->header.e_shstrndx, &names);
+	for (size_t i = 0; elf_section(elf, i, &section); i++)
+		if (section.sh_type != SHT_NOBITS &&
+		    section.sh_name + length <= names.sh_size &&
+		    !memcmp(elf->bytes + names.sh_offset + section.sh_name,
+			    name, length))
+			return section;
+	return (struct elf_section){ 0 };
 }
 
-const struct elf_symbol *elf_symbols(const struct elf *elf, size_t *count)
+uint32_t elf_identity(const void *bytes, size_t size)
 {
-	for (size_t i = 0; i < elf->section_count; i++) {
-		const struct elf_section *section = &elf->sections[i];
+	struct elf_segment segment;
+	const char *file = bytes;
+	uint32_t crc = 0;
+	struct elf elf;
 
-		if (section->sh_type != SHT_SYMTAB)
+	if (elf_open(&elf, bytes, size, NULL))
+		return 0;
+	for (size_t i = 0; elf_segment(&elf, i, &segment); i++) {
+		uint64_t at = elf.header.e_phoff + i * sizeof(segment);
+		uint64_t end = segment.p_offset + segment.p_filesz;
+		/* A segment may take in the headers, which strip rewrites. */
+		uint64_t start = sizeof(elf.header) +
+				 elf.header.e_phnum * sizeof(segment);
+
+		if (!elf_is_loaded(&segment))
 			continue;
-		*count = section->sh_size / sizeof(struct elf_symbol);
-		return (const void *)(elf->bytes + section->sh_offset);
+		crc = log_crc(crc,
+			      file + at + offsetof(struct elf_segment, p_vaddr),
+			      8);
+		if (start < segment.p_offset)
+			start = segment.p_offset;
+		if (start < end)
+			crc = log_crc(crc, file + start, end - start);
 	}
-	*count = 0;
-	return NULL;
+	return crc;
 }

@@ -1,6 +1,6 @@
 /*
- * Reading a task's ELF file, which is in our own byte order. elf_open() checks
- * everything that the other functions and the loader go on to trust.
+ * Reading a 64-bit ELF file of either byte order. elf_open() checks everything
+ * that the other functions and the loader go on to trust.
  */
 #ifndef ELF_H
 #define ELF_H
@@ -9,6 +9,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#if __STDC_HOSTED__
+#include <elf.h>
+#else
 #define ET_EXEC 2
 #define ET_DYN 3
 
@@ -24,6 +27,7 @@
 #define STT_NOTYPE 0
 #define STT_FUNC 2
 #define STB_LOCAL 0
+#endif
 
 struct elf_header {
 	uint8_t e_ident[16];
@@ -64,10 +68,9 @@ struct elf_demands {
 struct elf {
 	const uint8_t *bytes;
 	size_t size;
-	const struct elf_header *header;
-	const struct elf_segment *segments;
-	const struct elf_section *sections;
-	size_t section_count;
+	bool swapped; /* its byte order is not ours */
+	struct elf_header header;
+	struct elf_section symbols; /* zeros if it has no symbol table */
 	/* From the first executable segment to the end of the last. */
 	uint64_t code_low;
 	uint64_t code_high;
@@ -75,12 +78,19 @@ struct elf {
 	uint64_t high;
 };
 
-/* `bytes` is 8-byte aligned. Returns NULL, or what is wrong with the file. */
+/* Returns NULL, or what is wrong with the file. `demands` may be NULL. */
 const char *elf_open(struct elf *elf, const void *bytes, size_t size,
 		     const struct elf_demands *demands);
 
-/* A file of the firmware's own, which is sound, and only for its sections. */
-struct elf elf_of_ours(const void *bytes, size_t size);
+/* These return false past the last one. */
+bool elf_segment(const struct elf *elf, size_t i, struct elf_segment *segment);
+bool elf_symbol(const struct elf *elf, size_t i, struct elf_symbol *symbol);
+
+/* The 8-byte word at `offset`, which lies in the file. */
+uint64_t elf_word(const struct elf *elf, uint64_t offset);
+
+/* A section with contents, or one of zeros if there is none of that name. */
+struct elf_section elf_section_named(const struct elf *elf, const char *name);
 
 static inline bool elf_is_loaded(const struct elf_segment *segment)
 {
@@ -96,14 +106,10 @@ static inline bool elf_is_function(const struct elf_symbol *symbol)
 	       (type == STT_NOTYPE && symbol->st_info >> 4 != STB_LOCAL);
 }
 
-/* What the log calls this program: see lib/log/identity.h. */
-uint32_t elf_identity(const struct elf *elf);
-
-/* A section's contents, at any alignment, or NULL with a size of 0. */
-const void *elf_section_named(const struct elf *elf, const char *name,
-			      size_t *size);
-
-/* The symbol table, or NULL with a count of 0. */
-const struct elf_symbol *elf_symbols(const struct elf *elf, size_t *count);
+/*
+ * The number by which a log says which program ran: a CRC-32 of what the file
+ * loads, and where. A stripped copy is so the same program.
+ */
+uint32_t elf_identity(const void *bytes, size_t size);
 
 #endif

@@ -2,10 +2,9 @@
 #ifndef ABI_H
 #define ABI_H
 
-#include <stdint.h>
+#include "lib/fwalk/fwalk_effect.h"
 
 #define ABI_BIT(reg) (UINT64_C(1) << (reg))
-#define ABI_NO_REGISTER 0xff
 
 /* Registers are numbered as in struct fwalk_regs. riscv64's f0 is 32. */
 struct abi {
@@ -22,7 +21,7 @@ struct abi {
 
 extern const struct abi abi;
 
-/* The register that a store takes, if fwalk_decode() does not name it. */
+/* The register that a store takes, if libfwalk does not name it. */
 unsigned int abi_stored_register(const uint8_t *instruction);
 
 #endif

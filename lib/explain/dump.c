@@ -40,15 +40,16 @@ static void dump_pages(const struct task *task, uint64_t low, uint64_t high)
 }
 
 /* Segments may lie far apart, and two may share a page. */
-static void dump_program(const struct task *task)
+static void dump_module(const struct task *task, const struct module *module)
 {
+	struct elf_segment segment;
 	uint64_t done = 0;
 
-	for (size_t i = 0; i < task->elf.header->e_phnum; i++) {
-		const struct elf_segment *segment = &task->elf.segments[i];
-		uint64_t low = segment->p_vaddr, high = low + segment->p_memsz;
+	for (size_t i = 0; elf_segment(&module->elf, i, &segment); i++) {
+		uint64_t low = segment.p_vaddr + module->bias;
+		uint64_t high = low + segment.p_memsz;
 
-		if (!elf_is_loaded(segment))
+		if (!elf_is_loaded(&segment))
 			continue;
 		if (round_down(low, MMU_PAGE) + MMU_PAGE == done)
 			low = done;
@@ -76,9 +77,11 @@ void explain_dump(struct task *task)
 	struct context_units *units = &task->units;
 	uint64_t access[COUNT_OF(units->access)];
 
-	dump_program(task);
-	dump_pages(task, task->heap.low, task->heap.brk);
-	dump_pages(task, VDSO_ADDRESS, VDSO_ADDRESS + VDSO_SIZE);
+	module_each(module, &task->program) {
+		dump_module(task, module);
+		if (module == &task->program)
+			dump_pages(task, task->heap.low, task->heap.brk);
+	}
 	dump_pages(task, stack_bottom(task), TASK_STACK_HIGH);
 
 	context_units_save(units);

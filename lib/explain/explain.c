@@ -18,9 +18,9 @@ struct sent {
 	size_t count;
 };
 
-struct witness {
-	struct contestant contestant;
-	fwalk_walker *probed;
+struct probed_walker {
+	struct guarded guarded;
+	fwalk_walker *function;
 	struct sent chain;
 	struct sent reads;
 };
@@ -32,7 +32,7 @@ struct explainer {
 	struct position_tracker *positions;
 	struct tracker tracker;
 	struct guard guard;
-	struct witness *witnesses;
+	struct probed_walker *walkers;
 	struct probe_reads reads;
 	uint64_t visits;
 
@@ -84,11 +84,12 @@ static void describe_frame(struct explainer *explainer, size_t entry,
 			   uint64_t *field)
 {
 	const struct stepper *stepper = &explainer->stepper;
-	struct shadow_frame frame = shadow_frame(&stepper->shadow, entry);
+	struct shadow_frame frame =
+		shadow_frame(&stepper->truth->shadow, entry);
 	const struct tracker_call *call =
 		tracker_call_of(&explainer->tracker, entry);
 
-	field[EXPLAIN_FRAME_PC] = stepper->truth.entry[entry];
+	field[EXPLAIN_FRAME_PC] = stepper->truth->chain.entry[entry];
 	field[EXPLAIN_FRAME_KIND] = frame.signal    ? EXPLAIN_SIGNAL :
 				    frame.millicode ? EXPLAIN_MILLICODE :
 						      EXPLAIN_CALL;
@@ -103,9 +104,9 @@ static size_t frames_shown(const struct explainer *explainer)
 {
 	const struct stepper *stepper = &explainer->stepper;
 
-	return stepper->judged ? smaller(stepper->truth.count,
-					 explainer->config->max_stack) :
-				 0;
+	return stepper->truth->judged ? smaller(stepper->truth->chain.count,
+						explainer->config->max_stack) :
+					0;
 }
 
 static void log_state(struct explainer *explainer, enum position position,
@@ -121,9 +122,11 @@ static void log_state(struct explainer *explainer, enum position position,
 	log_put_number("n", stepper->step);
 	if (is_focus)
 		log_put_number("focus", 1);
-	if (stepper->judged)
+	if (stepper->truth->judged)
 		log_put_word("position", position_name(position));
-	log_put_number("depth", stepper->judged ? stepper->truth.count : 0);
+	log_put_number("depth", stepper->truth->judged ?
+					stepper->truth->chain.count :
+					0);
 	put_registers(explainer);
 	put_changed("frames", "frames_kept", &explainer->sent_frames,
 		    explainer->frames, count * EXPLAIN_FRAME_FIELDS);
@@ -159,38 +162,38 @@ static void log_word(void *context, uint64_t address, struct ledger_note *note)
 		flush_words(explainer);
 }
 
-static void put_outcome(const struct contestant *one,
-			const struct verdict_truth *truth)
+static void put_outcome(const struct guarded *one,
+			const struct truth_chain *truth)
 {
-	const struct sites_walk *walk = &one->walk;
+	const struct walk *walk = &one->walk;
 
 	if (walk->verdict == VERDICT_CRASHED) {
 		log_put_word("verdict", verdict_name(VERDICT_CRASHED));
-		log_put_text("cause",
-			     one->failure.cause ?: "it has hung too often");
+		log_put_text("cause", one->walk.failure.cause ?:
+					      "it has hung too often");
 		return;
 	}
 	log_put_word("verdict", verdict_name(verdict_of(&walk->chain, truth)));
 	log_put_word("stop", fwalk_stop_name(walk->stop));
 }
 
-static void log_trail(struct explainer *explainer, struct witness *witness)
+static void log_trail(struct explainer *explainer, struct probed_walker *probed)
 {
-	struct contestant *one = &witness->contestant;
+	struct guarded *one = &probed->guarded;
 	struct probe_reads *reads = &explainer->reads;
 	size_t count;
 
-	probe_listen(witness->probed, reads);
-	contest_walk(one, 1, &explainer->guard,
+	probe_listen(probed->function, reads);
+	guarded_walk(one, 1, &explainer->guard,
 		     &explainer->stepper.task->context.regs);
 	count = smaller(reads->count, EXPLAIN_MAX_READS);
 
 	log_begin("trail");
 	log_put_word("walker", one->walker.name);
-	put_outcome(one, &explainer->stepper.truth);
-	put_changed("chain", "chain_kept", &witness->chain,
+	put_outcome(one, &explainer->stepper.truth->chain);
+	put_changed("chain", "chain_kept", &probed->chain,
 		    one->walk.chain.entry, one->walk.chain.count);
-	put_changed("reads", "reads_kept", &witness->reads, reads->field,
+	put_changed("reads", "reads_kept", &probed->reads, reads->field,
 		    count * EXPLAIN_READ_FIELDS);
 	if (reads->count > count)
 		log_put_number("omitted", reads->count - count);
@@ -211,10 +214,10 @@ static void log_step(struct explainer *explainer, enum position position,
 	log_state(explainer, position, is_focus);
 	tracker_survey(&explainer->tracker, frames_shown(explainer), log_word,
 		       explainer);
-	for (size_t i = 0;
-	     explainer->stepper.judged && i < explainer->config->walker_count;
+	for (size_t i = 0; explainer->stepper.truth->judged &&
+			   i < explainer->config->walker_count;
 	     i++)
-		log_trail(explainer, &explainer->witnesses[i]);
+		log_trail(explainer, &explainer->walkers[i]);
 	flush_words(explainer);
 	if (is_focus && explainer->config->dump)
 		explain_dump(explainer->stepper.task);
@@ -240,22 +243,22 @@ static struct explainer *new_explainer(struct task *task,
 	explainer->config = config;
 	explainer->frames = pool_take(frame_fields * sizeof(uint64_t));
 	explainer->sent_frames = new_sent(frame_fields);
-	explainer->witnesses =
-		pool_take_zeroed(config->walker_count * sizeof(struct witness));
+	explainer->walkers = pool_take_zeroed(config->walker_count *
+					      sizeof(struct probed_walker));
 	for (size_t i = 0; i < config->walker_count; i++) {
-		struct witness *witness = &explainer->witnesses[i];
+		struct probed_walker *probed = &explainer->walkers[i];
 
-		contest_open(&witness->contestant, config->walkers[i], task,
+		guarded_open(&probed->guarded, config->walkers[i], task,
 			     config->max_stack);
-		witness->probed = probe_attach(&witness->contestant.walker);
-		witness->chain = new_sent(config->max_stack);
-		witness->reads = new_sent(COUNT_OF(explainer->reads.field));
+		probed->function = probe_attach(&probed->guarded.walker);
+		probed->chain = new_sent(config->max_stack);
+		probed->reads = new_sent(COUNT_OF(explainer->reads.field));
 	}
 	stepper_init(&explainer->stepper, task);
-	explainer->positions = position_open(&explainer->stepper);
+	explainer->positions = position_open(explainer->stepper.truth);
 	tracker_init(&explainer->tracker, &explainer->stepper);
 	guard_init(&explainer->guard, task->source,
-		   contest_patience(config->max_stack));
+		   guarded_patience(config->max_stack));
 	return explainer;
 }
 
@@ -279,7 +282,7 @@ void explain_run(struct task *task, const struct explain_config *config)
 		last_steps = task->steps;
 
 		if (step < config->from && config->from != EXPLAIN_NEVER &&
-		    landmarks_is_function(&stepper->landmarks,
+		    landmarks_is_function(stepper->truth->shadow.landmarks,
 					  task->context.regs.pc))
 			coverage_visit(&explainer->entries,
 				       task->context.regs.pc);
@@ -293,7 +296,7 @@ void explain_run(struct task *task, const struct explain_config *config)
 		}
 	}
 
-	coverage_log(&explainer->entries, task);
+	coverage_log(&explainer->entries, task->number);
 	log_begin("explain");
 	log_put_number("steps", stepper->count);
 	log_put_number("visits", explainer->visits);

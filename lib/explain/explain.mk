@@ -8,7 +8,7 @@ PROBE_CFLAGS := -fsanitize=kernel-address \
 PROBED_WALKERS := linux_2019 linux_2023 linux_2024 frame exact
 
 probed_objects = $(patsubst lib/fwalk/%.c,$(BUILD)/$(1)/probed/%.o, \
-	$(filter-out %/elf.c %/names.c,$(sort $(wildcard lib/fwalk/*.c))) \
+	$(filter-out %/effect.c %/elf.c %/names.c,$(sort $(wildcard lib/fwalk/*.c))) \
 	lib/fwalk/$(1)/frame.c lib/fwalk/$(1)/linux.c)
 
 define probed

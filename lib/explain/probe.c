@@ -63,8 +63,8 @@ static void take_load(uintptr_t place, size_t size)
 		record(reg, EXPLAIN_READ_REGISTER, walk.regs->reg[reg]);
 }
 
-static bool read_aloud(void *context, uint64_t address, void *buffer,
-		       size_t size)
+static bool read_and_record(void *context, uint64_t address, void *buffer,
+			    size_t size)
 {
 	bool done = walk.memory.read(context, address, buffer, size);
 
@@ -77,16 +77,16 @@ static bool read_aloud(void *context, uint64_t address, void *buffer,
 	return done;
 }
 
-static enum fwalk_stop walk_aloud(const struct fwalk_target *target,
-				  const struct fwalk_regs *regs,
-				  struct fwalk_chain *chain)
+static enum fwalk_stop walk_and_record(const struct fwalk_target *target,
+				       const struct fwalk_regs *regs,
+				       struct fwalk_chain *chain)
 {
 	struct fwalk_target watched = *target;
 	enum fwalk_stop stop;
 
 	walk.regs = regs;
 	walk.memory = target->memory;
-	watched.memory.read = read_aloud;
+	watched.memory.read = read_and_record;
 	/* The reads that are shown must not depend on the steps before. */
 	watched.frame_cache = NULL;
 	stop = walk.probed(&watched, regs, chain);
@@ -109,7 +109,7 @@ fwalk_walker *probe_attach(struct walker *walker)
 	for (size_t i = 0; i < COUNT_OF(copies); i++)
 		if (walker->walk == copies[i][0] && copies[i][1])
 			probed = copies[i][1];
-	walker->walk = walk_aloud;
+	walker->walk = walk_and_record;
 	return probed;
 }
 

@@ -10,9 +10,11 @@
 /* How many frames are searched for a write's place, or for a word's owner. */
 #define SEARCHED_FRAMES 16
 
+#define LONGEST_INSTRUCTION 6
+
 static size_t depth_of(const struct tracker *tracker)
 {
-	return tracker->stepper->truth.count;
+	return tracker->stepper->truth->chain.count;
 }
 
 void tracker_init(struct tracker *tracker, const struct stepper *stepper)
@@ -170,7 +172,7 @@ static void follow_store(struct tracker *tracker, uint64_t address,
 	uint64_t end = address + tracker->effect.size;
 	uint32_t role = 0;
 
-	if (reg != ABI_NO_REGISTER && address % LEDGER_WORD == 0 &&
+	if (reg != FWALK_NO_REGISTER && address % LEDGER_WORD == 0 &&
 	    tracker->effect.size == LEDGER_WORD && is_private(tracker, address))
 		role = classify(tracker, address, reg);
 
@@ -255,7 +257,7 @@ static bool is_tracked(const struct tracker *tracker, uint64_t address)
 /* The last instruction has run, and has left `sp`. */
 static void follow_instruction(struct tracker *tracker, uint64_t sp)
 {
-	const struct effect *effect = &tracker->effect;
+	const struct fwalk_effect *effect = &tracker->effect;
 	struct tracker_call *call = tracker->call;
 	uint64_t old_sp = tracker->regs.reg[CPU_SP];
 
@@ -263,12 +265,12 @@ static void follow_instruction(struct tracker *tracker, uint64_t sp)
 	if (effect->overwrites & ABI_BIT(abi.last_argument))
 		call->filled_arguments = true;
 
-	if (effect->access == EFFECT_UNKNOWN)
+	if (effect->access == FWALK_EFFECT_UNKNOWN)
 		tracker_survey(tracker, SEARCHED_FRAMES, NULL, NULL);
-	else if (effect->access != EFFECT_NONE &&
+	else if (effect->access != FWALK_EFFECT_NONE &&
 		 is_tracked(tracker, effect->address))
 		for (unsigned int i = 0; i < effect->count; i++)
-			(effect->access == EFFECT_STORE ?
+			(effect->access == FWALK_EFFECT_STORE ?
 				 follow_store :
 				 follow_load)(tracker,
 					      effect->address + i * LEDGER_WORD,
@@ -297,7 +299,7 @@ static void follow_step(struct tracker *tracker)
 		if (!frame.signal || frame.serial <= tracker->call->serial)
 			break;
 		sp = frame.sp;
-		ran &= stepper->truth.entry[i + 1] != tracker->regs.pc;
+		ran &= stepper->truth->chain.entry[i + 1] != tracker->regs.pc;
 	}
 	if (ran)
 		follow_instruction(tracker, sp);
@@ -307,13 +309,24 @@ static void follow_step(struct tracker *tracker)
 static void prepare(struct tracker *tracker)
 {
 	const struct stepper *stepper = tracker->stepper;
+	struct fwalk_effect *effect = &tracker->effect;
+	uint8_t bytes[LONGEST_INSTRUCTION] = { 0 };
+	struct fwalk_region code = { tracker_registers(tracker)->pc, bytes,
+				     sizeof(bytes) };
 
 	tracker->regs = *tracker_registers(tracker);
 	tracker->step = stepper->step;
 	tracker->task_steps = stepper->task->steps;
-	tracker->judged = stepper->judged;
-	effect_predict(&tracker->effect, stepper->task);
-	if (tracker->effect.access == EFFECT_UNKNOWN)
+	tracker->judged = stepper->truth->judged;
+	/* The code may end sooner than the longest instruction would. */
+	while (code.size &&
+	       !task_read(stepper->task, code.address, bytes, code.size))
+		code.size -= 2;
+	fwalk_effect_predict(effect, &code, &tracker->regs);
+	if (effect->access == FWALK_EFFECT_STORE &&
+	    effect->reg[0] == FWALK_NO_REGISTER)
+		effect->reg[0] = (uint8_t)abi_stored_register(bytes);
+	if (effect->access == FWALK_EFFECT_UNKNOWN)
 		tracker_survey(tracker, SEARCHED_FRAMES, NULL, NULL);
 }
 

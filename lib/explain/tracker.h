@@ -8,7 +8,7 @@
 #ifndef TRACKER_H
 #define TRACKER_H
 
-#include "lib/explain/effect.h"
+#include "lib/fwalk/fwalk_effect.h"
 #include "lib/explain/ledger.h"
 #include "lib/harness/stepper.h"
 
@@ -37,7 +37,7 @@ struct tracker {
 	/* The step before. */
 	struct tracker_call *call;
 	struct fwalk_regs regs;
-	struct effect effect;
+	struct fwalk_effect effect;
 	uint64_t step;
 	uint64_t task_steps;
 	uint64_t writer;

@@ -8,7 +8,7 @@
 static void begin_call(struct tracker *tracker, struct tracker_call *call,
 		       struct shadow_frame frame, size_t entry)
 {
-	const struct verdict_truth *truth = &tracker->stepper->truth;
+	const struct truth_chain *truth = &tracker->stepper->truth->chain;
 
 	*call = (struct tracker_call){
 		.serial = frame.serial,
@@ -30,7 +30,8 @@ static bool is_tail_call(const struct tracker *tracker,
 
 	return call == tracker->call && tracker->effect.is_jump &&
 	       regs->reg[CPU_SP] == call->entry_sp &&
-	       landmarks_is_function(&tracker->stepper->landmarks, regs->pc);
+	       landmarks_is_function(tracker->stepper->truth->shadow.landmarks,
+				     regs->pc);
 }
 
 void tracker_find_call(struct tracker *tracker)
@@ -53,9 +54,10 @@ void tracker_find_call(struct tracker *tracker)
 	    (!entry && is_tail_call(tracker, *call)))
 		begin_call(tracker, *call, frame, entry);
 	tracker->call = *call;
-	tracker->writer = tracker->stepper->truth.entry[entry] - (entry > 0);
+	tracker->writer =
+		tracker->stepper->truth->chain.entry[entry] - (entry > 0);
 
-	if (entry || !tracker->stepper->judged)
+	if (entry || !tracker->stepper->truth->judged)
 		return;
 	(*call)->lowest_sp = smaller((*call)->lowest_sp, sp);
 	if (fp != (*call)->entry_fp && fp >= sp && fp <= frame.sp)

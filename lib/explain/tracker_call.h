@@ -13,7 +13,7 @@ tracker_registers(const struct tracker *tracker)
 static inline struct shadow_frame tracker_frame(const struct tracker *tracker,
 						size_t entry)
 {
-	return shadow_frame(&tracker->stepper->shadow, entry);
+	return shadow_frame(&tracker->stepper->truth->shadow, entry);
 }
 
 /* Sets tracker->call and tracker->writer. Millicode acts for its caller. */

@@ -31,7 +31,7 @@ void *guard_take_fenced(size_t size)
 	return pages + fence + whole - size;
 }
 
-bool guard_hit_fence(const struct guard_failure *failure, const void *end)
+bool guard_hit_fence(const struct walk_failure *failure, const void *end)
 {
 	return failure->address - (uintptr_t)end < FENCE_SIZE;
 }
@@ -117,9 +117,9 @@ bool guard_call_rarely(struct guard *guard, void (*function)(void *),
 	return guard->trap == TRAP_DONE;
 }
 
-struct guard_failure guard_take_failure(struct guard *guard)
+struct walk_failure guard_take_failure(struct guard *guard)
 {
-	struct guard_failure failure = { .cause = "it made a system call" };
+	struct walk_failure failure = { .cause = "it made a system call" };
 
 	if (guard->trap == TRAP_INTERRUPT) {
 		failure.cause = "it hung";

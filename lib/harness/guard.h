@@ -3,6 +3,7 @@
 #define GUARD_H
 
 #include "drivers/source.h"
+#include "lib/judge/walk.h"
 
 struct guard {
 	struct context context;
@@ -26,15 +27,8 @@ bool guard_call(struct guard *guard, void (*function)(void *), void *argument);
 bool guard_call_rarely(struct guard *guard, void (*function)(void *),
 		       void *argument);
 
-struct guard_failure {
-	const char *cause; /* NULL for none */
-	uint64_t pc; /* in the firmware; 0 if no one instruction is to blame */
-	uint64_t address; /* that it could not access, or 0 */
-	bool hung;
-};
-
 /* After a call that returned false, once. */
-struct guard_failure guard_take_failure(struct guard *guard);
+struct walk_failure guard_take_failure(struct guard *guard);
 
 /*
  * Memory between two fences: guarded code faults on the first byte past its
@@ -44,6 +38,6 @@ struct guard_failure guard_take_failure(struct guard *guard);
 void *guard_take_fenced(size_t size);
 
 /* Whether the failure was an access just past `end`, the end of such memory. */
-bool guard_hit_fence(const struct guard_failure *failure, const void *end);
+bool guard_hit_fence(const struct walk_failure *failure, const void *end);
 
 #endif

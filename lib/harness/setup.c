@@ -26,22 +26,15 @@ static bool find_section(const struct fwalk_setup *setup, const char *name,
 			 struct fwalk_region *region)
 {
 	const struct elf *elf = ((const struct call *)setup)->elf;
-	const uint8_t *bytes = elf_section_named(elf, name, &region->size);
+	struct elf_section section = elf_section_named(elf, name);
 
+	*region = (struct fwalk_region){ 0 };
 	/* That one is part of the truth. */
-	if (!bytes || !strcmp(name, ".framewalk.switch")) {
-		*region = (struct fwalk_region){ 0 };
+	if (!section.sh_type || !strcmp(name, ".framewalk.switch"))
 		return false;
-	}
-	region->bytes = bytes;
-	for (size_t i = 0; i < elf->section_count; i++) {
-		const struct elf_section *section = &elf->sections[i];
-
-		if (section->sh_type != SHT_NOBITS &&
-		    section->sh_offset == (size_t)(bytes - elf->bytes) &&
-		    section->sh_size == region->size)
-			region->address = section->sh_addr;
-	}
+	*region = (struct fwalk_region){ section.sh_addr,
+					 elf->bytes + section.sh_offset,
+					 section.sh_size };
 	return true;
 }
 
@@ -71,15 +64,15 @@ void *setup_walker(const struct walker_kind *kind, const struct task *task,
 		   const struct fwalk_memory *memory)
 {
 	struct call *call = pool_take_zeroed(sizeof(*call));
-	struct guard_failure failure;
+	struct walk_failure failure;
 	struct guard guard;
 
 	call->memory = *memory;
-	call->elf = &task->elf;
+	call->elf = &task->program.elf;
 	call->kind = kind;
 	call->setup.memory = &call->memory;
 	call->setup.section = find_section;
-	tables_insist(tables_program(&call->setup.program, &task->elf),
+	tables_insist(tables_program(&call->setup.program, &task->program),
 		      kind->name);
 	call->setup.arena = take_scratch();
 

@@ -3,29 +3,13 @@
 #define STEPPER_H
 
 #include "lib/task/task.h"
-#include "lib/truth/shadow.h"
-
-#define STEPPER_DECODED 4096
+#include "lib/truth/truth.h"
 
 struct stepper {
-	/* The current step. */
-	uint64_t step;
-	bool judged;
-	struct verdict_truth truth;
-
-	uint64_t count; /* how many steps there have been */
 	struct task *task;
-	struct landmarks landmarks;
-	struct shadow shadow;
-	/* How track was lost, and at which instruction. */
-	const char *lost;
-	uint64_t lost_from;
-	struct insn insn; /* the one that the task will run next */
-	/* Instructions that cannot change, by pc. */
-	struct stepper_decoded {
-		uint64_t pc;
-		struct insn insn;
-	} decoded[STEPPER_DECODED];
+	struct truth *truth;
+	uint64_t step; /* the current one */
+	uint64_t count; /* how many there have been */
 };
 
 void stepper_init(struct stepper *stepper, struct task *task);

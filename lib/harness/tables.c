@@ -5,30 +5,31 @@
 #include "lib/base/report.h"
 #include "lib/log/log_writer.h"
 
-/* Something made from an ELF file: its description, or a walker's table. */
+/* Something made from a module: its description, or a walker's table. */
 struct made {
 	struct made *next;
-	const struct elf *elf;
+	const struct module *module;
 	const struct walker_kind *kind; /* NULL for the description */
 	const void *thing;
 };
 
 static struct made *all_made;
 
-static const void *recall(const struct elf *elf, const struct walker_kind *kind)
+static const void *recall(const struct module *module,
+			  const struct walker_kind *kind)
 {
 	for (const struct made *made = all_made; made; made = made->next)
-		if (made->elf == elf && made->kind == kind)
+		if (made->module == module && made->kind == kind)
 			return made->thing;
 	return NULL;
 }
 
-static void remember(const struct elf *elf, const struct walker_kind *kind,
-		     const void *thing)
+static void remember(const struct module *module,
+		     const struct walker_kind *kind, const void *thing)
 {
 	struct made *made = pool_take(sizeof(*made));
 
-	*made = (struct made){ all_made, elf, kind, thing };
+	*made = (struct made){ all_made, module, kind, thing };
 	all_made = made;
 }
 
@@ -37,36 +38,25 @@ static struct fwalk_arena free_memory(void)
 	return (struct fwalk_arena){ .base = pool_next(), .size = pool_left() };
 }
 
-static enum fwalk_error describe(struct fwalk_program *program,
-				 const void *image, size_t size)
-{
-	struct fwalk_arena arena = free_memory();
-	enum fwalk_error error =
-		fwalk_program_from_elf(program, image, size, &arena);
-
-	if (error == FWALK_OK)
-		pool_take(arena.used);
-	return error;
-}
-
 enum fwalk_error tables_program(const struct fwalk_program **program,
-				const struct elf *elf)
+				const struct module *module)
 {
-	static struct fwalk_program vdso;
 	struct fwalk_program *fresh;
+	struct fwalk_arena arena;
 	enum fwalk_error error;
 
-	*program = recall(elf, NULL);
-	if (*program)
+	*program = recall(module, NULL);
+	if (*program || !module)
 		return FWALK_OK;
-	*program = fresh = pool_take_zeroed(sizeof(*fresh));
-	error = describe(fresh, elf->bytes, elf->size);
-	if (error == FWALK_OK && !vdso.code.size)
-		error = describe(&vdso, vdso_file().bytes, vdso_file().size);
-	fresh->next = &vdso;
-	if (error == FWALK_OK)
-		remember(elf, NULL, fresh);
-	return error;
+	*program = fresh = pool_take(sizeof(*fresh));
+	arena = free_memory();
+	error = fwalk_program_from_elf(fresh, module->elf.bytes,
+				       module->elf.size, &arena);
+	if (error != FWALK_OK)
+		return error;
+	pool_take(arena.used);
+	remember(module, NULL, fresh);
+	return tables_program(&fresh->next, module->next);
 }
 
 /* Takes the memory of what was built, and opens its record. */
@@ -103,9 +93,9 @@ static enum fwalk_error build_table(const struct fwalk_table **table,
 		return error;
 	begin_record(kind->name, &program, &arena, fwalk_table_size(*table),
 		     start);
-	task_log_number(task);
+	log_put_task(task->number);
 	log_end();
-	remember(&task->elf, kind, *table);
+	remember(&task->program, kind, *table);
 	return FWALK_OK;
 }
 
@@ -116,15 +106,15 @@ enum fwalk_error tables_get(const struct fwalk_table **table,
 	const struct fwalk_program *program;
 	enum fwalk_error error;
 
-	*table = recall(&task->elf, kind);
+	*table = recall(&task->program, kind);
 	if (*table)
 		return FWALK_OK;
-	error = tables_program(&program, &task->elf);
+	error = tables_program(&program, &task->program);
 	return error == FWALK_OK ? build_table(table, task, kind, *program) :
 				   error;
 }
 
-const struct fwalk_flow_map *tables_flow_map(const struct elf *elf)
+const struct fwalk_flow_map *tables_flow_map(const struct module *module)
 {
 	static const char name[] = "flow-map";
 	const struct fwalk_program *program;
@@ -132,7 +122,7 @@ const struct fwalk_flow_map *tables_flow_map(const struct elf *elf)
 	struct fwalk_arena arena;
 	uint64_t start;
 
-	tables_insist(tables_program(&program, elf), name);
+	tables_insist(tables_program(&program, module), name);
 	arena = free_memory();
 	start = cpu_meter();
 	tables_insist(fwalk_flow_map_build(&map, program, &arena), name);

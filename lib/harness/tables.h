@@ -7,9 +7,9 @@
 
 #include "lib/harness/walker.h"
 
-/* The program as libfwalk describes it, with the vDSO as its `next`. */
+/* A list of modules, as libfwalk describes them. */
 enum fwalk_error tables_program(const struct fwalk_program **program,
-				const struct elf *elf);
+				const struct module *module);
 
 /* The table that this kind of walker needs. */
 enum fwalk_error tables_get(const struct fwalk_table **table,
@@ -17,7 +17,7 @@ enum fwalk_error tables_get(const struct fwalk_table **table,
 			    const struct walker_kind *kind);
 
 /* Ends the run if the map cannot be built. */
-const struct fwalk_flow_map *tables_flow_map(const struct elf *elf);
+const struct fwalk_flow_map *tables_flow_map(const struct module *module);
 
 /* Ends the run unless `error` is FWALK_OK. */
 void tables_insist(enum fwalk_error error, const char *name);

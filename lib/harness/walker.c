@@ -27,26 +27,17 @@ const struct walker_kind *walker_find(const char *name)
 	report_fatal(REPORT_USAGE, "%s has no walker named %s", CPU_NAME, name);
 }
 
-static bool read_task(void *task, uint64_t address, void *buffer, size_t size)
-{
-	return task_read(task, address, buffer, size);
-}
-
 static void describe_task(struct fwalk_target *target, struct task *task)
 {
 	const struct fwalk_program *program;
 
-	target->memory = (struct fwalk_memory){ .low = task->stack_low,
-						.high = TASK_STACK_HIGH,
-						.window = task->stack,
-						.read = read_task,
-						.context = task };
+	target->memory = task->view.memory;
 	target->address_limit = MMU_LIMIT;
 	target->vdso_low = VDSO_ADDRESS;
 	target->vdso_high = VDSO_ADDRESS + VDSO_SIZE;
-	target->text_low = task->elf.code_low;
-	target->text_high = task->elf.code_high;
-	if (tables_program(&program, &task->elf) != FWALK_OK)
+	target->text_low = task->program.code_low;
+	target->text_high = task->program.code_high;
+	if (tables_program(&program, &task->program) != FWALK_OK)
 		return;
 	for (size_t i = 0; i < program->symbol_count; i++) {
 		const struct fwalk_symbol *symbol = &program->symbols[i];
@@ -100,7 +91,8 @@ struct fwalk_chain walker_new_chain(size_t capacity)
 
 static bool in_code(const struct task *task, uint64_t address)
 {
-	return address >= task->elf.code_low && address < task->elf.code_high;
+	return address >= task->program.code_low &&
+	       address < task->program.code_high;
 }
 
 /*
@@ -154,7 +146,7 @@ void walker_log_fault(struct task *task, size_t max_stack)
 	stop = walk_fault(&walker, task, &chain);
 
 	log_begin("fault");
-	task_log_number(task);
+	log_put_task(task->number);
 	log_put_text("cause", task->fault.name);
 	log_put_number("code", task->fault.code);
 	log_put_address("pc", task->context.regs.pc);

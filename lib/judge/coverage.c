@@ -24,50 +24,51 @@ static bool is_named(const char *symbol, size_t room, const char *names)
 /* A function of no stated size, as in assembly, reaches to the next one. */
 static uint64_t size_of(const struct elf_symbol *symbol, const struct elf *elf)
 {
-	size_t count;
-	const struct elf_symbol *symbols = elf_symbols(elf, &count);
 	uint64_t end = elf->code_high;
+	struct elf_symbol other;
 
 	if (symbol->st_size || symbol->st_value >= end)
 		return symbol->st_size;
-	for (size_t i = 0; i < count; i++)
-		if (elf_is_function(&symbols[i]) &&
-		    symbols[i].st_value > symbol->st_value)
-			end = smaller(end, symbols[i].st_value);
+	for (size_t i = 0; elf_symbol(elf, i, &other); i++)
+		if (elf_is_function(&other) &&
+		    other.st_value > symbol->st_value)
+			end = smaller(end, other.st_value);
 	return end - symbol->st_value;
 }
 
-static void choose_in(struct coverage *coverage, const struct elf *elf,
+static void choose_in(struct coverage *coverage, const struct module *module,
 		      const char *names)
 {
-	size_t count, size;
-	const struct elf_symbol *symbols = elf_symbols(elf, &count);
-	const char *strings = elf_section_named(elf, ".strtab", &size);
+	const struct elf *elf = &module->elf;
+	struct elf_section strings = elf_section_named(elf, ".strtab");
+	const char *text = (const char *)elf->bytes + strings.sh_offset;
+	struct elf_symbol symbol;
 
-	for (const struct elf_symbol *symbol = symbols;
-	     symbol < symbols + count; symbol++)
-		if (elf_is_function(symbol) && symbol->st_name < size &&
-		    is_named(strings + symbol->st_name, size - symbol->st_name,
-			     names))
+	for (size_t i = 0; elf_symbol(elf, i, &symbol); i++)
+		if (elf_is_function(&symbol) &&
+		    symbol.st_name < strings.sh_size &&
+		    is_named(text + symbol.st_name,
+			     strings.sh_size - symbol.st_name, names))
 			coverage->chosen[coverage->chosen_count++] =
-				(struct coverage_range){ symbol->st_value,
-							 size_of(symbol, elf) };
+				(struct coverage_range){
+					symbol.st_value + module->bias,
+					size_of(&symbol, elf)
+				};
 }
 
-void coverage_choose(struct coverage *coverage, const struct elf *elf,
+void coverage_choose(struct coverage *coverage, const struct module *modules,
 		     const char *names)
 {
-	struct elf vdso = elf_of_ours(vdso_file().bytes, vdso_file().size);
-	size_t count, vdso_count;
+	size_t count = 0;
 
 	if (!names)
 		return;
-	elf_symbols(elf, &count);
-	elf_symbols(&vdso, &vdso_count);
-	coverage->chosen =
-		pool_take((count + vdso_count) * sizeof(*coverage->chosen));
-	choose_in(coverage, elf, names);
-	choose_in(coverage, &vdso, names);
+	module_each(module, modules)
+		count +=
+			module->elf.symbols.sh_size / sizeof(struct elf_symbol);
+	coverage->chosen = pool_take(count * sizeof(*coverage->chosen));
+	module_each(module, modules)
+		choose_in(coverage, module, names);
 }
 
 bool coverage_is_chosen(const struct coverage *coverage, uint64_t pc)
@@ -92,17 +93,17 @@ void coverage_visit(struct coverage *coverage, uint64_t pc)
 	(*link)->count++;
 }
 
-static void log_visits(const struct task *task, const uint64_t *pcs,
+static void log_visits(uint64_t task, const uint64_t *pcs,
 		       const uint64_t *counts, size_t size)
 {
 	log_begin("visits");
-	task_log_number(task);
+	log_put_task(task);
 	log_put_list("pcs", pcs, size);
 	log_put_list("counts", counts, size);
 	log_end();
 }
 
-void coverage_log(const struct coverage *coverage, const struct task *task)
+void coverage_log(const struct coverage *coverage, uint64_t task)
 {
 	uint64_t pcs[LOG_VISITS], counts[LOG_VISITS];
 	size_t size = 0;

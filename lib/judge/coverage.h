@@ -2,7 +2,7 @@
 #ifndef COVERAGE_H
 #define COVERAGE_H
 
-#include "lib/task/task.h"
+#include "lib/elf/module.h"
 
 #define COVERAGE_BUCKETS 8192
 
@@ -20,17 +20,17 @@ struct coverage {
 };
 
 /*
- * Start with it zeroed. `names` is NULL, or has functions of the program or the
- * vDSO, between commas. "f" also stands for the parts that a compiler makes of
+ * Start with it zeroed. `names` is NULL, or has functions of any module,
+ * between commas. "f" also stands for the parts that a compiler makes of
  * it, such as "f.cold".
  */
-void coverage_choose(struct coverage *coverage, const struct elf *elf,
+void coverage_choose(struct coverage *coverage, const struct module *modules,
 		     const char *names);
 
 bool coverage_is_chosen(const struct coverage *coverage, uint64_t pc);
 void coverage_visit(struct coverage *coverage, uint64_t pc);
 
 /* Writes `visits` records. */
-void coverage_log(const struct coverage *coverage, const struct task *task);
+void coverage_log(const struct coverage *coverage, uint64_t task);
 
 #endif

@@ -1,9 +1,23 @@
 /* Each ISA's way of building a frame, as far as position.c needs to know it. */
-#ifndef VERIFY_FRAME_H
-#define VERIFY_FRAME_H
+#ifndef JUDGE_FRAME_H
+#define JUDGE_FRAME_H
 
-#include "lib/task/task.h"
-#include "lib/judge/position.h"
+#include "lib/elf/view.h"
+#include "registers.h"
+
+/* What one call has done to the stack so far. It starts zeroed. */
+struct position_frame {
+	uint64_t entry_sp;
+	uint64_t link; /* the value that leads to the caller's frame */
+	/* Where it saved these two, from entry_sp. 0 if it has not. */
+	int32_t return_slot;
+	int32_t link_slot;
+	bool callers_linked;
+	bool all_linked; /* so were they and this one, at its latest step */
+	bool had_frame;
+	bool was_linked;
+	bool reloaded; /* it has begun to fetch its return address */
+};
 
 enum frame_flow {
 	FRAME_GOES_ON,
@@ -26,8 +40,7 @@ struct frame_op {
 };
 
 /* Returns false if the instruction cannot be fetched. */
-bool frame_decode(struct frame_op *op, const struct mmu_space *space,
-		  uint64_t pc);
+bool frame_decode(struct frame_op *op, const struct view *view, uint64_t pc);
 
 /* On entry to a function: what its frame must come to hold, to be linked. */
 uint64_t frame_link(const struct fwalk_regs *regs);
@@ -48,10 +61,10 @@ enum frame_state {
 };
 
 enum frame_state frame_state(const struct position_frame *frame,
-			     const struct task *task, uint64_t return_address);
+			     const struct view *view, uint64_t return_address);
 
 /* Whether a walker that comes to the running frame would end its chain there. */
-bool frame_ends_chain(const struct task *task);
+bool frame_ends_chain(const struct view *view);
 
 static inline uint64_t frame_slot(const struct position_frame *frame,
 				  int32_t slot)

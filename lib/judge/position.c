@@ -8,13 +8,16 @@
 
 #include "lib/base/pool.h"
 #include "lib/judge/frame.h"
-#include "lib/harness/stepper.h"
+#include "lib/truth/truth.h"
 
 #define LOOKAHEAD 64
 #define PLACES 2048
 
 /* s390x saves registers in this much of the caller's frame. */
 #define SAVE_AREA 160
+
+_Static_assert(sizeof(struct position_frame) <= sizeof(struct shadow_note),
+	       "the truth keeps one for each call");
 
 /* An instruction, and what it and those that must follow it will do. */
 struct place {
@@ -31,26 +34,26 @@ struct place {
 };
 
 struct position_tracker {
-	struct stepper *stepper;
+	struct truth *truth;
 	uint64_t next_pc; /* where the last step led, unless it branched */
 	struct place places[PLACES];
 };
 
-struct position_tracker *position_open(struct stepper *stepper)
+struct position_tracker *position_open(struct truth *truth)
 {
 	struct position_tracker *tracker = pool_take_zeroed(sizeof(*tracker));
 
-	tracker->stepper = stepper;
+	tracker->truth = truth;
 	return tracker;
 }
 
-static void look_ahead(struct place *place, const struct mmu_space *space,
+static void look_ahead(struct place *place, const struct view *view,
 		       uint64_t pc)
 {
 	bool branched = false;
 	struct frame_op op;
 
-	for (int i = 0; i < LOOKAHEAD && frame_decode(&op, space, pc); i++) {
+	for (int i = 0; i < LOOKAHEAD && frame_decode(&op, view, pc); i++) {
 		if (!i)
 			place->op = op;
 		place->starts_frame |= op.moves_sp && !branched;
@@ -72,15 +75,14 @@ static void look_ahead(struct place *place, const struct mmu_space *space,
 static const struct place *place_at(struct position_tracker *tracker,
 				    uint64_t pc)
 {
-	const struct mmu_space *space = &tracker->stepper->task->space;
+	const struct view *view = tracker->truth->view;
 	struct place *place = &tracker->places[pc / 2 % PLACES];
 
 	if (!pc || place->pc != pc) {
 		/* Code that can be written to is read anew each time. */
-		*place = (struct place){ .pc = mmu_find(space, pc, MMU_WRITE) ?
-						       0 :
-						       pc };
-		look_ahead(place, space, pc);
+		*place = (struct place){ .pc = view_is_constant(view, pc) ? pc :
+									    0 };
+		look_ahead(place, view, pc);
 	}
 	return place;
 }
@@ -123,17 +125,17 @@ static bool is_building(const struct position_frame *frame,
 
 static enum position classify(struct position_frame *frame,
 			      const struct place *place,
-			      const struct task *task, uint64_t return_address)
+			      const struct view *view, uint64_t return_address)
 {
-	const struct fwalk_regs *regs = &task->context.regs;
-	enum frame_state state = frame_state(frame, task, return_address);
+	const struct fwalk_regs *regs = view->regs;
+	enum frame_state state = frame_state(frame, view, return_address);
 	bool has_frame = regs->reg[CPU_SP] != frame->entry_sp;
 
 	frame->had_frame |= has_frame;
 	frame->was_linked |= state == FRAME_LINKED;
 	/* A careful walker follows no link outside the stack that it knows. */
 	frame->all_linked = state == FRAME_LINKED && frame->callers_linked &&
-			    regs->reg[CPU_SP] >= task->stack_low;
+			    regs->reg[CPU_SP] >= view->memory.low;
 	if (frame->reloaded || (frame->had_frame && !has_frame))
 		return POSITION_EPILOGUE;
 	if (state == FRAME_LINKED)
@@ -148,24 +150,28 @@ static enum position classify(struct position_frame *frame,
 }
 
 /* Starts on a new call, or on the function that a tail call has gone to. */
-static void begin(struct shadow_call *call, const struct fwalk_regs *regs)
+static void begin(struct position_frame *frame, struct shadow *shadow,
+		  const struct fwalk_regs *regs)
 {
-	call->position = (struct position_frame){
-		.entry_sp = call->sp,
+	*frame = (struct position_frame){
+		.entry_sp = shadow_frame(shadow, 0).sp,
 		.link = frame_link(regs),
-		.callers_linked = call->kind == SHADOW_CALL &&
-				  call[1].kind != SHADOW_INTERRUPTED &&
-				  call[1].position.all_linked,
 	};
+	if (shadow_frame(shadow, 0).called) {
+		const struct position_frame *caller = shadow_note(shadow, 1);
+
+		frame->callers_linked = caller->all_linked;
+	}
 }
 
 enum position position_next(struct position_tracker *tracker)
 {
-	struct stepper *stepper = tracker->stepper;
-	const struct fwalk_regs *regs = &stepper->task->context.regs;
-	const struct verdict_truth *truth = &stepper->truth;
-	struct shadow_call *call = &stepper->shadow.call[stepper->shadow.top];
-	struct position_frame *frame = &call->position;
+	const struct view *view = tracker->truth->view;
+	const struct fwalk_regs *regs = view->regs;
+	const struct truth_chain *truth = &tracker->truth->chain;
+	struct shadow *shadow = &tracker->truth->shadow;
+	struct shadow_frame call = shadow_frame(shadow, 0);
+	struct position_frame *frame = shadow_note(shadow, 0);
 	const struct place *place = place_at(tracker, regs->pc);
 	bool jumped = regs->pc != tracker->next_pc;
 	uint64_t return_address;
@@ -175,30 +181,32 @@ enum position position_next(struct position_tracker *tracker)
 				   0 :
 				   regs->pc + place->op.length;
 	/* A signal's trampoline has no frame of its own. */
-	if (!stepper->judged || call->kind == SHADOW_INTERRUPTED)
+	if (!tracker->truth->judged || call.signal)
 		return POSITION_FRAMELESS;
 
 	/* Millicode that is called before there is a frame builds the caller's. */
-	if (call->millicode && truth->count > 2 && call->sp == call[1].sp &&
-	    call[1].kind != SHADOW_INTERRUPTED) {
-		watch(&call[1].position, &place->op, regs, truth->entry[2]);
+	if (call.millicode && truth->count > 2 &&
+	    call.sp == shadow_frame(shadow, 1).sp &&
+	    !shadow_frame(shadow, 1).signal) {
+		watch(shadow_note(shadow, 1), &place->op, regs,
+		      truth->entry[2]);
 		return POSITION_PROLOGUE;
 	}
 
 	if (!frame->entry_sp || (jumped && frame->had_frame &&
 				 regs->reg[CPU_SP] == frame->entry_sp))
-		begin(call, regs);
+		begin(frame, shadow, regs);
 	/* Millicode that takes a frame down is jumped to, as to a function. */
 	if (jumped && frame->return_slot && place->loads_return &&
-	    landmarks_is_function(&stepper->landmarks, regs->pc))
+	    landmarks_is_function(shadow->landmarks, regs->pc))
 		frame->reloaded = true;
 	return_address = truth->count > 1 ? truth->entry[1] :
 					    regs->reg[CPU_LINK];
-	position = classify(frame, place, stepper->task, return_address);
+	position = classify(frame, place, view, return_address);
 	watch(frame, &place->op, regs, return_address);
 
 	/* The outermost function has only to mark the end of the chain. */
-	if (truth->count == 1 && frame_ends_chain(stepper->task)) {
+	if (truth->count == 1 && frame_ends_chain(view)) {
 		frame->all_linked = true;
 		return POSITION_FRAMELESS;
 	}

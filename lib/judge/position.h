@@ -30,26 +30,12 @@ static inline const char *position_name(enum position position)
 	return names[position];
 }
 
-/* What one call has done to the stack so far. It starts zeroed. */
-struct position_frame {
-	uint64_t entry_sp;
-	uint64_t link; /* the value that leads to the caller's frame */
-	/* Where it saved these two, from entry_sp. 0 if it has not. */
-	int32_t return_slot;
-	int32_t link_slot;
-	bool callers_linked;
-	bool all_linked; /* so were they and this one, at its latest step */
-	bool had_frame;
-	bool was_linked;
-	bool reloaded; /* it has begun to fetch its return address */
-};
-
-struct stepper;
+struct truth;
 struct position_tracker;
 
-struct position_tracker *position_open(struct stepper *stepper);
+struct position_tracker *position_open(struct truth *truth);
 
-/* The position of the stepper's step. Call it once at every step, from 0. */
+/* The position of the truth's step. Call it once at every step, from 0. */
 enum position position_next(struct position_tracker *tracker);
 
 #endif

@@ -3,11 +3,13 @@
 #include "lib/log/log_writer.h"
 
 /* A hang is stopped anywhere in its loop, so all hangs count as one kind. */
-static void note_crash(struct score *score, const struct guard_failure *failure,
+static void note_crash(struct score *score, const struct walk_failure *failure,
 		       uint64_t step)
 {
-	if (failure->hung)
-		score->retired = step;
+	if (failure->hung) {
+		score->hangs++;
+		score->last_hang = step;
+	}
 	for (size_t i = 0; failure->cause && i < SCORE_CRASHES; i++) {
 		struct score_crash *crash = &score->crashes[i];
 
@@ -21,14 +23,13 @@ static void note_crash(struct score *score, const struct guard_failure *failure,
 	}
 }
 
-void score_walk(struct score *score, struct contestant *one,
-		struct sites_step step, const struct verdict_truth *truth)
+void score_walk(struct score *score, struct walk *walk, struct sites_step step,
+		const struct truth_chain *truth)
 {
 	struct score_tally *tally = &score->tally[step.position];
-	struct sites_walk *walk = &one->walk;
 
 	if (walk->verdict == VERDICT_CRASHED) {
-		note_crash(score, &one->failure, step.number);
+		note_crash(score, &walk->failure, step.number);
 	} else {
 		walk->verdict = verdict_of(&walk->chain, truth);
 		score->stops[walk->stop]++;
@@ -41,29 +42,27 @@ void score_walk(struct score *score, struct contestant *one,
 		tally->first_step = step.number;
 		tally->first_pc = truth->entry[0];
 	}
-	tally->silent += sites_claims(walk);
+	tally->silent += walk_claims(walk);
 	sites_add(&score->sites, step, walk, truth);
 }
 
-void score_unjudged(struct score *score, const struct contestant *one,
-		    uint64_t step)
+void score_unjudged(struct score *score, const struct walk *walk, uint64_t step)
 {
-	if (one->walk.verdict == VERDICT_CRASHED) {
+	if (walk->verdict == VERDICT_CRASHED) {
 		score->crashed_unjudged++;
-		note_crash(score, &one->failure, step);
+		note_crash(score, &walk->failure, step);
 	}
 }
 
-static void begin_part(const char *type, const struct contestant *one,
-		       const struct task *task)
+static void begin_part(const char *type, const struct score *score,
+		       uint64_t task)
 {
 	log_begin(type);
-	log_put_word("walker", one->walker.name);
-	task_log_number(task);
+	log_put_word("walker", score->walker);
+	log_put_task(task);
 }
 
-static void log_totals(const struct score *score, const struct contestant *one,
-		       const struct task *task)
+static void log_totals(const struct score *score, uint64_t task)
 {
 	struct score_tally total = { 0 };
 
@@ -74,15 +73,15 @@ static void log_totals(const struct score *score, const struct contestant *one,
 		total.silent += score->tally[i].silent;
 	}
 	log_begin("walker");
-	log_put_word("name", one->walker.name);
-	task_log_number(task);
+	log_put_word("name", score->walker);
+	log_put_task(task);
 	verdict_log_counts(total.verdicts, VERDICT_EXACT, VERDICT_CRASHED);
 	log_put_number("claimed", score->stops[FWALK_STOP_END]);
 	log_put_number("silent", total.silent);
 	log_put_number("sites", score->sites.count);
 	log_put_number("crashed_unjudged", score->crashed_unjudged);
-	if (contest_is_retired(one))
-		log_put_number("retired", score->retired);
+	if (score->hangs >= WALK_MAX_HANGS)
+		log_put_number("retired", score->last_hang);
 	log_end();
 }
 
@@ -108,25 +107,24 @@ static void log_crash(const struct score_crash *crash)
 	log_end();
 }
 
-void score_log(const struct score *score, const struct contestant *one,
-	       const struct task *task)
+void score_log(const struct score *score, uint64_t task)
 {
-	log_totals(score, one, task);
+	log_totals(score, task);
 	for (enum fwalk_stop stop = 0; stop < FWALK_STOP_COUNT; stop++) {
 		if (!score->stops[stop])
 			continue;
-		begin_part("stop", one, task);
+		begin_part("stop", score, task);
 		log_put_word("reason", fwalk_stop_name(stop));
 		log_put_number("count", score->stops[stop]);
 		log_end();
 	}
 	for (enum position each = 0; each < POSITION_COUNT; each++) {
-		begin_part("position", one, task);
+		begin_part("position", score, task);
 		log_tally(&score->tally[each], each);
 	}
 	for (size_t i = 0; i < SCORE_CRASHES && score->crashes[i].count; i++) {
-		begin_part("walker-crash", one, task);
+		begin_part("walker-crash", score, task);
 		log_crash(&score->crashes[i]);
 	}
-	sites_log(&score->sites, one->walker.name, task->number);
+	sites_log(&score->sites, score->walker, task);
 }

@@ -2,7 +2,7 @@
 #ifndef SCORE_H
 #define SCORE_H
 
-#include "lib/harness/guarded.h"
+#include "lib/judge/sites.h"
 
 #define SCORE_CRASHES 8
 
@@ -15,31 +15,31 @@ struct score_tally {
 
 /* Crashes that have the same cause, at the same place in the walker. */
 struct score_crash {
-	struct guard_failure failure;
+	struct walk_failure failure;
 	uint64_t count;
 	uint64_t step; /* the first */
 };
 
-/* Start with it zeroed, but for sites.max_examples. */
+/* Start with it zeroed, but for `walker` and sites.max_examples. */
 struct score {
+	const char *walker;
 	struct score_tally tally[POSITION_COUNT];
 	uint64_t stops[FWALK_STOP_COUNT];
 	uint64_t crashed_unjudged;
-	uint64_t retired; /* the last step at which it hung */
+	uint64_t hangs, last_hang; /* how many, and at which step */
 	struct score_crash crashes[SCORE_CRASHES];
 	struct sites sites;
 };
 
-/* Gives the walker's latest walk its verdict, and counts it. */
-void score_walk(struct score *score, struct contestant *one,
-		struct sites_step step, const struct verdict_truth *truth);
+/* Gives a walk its verdict, and counts it. */
+void score_walk(struct score *score, struct walk *walk, struct sites_step step,
+		const struct truth_chain *truth);
 
 /* Where there is no truth, only a crash counts. */
-void score_unjudged(struct score *score, const struct contestant *one,
+void score_unjudged(struct score *score, const struct walk *walk,
 		    uint64_t step);
 
 /* Writes the `walker` record, and those that belong to it. */
-void score_log(const struct score *score, const struct contestant *one,
-	       const struct task *task);
+void score_log(const struct score *score, uint64_t task);
 
 #endif

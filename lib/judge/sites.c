@@ -59,8 +59,8 @@ static struct sites_example *take_example(struct sites *sites, uint64_t count)
 
 static __attribute__((noinline)) void
 keep_example(struct sites *sites, struct sites_site *site,
-	     struct sites_step step, const struct sites_walk *walk,
-	     const struct verdict_truth *truth)
+	     struct sites_step step, const struct walk *walk,
+	     const struct truth_chain *truth)
 {
 	size_t capacity = walk->chain.capacity;
 	struct sites_example *example =
@@ -84,7 +84,7 @@ keep_example(struct sites *sites, struct sites_site *site,
 }
 
 void sites_add(struct sites *sites, struct sites_step step,
-	       const struct sites_walk *walk, const struct verdict_truth *truth)
+	       const struct walk *walk, const struct truth_chain *truth)
 {
 	struct sites_site *site = site_at(sites, truth->entry[0]);
 
@@ -92,12 +92,12 @@ void sites_add(struct sites *sites, struct sites_step step,
 		site->first = step;
 	site->positions[step.position]++;
 	site->verdicts[walk->verdict]++;
-	site->silent += sites_claims(walk);
+	site->silent += walk_claims(walk);
 	if (!site->example && site->count > sites->floor)
 		keep_example(sites, site, step, walk, truth);
 }
 
-void sites_log_walk(const struct sites_walk *walk)
+void sites_log_walk(const struct walk *walk)
 {
 	log_put_word("verdict", verdict_name(walk->verdict));
 	if (walk->verdict != VERDICT_CRASHED)
@@ -113,8 +113,7 @@ static void log_site(const struct sites_site *site, const char *walker,
 
 	log_begin("site");
 	log_put_word("walker", walker);
-	if (task)
-		log_put_number("task", task);
+	log_put_task(task);
 	log_put_address("pc", site->pc);
 	log_put_number("count", site->count);
 	verdict_log_counts(site->verdicts, VERDICT_TRUNCATED, VERDICT_CRASHED);

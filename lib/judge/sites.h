@@ -6,14 +6,7 @@
 #define SITES_H
 
 #include "lib/judge/position.h"
-#include "lib/judge/verdict.h"
-
-/* One walk, judged. */
-struct sites_walk {
-	enum verdict verdict;
-	enum fwalk_stop stop; /* unless it crashed */
-	struct fwalk_chain chain;
-};
+#include "lib/judge/walk.h"
 
 /* A step at which a walker failed. */
 struct sites_step {
@@ -24,7 +17,7 @@ struct sites_step {
 struct sites_example {
 	struct sites_site *site;
 	struct sites_step step;
-	struct sites_walk walk;
+	struct walk walk;
 	uint64_t *truth; /* cut at the chain's capacity */
 	size_t depth;
 };
@@ -54,18 +47,12 @@ struct sites {
 	uint64_t floor; /* no site with an example has a lower count */
 };
 
-static inline bool sites_claims(const struct sites_walk *walk)
-{
-	return walk->verdict != VERDICT_CRASHED && walk->stop == FWALK_STOP_END;
-}
-
 /* Notes a walk that was not exact. Its site is the truth's first entry. */
 void sites_add(struct sites *sites, struct sites_step step,
-	       const struct sites_walk *walk,
-	       const struct verdict_truth *truth);
+	       const struct walk *walk, const struct truth_chain *truth);
 
 /* Adds the walk's verdict, stop and chain to the open record. */
-void sites_log_walk(const struct sites_walk *walk);
+void sites_log_walk(const struct walk *walk);
 
 /* Writes a record for each site. `task` is the number of its task. */
 void sites_log(const struct sites *sites, const char *walker, uint64_t task);

@@ -22,20 +22,20 @@ static bool is_within(const uint64_t *part, size_t part_count,
 }
 
 /* Whether the chain surely has an entry, from `first` on, that is not true. */
-static bool has_stranger(const struct fwalk_chain *chain, size_t first,
-			 const struct verdict_truth *truth)
+static bool has_false_entry(const struct fwalk_chain *chain, size_t first,
+			    const struct truth_chain *truth)
 {
 	if (!truth->census || truth->count <= chain->capacity)
 		return false;
 	for (size_t i = first; i < chain->count; i++)
 		if (chain->entry[i] != truth->entry[0] &&
-		    !truth->census->tally[verdict_hash(chain->entry[i])])
+		    !truth->census->tally[census_hash(chain->entry[i])])
 			return true;
 	return false;
 }
 
 enum verdict verdict_of(const struct fwalk_chain *chain,
-			const struct verdict_truth *truth)
+			const struct truth_chain *truth)
 {
 	const uint64_t *end =
 		chain->entry + smaller(chain->count, truth->count);
@@ -51,7 +51,7 @@ enum verdict verdict_of(const struct fwalk_chain *chain,
 			       VERDICT_EXACT :
 			       VERDICT_TRUNCATED;
 
-	if (!has_stranger(chain, same, truth) &&
+	if (!has_false_entry(chain, same, truth) &&
 	    is_within(chain_rest, chain->count - same, truth_rest,
 		      truth->count - same))
 		return VERDICT_MISSING;

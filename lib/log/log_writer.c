@@ -161,6 +161,12 @@ void log_put_text(const char *key, const char *text)
 	log_put_bytes(key, text, size);
 }
 
+void log_put_task(uint64_t number)
+{
+	if (number)
+		log_put_number("task", number);
+}
+
 void log_end(void)
 {
 	uint32_t crc;

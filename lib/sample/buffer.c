@@ -35,7 +35,7 @@ void buffer_init(struct buffer *buffer, size_t max_stack, bool packed)
 static void begin_record(const char *type, const struct buffer_slot *slot)
 {
 	log_begin(type);
-	task_log_number(slot->task);
+	log_put_task(slot->task->number);
 	log_put_number("n", slot->number);
 }
 

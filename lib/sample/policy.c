@@ -26,7 +26,7 @@ void policy_prepare(struct fwalk_sampler *sampler, const struct policy *policy,
 	sampler->walk = walker->walk;
 	sampler->target = &walker->target;
 	if (policy->needs_map) {
-		sampler->map = tables_flow_map(&task->elf);
+		sampler->map = tables_flow_map(&task->program);
 		sampler->scratch =
 			pool_take(fwalk_skid_scratch_size(max_stack));
 	}

@@ -30,7 +30,7 @@ struct moment {
 };
 
 /* One for each task. They share the scores. */
-struct contest {
+struct skid_task {
 	const struct skid_config *config;
 	struct stepper stepper;
 	struct walker walker;
@@ -40,35 +40,36 @@ struct contest {
 	struct skid_score (*scores)[POLICY_COUNT];
 };
 
-static struct moment *moment_at(struct contest *contest, uint64_t step)
+static struct moment *moment_at(struct skid_task *one, uint64_t step)
 {
-	return &contest->moments[step % SKID_WINDOWS];
+	return &one->moments[step % SKID_WINDOWS];
 }
 
-static void remember(struct contest *contest)
+static void remember(struct skid_task *one)
 {
-	const struct skid_config *config = contest->config;
-	const struct stepper *stepper = &contest->stepper;
-	struct moment *now = moment_at(contest, stepper->step);
+	const struct skid_config *config = one->config;
+	const struct stepper *stepper = &one->stepper;
+	struct moment *now = moment_at(one, stepper->step);
 
-	now->judged = stepper->judged;
+	now->judged = stepper->truth->judged;
 	now->entries = stepper->task->entries;
-	now->depth =
-		smaller(stepper->truth.count, config->max_stack + TRUTH_MARGIN);
-	memcpy(now->truth, stepper->truth.entry, now->depth * sizeof(uint64_t));
+	now->depth = smaller(stepper->truth->chain.count,
+			     config->max_stack + TRUTH_MARGIN);
+	memcpy(now->truth, stepper->truth->chain.entry,
+	       now->depth * sizeof(uint64_t));
 	for (size_t i = 0; i < config->range_count; i++)
 		now->distance[i] = (uint8_t)skid_draw(
 			config->ranges[i], config->seed, stepper->step);
 }
 
 /* Takes the interrupt of the window that opened `distance` steps ago. */
-static void interrupt(struct contest *contest, size_t range, uint32_t distance)
+static void interrupt(struct skid_task *one, size_t range, uint32_t distance)
 {
-	uint64_t step = contest->stepper.step;
-	const struct moment *then = moment_at(contest, step - distance);
-	const struct moment *now = moment_at(contest, step);
+	uint64_t step = one->stepper.step;
+	const struct moment *then = moment_at(one, step - distance);
+	const struct moment *now = moment_at(one, step);
 	const struct skid_window window = {
-		.task = contest->stepper.task->number,
+		.task = one->stepper.task->number,
 		.step = step - distance,
 		.distance = distance,
 		.valid = then->entries == now->entries,
@@ -79,11 +80,11 @@ static void interrupt(struct contest *contest, size_t range, uint32_t distance)
 	const struct fwalk_latch latch = {
 		.address = then->truth[0],
 		.valid = window.valid,
-		.max_skid = contest->config->ranges[range].most,
+		.max_skid = one->config->ranges[range].most,
 	};
 
 	for (size_t i = 0; i < POLICY_COUNT; i++) {
-		struct skid_score *score = &contest->scores[range][i];
+		struct skid_score *score = &one->scores[range][i];
 		uint64_t start;
 
 		if (!then->judged || !now->judged) {
@@ -91,63 +92,63 @@ static void interrupt(struct contest *contest, size_t range, uint32_t distance)
 			continue;
 		}
 		start = cpu_meter();
-		policies[i].apply(&contest->sampler, &latch,
-				  &contest->stepper.task->context.regs,
-				  &contest->sample);
-		skid_score_add(score, &window, &contest->sample,
+		policies[i].apply(&one->sampler, &latch,
+				  &one->stepper.task->context.regs,
+				  &one->sample);
+		skid_score_add(score, &window, &one->sample,
 			       meter_since(start));
 	}
 }
 
-static void close_windows(struct contest *contest, size_t range)
+static void close_windows(struct skid_task *one, size_t range)
 {
-	struct skid_range skid = contest->config->ranges[range];
-	uint64_t step = contest->stepper.step;
+	struct skid_range skid = one->config->ranges[range];
+	uint64_t step = one->stepper.step;
 
 	for (uint32_t distance = skid.least;
 	     distance <= skid.most && distance <= step; distance++)
-		if (moment_at(contest, step - distance)->distance[range] ==
+		if (moment_at(one, step - distance)->distance[range] ==
 		    distance)
-			interrupt(contest, range, distance);
+			interrupt(one, range, distance);
 }
 
-static struct contest *new_contest(struct task *task,
-				   const struct skid_config *config)
+static struct skid_task *new_skid_task(struct task *task,
+				       const struct skid_config *config)
 {
-	struct contest *contest = pool_take_zeroed(sizeof(*contest));
+	struct skid_task *one = pool_take_zeroed(sizeof(*one));
 
-	contest->config = config;
-	walker_open(&contest->walker, config->walker, task);
+	one->config = config;
+	walker_open(&one->walker, config->walker, task);
 	for (size_t i = 0; i < POLICY_COUNT; i++)
-		policy_prepare(&contest->sampler, &policies[i],
-			       &contest->walker, task, config->max_stack);
-	contest->sample.chain = walker_new_chain(config->max_stack);
+		policy_prepare(&one->sampler, &policies[i], &one->walker, task,
+			       config->max_stack);
+	one->sample.chain = walker_new_chain(config->max_stack);
 	for (size_t i = 0; i < SKID_WINDOWS; i++)
-		contest->moments[i].truth = pool_take(
+		one->moments[i].truth = pool_take(
 			(config->max_stack + TRUTH_MARGIN) * sizeof(uint64_t));
-	stepper_init(&contest->stepper, task);
-	return contest;
+	stepper_init(&one->stepper, task);
+	return one;
 }
 
 void skid_run(struct task *first, const struct skid_config *config)
 {
 	struct skid_score(*scores)[POLICY_COUNT] =
 		pool_take_zeroed(config->range_count * sizeof(*scores));
-	struct contest *contests[TASK_MAX];
+	struct skid_task *all[TASK_MAX];
 
 	task_each(task, first) {
-		contests[task->number] = new_contest(task, config);
-		contests[task->number]->scores = scores;
+		all[task->number] = new_skid_task(task, config);
+		all[task->number]->scores = scores;
 	}
 	task_start(first, CHECKPOINT_INTERVAL);
 	for (struct task *task = first; task; task = task_schedule(task)) {
-		struct contest *contest = contests[task->number];
+		struct skid_task *one = all[task->number];
 
-		if (!stepper_next(&contest->stepper))
+		if (!stepper_next(&one->stepper))
 			continue;
-		remember(contest);
+		remember(one);
 		for (size_t range = 0; range < config->range_count; range++)
-			close_windows(contest, range);
+			close_windows(one, range);
 	}
 	for (size_t range = 0; range < config->range_count; range++)
 		for (size_t i = 0; i < POLICY_COUNT; i++)

@@ -38,12 +38,12 @@ static void keep_first(struct skid_example *example,
 
 /* A chain's first entry is where it was walked from, so it is not scored. */
 static enum verdict judge_callers(const struct fwalk_chain *chain,
-				  const struct verdict_truth *truth)
+				  const struct truth_chain *truth)
 {
 	struct fwalk_chain callers = { chain->entry + 1, chain->capacity - 1,
 				       chain->count ? chain->count - 1 : 0 };
-	struct verdict_truth true_callers = { truth->entry + 1,
-					      truth->count - 1, NULL };
+	struct truth_chain true_callers = { truth->entry + 1, truth->count - 1,
+					    NULL };
 
 	return verdict_of(&callers, &true_callers);
 }

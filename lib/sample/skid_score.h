@@ -11,8 +11,8 @@ struct skid_window {
 	uint64_t step; /* of the latch */
 	uint32_t distance;
 	bool valid;
-	struct verdict_truth at_latch;
-	struct verdict_truth at_interrupt;
+	struct truth_chain at_latch;
+	struct truth_chain at_interrupt;
 };
 
 /* A failure has the kind of its verdict. It may also be of this kind. */

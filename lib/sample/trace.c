@@ -16,7 +16,7 @@ static void trace_call(struct task *task, const struct walker *walker,
 	task_finish_call(task);
 
 	log_begin("syscall");
-	task_log_number(task);
+	log_put_task(task->number);
 	log_put_number("n", task->syscalls);
 	log_put_number("step", step);
 	log_put_number("number", call->number);

@@ -6,6 +6,7 @@
 #define SIGNAL_H
 
 #include "arch/signal_frame.h"
+#include "lib/elf/view.h"
 
 #define SIGNAL_COUNT 64
 #define SIGNAL_MAX_TRIGGERS 8
@@ -37,20 +38,6 @@ struct signal_trigger {
 	uint64_t address;
 	uint64_t step;
 	uint8_t hidden[sizeof(context_breakpoint)];
-};
-
-/* A change of the task's registers that no instruction made. */
-struct signal_event {
-	enum {
-		SIGNAL_DELIVERED, /* pc and sp are what the handler interrupts */
-		SIGNAL_FAULTED, /* the same, because an instruction faulted */
-		SIGNAL_RETURNED, /* they are what rt_sigreturn has restored */
-	} kind;
-	uint64_t pc;
-	uint64_t sp;
-	uint64_t link;
-	uint64_t frame;
-	uint64_t trampoline;
 };
 
 struct signals {

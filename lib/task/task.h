@@ -11,7 +11,6 @@
 #include "arch/step.h"
 #include "drivers/source.h"
 #include "lib/log/bundle.h"
-#include "lib/elf/elf.h"
 #include "lib/task/signal.h"
 #include "lib/task/vdso.h"
 
@@ -88,7 +87,8 @@ struct task {
 	uint64_t checkpoint_interval;
 	uint64_t syscall_work;
 
-	struct elf elf;
+	struct module program, vdso;
+	struct view view; /* of its registers, its memory and those two */
 	struct bundle_part input; /* what it has not read yet */
 	bool has_read;
 	struct mmu_space space;
@@ -181,9 +181,6 @@ const char *task_call_name(const struct task *task);
 bool task_call_returns(const struct task *task);
 
 /* ---- The log ---- */
-
-/* Adds task=N to the open record, unless it is the first task. */
-void task_log_number(const struct task *task);
 
 /* Writes a progress record. */
 void task_log_progress(const struct task *task);

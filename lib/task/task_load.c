@@ -25,7 +25,7 @@ static void *zeroed_pages(size_t size)
 
 static void load_segment(struct task *task, const struct elf_segment *segment)
 {
-	const uint8_t *bytes = task->elf.bytes + segment->p_offset;
+	const uint8_t *bytes = task->program.elf.bytes + segment->p_offset;
 
 	if (segment->p_memsz > pool_left())
 		report_fatal(
@@ -70,7 +70,7 @@ static uint64_t push_arguments(struct task *task, struct bundle_part arguments)
 		{ 0, 0 }, /* the ends of argv and of the environment */
 		{ AT_SYSINFO_EHDR, VDSO_ADDRESS },
 		{ AT_PAGESZ, MMU_PAGE },
-		{ AT_ENTRY, task->elf.header->e_entry },
+		{ AT_ENTRY, task->program.elf.header.e_entry },
 		{ AT_NULL, 0 },
 	};
 	uint64_t room = (TASK_STACK_HIGH - task->stack_low) / 2;
@@ -107,6 +107,9 @@ static void map_vdso(struct task *task)
 			    smaller(file.size, VDSO_SIZE));
 
 	mmu_map(&task->space, VDSO_ADDRESS, page, MMU_READ | MMU_EXECUTE);
+	elf_open(&task->vdso.elf, file.bytes, file.size, NULL);
+	module_place(&task->vdso, 0);
+	task->program.next = &task->vdso;
 }
 
 /* Decided early, so that the mode's own needs do not change it. */
@@ -124,25 +127,24 @@ static void load(struct task *task, const struct bundle *bundle,
 		.limit = VDSO_ADDRESS - TASK_MAX_HEAP - MMU_PAGE,
 	};
 	unsigned int stack_access = MMU_READ | MMU_WRITE;
+	struct elf_segment segment;
 	const char *problem;
 
 	memset(task, 0, sizeof(*task));
-	problem = elf_open(&task->elf, bundle->elf.bytes, bundle->elf.size,
-			   &demands);
+	problem = elf_open(&task->program.elf, bundle->elf.bytes,
+			   bundle->elf.size, &demands);
 	if (problem)
 		report_fatal(REPORT_INPUT, "%s", problem);
+	module_place(&task->program, 0);
 
 	mmu_create(&task->space);
-	for (size_t i = 0; i < task->elf.header->e_phnum; i++) {
-		const struct elf_segment *segment = &task->elf.segments[i];
-
-		if (elf_is_loaded(segment))
-			load_segment(task, segment);
+	for (size_t i = 0; elf_segment(&task->program.elf, i, &segment); i++) {
+		if (elf_is_loaded(&segment))
+			load_segment(task, &segment);
 		/* GCC's nested functions run trampolines on the stack. */
-		if (segment->p_type == PT_GNU_STACK)
-			stack_access |= access_of(segment);
+		if (segment.p_type == PT_GNU_STACK)
+			stack_access |= access_of(&segment);
 	}
-
 	map_vdso(task);
 
 	/* In one piece, so that walkers can read it as a plain array. */
@@ -151,13 +153,18 @@ static void load(struct task *task, const struct bundle *bundle,
 	for (uint64_t at = 0; at < stack_size; at += MMU_PAGE)
 		mmu_map(&task->space, task->stack_low + at, task->stack + at,
 			stack_access);
-	context_init(&task->context, task->elf.header->e_entry,
+	context_init(&task->context, task->program.elf.header.e_entry,
 		     push_arguments(task, bundle->arguments));
+	task->view = mmu_view(&task->space, &task->context.regs);
+	task->view.modules = &task->program;
+	task->view.memory.low = task->stack_low;
+	task->view.memory.high = TASK_STACK_HIGH;
+	task->view.memory.window = task->stack;
 	context_units_init(&task->units);
 	signal_init(task);
 	task->input = bundle->input;
 
-	task->heap.low = round_up(task->elf.high, MMU_PAGE);
+	task->heap.low = round_up(task->program.elf.high, MMU_PAGE);
 	task->heap.brk = task->heap.low;
 }
 
@@ -173,7 +180,8 @@ static void log_program(const struct task *task, struct bundle_part arguments)
 	log_begin("program");
 	log_put_number("task", task->number);
 	log_put_text("name", arguments.size ? arguments.bytes : "");
-	log_put_address("identity", elf_identity(&task->elf));
+	log_put_address("identity", elf_identity(task->program.elf.bytes,
+						 task->program.elf.size));
 	log_end();
 }
 

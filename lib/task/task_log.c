@@ -2,12 +2,6 @@
 #include "lib/log/log_writer.h"
 #include "lib/task/task.h"
 
-void task_log_number(const struct task *task)
-{
-	if (task->number)
-		log_put_number("task", task->number);
-}
-
 static uint64_t total_steps(struct task *first)
 {
 	uint64_t steps = 0;
@@ -56,7 +50,7 @@ bool task_log_end(struct task *first)
 		if (!first->next)
 			break;
 		log_begin("ended");
-		task_log_number(task);
+		log_put_task(task->number);
 		put_ending(task->state, task->steps, task);
 		log_end();
 	}

@@ -16,21 +16,10 @@ bool task_may_access(const struct task *task, uint64_t address, uint64_t size,
 bool task_read(const struct task *task, uint64_t address, void *buffer,
 	       size_t size)
 {
-	const void *first = mmu_find(&task->space, address, MMU_READ);
+	const struct fwalk_memory *memory = &task->view.memory;
 
-	/* Walkers come here at every step, for a few bytes at a time. */
-	if (first && task_span(address, size) == size) {
-		memcpy(buffer, first, size);
-		return true;
-	}
-	if (!task_may_access(task, address, size, MMU_READ))
-		return false;
-	for (size_t done = 0, span; done < size; done += span) {
-		span = task_span(address + done, size - done);
-		memcpy((uint8_t *)buffer + done,
-		       mmu_find(&task->space, address + done, MMU_READ), span);
-	}
-	return true;
+	return task_may_access(task, address, size, MMU_READ) &&
+	       memory->read(memory->context, address, buffer, size);
 }
 
 bool task_write(struct task *task, uint64_t address, const void *bytes,

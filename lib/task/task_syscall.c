@@ -30,7 +30,7 @@ static struct {
 static void announce_read(struct task *task)
 {
 	log_begin("read");
-	task_log_number(task);
+	log_put_task(task->number);
 	log_end();
 	log_flush();
 }
@@ -55,7 +55,7 @@ static int64_t serve_read(struct task *task, const uint64_t *argument)
 static void empty_console(struct task *task)
 {
 	log_begin("output");
-	task_log_number(task);
+	log_put_task(task->number);
 	log_put_number("fd", (uint64_t)console.fd);
 	log_put_bytes("data", console.bytes, console.size);
 	log_end();

@@ -11,6 +11,15 @@ static bool in_code(const struct landmarks *landmarks, uint64_t address)
 	return address >= landmarks->low && address < landmarks->high;
 }
 
+/* The module that holds the address; or else the last, which knows nothing of it. */
+static const struct landmarks *module_at(const struct landmarks *landmarks,
+					 uint64_t address)
+{
+	while (landmarks->next && !in_code(landmarks, address))
+		landmarks = landmarks->next;
+	return landmarks;
+}
+
 static uint64_t bit_of(const struct landmarks *landmarks, uint64_t address)
 {
 	return (address - landmarks->low) / 2;
@@ -53,52 +62,73 @@ void landmarks_add_function(struct landmarks *landmarks, uint64_t address)
 
 void landmarks_add_return(struct landmarks *landmarks, uint64_t address)
 {
-	set_bit(landmarks, landmarks->returns, address);
+	const struct landmarks *module = module_at(landmarks, address);
+
+	set_bit(module, module->returns, address);
 }
 
-void landmarks_from_elf(struct landmarks *landmarks, const struct elf *elf)
+static void read_switches(struct landmarks *landmarks,
+			  const struct module *module)
 {
-	size_t count, size;
-	const struct elf_symbol *symbols = elf_symbols(elf, &count);
-	const void *ranges = elf_section_named(elf, ".framewalk.switch", &size);
+	const struct elf *elf = &module->elf;
+	struct elf_section marks = elf_section_named(elf, ".framewalk.switch");
+	uint64_t *words = pool_take(marks.sh_size);
 
-	landmarks_init(landmarks, elf->code_low, elf->code_high);
-	for (size_t i = 0; i < count; i++) {
-		if (!elf_is_function(&symbols[i]))
-			continue;
-		landmarks_add_function(landmarks, symbols[i].st_value);
-		if (symbols[i].st_size)
-			set_bit(landmarks, landmarks->ends,
-				symbols[i].st_value + symbols[i].st_size);
-	}
-
-	if (size % sizeof(*landmarks->switches))
+	if (marks.sh_size % sizeof(*landmarks->switches))
 		report_fatal(
 			REPORT_INPUT,
 			".framewalk.switch must hold pairs of 8-byte addresses");
-	if (size)
-		landmarks->switches = memcpy(pool_take(size), ranges, size);
-	landmarks->switch_count = size / sizeof(*landmarks->switches);
+	for (size_t i = 0; i < marks.sh_size / 8; i++)
+		words[i] =
+			elf_word(elf, marks.sh_offset + 8 * i) + module->bias;
+	landmarks->switches = (void *)words;
+	landmarks->switch_count = marks.sh_size / sizeof(*landmarks->switches);
+}
+
+struct landmarks *landmarks_of(const struct module *module)
+{
+	struct landmarks *landmarks = pool_take(sizeof(*landmarks));
+	struct elf_symbol symbol;
+
+	landmarks_init(landmarks, module->code_low, module->code_high);
+	for (size_t i = 0; elf_symbol(&module->elf, i, &symbol); i++) {
+		uint64_t start = symbol.st_value + module->bias;
+
+		if (!elf_is_function(&symbol))
+			continue;
+		landmarks_add_function(landmarks, start);
+		if (symbol.st_size)
+			set_bit(landmarks, landmarks->ends,
+				start + symbol.st_size);
+	}
+	read_switches(landmarks, module);
+	if (module->next)
+		landmarks->next = landmarks_of(module->next);
+	return landmarks;
 }
 
 bool landmarks_is_function(const struct landmarks *landmarks, uint64_t address)
 {
+	landmarks = module_at(landmarks, address);
 	return has_bit(landmarks, landmarks->starts, address);
 }
 
 bool landmarks_is_return(const struct landmarks *landmarks, uint64_t address)
 {
+	landmarks = module_at(landmarks, address);
 	return has_bit(landmarks, landmarks->returns, address);
 }
 
 bool landmarks_cover(const struct landmarks *landmarks, uint64_t address)
 {
+	landmarks = module_at(landmarks, address);
 	return landmarks->has_functions && in_code(landmarks, address);
 }
 
 bool landmarks_is_nameless(const struct landmarks *landmarks, uint64_t address)
 {
-	if (!landmarks_cover(landmarks, address))
+	landmarks = module_at(landmarks, address);
+	if (!landmarks->has_functions || !in_code(landmarks, address))
 		return in_code(landmarks, address);
 	for (; in_code(landmarks, address); address -= 2) {
 		if (has_bit(landmarks, landmarks->starts, address))
@@ -111,11 +141,13 @@ bool landmarks_is_nameless(const struct landmarks *landmarks, uint64_t address)
 
 bool landmarks_apart(const struct landmarks *landmarks, uint64_t a, uint64_t b)
 {
-	uint64_t bit = bit_of(landmarks, a < b ? a : b) + 1;
-	uint64_t last = bit_of(landmarks, a < b ? b : a);
+	uint64_t bit, last;
 
+	landmarks = module_at(landmarks, a);
 	if (!in_code(landmarks, a) || !in_code(landmarks, b))
 		return false;
+	bit = bit_of(landmarks, a < b ? a : b) + 1;
+	last = bit_of(landmarks, a < b ? b : a);
 	while (bit <= last) {
 		uint64_t rest = landmarks->starts[bit / BITS] >> bit % BITS;
 
@@ -129,6 +161,7 @@ bool landmarks_apart(const struct landmarks *landmarks, uint64_t a, uint64_t b)
 bool landmarks_together(const struct landmarks *landmarks, uint64_t a,
 			uint64_t b)
 {
-	return landmarks_cover(landmarks, a) && landmarks_cover(landmarks, b) &&
+	landmarks = module_at(landmarks, a);
+	return landmarks_cover(landmarks, a) && in_code(landmarks, b) &&
 	       !landmarks_apart(landmarks, a, b);
 }

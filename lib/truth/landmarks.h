@@ -1,9 +1,10 @@
-/* What the truth knows of a program: its functions, and its context switches. */
+/* What the truth knows of the code: its functions, and its marked switches. */
 #ifndef LANDMARKS_H
 #define LANDMARKS_H
 
-#include "lib/elf/elf.h"
+#include "lib/elf/module.h"
 
+/* Those of one module. The functions below search the whole list. */
 struct landmarks {
 	/* A bit for each halfword of [low, high): does a function start here? */
 	uint64_t low;
@@ -20,6 +21,7 @@ struct landmarks {
 		uint64_t end;
 	} * switches;
 	size_t switch_count;
+	struct landmarks *next;
 };
 
 /* Starts with no function and no switch. */
@@ -27,13 +29,13 @@ void landmarks_init(struct landmarks *landmarks, uint64_t low, uint64_t high);
 void landmarks_add_function(struct landmarks *landmarks, uint64_t address);
 void landmarks_add_return(struct landmarks *landmarks, uint64_t address);
 
-/* Reads the symbols and .framewalk.switch, or ends the run. */
-void landmarks_from_elf(struct landmarks *landmarks, const struct elf *elf);
+/* Reads each module's symbols and .framewalk.switch, or ends the run. */
+struct landmarks *landmarks_of(const struct module *modules);
 
 bool landmarks_is_function(const struct landmarks *landmarks, uint64_t address);
 bool landmarks_is_return(const struct landmarks *landmarks, uint64_t address);
 
-/* Whether the symbols say anything of an address. Of the vDSO they do not. */
+/* Whether the symbols say anything of an address. */
 bool landmarks_cover(const struct landmarks *landmarks, uint64_t address);
 
 /* Whether it is in the code but in no function, as when symbols are stripped. */
@@ -47,10 +49,11 @@ bool landmarks_together(const struct landmarks *landmarks, uint64_t a,
 static inline bool landmarks_in_switch(const struct landmarks *landmarks,
 				       uint64_t pc)
 {
-	for (size_t i = 0; i < landmarks->switch_count; i++)
-		if (pc >= landmarks->switches[i].start &&
-		    pc < landmarks->switches[i].end)
-			return true;
+	for (; landmarks; landmarks = landmarks->next)
+		for (size_t i = 0; i < landmarks->switch_count; i++)
+			if (pc >= landmarks->switches[i].start &&
+			    pc < landmarks->switches[i].end)
+				return true;
 	return false;
 }
 

@@ -11,7 +11,7 @@ const char shadow_full[] = "the calls are nested deeper than the limit";
 
 /* An instruction that has run, and where it has left the task. */
 struct move {
-	const struct insn *insn;
+	const struct branch *branch;
 	uint64_t from;
 	uint64_t next; /* the address after it */
 	uint64_t pc;
@@ -25,6 +25,7 @@ void shadow_init(struct shadow *shadow, struct landmarks *landmarks,
 	shadow->landmarks = landmarks;
 	shadow->address = pool_take((capacity + 1) * sizeof(*shadow->address));
 	shadow->call = pool_take((capacity + 1) * sizeof(*shadow->call));
+	shadow->note = pool_take((capacity + 1) * sizeof(*shadow->note));
 	shadow->capacity = capacity;
 	shadow->sp = sp;
 	shadow_start_stack(shadow, sp);
@@ -38,19 +39,19 @@ void shadow_init(struct shadow *shadow, struct landmarks *landmarks,
  */
 static bool reads_pc(const struct landmarks *landmarks, const struct move *move)
 {
-	return move->insn->skips_data ||
+	return move->branch->skips_data ||
 	       (move->pc == move->next &&
-		(move->insn->millicode ||
+		(move->branch->millicode ||
 		 !landmarks_is_nameless(landmarks, move->pc)));
 }
 
 static const char *follow_call(struct shadow *shadow, const struct move *move)
 {
 	const struct shadow_call *newest = shadow_newest(shadow);
-	const struct insn *insn = move->insn;
+	const struct branch *branch = move->branch;
 	bool doubtful = false;
 
-	if (insn->direct &&
+	if (branch->direct &&
 	    !landmarks_is_function(shadow->landmarks, move->pc)) {
 		if (reads_pc(shadow->landmarks, move))
 			return NULL;
@@ -64,7 +65,7 @@ static const char *follow_call(struct shadow *shadow, const struct move *move)
 
 	if (shadow_push(shadow, SHADOW_CALL, move->next, move->sp))
 		return shadow_full;
-	shadow_newest(shadow)->millicode = insn->millicode;
+	shadow_newest(shadow)->millicode = branch->millicode;
 	shadow_newest(shadow)->doubtful = doubtful;
 	landmarks_add_return(shadow->landmarks, move->next);
 	return NULL;
@@ -100,10 +101,10 @@ static const char *follow_jump(struct shadow *shadow, const struct move *move)
 	if (newest->kind != SHADOW_BOTTOM && !newest->millicode &&
 	    move->sp > newest->sp)
 		return shadow_goto(shadow, move->pc, move->sp,
-				   move->insn->kind == INSN_RETURN) ?
+				   move->branch->kind == BRANCH_RETURN) ?
 			       NULL :
 			       "a jump abandoned frames outside any marked context switch";
-	if (move->insn->kind == INSN_RETURN &&
+	if (move->branch->kind == BRANCH_RETURN &&
 	    !landmarks_is_function(landmarks, move->pc) &&
 	    landmarks_apart(landmarks, move->from, move->pc))
 		return "a return does not match the newest call";
@@ -118,10 +119,10 @@ static const char *follow_plainly(struct shadow *shadow,
 	       move->sp > shadow_newest(shadow)->sp)
 		shadow_drop(shadow, shadow->top);
 
-	if (move->insn->kind == INSN_OTHER)
+	if (move->branch->kind == BRANCH_NONE)
 		return NULL;
-	return move->insn->kind == INSN_CALL ? follow_call(shadow, move) :
-					       follow_jump(shadow, move);
+	return move->branch->kind == BRANCH_CALL ? follow_call(shadow, move) :
+						   follow_jump(shadow, move);
 }
 
 /*
@@ -133,31 +134,32 @@ static const char *follow_switch(struct shadow *shadow, const struct move *move)
 {
 	const struct landmarks *landmarks = shadow->landmarks;
 	struct shadow_call *range = shadow_newest(shadow);
-	enum insn_kind kind = move->insn->kind;
+	enum branch_kind kind = move->branch->kind;
 	bool stays = landmarks_in_switch(landmarks, move->pc);
 	const char *lost;
 
-	if (move->sp != shadow->sp && !move->insn->adjusts_sp)
-		range->leapt = true;
-	if (stays && kind != INSN_CALL && (range->leapt || kind == INSN_OTHER))
+	if (move->sp != shadow->sp && !move->branch->adjusts_sp)
+		range->sp_replaced = true;
+	if (stays && kind != BRANCH_CALL &&
+	    (range->sp_replaced || kind == BRANCH_NONE))
 		return NULL;
 
-	if (!range->leapt &&
-	    (stays || kind == INSN_OTHER || kind == INSN_CALL ||
+	if (!range->sp_replaced &&
+	    (stays || kind == BRANCH_NONE || kind == BRANCH_CALL ||
 	     landmarks_is_function(landmarks, move->pc))) {
 		shadow_drop(shadow, shadow->top);
 		return follow_plainly(shadow, move);
 	}
-	if (kind != INSN_CALL || shadow_awaits(shadow, move->pc, move->sp))
+	if (kind != BRANCH_CALL || shadow_awaits(shadow, move->pc, move->sp))
 		return shadow_land(shadow, move->pc, move->sp);
 	lost = shadow_land(shadow, move->from, move->sp);
 	return lost ? lost : follow_call(shadow, move);
 }
 
-const char *shadow_follow(struct shadow *shadow, const struct insn *insn,
+const char *shadow_follow(struct shadow *shadow, const struct branch *branch,
 			  uint64_t from, uint64_t pc, uint64_t sp)
 {
-	struct move move = { insn, from, from + insn->length, pc, sp };
+	struct move move = { branch, from, from + branch->length, pc, sp };
 	const char *lost = shadow_newest(shadow)->kind == SHADOW_SWITCH ?
 				   follow_switch(shadow, &move) :
 				   follow_plainly(shadow, &move);

@@ -7,9 +7,8 @@
 #define SHADOW_H
 
 #include "lib/truth/branch.h"
+#include "lib/truth/chain.h"
 #include "lib/truth/landmarks.h"
-#include "lib/judge/position.h"
-#include "lib/judge/verdict.h"
 
 /* What an entry stands for, and so what its address is. */
 enum shadow_kind {
@@ -36,17 +35,20 @@ struct shadow_call {
 	/* Its target was not a function, so it may have only read the pc. */
 	bool doubtful : 1;
 	/* Of a switch: sp has been replaced since, not merely adjusted. */
-	bool leapt : 1;
+	bool sp_replaced : 1;
 	/* Of an interruption: its handler has rewritten the context. */
 	bool edited : 1;
-	union {
-		struct position_frame position;
-		struct shadow_context delivered; /* of an interruption */
-	};
+	bool has_note : 1;
+	struct shadow_context delivered; /* of an interruption */
+};
+
+/* Room in which a user of the truth keeps its own facts about an entry. */
+struct shadow_note {
+	uint64_t word[4];
 };
 
 /*
- * The running stack fills both arrays from their ends downward, so that the pc
+ * The running stack fills the arrays from their ends downward, so that the pc
  * can be put in front of the return addresses and the truth read off without
  * copying. Suspended stacks are parked at the start, in the same order.
  *
@@ -57,6 +59,7 @@ struct shadow {
 	struct landmarks *landmarks;
 	uint64_t *address;
 	struct shadow_call *call;
+	struct shadow_note *note;
 	size_t parked;
 	size_t top; /* the newest entry */
 	size_t capacity; /* the running stack's bottom */
@@ -65,11 +68,13 @@ struct shadow {
 	size_t handler; /* the newest of those, or 0 until it is looked for */
 	uint64_t sp; /* at the current step */
 	uint64_t serial;
-	struct verdict_census census;
+	struct census census;
 };
 
 /* The memory that one more entry takes. */
-#define SHADOW_ENTRY_SIZE (sizeof(uint64_t) + sizeof(struct shadow_call))
+#define SHADOW_ENTRY_SIZE                                \
+	(sizeof(uint64_t) + sizeof(struct shadow_call) + \
+	 sizeof(struct shadow_note))
 
 void shadow_init(struct shadow *shadow, struct landmarks *landmarks,
 		 size_t capacity, uint64_t sp);
@@ -77,8 +82,8 @@ void shadow_init(struct shadow *shadow, struct landmarks *landmarks,
 /* The next three return NULL, or how track was lost: this, if for want of room. */
 extern const char shadow_full[];
 
-/* `insn`, at `from`, has run and left the task at `pc` with `sp`. */
-const char *shadow_follow(struct shadow *shadow, const struct insn *insn,
+/* `branch`, at `from`, has run and left the task at `pc` with `sp`. */
+const char *shadow_follow(struct shadow *shadow, const struct branch *branch,
 			  uint64_t from, uint64_t pc, uint64_t sp);
 
 /* A signal has interrupted `pc`. Its handler starts with `handler_sp`. */
@@ -103,13 +108,25 @@ static inline bool shadow_has_truth(const struct shadow *shadow, uint64_t pc)
 }
 
 /* Good until the shadow stack next changes. */
-static inline struct verdict_truth shadow_truth(struct shadow *shadow,
-						uint64_t pc)
+static inline struct truth_chain shadow_truth(struct shadow *shadow,
+					      uint64_t pc)
 {
 	shadow->address[shadow->top - 1] = pc;
-	return (struct verdict_truth){ &shadow->address[shadow->top - 1],
-				       shadow->capacity - shadow->top + 1,
-				       &shadow->census };
+	return (struct truth_chain){ &shadow->address[shadow->top - 1],
+				     shadow->capacity - shadow->top + 1,
+				     &shadow->census };
+}
+
+/* The note of the activation in which entry `i` of the truth lies. It starts zeroed. */
+static inline void *shadow_note(struct shadow *shadow, size_t i)
+{
+	struct shadow_call *call = &shadow->call[shadow->top + i];
+	struct shadow_note *note = &shadow->note[shadow->top + i];
+
+	if (!call->has_note)
+		*note = (struct shadow_note){ 0 };
+	call->has_note = true;
+	return note;
 }
 
 /* One activation of a function. */
@@ -117,6 +134,7 @@ struct shadow_frame {
 	uint64_t sp; /* on entry; for a trampoline, the interrupted one */
 	uint64_t serial; /* from 1, in the order in which they began */
 	bool millicode;
+	bool called; /* it began with a call */
 	bool signal; /* it is the trampoline's */
 };
 
@@ -127,6 +145,7 @@ static inline struct shadow_frame shadow_frame(const struct shadow *shadow,
 	const struct shadow_call *call = &shadow->call[shadow->top + i];
 
 	return (struct shadow_frame){ call->sp, call->serial, call->millicode,
+				      call->kind == SHADOW_CALL,
 				      call->kind == SHADOW_INTERRUPTED };
 }
 

@@ -86,6 +86,8 @@ static void move(struct shadow *shadow, size_t to, size_t from, size_t count)
 		count * sizeof(*shadow->address));
 	memmove(&shadow->call[to], &shadow->call[from],
 		count * sizeof(*shadow->call));
+	memmove(&shadow->note[to], &shadow->note[from],
+		count * sizeof(*shadow->note));
 }
 
 /* How many entries the stack at `first` has, with its bottom. */
@@ -141,7 +143,7 @@ void shadow_start_stack(struct shadow *shadow, uint64_t sp)
 	};
 }
 
-/* No one says that a coroutine has ended, until another takes its place. */
+/* A coroutine's end is not signalled. Drop its calls when a new one starts at the same sp. */
 static const char *start_coroutine(struct shadow *shadow, uint64_t sp)
 {
 	if (shadow->top - shadow->parked <= 1)

@@ -12,7 +12,8 @@ static inline struct shadow_call *shadow_newest(const struct shadow *shadow)
 /* Counts an entry into (+1) or out of (-1) the running stack's totals. */
 static inline void shadow_count(struct shadow *shadow, size_t i, int change)
 {
-	*verdict_tally(&shadow->census, shadow->address[i]) += (uint32_t)change;
+	shadow->census.tally[census_hash(shadow->address[i])] +=
+		(uint32_t)change;
 	if (shadow->call[i].kind == SHADOW_SWITCH || shadow->call[i].edited)
 		shadow->switches += (size_t)change;
 	if (shadow->call[i].kind == SHADOW_HANDLER) {

@@ -13,7 +13,8 @@ UNIT_FIRMWARE_OBJECTS := $(patsubst %.c,$(UNIT_FIRMWARE)/%.o, \
 $(UNIT_FIRMWARE)/%.o: %.c tests/unit/unit_firmware.mk
 	$(call say,CC)
 	@mkdir -p $(@D)
-	$(Q)gcc $(COMMON_CFLAGS) $(UNIT_CFLAGS) -Wno-unused-parameter -I. -c $< -o $@
+	$(Q)gcc $(COMMON_CFLAGS) $(UNIT_CFLAGS) -Wno-unused-parameter -I. \
+		-Ilib/isa/riscv64 -c $< -o $@
 
 $(UNIT_FIRMWARE_TESTS): $(UNIT_FIRMWARE)/%: \
 		$(UNIT_FIRMWARE)/tests/unit/firmware/%.o $(UNIT_FIRMWARE_OBJECTS)

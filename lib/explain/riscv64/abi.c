@@ -22,5 +22,5 @@ unsigned int abi_stored_register(const uint8_t *instruction)
 	if ((half & 0x707f) == 0x3027) /* fsd */
 		return FIRST_FLOAT +
 		       (instruction[2] >> 4 | (instruction[3] & 1u) << 4);
-	return ABI_NO_REGISTER;
+	return FWALK_NO_REGISTER;
 }

@@ -13,5 +13,5 @@ const struct abi abi = {
 unsigned int abi_stored_register(const uint8_t *instruction)
 {
 	(void)instruction;
-	return ABI_NO_REGISTER;
+	return FWALK_NO_REGISTER;
 }

@@ -16,7 +16,6 @@
 #define OP_IMM 0x13
 #define STORE 0x23
 #define OP 0x33
-#define BRANCH 0x63
 #define FUNCT3_DOUBLEWORD 3
 
 /* A compressed instruction's quadrant and funct3. */
@@ -24,9 +23,6 @@
 #define C_ADDI4SPN COMPRESSED(0, 0)
 #define C_ADDI COMPRESSED(1, 0)
 #define C_ADDI16SP COMPRESSED(1, 3)
-#define C_J COMPRESSED(1, 5)
-#define C_BEQZ COMPRESSED(1, 6)
-#define C_BNEZ COMPRESSED(1, 7)
 #define C_LDSP COMPRESSED(2, 3)
 #define C_REGISTERS COMPRESSED(2, 4) /* c.jr, c.jalr, c.mv and c.add */
 #define C_SDSP COMPRESSED(2, 7)
@@ -43,7 +39,7 @@ static void decode_compressed(struct frame_op *op, uint32_t word)
 	uint8_t rs2 = (uint8_t)bits(word, 2, 5, 0);
 
 	op->base = CPU_SP;
-	switch (word & COMPRESSED(3, 7)) {
+	switch (C_OPCODE(word)) {
 	case C_ADDI4SPN:
 		op->links = bits(word, 2, 3, 0) + 8 == S0;
 		op->offset = bits(word, 11, 2, 4) | bits(word, 7, 4, 6) |
@@ -102,7 +98,7 @@ static void decode_full(struct frame_op *op, uint32_t word)
 	case OP:
 		op->moves_sp = RD(word) == CPU_SP;
 		break;
-	case BRANCH:
+	case OPCODE_BRANCH:
 		op->flow = op->offset < 0 ? FRAME_LOOPS : FRAME_FORKS;
 		break;
 	case OPCODE_JAL:
@@ -116,23 +112,14 @@ static void decode_full(struct frame_op *op, uint32_t word)
 	}
 }
 
-bool frame_decode(struct frame_op *op, const struct mmu_space *space,
-		  uint64_t pc)
+bool frame_decode(struct frame_op *op, const struct view *view, uint64_t pc)
 {
-	const uint8_t *low = mmu_find(space, pc, MMU_EXECUTE);
-	const uint8_t *high = mmu_find(space, pc + 2, MMU_EXECUTE);
+	uint32_t word = 0;
 
-	*op = (struct frame_op){ 0 };
-	if (!low || pc % 2)
-		return false;
-	op->length = encoding_length(encoding_parcel(low));
-	if (op->length == 2)
-		decode_compressed(op, encoding_parcel(low));
-	else if (high)
-		decode_full(op, encoding_parcel(low) | encoding_parcel(high)
-							       << 16);
+	*op = (struct frame_op){ .length = encoding_fetch(&word, view, pc) };
+	(op->length == 2 ? decode_compressed : decode_full)(op, word);
 	op->moves_sp |= op->lowers_sp;
-	return op->length == 2 || high;
+	return op->length;
 }
 
 uint64_t frame_link(const struct fwalk_regs *regs)
@@ -157,9 +144,9 @@ bool frame_would_link(const struct position_frame *frame,
 }
 
 enum frame_state frame_state(const struct position_frame *frame,
-			     const struct task *task, uint64_t return_address)
+			     const struct view *view, uint64_t return_address)
 {
-	const uint64_t *reg = task->context.regs.reg;
+	const uint64_t *reg = view->regs->reg;
 	uint64_t above = reg[S0] - frame_slot(frame, frame->link_slot);
 	bool full = above == 16 && frame->return_slot == frame->link_slot + 8;
 	bool brief = above == 8 && reg[CPU_LINK] == return_address;
@@ -168,7 +155,7 @@ enum frame_state frame_state(const struct position_frame *frame,
 						     FRAME_UNLINKED;
 }
 
-bool frame_ends_chain(const struct task *task)
+bool frame_ends_chain(const struct view *view)
 {
-	return !task->context.regs.reg[S0];
+	return !view->regs->reg[S0];
 }

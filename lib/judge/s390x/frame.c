@@ -4,24 +4,10 @@
  */
 #include "lib/judge/frame.h"
 
-#include "lib/base/bytes.h"
+#include "lib/isa/s390x/encoding.h"
 
 #define SAVED_R14 112
 #define ALWAYS 15 /* the mask of an unconditional branch */
-
-static bool fetch(uint8_t *bytes, const struct mmu_space *space,
-		  uint64_t address, size_t size)
-{
-	for (size_t i = 0; i < size; i += 2) {
-		const uint8_t *at = mmu_find(space, address + i, MMU_EXECUTE);
-
-		if (!at || address % 2)
-			return false;
-		bytes[i] = at[0];
-		bytes[i + 1] = at[1];
-	}
-	return true;
-}
 
 /* In every relative branch, the distance starts at the third byte. */
 static enum frame_flow conditional(const uint8_t *bytes)
@@ -97,17 +83,11 @@ static void decode_long(struct frame_op *op, const uint8_t *bytes)
 	}
 }
 
-bool frame_decode(struct frame_op *op, const struct mmu_space *space,
-		  uint64_t pc)
+bool frame_decode(struct frame_op *op, const struct view *view, uint64_t pc)
 {
-	static const uint8_t lengths[4] = { 2, 4, 4, 6 };
-	uint8_t bytes[6] = { 0 };
+	uint8_t bytes[ENCODING_MAX_LENGTH] = { 0 };
 
-	*op = (struct frame_op){ 0 };
-	if (!fetch(bytes, space, pc, 2) ||
-	    !fetch(bytes, space, pc, lengths[bytes[0] >> 6]))
-		return false;
-	op->length = lengths[bytes[0] >> 6];
+	*op = (struct frame_op){ .length = encoding_fetch(bytes, view, pc) };
 	op->flow = flow_of(bytes);
 	switch (bytes_big_endian(bytes, 2)) {
 	case 0xa7fb: /* aghi %r15 */
@@ -121,7 +101,7 @@ bool frame_decode(struct frame_op *op, const struct mmu_space *space,
 		decode_long(op, bytes);
 	}
 	op->moves_sp |= op->lowers_sp;
-	return true;
+	return op->length;
 }
 
 uint64_t frame_link(const struct fwalk_regs *regs)
@@ -149,19 +129,15 @@ bool frame_would_link(const struct position_frame *frame,
 	return true;
 }
 
-static bool backchain_is(const struct task *task, uint64_t value)
+static bool backchain_is(const struct view *view, uint64_t value)
 {
-	uint64_t word;
-
-	return task_read(task, task->context.regs.reg[CPU_SP], &word,
-			 sizeof(word)) &&
-	       word == value;
+	return view_word(view, view->regs->reg[CPU_SP], ~value) == value;
 }
 
 enum frame_state frame_state(const struct position_frame *frame,
-			     const struct task *task, uint64_t return_address)
+			     const struct view *view, uint64_t return_address)
 {
-	uint64_t sp = task->context.regs.reg[CPU_SP];
+	uint64_t sp = view->regs->reg[CPU_SP];
 	uint64_t stored = frame_slot(frame, frame->link_slot);
 
 	(void)return_address;
@@ -171,12 +147,12 @@ enum frame_state frame_state(const struct position_frame *frame,
 		return FRAME_GROWING;
 	/* r15 may have gone back up to where an earlier backchain still is. */
 	return sp == stored || (sp < frame->entry_sp &&
-				backchain_is(task, frame->link)) ?
+				backchain_is(view, frame->link)) ?
 		       FRAME_LINKED :
 		       FRAME_UNLINKED;
 }
 
-bool frame_ends_chain(const struct task *task)
+bool frame_ends_chain(const struct view *view)
 {
-	return backchain_is(task, 0);
+	return backchain_is(view, 0);
 }

@@ -2,22 +2,16 @@
 #include "lib/truth/branch.h"
 
 #include "lib/isa/riscv64/encoding.h"
+#include "registers.h"
 
-#define RA 1
-#define SP 2
 #define T0 5 /* the alternate link register */
-
-/* c.jr and c.jalr, told apart by bit 12. Their register is where rd would be. */
-#define C_JUMP_MASK 0xe07f
-#define C_JUMP 0x8002
-#define C_LINK 0x1000
 
 /* addi and c.addi with sp as the destination, and c.addi16sp. */
 #define ADDI_SP_MASK 0x000fffff
-#define ADDI_SP (SP << 15 | SP << 7 | 0x13)
+#define ADDI_SP (CPU_SP << 15 | CPU_SP << 7 | 0x13)
 #define C_ADDI_SP_MASK 0xef83
-#define C_ADDI_SP (SP << 7 | 0x0001)
-#define C_ADDI16SP (SP << 7 | 0x6001)
+#define C_ADDI_SP (CPU_SP << 7 | 0x0001)
+#define C_ADDI16SP (CPU_SP << 7 | 0x6001)
 
 static bool adjusts_sp(uint32_t word)
 {
@@ -26,42 +20,30 @@ static bool adjusts_sp(uint32_t word)
 	       (word & C_ADDI_SP_MASK) == C_ADDI16SP;
 }
 
-static void classify(struct insn *insn, uint32_t link, uint32_t base)
+static void classify(struct branch *branch, uint32_t link, uint32_t base)
 {
-	if (link == RA || link == T0) {
-		insn->kind = INSN_CALL;
-		insn->millicode = link == T0;
-	} else if (!insn->direct) {
-		insn->kind = base == RA ? INSN_RETURN : INSN_JUMP;
+	if (link == CPU_LINK || link == T0) {
+		branch->kind = BRANCH_CALL;
+		branch->millicode = link == T0;
+	} else if (!branch->direct) {
+		branch->kind = base == CPU_LINK ? BRANCH_RETURN : BRANCH_JUMP;
 	}
 }
 
-bool insn_decode(struct insn *insn, const struct mmu_space *space,
-		 const struct fwalk_regs *regs)
+bool branch_decode(struct branch *branch, const struct view *view)
 {
-	const uint8_t *at = mmu_find(space, regs->pc, MMU_EXECUTE);
-	uint32_t word;
+	uint32_t word = 0;
 
-	*insn = (struct insn){ .kind = INSN_OTHER };
-	if (!at || regs->pc % 2)
-		return false;
-	word = encoding_parcel(at);
-	insn->length = encoding_length(word);
-	if (insn->length > 2) {
-		/* The second parcel may be on another page. */
-		at = mmu_find(space, regs->pc + 2, MMU_EXECUTE);
-		if (!at)
-			return false;
-		word |= encoding_parcel(at) << 16;
-	}
-	insn->adjusts_sp = adjusts_sp(word);
+	*branch = (struct branch){ .length = encoding_fetch(&word, view,
+							    view->regs->pc) };
+	branch->adjusts_sp = adjusts_sp(word);
 	if ((word & C_JUMP_MASK) == C_JUMP && RD(word)) {
-		classify(insn, word & C_LINK ? RA : 0, RD(word));
+		classify(branch, word & C_LINK ? CPU_LINK : 0, RD(word));
 	} else if (OPCODE(word) == OPCODE_JAL) {
-		insn->direct = true;
-		classify(insn, RD(word), 0);
+		branch->direct = true;
+		classify(branch, RD(word), 0);
 	} else if (OPCODE(word) == OPCODE_JALR) {
-		classify(insn, RD(word), RS1(word));
+		classify(branch, RD(word), RS1(word));
 	}
-	return true;
+	return branch->length;
 }

@@ -11,6 +11,10 @@ from support.harness import binutil, execute
 LINE = re.compile(r"^ *([0-9a-f]+):\t([0-9a-f ]+)\t(\S+)\t?(\S*)", re.M)
 # Trace 0: 0x7f2b5c000100 [cs_base/pc/flags/cflags]
 TRACE = re.compile(r"^Trace \d+: \S+ \[[0-9a-f]+/([0-9a-f]+)/", re.M)
+# What comes before the pc in a dump of the CPU, and a register in it.
+REGISTERS = {
+    "riscv64": (re.compile(r" pc +"), re.compile(r"x\d+/\w+ +(\w{16})")),
+    "s390x": (re.compile(r"PSW=mask \w+ addr "), re.compile(r"R\d\d=(\w+)"))}
 
 CALL = {"riscv64": re.compile(r"jalr? (ra|t0),|c\.jalr "),
         "s390x": re.compile(r"(brasl|bras|basr) %r14,")}
@@ -27,13 +31,26 @@ def disassemble(arch, elf):
             for address, code, name, operands in LINE.findall(listing)}
 
 
-def trace(arch, elf, log):
-    """The pc of every instruction that the task runs under qemu-user."""
+def run_logged(arch, elf, items, log):
+    """What qemu-user logs of each instruction."""
     qemu = shutil.which(f"qemu-{arch}") or f"qemu-{arch}"
     newer = "-one-insn-per-tb" in execute(qemu, "-h", status=None).stdout
     execute("env", "-i", qemu, "-one-insn-per-tb" if newer else "-singlestep",
-            "-d", "nochain,exec", "-D", log, elf)
-    return [int(pc, 16) for pc in TRACE.findall(log.read_text())]
+            "-d", f"nochain,{items}", "-D", log, elf)
+    return log.read_text()
+
+
+def trace(arch, elf, log):
+    """The pc of every instruction that the task runs under qemu-user."""
+    return [int(pc, 16)
+            for pc in TRACE.findall(run_logged(arch, elf, "exec", log))]
+
+
+def registers(arch, elf, log):
+    """Before each of them: the pc and the general registers, in hex."""
+    start, register = REGISTERS[arch]
+    return [[dump[:16]] + register.findall(dump) for dump in
+            start.split(run_logged(arch, elf, "cpu", log))[1:]]
 
 
 def truths(arch, code, pcs):

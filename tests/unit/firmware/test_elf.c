@@ -44,17 +44,20 @@ static struct elf elf;
 
 static void a_good_file_is_described(void **state)
 {
-	size_t size;
+	struct elf_symbol symbol;
 
 	assert_null(elf_open(&elf, &good, sizeof(good), &demands));
 	assert_int_equal(elf.code_low, 0x10000);
 	assert_int_equal(elf.code_high, 0x10010);
 	assert_int_equal(elf.high, 0x11500);
-	assert_ptr_equal(elf_section_named(&elf, ".names", &size), good.names);
-	assert_int_equal(size, sizeof(NAMES));
-	assert_null(elf_section_named(&elf, ".name", &size));
-	assert_ptr_equal(elf_symbols(&elf, &size), good.symbols);
-	assert_int_equal(size, 1);
+	assert_int_equal(elf_section_named(&elf, ".names").sh_offset,
+			 AT(names));
+	assert_int_equal(elf_section_named(&elf, ".names").sh_size,
+			 sizeof(NAMES));
+	assert_int_equal(elf_section_named(&elf, ".name").sh_offset, 0);
+	assert_true(elf_symbol(&elf, 0, &symbol));
+	assert_int_equal(symbol.st_value, 0x10004);
+	assert_false(elf_symbol(&elf, 1, &symbol));
 }
 
 static void assert_refused(const struct file *file, const char *words)
@@ -110,14 +113,13 @@ static void no_damage_leads_outside_the_file(void **state)
 {
 	for (size_t bit = 0; bit < 8 * sizeof(good); bit++) {
 		uint8_t *bytes = support_copy(&good, sizeof(good));
-		const uint8_t *found;
-		size_t size;
+		struct elf_section found;
 
 		bytes[bit / 8] ^= (uint8_t)(1 << bit % 8);
 		if (!elf_open(&elf, bytes, sizeof(good), &demands)) {
-			found = elf_section_named(&elf, ".symtab", &size);
-			assert_true(!found ||
-				    found + size <= bytes + sizeof(good));
+			found = elf_section_named(&elf, ".symtab");
+			assert_true(found.sh_offset + found.sh_size <=
+				    sizeof(good));
 		}
 		free(bytes);
 	}

@@ -6,29 +6,29 @@
 
 #include "lib/truth/shadow.h"
 
-static const struct insn call = { .kind = INSN_CALL,
-				  .length = 4,
-				  .direct = true };
-static const struct insn millicall = {
-	.kind = INSN_CALL, .length = 4, .direct = true, .millicode = true
+static const struct branch call = { .kind = BRANCH_CALL,
+				    .length = 4,
+				    .direct = true };
+static const struct branch millicall = {
+	.kind = BRANCH_CALL, .length = 4, .direct = true, .millicode = true
 };
-static const struct insn jump = { .kind = INSN_JUMP, .length = 4 };
-static const struct insn ret = { .kind = INSN_RETURN, .length = 4 };
-static const struct insn other = { .kind = INSN_OTHER, .length = 4 };
+static const struct branch jump = { .kind = BRANCH_JUMP, .length = 4 };
+static const struct branch ret = { .kind = BRANCH_RETURN, .length = 4 };
+static const struct branch other = { .kind = BRANCH_NONE, .length = 4 };
 
 #define CAPACITY 24
 
 static struct landmarks landmarks;
 static struct shadow shadow;
 
-#define FOLLOW(insn, from, pc, sp) \
-	assert_null(shadow_follow(&shadow, &(insn), from, pc, sp))
-#define LOSES(insn, from, pc, sp) \
-	assert_non_null(shadow_follow(&shadow, &(insn), from, pc, sp))
+#define FOLLOW(branch, from, pc, sp) \
+	assert_null(shadow_follow(&shadow, &(branch), from, pc, sp))
+#define LOSES(branch, from, pc, sp) \
+	assert_non_null(shadow_follow(&shadow, &(branch), from, pc, sp))
 
 static void assert_truth(const uint64_t *entry, size_t count)
 {
-	struct verdict_truth truth = shadow_truth(&shadow, entry[0]);
+	struct truth_chain truth = shadow_truth(&shadow, entry[0]);
 
 	assert_int_equal(truth.count, count);
 	assert_memory_equal(truth.entry, entry, count * sizeof(*entry));
@@ -139,10 +139,10 @@ static void each_coroutine_has_its_own_truth(void **state)
 	assert_truth(LIST(0x600));
 	SWAP(0x620, 950, 0x314, 800);
 	assert_truth(LIST(0x314, 0x214, 0x114));
-	assert_int_equal(*verdict_tally(&shadow.census, 0x614), 0);
+	assert_int_equal(shadow.census.tally[census_hash(0x614)], 0);
 	SWAP(0x320, 800, 0x714, 4800);
 	assert_truth(LIST(0x714, 0x614));
-	assert_int_equal(*verdict_tally(&shadow.census, 0x614), 1);
+	assert_int_equal(shadow.census.tally[census_hash(0x614)], 1);
 	assert_int_equal(shadow_frame(&shadow, 1).sp, 5000);
 	SWAP(0x720, 4800, 0x624, 950);
 	assert_truth(LIST(0x624));
@@ -187,7 +187,7 @@ static void a_switch_to_a_dead_frame_loses_track(void **state)
 
 static void marked_code_may_call_before_it_switches(void **state)
 {
-	const struct insn push = { .length = 4, .adjusts_sp = true };
+	const struct branch push = { .length = 4, .adjusts_sp = true };
 
 	FOLLOW(call, 0x310, 0x900, 800);
 	FOLLOW(push, 0x900, 0x904, 700);

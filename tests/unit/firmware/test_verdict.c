@@ -8,18 +8,18 @@
 static enum verdict judge(uint64_t *chain, size_t count, const uint64_t *truth,
 			  size_t depth)
 {
-	static struct verdict_census census;
+	static struct census census;
 	struct fwalk_chain walked = { chain, CAPACITY, count };
 	enum verdict plain = verdict_of(
-		&walked, &(struct verdict_truth){ truth, depth, NULL });
+		&walked, &(struct truth_chain){ truth, depth, NULL });
 
 	/* The census only saves time. */
 	memset(&census, 0, sizeof(census));
 	for (size_t i = 1; i < depth; i++)
-		++*verdict_tally(&census, truth[i]);
+		++census.tally[census_hash(truth[i])];
 	assert_int_equal(
 		verdict_of(&walked,
-			   &(struct verdict_truth){ truth, depth, &census }),
+			   &(struct truth_chain){ truth, depth, &census }),
 		plain);
 	return plain;
 }
@@ -53,12 +53,13 @@ static void only_exact_is_against_the_cut_truth(void **state)
 static void fail_at(struct sites *sites, uint64_t pc, uint64_t step)
 {
 	uint64_t chain[CAPACITY] = { pc, step };
-	struct sites_walk walk = { VERDICT_WRONG,
-				   step % 2 ? FWALK_STOP_END : FWALK_STOP_FULL,
-				   { chain, CAPACITY, 2 } };
+	struct walk walk = { VERDICT_WRONG,
+			     step % 2 ? FWALK_STOP_END : FWALK_STOP_FULL,
+			     { chain, CAPACITY, 2 },
+			     { 0 } };
 
 	sites_add(sites, (struct sites_step){ step, POSITION_BODY }, &walk,
-		  &(struct verdict_truth){ LIST(pc, 2), NULL });
+		  &(struct truth_chain){ LIST(pc, 2), NULL });
 }
 
 static void the_worst_sites_keep_examples(void **state)

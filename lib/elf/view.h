@@ -1,0 +1,62 @@
+/*
+ * One thread between two instructions. This is all that the truth and the judge
+ * see of a task, so they work as well on the host, from a trace.
+ */
+#ifndef VIEW_H
+#define VIEW_H
+
+#include "lib/base/bytes.h"
+#include "lib/elf/module.h"
+#include "lib/fwalk/fwalk.h"
+
+struct view {
+	const struct fwalk_regs *regs;
+	struct fwalk_memory memory;
+	const struct module *modules;
+	/* Whether the page allows PF_X, or PF_W. It gets memory.context. */
+	bool (*allows)(void *context, uint64_t address, unsigned int flag);
+};
+
+/* A change of the registers that no instruction made. */
+struct signal_event {
+	enum {
+		SIGNAL_DELIVERED, /* pc and sp are what the handler interrupts */
+		SIGNAL_FAULTED, /* the same, because an instruction faulted */
+		SIGNAL_RETURNED, /* they are what rt_sigreturn has restored */
+	} kind;
+	uint64_t pc;
+	uint64_t sp;
+	uint64_t link;
+	uint64_t frame;
+	uint64_t trampoline;
+};
+
+/* Reads two bytes of an instruction. Returns false if they cannot be run. */
+static inline bool view_fetch(const struct view *view, uint64_t address,
+			      uint8_t *bytes)
+{
+	return address % 2 == 0 &&
+	       view->allows(view->memory.context, address, PF_X) &&
+	       view->memory.read(view->memory.context, address, bytes, 2);
+}
+
+/* Whether what is learnt of the code at `pc` may be remembered. */
+static inline bool view_is_constant(const struct view *view, uint64_t pc)
+{
+	return !view->allows(view->memory.context, pc, PF_W);
+}
+
+/* The word at `address`, or `otherwise` if it cannot be read. */
+static inline uint64_t view_word(const struct view *view, uint64_t address,
+				 uint64_t otherwise)
+{
+	uint64_t word;
+
+	if (!view->memory.read(view->memory.context, address, &word, 8))
+		return otherwise;
+	return __STDC_HOSTED__ && view->modules->elf.swapped ?
+		       __builtin_bswap64(word) :
+		       word;
+}
+
+#endif

@@ -1,0 +1,11 @@
+/* The roles that the s390x ABI gives to registers. */
+#ifndef REGISTERS_H
+#define REGISTERS_H
+
+#define CPU_GENERAL_REGISTERS 16
+#define CPU_FRAME 11
+#define CPU_LINK 14
+#define CPU_SP 15
+#define CPU_ARGUMENT 2
+
+#endif

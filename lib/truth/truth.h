@@ -1,0 +1,40 @@
+/*
+ * The true call chain of one thread, from the instructions that it really runs.
+ * Show it every step, in order.
+ */
+#ifndef TRUTH_H
+#define TRUTH_H
+
+#include "lib/truth/shadow.h"
+
+#define TRUTH_DECODED 4096
+
+struct truth {
+	/* At the current step. */
+	struct truth_chain chain;
+	bool judged; /* the chain is known */
+	/* How track was lost, and at which instruction. */
+	const char *lost;
+	uint64_t lost_from;
+
+	const struct view *view;
+	struct shadow shadow;
+	struct truth_decoded {
+		uint64_t pc;
+		struct branch branch;
+	} next; /* the instruction that runs next */
+	struct truth_decoded
+		decoded[TRUTH_DECODED]; /* those that cannot change */
+};
+
+/* Starts at the view's step, with room for `max_calls`. Takes memory from the pool. */
+struct truth *truth_open(const struct view *view, size_t max_calls);
+
+/*
+ * One instruction has run, and then signals did `events`. Returns false if the
+ * next instruction cannot be fetched.
+ */
+bool truth_follow(struct truth *truth, const struct signal_event *events,
+		  size_t count);
+
+#endif

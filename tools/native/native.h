@@ -1,0 +1,31 @@
+/*
+ * libfwalk, the truth and the judge, compiled for the host. Each build of them
+ * serves one ISA and uses the same names, so native.mk hides all of its symbols
+ * but one: this table of its functions.
+ */
+#ifndef NATIVE_H
+#define NATIVE_H
+
+#include "lib/base/pool.h"
+#include "lib/base/report.h"
+#include "lib/judge/judge.h"
+#include "lib/log/log_writer.h"
+
+/* The truth and the judge need the last four, as they do in the firmware. */
+/* clang-format off */
+#define NATIVE_FUNCTIONS(each) \
+	each(fwalk_program_from_elf) each(fwalk_table_build) each(fwalk_exact) \
+	each(truth_open) each(truth_follow) \
+	each(judge_open) each(judge_step) each(judge_walks) each(judge_log) \
+	each(pool_init) each(report_init) each(log_open) each(log_flush)
+/* clang-format on */
+
+#define NATIVE_MEMBER(name) __typeof__(name) *(name);
+
+struct native {
+	NATIVE_FUNCTIONS(NATIVE_MEMBER)
+};
+
+extern const struct native native_riscv64, native_s390x;
+
+#endif
