@@ -11,7 +11,8 @@ define fwalk_library
 $(1)/fwalk/%.o: lib/fwalk/%.c lib/fwalk/fwalk.mk tools/toolchain.mk
 	$$(call say,CC)
 	@mkdir -p $$(@D)
-	$$(Q)$(3)gcc $$(COMMON_CFLAGS) $(4) $(call fwalk_includes,$(2)) -c $$< -o $$@
+	$$(Q)$(3)gcc $$(COMMON_CFLAGS) $(4) $$(FWALK_FILE_CFLAGS) \
+		$(call fwalk_includes,$(2)) -c $$< -o $$@
 
 $(1)/libfwalk.a: $(patsubst lib/%.c,$(1)/%.o,$(call fwalk_sources,$(2)))
 	$$(call say,AR)
@@ -28,8 +29,11 @@ FWALK_CFLAGS := $(filter-out -fno-pie,$(FREESTANDING)) -fpie \
 FWALK_TUNE_riscv64 := -fno-shrink-wrap-separate
 
 # Tuned for zEC12, GCC uses the compare-and-branch instructions that z196 has too.
-# The rest keep it from copying code, which would lengthen the walkers.
-FWALK_TUNE_s390x := -mtune=zEC12 -fno-thread-jumps -freorder-blocks-algorithm=simple
+# The simple order of blocks copies no code, which keeps fwalk_exact small.
+FWALK_TUNE_s390x := -mtune=zEC12 -freorder-blocks-algorithm=simple
+
+# Jump threading would add an instruction to each frame of fwalk_frame.
+$(BUILD)/s390x/%/links.o: FWALK_FILE_CFLAGS := -fno-thread-jumps
 
 $(foreach arch,$(ARCHES), \
 	$(eval $(call fwalk_library,$(BUILD)/$(arch),$(arch),$(CROSS_$(arch)), \
