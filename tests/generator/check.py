@@ -1,0 +1,185 @@
+"""Runs a batch, and checks the walkers, the truth and the generator's CFI.
+
+The walkers are judged against the truth, by `verify`. A thorough check also has
+every step logged, to compare the truth with the constructed chains, and then
+compares libgcc with those. That takes about ten times as long.
+"""
+import collections
+import json
+import re
+import typing
+
+from .batch import MARKERS, execute
+from .chains import constructed_steps
+
+# The walkers of each run. `code` is `exact` without the CFI.
+WALKERS = {"symbols": "exact,code,cfi", "stripped": "exact,code"}
+
+
+class Failure(typing.NamedTuple):
+    what: str
+    seed: int
+    length: int  # the program's instructions, to show the shortest
+    detail: str
+
+
+class Results:
+    """Steps: `counts` by run, walker and outcome, and `shapes` by shape."""
+
+    def __init__(self):
+        self.counts = collections.Counter()
+        self.shapes = collections.Counter()
+        self.failures = {}  # the first of each kind in each program
+
+    def merge(self, other):
+        self.counts.update(other.counts)
+        self.shapes.update(other.shapes)
+        self.failures.update(other.failures)
+
+
+def numbers(chain):
+    return tuple(int(entry, 16) for entry in chain)
+
+
+class Check:
+    def __init__(self, batch, qemu):
+        self.batch, self.results = batch, Results()
+        self.machine = batch.machine_options() + ["--qemu", qemu] * bool(qemu)
+        self.chains = set()
+        self.has_failed_run = False
+        self.lengths = collections.Counter(
+            program for program, _ in batch.instructions)
+
+    def owners(self, chain):
+        """(program, Instruction) for each entry, or None outside the generated
+        code. A call lies before its return address.
+        """
+        return [self.batch.at(entry - (depth > 0))[:2]
+                if self.batch.holds(entry - (depth > 0)) else None
+                for depth, entry in enumerate(chain)]
+
+    def describe(self, chain):
+        return " ".join(f"{owner[1].routine}@{entry:x}" if owner else hex(entry)
+                        for entry, owner in zip(chain, self.owners(chain)))
+
+    def places(self, message):
+        """Addresses in the routines that a message names, or gives bare."""
+        words = re.findall(r"(?:from|at) ([\w.]+)", message)
+        return tuple(
+            address for word in words for address in (
+                [int(word, 16)] if word.startswith("0x") else
+                self.batch.routine(word.removesuffix(".cold"))))
+
+    def fail(self, what, note, right, found=()):
+        """Blames the last frame that was found right."""
+        owners = self.owners(right)
+        agreed = sum(right[:depth + 1] == found[:depth + 1]
+                     for depth in range(len(right)))
+        blamed = [owner for owner in owners[agreed and agreed - 1::-1] + owners
+                  if owner and owner[0] in self.batch.programs]
+        # A failure outside the programs goes to the first of them.
+        program, instruction = (blamed or self.batch.instructions)[0]
+        if blamed and len(right) > 1:
+            what += f", in {instruction.shape}"
+            note += f", at `{instruction.text}`"
+        self.results.failures.setdefault((what, program.seed), Failure(
+            what, program.seed, self.lengths[program],
+            f"{note}\nright: {self.describe(right)}\n"
+            f"found: {self.describe(found)}"))
+
+    def verify(self, name, thorough):
+        batch, counts = self.batch, self.results.counts
+        elf = batch.stripped if name == "stripped" else batch.elf
+        path = elf.with_suffix(f".{name}.jsonl")
+        done = execute(batch.framewalk, "verify", "--json", elf,
+                       "--walker", WALKERS[name], *self.machine,
+                       *(["--steps", path] if thorough else []), check=False)
+        run = json.loads(done.stdout)["runs"][0] if done.stdout else {}
+        if done.returncode or run["status"]:
+            self.fail(f"{name}: the run failed", done.stderr.strip(),
+                      self.places(done.stderr)[:1])
+            self.has_failed_run = True
+        if not run.get("walkers"):
+            return
+        counts[f"{name} steps"] += run["steps"]
+        counts[f"{name} unjudged"] += run["unjudged"]
+        for walker in run["walkers"]:
+            counts[f"{name} {walker['name']} exact"] += walker["exact"]
+            if walker["crashed_unjudged"]:
+                self.fail(f"{name}: {walker['name']} crashed", "unjudged", ())
+            for site in walker["sites"]:
+                self.judge_site(name, walker["name"], site)
+        if thorough:
+            with open(path) as lines:
+                self.check_truth(name, [
+                    (numbers(line["truth"]), line.get("unjudged"))
+                    for line in map(json.loads, lines)])
+
+    def judge_site(self, name, walker, site):
+        """Wherever the CFI gives the chain, a walker that has it must be right.
+        Elsewhere it may stop. Only `cfi` may believe CFI that is wrong.
+        """
+        pc = int(site["pc"], 16)
+        described = not self.batch.holds(pc) or self.batch.at(pc)[1].described
+        if site["crashed"]:
+            outcome, count = "crashed", site["crashed"]
+        elif site["silent"] and (described or walker != "cfi"):
+            outcome, count = "silent", site["silent"]
+        elif described and walker != "code":
+            outcome, count = "inexact", site["count"]
+        else:
+            return
+        self.results.counts[f"{name} {walker} {outcome}"] += count
+        self.fail(f"{name}: {walker} is {outcome}",
+                  f"step {site.get('step', site['first'])}, {site.get('stop')}",
+                  numbers(site.get("truth", [site["pc"]])),
+                  numbers(site.get("chain", [])))
+
+    def check_truth(self, name, truths):
+        counts, outer = self.results.counts, None
+        for step in constructed_steps(self.batch,
+                                      [truth[0] for truth, _ in truths]):
+            truth, is_unjudged = truths[step.number]
+            # main and _start.
+            outer = outer or truth[1:]
+            chain, note = step.chain + outer, f"step {step.number}"
+            if name == "symbols":
+                self.results.shapes[step.instruction.shape] += 1
+                self.chains.add(chain)
+            if not is_unjudged:
+                counts[f"{name} truth checked"] += 1
+                if truth != chain:
+                    counts[f"{name} truth wrong"] += 1
+                    self.fail(f"{name}: the truth is wrong", note, chain, truth)
+            elif step.instruction.described:
+                counts[f"{name} needlessly unjudged"] += 1
+                self.fail(f"{name}: needlessly unjudged", note, chain)
+
+    def probe(self):
+        """Checks libgcc's chain, and the callee-saved registers that it finds,
+        at each step that check_truth() has seen.
+        """
+        batch, counts = self.batch, self.results.counts
+        done = execute(batch.framewalk, "run", *self.machine, batch.elf,
+                       "--", "probe")
+        by_pc = {chain[0]: chain for chain in self.chains
+                 if batch.holds(chain[0])}
+        for line in done.stdout.splitlines():
+            chain, saved = (numbers(part.split()) for part in line.split("/"))
+            if chain[0] not in by_pc:
+                continue
+            program, instruction, _ = batch.at(chain[0])
+            if program in batch.programs and instruction.described:
+                counts["libgcc checked"] += 1
+                if chain not in self.chains or list(saved) != MARKERS:
+                    counts["libgcc wrong"] += 1
+                    self.fail("libgcc disagrees", line, by_pc[chain[0]], chain)
+
+
+def check(batch, thorough, qemu=None):
+    checker = Check(batch, qemu)
+    for name in WALKERS:
+        checker.verify(name, thorough)
+    if thorough and not checker.has_failed_run:
+        checker.probe()
+    return checker.results
