@@ -2,7 +2,7 @@
  * The vDSO, on either ISA: the file's first page is all that is loaded. This
  * goes through the C preprocessor.
  */
-#include "lib/task/vdso.h"
+#include "lib/linux/vdso.h"
 
 PHDRS
 {

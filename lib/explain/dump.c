@@ -3,7 +3,7 @@
 #include "lib/base/bytes.h"
 #include "lib/explain/explain.h"
 #include "lib/log/log_writer.h"
-#include "lib/task/vdso.h"
+#include "lib/linux/vdso.h"
 
 /* A page's flags are those of an ELF segment. */
 #define READABLE 4

@@ -2,13 +2,13 @@
 #ifndef CALL_H
 #define CALL_H
 
-#include "lib/task/errors.h"
+#include "lib/linux/errors.h"
 #include "lib/task/task.h"
 
 /* Serves one kind of call. Returns its result, or minus an error number. */
 typedef int64_t call_server(struct task *task, const uint64_t *argument);
 
-/* In signal_syscall.c. */
+/* In lib/linux/calls_signal.c. */
 call_server serve_getpid, serve_kill, serve_tkill, serve_tgkill,
 	serve_sigaction, serve_sigprocmask, serve_sigpending, serve_sigaltstack,
 	serve_sigreturn, serve_raise_at, serve_raise_after;

@@ -11,8 +11,8 @@
 #include "arch/step.h"
 #include "drivers/source.h"
 #include "lib/log/bundle.h"
-#include "lib/task/signal.h"
-#include "lib/task/vdso.h"
+#include "lib/linux/signal.h"
+#include "lib/linux/vdso.h"
 
 #define TASK_MAX BUNDLE_MAX_TASKS
 #define TASK_STACK_SIZE (UINT64_C(8) << 20)

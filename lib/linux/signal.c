@@ -5,7 +5,7 @@
  */
 #include "lib/base/bytes.h"
 #include "lib/base/pool.h"
-#include "lib/task/errors.h"
+#include "lib/linux/errors.h"
 #include "lib/task/task.h"
 
 #define SA_RESTORER 0x04000000u

@@ -1,13 +1,13 @@
 # $(BUILD)/ISA/vdso.elf, for the host. The firmware holds a copy with no DWARF.
 
 define vdso
-$(BUILD)/$(1)/vdso/code.o: lib/task/vdso/$(1).S lib/isa/$(1)/sigframe.h
+$(BUILD)/$(1)/vdso/code.o: lib/linux/vdso/$(1).S lib/isa/$(1)/sigframe.h
 	$$(call say,CC)
 	@mkdir -p $$(@D)
 	$$(Q)$(CROSS_$(1))gcc -g -ffile-prefix-map="$(CURDIR)"=. \
 		$(TASK_ISA_$(1)) -I. -c $$< -o $$@
 
-$(BUILD)/$(1)/vdso/vdso.ld: linker/vdso.ld lib/task/vdso.h
+$(BUILD)/$(1)/vdso/vdso.ld: linker/vdso.ld lib/linux/vdso.h
 	@mkdir -p $$(@D)
 	$$(Q)$(CROSS_$(1))gcc -E -P -x assembler-with-cpp -I. $$< -o $$@
 
@@ -21,7 +21,7 @@ $(BUILD)/$(1)/vdso.elf: $(BUILD)/$(1)/vdso/code.o $(BUILD)/$(1)/vdso/vdso.ld
 $(BUILD)/$(1)/vdso/image: $(BUILD)/$(1)/vdso.elf
 	$$(Q)$(CROSS_$(1))objcopy --strip-debug $$< $$@
 
-$(BUILD)/$(1)/firmware/lib/task/vdso_image.S.o: lib/task/vdso_image.S \
+$(BUILD)/$(1)/firmware/lib/linux/vdso_image.S.o: lib/linux/vdso_image.S \
 		$(BUILD)/$(1)/vdso/image
 	$$(call say,CC)
 	@mkdir -p $$(@D)
