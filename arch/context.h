@@ -84,54 +84,11 @@ void context_pause(void);
 /* After a trap of such a context, once: says whether it was a pause. */
 bool context_take_pause(struct context *context, int trap);
 
-/* The system calls that a task may make. Their numbers differ between ISAs. */
-enum context_service {
-	SERVICE_UNKNOWN,
-	SERVICE_READ,
-	SERVICE_WRITE,
-	SERVICE_WRITEV,
-	SERVICE_BRK,
-	SERVICE_CLOCK_GETTIME,
-	SERVICE_GETTIMEOFDAY,
-	SERVICE_EXIT,
-	SERVICE_EXIT_GROUP,
-	SERVICE_GETPID,
-	SERVICE_GETTID,
-	SERVICE_KILL,
-	SERVICE_TKILL,
-	SERVICE_TGKILL,
-	SERVICE_SIGACTION,
-	SERVICE_SIGPROCMASK,
-	SERVICE_SIGPENDING,
-	SERVICE_SIGALTSTACK,
-	SERVICE_SIGRETURN,
-	SERVICE_RAISE_AT,
-	SERVICE_RAISE_AFTER,
-	SERVICE_COUNT
-};
-
-/* Our own two calls have the same numbers on both ISAs, far from Linux's. */
-#define CONTEXT_CALL_RAISE_AT 0x4657
-#define CONTEXT_CALL_RAISE_AFTER 0x4658
-
-/* For each ISA's context.c: `numbers` is indexed by service. */
-static inline enum context_service
-context_find_service(const uint16_t numbers[SERVICE_COUNT], uint64_t number)
-{
-	for (enum context_service i = SERVICE_READ; i < SERVICE_COUNT; i++)
-		if (numbers[i] == number)
-			return i;
-	return SERVICE_UNKNOWN;
-}
-
-/* After TRAP_SYSCALL: the number that the task gave. */
-uint64_t context_syscall_number(const struct context *context);
-
 /*
- * After TRAP_SYSCALL, once: says what was asked for, and leaves the pc after
+ * After TRAP_SYSCALL, once: returns the number of the call, and leaves the pc after
  * the call. The arguments start at reg[CPU_ARGUMENT], where the result goes.
  */
-enum context_service context_take_syscall(struct context *context);
+uint64_t context_take_syscall(struct context *context);
 
 /* Linux's signals for faults. */
 enum context_signal {

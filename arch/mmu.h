@@ -26,15 +26,28 @@ void mmu_init(uint64_t low, uint64_t high);
 void mmu_create(struct mmu_space *space);
 
 /*
- * Shows `page` at `address`, or adds to its access if it is there already.
- * Returns false if the supervisor needs that address for itself.
+ * Shows `page` at `address`, in place of what was there. With an `access` of 0 the
+ * page is mapped but closed, and a NULL page unmaps the address. Returns false if
+ * the supervisor needs that address for itself.
  */
 bool mmu_map(struct mmu_space *space, uint64_t address, void *page,
 	     unsigned int access);
 
+/* The page that is mapped at `address`, whatever its access, or NULL. */
+void *mmu_page(const struct mmu_space *space, uint64_t address);
+
 /* Where the task's byte is, or NULL if the task may not access it so. */
 void *mmu_find(const struct mmu_space *space, uint64_t address,
 	       unsigned int access);
+
+/* All the ways in which the task may access it. */
+static inline unsigned int mmu_access(const struct mmu_space *space,
+				      uint64_t address)
+{
+	return (mmu_find(space, address, MMU_READ) ? MMU_READ : 0) |
+	       (mmu_find(space, address, MMU_WRITE) ? MMU_WRITE : 0) |
+	       (mmu_find(space, address, MMU_EXECUTE) ? MMU_EXECUTE : 0);
+}
 
 /* Reading `space` as the task would. The caller adds the stack and the modules. */
 struct view mmu_view(struct mmu_space *space, const struct fwalk_regs *regs);

@@ -19,9 +19,12 @@ struct step_result {
 /* Runs one instruction of a user context, in the active address space. */
 struct step_result step_once(struct context *context);
 
+/* The ISA promises progress to sequences of at most 16 instructions. */
+#define STEP_MAX_SEQUENCE 64
+
 /* Start with it zeroed. While `sequences` is NULL, no help is needed. */
 struct step_aid {
-	struct step_sequence *sequences;
+	struct step_sequence **sequences; /* a hash table, by address */
 };
 
 /* Notes such sequences in `size` bytes of code that will run at `address`. */

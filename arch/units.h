@@ -43,6 +43,9 @@ UNITS_CHECK(vectors, UNITS_VECTORS);
 /* Finds out which units this CPU has, and gives each register the value 0. */
 void context_units_init(struct context_units *units);
 
+/* What a task may use of this CPU, as the bits of Linux's AT_HWCAP. */
+uint64_t context_units_hwcap(const struct context_units *units);
+
 /* From the CPU's registers to `units`. */
 void context_units_save(struct context_units *units);
 

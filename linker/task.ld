@@ -2,6 +2,9 @@
  * A task, on either ISA: code, constants and data, each in pages of its own.
  * It starts at 0x10000, the lowest address that Linux usually lets a program
  * map. The heap follows the data.
+ *
+ * Keep the list of segments as it is. Its length fixes every address, which users
+ * have in their baselines, and lib/linux/entry_stack.c knows a task by it.
  */
 ENTRY(_start)
 
@@ -9,10 +12,11 @@ PHDRS
 {
 	code PT_LOAD FILEHDR PHDRS FLAGS(5);
 	constants PT_LOAD FLAGS(4);
-	data PT_LOAD FLAGS(6);
+	data PT_LOAD; /* executable too, if one of its sections is */
 	tls PT_TLS FLAGS(4);
 	unwind 0x6474e550 FLAGS(4); /* PT_GNU_EH_FRAME */
-	stack 0x6474e551 FLAGS(6); /* PT_GNU_STACK */
+	/* PT_GNU_STACK. `framewalk build` defines the symbol if a file asks. */
+	stack 0x6474e551 FLAGS(DEFINED(__executable_stack) ? 7 : 6);
 }
 
 SECTIONS

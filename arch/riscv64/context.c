@@ -39,38 +39,10 @@ bool context_take_pause(struct context *context, int trap)
 	return true;
 }
 
-uint64_t context_syscall_number(const struct context *context)
+uint64_t context_take_syscall(struct context *context)
 {
-	return context->regs.reg[A7];
-}
-
-enum context_service context_take_syscall(struct context *context)
-{
-	static const uint16_t numbers[SERVICE_COUNT] = {
-		[SERVICE_READ] = 63,
-		[SERVICE_WRITE] = 64,
-		[SERVICE_WRITEV] = 66,
-		[SERVICE_EXIT] = 93,
-		[SERVICE_EXIT_GROUP] = 94,
-		[SERVICE_CLOCK_GETTIME] = 113,
-		[SERVICE_KILL] = 129,
-		[SERVICE_TKILL] = 130,
-		[SERVICE_TGKILL] = 131,
-		[SERVICE_SIGALTSTACK] = 132,
-		[SERVICE_SIGACTION] = 134,
-		[SERVICE_SIGPROCMASK] = 135,
-		[SERVICE_SIGPENDING] = 136,
-		[SERVICE_SIGRETURN] = 139,
-		[SERVICE_GETTIMEOFDAY] = 169,
-		[SERVICE_GETPID] = 172,
-		[SERVICE_GETTID] = 178,
-		[SERVICE_BRK] = 214,
-		[SERVICE_RAISE_AT] = CONTEXT_CALL_RAISE_AT,
-		[SERVICE_RAISE_AFTER] = CONTEXT_CALL_RAISE_AFTER,
-	};
-
 	context->regs.pc += ECALL_LENGTH;
-	return context_find_service(numbers, context_syscall_number(context));
+	return context->regs.reg[A7];
 }
 
 struct context_fault context_take_fault(struct context *context)

@@ -102,8 +102,16 @@ bool mmu_map(struct mmu_space *space, uint64_t address, void *page,
 	uint64_t *entry = find_entry(space->root, address, true);
 
 	if (entry)
-		*entry |= entry_for((uintptr_t)page, flags_for(access));
+		*entry = entry_for((uintptr_t)page,
+				   access ? flags_for(access) : 0);
 	return entry != NULL;
+}
+
+void *mmu_page(const struct mmu_space *space, uint64_t address)
+{
+	const uint64_t *entry = find_entry(space->root, address, false);
+
+	return entry ? target_of(*entry) : NULL;
 }
 
 void *mmu_find(const struct mmu_space *space, uint64_t address,

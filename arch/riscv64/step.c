@@ -17,8 +17,7 @@
 #define FUNCT3_DOUBLE 3
 #define CAUSE_STORE_PAGE_FAULT 15
 
-/* The ISA promises progress to sequences of at most 16 instructions. */
-#define MAX_SEQUENCE 64
+#define BUCKETS 1024
 
 struct step_sequence {
 	struct step_sequence *next;
@@ -42,7 +41,7 @@ static bool is_atomic(uint32_t word, uint32_t funct5)
 /* How far it is from the lr at `code` to its sc; 0 if it has none. */
 static uint64_t find_sc(const uint8_t *code, uint64_t size)
 {
-	for (uint64_t at = 4; at + 4 <= smaller(size, MAX_SEQUENCE);
+	for (uint64_t at = 4; at + 4 <= smaller(size, STEP_MAX_SEQUENCE);
 	     at += encoding_length(code[at])) {
 		uint32_t word = word_at(code + at);
 
@@ -52,6 +51,28 @@ static uint64_t find_sc(const uint8_t *code, uint64_t size)
 			break;
 	}
 	return 0;
+}
+
+/* The list of the sequences whose lr is near `address`. */
+static struct step_sequence **bucket(const struct step_aid *aid,
+				     uint64_t address)
+{
+	return &aid->sequences[address / STEP_MAX_SEQUENCE % BUCKETS];
+}
+
+/* The entry for an lr. Code that is written again keeps its entries. */
+static struct step_sequence *entry_at(struct step_aid *aid, uint64_t address)
+{
+	struct step_sequence **link;
+
+	if (!aid->sequences)
+		aid->sequences = pool_take_zeroed(BUCKETS * sizeof(void *));
+	link = bucket(aid, address);
+	while (*link && (*link)->lr_address != address)
+		link = &(*link)->next;
+	if (!*link)
+		*link = pool_take_zeroed(sizeof(**link));
+	return *link;
 }
 
 void step_scan(struct step_aid *aid, const uint8_t *code, uint64_t size,
@@ -67,15 +88,14 @@ void step_scan(struct step_aid *aid, const uint8_t *code, uint64_t size,
 		distance = find_sc(code + at, size - at);
 		if (!distance)
 			continue;
-		sequence = pool_take(sizeof(*sequence));
+		sequence = entry_at(aid, address + at);
 		*sequence = (struct step_sequence){
-			.next = aid->sequences,
+			.next = sequence->next,
 			.lr_address = address + at,
 			.sc_address = address + at + distance,
 			.lr = word_at(code + at),
 			.sc = word_at(code + at + distance),
 		};
-		aid->sequences = sequence;
 	}
 }
 
@@ -107,17 +127,30 @@ static enum step_advice emulate_sc(const struct step_sequence *sequence,
 static const struct step_sequence *find_sequence(const struct step_aid *aid,
 						 uint64_t pc)
 {
-	const struct step_sequence *sequence = aid->sequences;
-
-	while (sequence &&
-	       (pc <= sequence->lr_address || pc > sequence->sc_address))
-		sequence = sequence->next;
-	return sequence;
+	/* Its lr is in the bucket of pc, or in the one before. */
+	for (uint64_t back = 0; aid->sequences && back <= STEP_MAX_SEQUENCE;
+	     back += STEP_MAX_SEQUENCE)
+		for (const struct step_sequence *one = *bucket(aid, pc - back);
+		     one; one = one->next)
+			if (pc > one->lr_address && pc <= one->sc_address)
+				return one;
+	return NULL;
 }
 
 bool step_in_sequence(const struct step_aid *aid, uint64_t pc)
 {
 	return find_sequence(aid, pc) != NULL;
+}
+
+/* The task may have changed or closed its code since it was scanned. */
+static bool is_there(const struct mmu_space *space, uint64_t address,
+		     uint32_t word)
+{
+	const uint8_t *low = mmu_find(space, address, MMU_EXECUTE);
+	const uint8_t *high = mmu_find(space, address + 2, MMU_EXECUTE);
+
+	return low && high &&
+	       (encoding_parcel(low) | encoding_parcel(high) << 16) == word;
 }
 
 enum step_advice step_assist(const struct step_aid *aid,
@@ -129,7 +162,9 @@ enum step_advice step_assist(const struct step_aid *aid,
 
 	if (!sequence)
 		return STEP_FREE;
-	if (pc < sequence->sc_address)
+	if (pc < sequence->sc_address ||
+	    !is_there(space, sequence->lr_address, sequence->lr) ||
+	    !is_there(space, pc, sequence->sc))
 		return STEP_SINGLE;
 	return emulate_sc(sequence, context, space);
 }

@@ -6,6 +6,7 @@
 #include "lib/base/pool.h"
 
 #define VECTOR_REGISTERS 32
+#define EXTENSION(letter) (UINT64_C(1) << ((letter) - 'A'))
 
 /* In units.S. */
 void units_save_fpu(void *units);
@@ -26,6 +27,14 @@ void context_units_init(struct context_units *units)
 		units->vectors_size = VECTOR_REGISTERS * width;
 		units->vectors = pool_take_zeroed(units->vectors_size);
 	}
+}
+
+uint64_t context_units_hwcap(const struct context_units *units)
+{
+	return EXTENSION('I') | EXTENSION('M') | EXTENSION('A') |
+	       EXTENSION('C') |
+	       (units->has_fpu ? EXTENSION('F') | EXTENSION('D') : 0) |
+	       (units->vectors ? EXTENSION('V') : 0);
 }
 
 void context_units_save(struct context_units *units)

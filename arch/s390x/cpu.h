@@ -2,6 +2,7 @@
 #ifndef CPU_H
 #define CPU_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #include "lib/isa/s390x/registers.h"
@@ -31,6 +32,16 @@ static inline uint64_t cpu_meter(void)
 static inline uint64_t cpu_meter_span(uint64_t from, uint64_t to)
 {
 	return ((to - from) * 125 + 256) / 512; /* nanoseconds */
+}
+
+/* Whether STORE FACILITY LIST EXTENDED has that bit, which is below 256. */
+static inline bool cpu_has_facility(unsigned int facility)
+{
+	uint64_t list[4] = { 0 };
+	register uint64_t last __asm__("0") = 3;
+
+	__asm__ volatile("stfle %0" : "+Q"(list), "+d"(last) : : "cc");
+	return list[facility / 64] >> (63 - facility % 64) & 1;
 }
 
 /* Only inside context_call(). */

@@ -29,12 +29,19 @@
 #define PSW_64BIT 0x0000000180000000
 
 /* Control register 0. */
+#define CR0_NO_EXECUTE 0x100000 /* instruction-execution protection */
 #define CR0_AFP 0x40000 /* all 16 floating-point registers */
 #define CR0_VECTOR 0x20000
 #define CR0_CLOCK_COMPARATOR 0x800
 #define CR0_CPU_TIMER 0x400
 #define CR0_SERVICE_SIGNAL 0x200
-#define CR0_USUAL (CR0_AFP | CR0_VECTOR | CR0_CLOCK_COMPARATOR | CR0_CPU_TIMER)
+#define CR0_USUAL                                                       \
+	(CR0_NO_EXECUTE | CR0_AFP | CR0_VECTOR | CR0_CLOCK_COMPARATOR | \
+	 CR0_CPU_TIMER)
+
+/* trap.S stores the instruction's length and the interruption code together. */
+#define CAUSE_LENGTH(cause) ((cause) >> 16 & 6)
+#define CAUSE_CODE(cause) ((cause)&0xffff)
 
 /* Control register 9: which events PER reports. */
 #define CR9_INSTRUCTION_FETCH 0x40000000

@@ -1,11 +1,13 @@
 /*
  * Dynamic address translation with three levels: a region-third table, segment
  * tables and page tables. Only tasks run with DAT on, so a space holds nothing
- * of the supervisor, not even lowcore. Any readable page is executable.
+ * of the supervisor, not even lowcore. Without instruction-execution
+ * protection, which came with z14, any readable page is executable.
  */
 #include "arch/mmu.h"
 
 #include "arch/s390x/lowcore.h"
+#include "cpu.h"
 #include "lib/base/bytes.h"
 #include "lib/base/pool.h"
 
@@ -14,6 +16,9 @@
 #define TABLE_INVALID 0x20u /* in region and segment entries */
 #define PAGE_INVALID 0x400u
 #define PAGE_PROTECT 0x200u
+#define PAGE_NO_EXECUTE 0x100u
+
+#define FACILITY_NO_EXECUTE 130
 
 #define TABLE_ENTRIES 2048
 #define PAGE_ENTRIES 256
@@ -25,6 +30,7 @@
 #define PSW_HOME_SPACE 0x0000c00000000000
 
 static uint64_t ram_high;
+static uint64_t no_execute; /* PAGE_NO_EXECUTE, if this machine has it */
 
 /* All of RAM at its own addresses, but for lowcore and the fences. */
 static struct mmu_space fenced;
@@ -68,6 +74,8 @@ void mmu_init(uint64_t low, uint64_t high)
 {
 	(void)low;
 	ram_high = high;
+	no_execute = cpu_has_facility(FACILITY_NO_EXECUTE) ? PAGE_NO_EXECUTE :
+							     0;
 }
 
 void mmu_create(struct mmu_space *space)
@@ -82,9 +90,17 @@ bool mmu_map(struct mmu_space *space, uint64_t address, void *page,
 	uint64_t *entry = find_entry(space->root, address, true);
 
 	if (entry)
-		*entry = (uintptr_t)page |
-			 (access & MMU_WRITE ? 0 : *entry & PAGE_PROTECT);
+		*entry = (uintptr_t)page | (access ? 0 : PAGE_INVALID) |
+			 (access & MMU_WRITE ? 0 : PAGE_PROTECT) |
+			 (access & MMU_EXECUTE ? 0 : no_execute);
 	return entry != NULL;
+}
+
+void *mmu_page(const struct mmu_space *space, uint64_t address)
+{
+	const uint64_t *entry = find_entry(space->root, address, false);
+
+	return entry ? (void *)round_down(*entry, MMU_PAGE) : NULL;
 }
 
 void *mmu_find(const struct mmu_space *space, uint64_t address,
@@ -92,7 +108,8 @@ void *mmu_find(const struct mmu_space *space, uint64_t address,
 {
 	const uint64_t *entry = find_entry(space->root, address, false);
 	uint64_t refusal = PAGE_INVALID |
-			   (access & MMU_WRITE ? PAGE_PROTECT : 0);
+			   (access & MMU_WRITE ? PAGE_PROTECT : 0) |
+			   (access & MMU_EXECUTE ? PAGE_NO_EXECUTE : 0);
 
 	if (!entry || *entry & refusal)
 		return NULL;

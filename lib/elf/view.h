@@ -15,6 +15,8 @@ struct view {
 	const struct module *modules;
 	/* Whether the page allows PF_X, or PF_W. It gets memory.context. */
 	bool (*allows)(void *context, uint64_t address, unsigned int flag);
+	/* It grows whenever constant code is unmapped, or its access changes. */
+	uint64_t code_version;
 };
 
 /* A change of the registers that no instruction made. */
@@ -40,7 +42,7 @@ static inline bool view_fetch(const struct view *view, uint64_t address,
 	       view->memory.read(view->memory.context, address, bytes, 2);
 }
 
-/* Whether what is learnt of the code at `pc` may be remembered. */
+/* Whether what is learnt of the code at `pc` holds until code_version grows. */
 static inline bool view_is_constant(const struct view *view, uint64_t pc)
 {
 	return !view->allows(view->memory.context, pc, PF_W);

@@ -79,8 +79,11 @@ void explain_dump(struct task *task)
 
 	module_each(module, &task->program) {
 		dump_module(task, module);
-		if (module == &task->program)
-			dump_pages(task, task->heap.low, task->heap.brk);
+		if (module != &task->program)
+			continue;
+		dump_pages(task, task->heap.low, task->heap.brk);
+		dump_pages(task, TASK_MAP_HIGH - task->heap.mapped,
+			   TASK_MAP_HIGH);
 	}
 	dump_pages(task, stack_bottom(task), TASK_STACK_HIGH);
 

@@ -49,6 +49,21 @@ static void describe_task(struct fwalk_target *target, struct task *task)
 	}
 }
 
+/* NULL for a program with writable code, which may change unnoticed. */
+static struct fwalk_frame_cache *frame_cache_of(struct task *task)
+{
+	struct elf_segment segment;
+
+	for (size_t i = 0; elf_segment(&task->program.elf, i, &segment); i++)
+		if (elf_is_loaded(&segment) && segment.p_flags & PF_W &&
+		    segment.p_flags & PF_X)
+			return NULL;
+	if (!task->frame_cache)
+		task->frame_cache =
+			pool_take_zeroed(sizeof(*task->frame_cache));
+	return task->frame_cache;
+}
+
 static enum fwalk_error try_open(struct walker *walker, const char *name,
 				 struct task *task)
 {
@@ -63,8 +78,7 @@ static enum fwalk_error try_open(struct walker *walker, const char *name,
 	if (kind->init)
 		target->state = setup_walker(kind, task, &target->memory);
 	if (kind->walk == fwalk_frame)
-		target->frame_cache =
-			pool_take_zeroed(sizeof(*target->frame_cache));
+		target->frame_cache = frame_cache_of(task);
 	if (!kind->needs_table)
 		return FWALK_OK;
 
@@ -96,8 +110,8 @@ static bool in_code(const struct task *task, uint64_t address)
 }
 
 /*
- * Whether the task faulted on arriving outside its code. s390x can execute any
- * page that it can read, so there the sign is a register that holds the pc.
+ * Whether the task faulted on arriving outside its code. An s390x before z14 can
+ * execute any page that it can read, so there the sign is a register that holds the pc.
  */
 static bool jumped_astray(const struct task *task)
 {

@@ -1,6 +1,6 @@
 /* The system calls for signals. A task can send them only to itself. */
 #include "lib/base/bytes.h"
-#include "lib/task/call.h"
+#include "lib/linux/syscall.h"
 
 enum {
 	SIG_BLOCK,
@@ -16,13 +16,6 @@ enum {
 static bool is_signal(int number)
 {
 	return number >= 1 && number <= SIGNAL_COUNT;
-}
-
-int64_t serve_getpid(struct task *task, const uint64_t *argument)
-{
-	(void)task;
-	(void)argument;
-	return TASK_PID;
 }
 
 /* The signal 0 only asks whether the receiver exists. */
@@ -57,7 +50,7 @@ int64_t serve_tgkill(struct task *task, const uint64_t *argument)
 					      -ESRCH;
 }
 
-int64_t serve_sigaction(struct task *task, const uint64_t *argument)
+int64_t serve_rt_sigaction(struct task *task, const uint64_t *argument)
 {
 	struct signals *signals = &task->signals;
 	size_t last = signal_action_has_restorer ? 3 : 2;
@@ -91,7 +84,7 @@ int64_t serve_sigaction(struct task *task, const uint64_t *argument)
 		       -EFAULT;
 }
 
-int64_t serve_sigprocmask(struct task *task, const uint64_t *argument)
+int64_t serve_rt_sigprocmask(struct task *task, const uint64_t *argument)
 {
 	uint64_t old = task->signals.blocked;
 	int how = (int)argument[0];
@@ -115,7 +108,7 @@ int64_t serve_sigprocmask(struct task *task, const uint64_t *argument)
 		       -EFAULT;
 }
 
-int64_t serve_sigpending(struct task *task, const uint64_t *argument)
+int64_t serve_rt_sigpending(struct task *task, const uint64_t *argument)
 {
 	if (argument[1] > SET_SIZE)
 		return -EINVAL;
@@ -150,7 +143,7 @@ static void return_and_finish(struct task *task)
 	task->in_call = false;
 }
 
-int64_t serve_sigreturn(struct task *task, const uint64_t *argument)
+int64_t serve_rt_sigreturn(struct task *task, const uint64_t *argument)
 {
 	(void)argument;
 	call_unobserved(task, return_and_finish);

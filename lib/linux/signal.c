@@ -23,10 +23,12 @@
  * By default CHLD, CONT, URG and WINCH do nothing. Nor do the four between them,
  * which would stop the task: there is nobody to continue it.
  */
-#define HARMLESS ((SIGNAL_BIT(24) - SIGNAL_BIT(17)) | SIGNAL_BIT(28))
+#define IGNORED_BY_DEFAULT ((SIGNAL_BIT(24) - SIGNAL_BIT(17)) | SIGNAL_BIT(28))
 
 /* A shell shows death by a signal as this status plus the signal's number. */
 #define KILLED_STATUS 128
+
+static const struct signal_stack no_stack = { .flags = SS_DISABLE };
 
 void signal_init(struct task *task)
 {
@@ -34,6 +36,7 @@ void signal_init(struct task *task)
 
 	frame->size = signal_frame_size(&task->units);
 	frame->bytes = pool_take(frame->size);
+	task->signals.stack = no_stack;
 }
 
 void signal_raise(struct task *task, int number, int code)
@@ -50,33 +53,41 @@ bool signal_is_ignored(const struct signals *signals, int number)
 	uint64_t handler = signals->action[number].handler;
 
 	return handler == SIGNAL_IGNORE ||
-	       (handler == SIGNAL_DEFAULT && HARMLESS & SIGNAL_BIT(number));
+	       (handler == SIGNAL_DEFAULT &&
+		IGNORED_BY_DEFAULT & SIGNAL_BIT(number));
 }
 
+/* A stack with SS_AUTODISARM is disabled while it is in use. */
 static bool on_alternate_stack(const struct task *task, uint64_t sp)
 {
-	return sp - 1 - task->signals.stack.base < task->signals.stack.size;
+	const struct signal_stack *stack = &task->signals.stack;
+
+	return !(stack->flags & SS_AUTODISARM) &&
+	       sp - 1 - stack->base < stack->size;
 }
 
 struct signal_stack signal_get_stack(const struct task *task)
 {
-	struct signal_stack stack = { .base = task->signals.stack.base,
-				      .size = task->signals.stack.size };
+	struct signal_stack stack = task->signals.stack;
 
+	stack.flags &= SS_AUTODISARM;
 	if (!stack.size)
-		stack.flags = SS_DISABLE;
+		stack.flags |= SS_DISABLE;
 	else if (on_alternate_stack(task, task->context.regs.reg[CPU_SP]))
-		stack.flags = SS_ONSTACK;
+		stack.flags |= SS_ONSTACK;
 	return stack;
 }
 
 int64_t signal_set_stack(struct task *task, struct signal_stack stack)
 {
+	uint32_t mode = stack.flags & ~SS_AUTODISARM;
+
 	if (on_alternate_stack(task, task->context.regs.reg[CPU_SP]))
 		return -EPERM;
-	if (stack.flags > SS_DISABLE)
+	if (mode > SS_DISABLE)
 		return -EINVAL;
-	if (stack.flags == SS_DISABLE)
+	stack.padding = 0;
+	if (mode == SS_DISABLE)
 		stack.base = stack.size = 0;
 	else if (stack.size < MINSIGSTKSZ)
 		return -ENOMEM;
@@ -123,8 +134,7 @@ static bool enter_handler(struct task *task, const struct signal_info *info,
 	struct signals *signals = &task->signals;
 	struct signal_action *action = &signals->action[info->number];
 	struct signal_frame *frame = &signals->frame;
-	struct signal_notes notes = { *info, signal_get_stack(task),
-				      signals->blocked };
+	struct signal_notes notes = { *info, signals->stack, signals->blocked };
 
 	if (!place_frame(task, action))
 		return false;
@@ -141,6 +151,8 @@ static bool enter_handler(struct task *task, const struct signal_info *info,
 	task->entries++;
 	signal_frame_enter(frame, &task->context, action->handler,
 			   event.trampoline);
+	if (signals->stack.flags & SS_AUTODISARM)
+		signals->stack = no_stack;
 	signals->blocked |= action->blocked;
 	if (!(action->flags & SA_NODEFER))
 		signals->blocked |= SIGNAL_BIT(info->number);
@@ -229,7 +241,7 @@ void signal_fault(struct task *task)
 	describe(&info, (int)fault->signal, fault->signal_code);
 	info.address = fault->has_address ? fault->address : pc;
 	if (fault->signal == CONTEXT_SIGSEGV)
-		info.code = mmu_find(&task->space, fault->address, MMU_READ) ?
+		info.code = mmu_page(&task->space, fault->address) ?
 				    SEGV_ACCERR :
 				    SEGV_MAPERR;
 

@@ -24,6 +24,7 @@
 
 #define SS_ONSTACK 1u
 #define SS_DISABLE 2u
+#define SS_AUTODISARM 0x80000000u
 
 struct signal_action {
 	uint64_t handler;
@@ -45,7 +46,7 @@ struct signals {
 	uint64_t blocked;
 	uint64_t pending;
 	int16_t pending_code[SIGNAL_COUNT + 1];
-	struct signal_stack stack; /* the alternate one; its size may be 0 */
+	struct signal_stack stack; /* the alternate one, as it was set */
 	struct signal_frame frame;
 
 	struct signal_trigger triggers[SIGNAL_MAX_TRIGGERS];
@@ -79,11 +80,11 @@ void signal_fault(struct task *task);
 /* rt_sigreturn */
 void signal_return(struct task *task);
 
-/* The alternate stack as sigaltstack reports it, and its other half. */
+/* The alternate stack as sigaltstack reports and sets it. */
 struct signal_stack signal_get_stack(const struct task *task);
 int64_t signal_set_stack(struct task *task, struct signal_stack stack);
 
-/* ---- signal_trigger.c: signals at a chosen instruction ---- */
+/* ---- lib/task/signal_trigger.c: signals at a chosen instruction ---- */
 
 /* Returns false if there are too many. */
 bool signal_add_trigger(struct task *task, struct signal_trigger trigger);
@@ -96,5 +97,8 @@ void signal_plant_triggers(struct task *task);
 void signal_lift_triggers(struct task *task);
 
 bool signal_is_watched(const struct signals *signals, uint64_t address);
+
+/* Whether a trigger waits at an address that the task can write to. */
+bool signal_watches_writable(const struct task *task);
 
 #endif

@@ -1,15 +1,7 @@
 #include "lib/sample/skid_model.h"
 
+#include "lib/base/bytes.h"
 #include "lib/log/log_writer.h"
-
-/* SplitMix64's output function: each input bit affects every output bit. */
-static uint64_t mix(uint64_t value)
-{
-	value += UINT64_C(0x9e3779b97f4a7c15);
-	value = (value ^ value >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
-	value = (value ^ value >> 27) * UINT64_C(0x94d049bb133111eb);
-	return value ^ value >> 31;
-}
 
 uint32_t skid_draw(struct skid_range range, uint64_t seed, uint64_t step)
 {
@@ -17,7 +9,8 @@ uint32_t skid_draw(struct skid_range range, uint64_t seed, uint64_t step)
 
 	if (choices == 1)
 		return range.least;
-	return range.least + (uint32_t)(mix(mix(seed) + step) % choices);
+	return range.least +
+	       (uint32_t)(mix_bits(mix_bits(seed) + step) % choices);
 }
 
 /* Writes the digits in front of `end`, and returns where they start. */

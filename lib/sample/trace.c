@@ -3,6 +3,7 @@
 #include "lib/base/bytes.h"
 #include "lib/log/log_writer.h"
 #include "lib/harness/walker.h"
+#include "lib/linux/syscall.h"
 
 /* The walk comes first: serving the call may change the registers and stack. */
 static void trace_call(struct task *task, const struct walker *walker,
@@ -20,9 +21,9 @@ static void trace_call(struct task *task, const struct walker *walker,
 	log_put_number("n", task->syscalls);
 	log_put_number("step", step);
 	log_put_number("number", call->number);
-	log_put_word("name", task_call_name(task));
+	log_put_word("name", call->kind->name);
 	log_put_list("args", call->argument, COUNT_OF(call->argument));
-	if (task_call_returns(task))
+	if (syscall_returns(call->kind))
 		log_put_address("result", (uint64_t)call->result);
 	log_put_number("claimed", stop == FWALK_STOP_END);
 	log_put_word("stop", fwalk_stop_name(stop));

@@ -8,10 +8,18 @@
 #include "drivers/meter.h"
 #include "lib/base/bytes.h"
 #include "lib/crash/crash.h"
+#include "lib/linux/syscall.h"
+
+static void call_serve(struct task *task)
+{
+	struct task_call *call = &task->call;
+
+	call->result = call->kind->serve(task, call->argument);
+}
 
 static void finish(struct task *task)
 {
-	if (task_call_returns(task))
+	if (syscall_returns(task->call.kind))
 		task->context.regs.reg[CPU_ARGUMENT] =
 			(uint64_t)task->call.result;
 	task->in_call = false;
@@ -39,8 +47,8 @@ void call_begin(struct task *task)
 	struct task_kernel *kernel = task->kernel;
 	struct task_call *call = &task->call;
 
-	call->number = context_syscall_number(&task->context);
-	call->service = context_take_syscall(&task->context);
+	call->number = context_take_syscall(&task->context);
+	call->kind = syscall_find(call->number);
 	memcpy(call->argument, &task->context.regs.reg[CPU_ARGUMENT],
 	       sizeof(call->argument));
 	task->in_call = true;

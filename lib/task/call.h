@@ -1,20 +1,8 @@
-/* What the files that serve system calls share. */
+/* The course of a task's system call. lib/linux says what each call does. */
 #ifndef CALL_H
 #define CALL_H
 
-#include "lib/linux/errors.h"
 #include "lib/task/task.h"
-
-/* Serves one kind of call. Returns its result, or minus an error number. */
-typedef int64_t call_server(struct task *task, const uint64_t *argument);
-
-/* In lib/linux/calls_signal.c. */
-call_server serve_getpid, serve_kill, serve_tkill, serve_tgkill,
-	serve_sigaction, serve_sigprocmask, serve_sigpending, serve_sigaltstack,
-	serve_sigreturn, serve_raise_at, serve_raise_after;
-
-/* Serves task->call, and sets its result. */
-void call_serve(struct task *task);
 
 /* The task has just trapped: notes the call, and serves it unless that waits. */
 void call_begin(struct task *task);

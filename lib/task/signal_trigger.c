@@ -55,6 +55,15 @@ static void *place_of(struct task *task, const struct signal_trigger *one)
 	return mmu_find(&task->space, one->address, MMU_EXECUTE);
 }
 
+bool signal_watches_writable(const struct task *task)
+{
+	for (size_t i = 0; i < task->signals.trigger_count; i++)
+		if (mmu_find(&task->space, task->signals.triggers[i].address,
+			     MMU_WRITE))
+			return true;
+	return false;
+}
+
 void signal_plant_triggers(struct task *task)
 {
 	for (size_t i = 0; i < task->signals.trigger_count; i++) {
@@ -76,7 +85,9 @@ void signal_lift_triggers(struct task *task)
 		const struct signal_trigger *one = &task->signals.triggers[i];
 		void *place = place_of(task, one);
 
-		if (place)
+		/* The task may have stored a new instruction there. */
+		if (place &&
+		    !memcmp(place, context_breakpoint, sizeof(one->hidden)))
 			memcpy(place, one->hidden, sizeof(one->hidden));
 	}
 	mmu_activate(&task->space);

@@ -2,7 +2,7 @@
  * A task: a user program, its memory, and how far it has run.
  *
  * From the bottom, its addresses hold an unmapped first page, the program's
- * segments, the heap, a gap, the vDSO, an unmapped guard, and the stack.
+ * segments, the heap, a gap, its mappings, the vDSO, an unmapped guard, and the stack.
  */
 #ifndef TASK_H
 #define TASK_H
@@ -18,10 +18,11 @@
 #define TASK_STACK_SIZE (UINT64_C(8) << 20)
 #define TASK_STACK_HIGH (MMU_LIMIT - MMU_PAGE)
 #define TASK_GUARD_LOW (VDSO_ADDRESS + VDSO_SIZE)
+#define TASK_MAP_HIGH (VDSO_ADDRESS - MMU_PAGE)
 #define TASK_MAX_HEAP (UINT64_C(256) << 20)
 #define TASK_KERNEL_STACK_SIZE (16u << 10)
 
-/* Each task is alone in its world. */
+/* No task can see another, so each is process 1. */
 #define TASK_PID 1
 
 /* From the best ending to the worst. */
@@ -37,7 +38,7 @@ enum task_state {
 
 /* The system call that a task made last. */
 struct task_call {
-	enum context_service service;
+	const struct syscall *kind;
 	uint64_t number;
 	uint64_t argument[6];
 	int64_t result;
@@ -63,7 +64,7 @@ struct task {
 	bool reservation_lost; /* a handler ran between lr and sc */
 	uint64_t steps; /* behind it, which is the number of the current one */
 	uint64_t max_steps;
-	/* The run loop has nothing to see to before this step. */
+	/* No signal, checkpoint or end of a turn is due before this step. */
 	uint64_t milestone;
 
 	struct task *first; /* of all the tasks, which form a list */
@@ -99,7 +100,11 @@ struct task {
 		uint64_t size;
 		uint64_t low;
 		uint64_t brk;
-	} heap;
+		uint64_t mapped; /* from the lowest mapping to TASK_MAP_HIGH */
+	} heap; /* and mappings: see task_map.c */
+	/* What the walker `frame` remembers of its code, if that is in use. */
+	struct fwalk_frame_cache *frame_cache;
+	uint64_t random; /* how many random bytes it has had */
 
 	struct context_units units; /* while the CPU holds another task's */
 	struct signals signals;
@@ -174,12 +179,6 @@ static inline size_t task_signal_events(const struct task *task,
 		       0;
 }
 
-/* Linux's name for task->call, or "unknown". */
-const char *task_call_name(const struct task *task);
-
-/* Whether task->call is of a kind that has a result. */
-bool task_call_returns(const struct task *task);
-
 /* ---- The log ---- */
 
 /* Writes a progress record. */
@@ -188,10 +187,7 @@ void task_log_progress(const struct task *task);
 /* Says how each task ended, and opens the end record. True if all exited. */
 bool task_log_end(struct task *first);
 
-/* ---- Memory ---- */
-
-/* Moves the heap's end, if it can. Returns the end, as Linux's brk does. */
-uint64_t task_brk(struct task *task, uint64_t end);
+/* ---- Reading and writing its memory ---- */
 
 /* Whether the task itself could access all these bytes so. */
 bool task_may_access(const struct task *task, uint64_t address, uint64_t size,
@@ -210,5 +206,32 @@ static inline uint64_t task_span(uint64_t address, uint64_t size)
 
 	return size < rest ? size : rest;
 }
+
+/* ---- Changing its address space. `address` is the start of a page ---- */
+
+/* How much more the heap and the mappings can have between them. */
+uint64_t task_memory_left(const struct task *task);
+
+/* Moves the heap's end, if it can. Returns the end, as Linux's brk does. */
+uint64_t task_brk(struct task *task, uint64_t end);
+
+/* The highest free place for a mapping of these whole pages, or 0. */
+uint64_t task_find_room(const struct task *task, uint64_t size);
+
+bool task_is_unmapped(const struct task *task, uint64_t address, uint64_t size);
+bool task_can_map(const struct task *task, uint64_t address, uint64_t size);
+
+/* Puts zeroed pages in place of any others. task_can_map() must allow it. */
+void task_map(struct task *task, uint64_t address, uint64_t size,
+	      unsigned int access);
+
+void task_unmap(struct task *task, uint64_t address, uint64_t size);
+
+/* Returns false, having changed nothing, unless all the pages are mapped. */
+bool task_protect(struct task *task, uint64_t address, uint64_t size,
+		  unsigned int access);
+
+/* The task may have written code at these addresses. `address` is even. */
+void task_note_code(struct task *task, uint64_t address, uint64_t size);
 
 #endif

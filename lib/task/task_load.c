@@ -2,15 +2,9 @@
 #include "lib/base/bytes.h"
 #include "lib/base/pool.h"
 #include "lib/base/report.h"
+#include "lib/linux/entry_stack.h"
 #include "lib/log/log_writer.h"
 #include "lib/task/task.h"
-
-#define AT_NULL 0
-#define AT_PAGESZ 6
-#define AT_ENTRY 9
-#define AT_SYSINFO_EHDR 33
-
-#define STACK_ALIGN 16
 
 static unsigned int access_of(const struct elf_segment *segment)
 {
@@ -36,11 +30,13 @@ static void load_segment(struct task *task, const struct elf_segment *segment)
 		uint64_t address = segment->p_vaddr + done;
 		uint64_t base = round_down(address, MMU_PAGE);
 		/* Two segments may share a page. */
-		uint8_t *page = mmu_find(&task->space, base, MMU_READ);
+		uint8_t *page = mmu_page(&task->space, base);
+		unsigned int access = access_of(segment) |
+				      mmu_access(&task->space, base);
 
 		if (!page)
 			page = zeroed_pages(MMU_PAGE);
-		if (!mmu_map(&task->space, base, page, access_of(segment)))
+		if (!mmu_map(&task->space, base, page, access))
 			report_fatal(
 				REPORT_INPUT,
 				"the program uses the supervisor's address 0x%lx; link it lower",
@@ -53,50 +49,6 @@ static void load_segment(struct task *task, const struct elf_segment *segment)
 	if (segment->p_flags & PF_X)
 		step_scan(&task->aid, bytes, segment->p_filesz,
 			  segment->p_vaddr);
-}
-
-static void *on_stack(const struct task *task, uint64_t address)
-{
-	return task->stack + (address - task->stack_low);
-}
-
-/*
- * Builds Linux's process-entry stack, and returns sp. From there up, it holds
- * argc, argv, an empty environment, the auxiliary vector, and the strings.
- */
-static uint64_t push_arguments(struct task *task, struct bundle_part arguments)
-{
-	const uint64_t rest[][2] = {
-		{ 0, 0 }, /* the ends of argv and of the environment */
-		{ AT_SYSINFO_EHDR, VDSO_ADDRESS },
-		{ AT_PAGESZ, MMU_PAGE },
-		{ AT_ENTRY, task->program.elf.header.e_entry },
-		{ AT_NULL, 0 },
-	};
-	uint64_t room = (TASK_STACK_HIGH - task->stack_low) / 2;
-	const char *text = arguments.bytes;
-	uint64_t strings = TASK_STACK_HIGH - arguments.size;
-	uint64_t count = 0;
-	uint64_t *word;
-	uint64_t sp;
-
-	for (size_t at = 0; at < arguments.size; at += strlen(text + at) + 1)
-		count++;
-	sp = round_down(strings - sizeof(rest) - (1 + count) * sizeof(*word),
-			STACK_ALIGN);
-	if (TASK_STACK_HIGH - sp > room)
-		report_fatal(
-			REPORT_INPUT,
-			"the task has too many arguments: %lu, and they must fit in half of its stack, %lu bytes",
-			count, room);
-
-	memcpy(on_stack(task, strings), text, arguments.size);
-	word = on_stack(task, sp);
-	*word++ = count;
-	for (size_t at = 0; at < arguments.size; at += strlen(text + at) + 1)
-		*word++ = strings + at;
-	memcpy(word, rest, sizeof(rest));
-	return sp;
 }
 
 /* Each task has a copy, since a breakpoint may be planted in it. */
@@ -153,8 +105,6 @@ static void load(struct task *task, const struct bundle *bundle,
 	for (uint64_t at = 0; at < stack_size; at += MMU_PAGE)
 		mmu_map(&task->space, task->stack_low + at, task->stack + at,
 			stack_access);
-	context_init(&task->context, task->program.elf.header.e_entry,
-		     push_arguments(task, bundle->arguments));
 	task->view = mmu_view(&task->space, &task->context.regs);
 	task->view.modules = &task->program;
 	task->view.memory.low = task->stack_low;
@@ -162,6 +112,8 @@ static void load(struct task *task, const struct bundle *bundle,
 	task->view.memory.window = task->stack;
 	context_units_init(&task->units);
 	signal_init(task);
+	context_init(&task->context, task->program.elf.header.e_entry,
+		     entry_stack_build(task, bundle->arguments));
 	task->input = bundle->input;
 
 	task->heap.low = round_up(task->program.elf.high, MMU_PAGE);

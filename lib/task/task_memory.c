@@ -1,4 +1,4 @@
-/* Reaching into a task's memory, and growing its heap. */
+/* Reading and writing a task's memory, as far as the task itself could. */
 #include "lib/base/bytes.h"
 #include "lib/task/task.h"
 
@@ -33,24 +33,4 @@ bool task_write(struct task *task, uint64_t address, const void *bytes,
 		       (const uint8_t *)bytes + done, span);
 	}
 	return true;
-}
-
-uint64_t task_brk(struct task *task, uint64_t end)
-{
-	uint64_t low = task->heap.low;
-
-	if (end < low || end - low > task->heap.size)
-		return task->heap.brk;
-	/* Pages that were given back stay mapped, and are cleared for reuse. */
-	for (uint64_t page = round_up(task->heap.brk, MMU_PAGE); page < end;
-	     page += MMU_PAGE) {
-		uint8_t *memory = task->heap.memory + (page - low);
-
-		if (!mmu_map(&task->space, page, memset(memory, 0, MMU_PAGE),
-			     MMU_READ | MMU_WRITE))
-			return task->heap.brk;
-	}
-	mmu_activate(&task->space);
-	task->heap.brk = end;
-	return end;
 }

@@ -42,10 +42,10 @@ static uint64_t deliver_signals(struct task *task)
 }
 
 /*
- * Sees to all that is due before the next instruction, and sets the next
- * milestone. Returns false if the mode must have its say first.
+ * Handles all that is due before the next instruction, and sets the next
+ * milestone. Returns false if the mode must act first.
  */
-static RARE bool settle(struct task *task)
+static RARE bool pass_milestone(struct task *task)
 {
 	uint64_t trigger;
 
@@ -121,20 +121,21 @@ static uint64_t before_fault(struct task *task, uint64_t distance,
 }
 
 /*
- * Anything but a punctual interrupt. An early one does no harm. `planted` says
+ * Anything but an interrupt that is on time. An early one does no harm. `planted` says
  * that the triggers' breakpoints are in the code, and must come out.
  */
 static RARE void take_stop(struct task *task, struct source_stop stop,
 			   uint64_t wanted, bool planted)
 {
-	bool faulted = stop.trap == TRAP_FAULT &&
-		       !defer_fault(task, stop.distance, wanted);
+	bool faulted = stop.trap == TRAP_FAULT;
 
 	task->milestone = 0;
 	if (faulted) {
 		task->fault = context_take_fault(&task->context);
-		stop.distance = before_fault(task, stop.distance, wanted);
+		faulted = !defer_fault(task, stop.distance, wanted);
 	}
+	if (faulted)
+		stop.distance = before_fault(task, stop.distance, wanted);
 	task->steps += stop.distance;
 	if (planted) {
 		signal_lift_triggers(task);
@@ -186,7 +187,7 @@ static uint64_t assist(struct task *task, uint64_t wanted)
 }
 
 /* For a task with lr/sc sequences, or with a trigger at an address. */
-static RARE void run_with_care(struct task *task, uint64_t wanted)
+static RARE void run_assisted(struct task *task, uint64_t wanted)
 {
 	const struct source *source = task->source;
 
@@ -196,7 +197,10 @@ static RARE void run_with_care(struct task *task, uint64_t wanted)
 		task->milestone = 0;
 	if (!wanted)
 		return;
-	/* A single step needs no breakpoint: settle() looks at where it led. */
+	/* The task could overwrite the breakpoint before it gets there. */
+	if (source->exact && signal_watches_writable(task))
+		wanted = 1;
+	/* A single step needs no breakpoint: pass_milestone() looks at where it led. */
 	if (task->signals.watching && (wanted > 1 || !source->exact)) {
 		signal_plant_triggers(task);
 		take_stop(task, source_run(source, &task->context, wanted),
@@ -219,10 +223,10 @@ bool task_advance(struct task *task, uint64_t time)
 		if (task->in_call)
 			call_continue(task, left);
 		else if (task->aid.sequences || task->signals.watching)
-			run_with_care(task, wanted);
+			run_assisted(task, wanted);
 		else
 			run(task, wanted);
-		if (task->steps >= task->milestone && !settle(task))
+		if (task->steps >= task->milestone && !pass_milestone(task))
 			break;
 	}
 	return task->state == TASK_RUNNING && task_time(task) >= time;
@@ -231,5 +235,5 @@ bool task_advance(struct task *task, uint64_t time)
 void task_finish_call(struct task *task)
 {
 	call_continue(task, 0);
-	settle(task);
+	pass_milestone(task);
 }

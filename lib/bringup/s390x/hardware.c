@@ -1,5 +1,6 @@
 #include "lib/bringup/s390x/hardware.h"
 
+#include "cpu.h"
 #include "lib/base/bytes.h"
 
 uint64_t hardware_clock(void)
@@ -44,11 +45,7 @@ void hardware_set_per(const struct hardware_per *per)
 
 bool hardware_has(unsigned int facility)
 {
-	uint64_t list[4] = { 0 };
-	register uint64_t last __asm__("0") = COUNT_OF(list) - 1;
-
-	__asm__ volatile("stfle %0" : "+Q"(list), "+d"(last) : : "cc");
-	return list[facility / 64] >> (63 - facility % 64) & 1;
+	return cpu_has_facility(facility);
 }
 
 int hardware_signal(uint64_t cpu, uint64_t order, uint64_t parameter)

@@ -1,0 +1,51 @@
+/*
+ * System calls, with Linux's numbers, meanings and errors. To add one, write its
+ * function in the file of its family, and give it a row in syscall.c.
+ */
+#ifndef SYSCALL_H
+#define SYSCALL_H
+
+#include "lib/linux/errors.h"
+#include "lib/task/call.h"
+
+#define STDIN 0
+#define STDOUT 1
+#define STDERR 2
+
+#define NANOSECONDS UINT64_C(1000000000)
+
+/* Serves one kind of call. Returns its result, or minus an error number. */
+typedef int64_t syscall_server(struct task *task, const uint64_t *argument);
+
+struct syscall {
+	const char *name;
+	int number; /* on this ISA */
+	syscall_server *serve;
+};
+
+/* A number that is not served gives the call "unknown", which fails. */
+const struct syscall *syscall_find(uint64_t number);
+
+/* Whether the task gets a result from it. */
+bool syscall_returns(const struct syscall *syscall);
+
+/* calls_file.c */
+syscall_server serve_read, serve_write, serve_writev;
+
+/* calls_memory.c */
+syscall_server serve_brk, serve_mmap, serve_old_mmap, serve_munmap,
+	serve_mprotect, serve_riscv_flush_icache;
+
+/* calls_time.c */
+syscall_server serve_clock_gettime, serve_gettimeofday;
+
+/* calls_process.c */
+syscall_server serve_exit, serve_getpid, serve_futex, serve_sysinfo,
+	serve_getrandom;
+
+/* calls_signal.c */
+syscall_server serve_kill, serve_tkill, serve_tgkill, serve_rt_sigaction,
+	serve_rt_sigprocmask, serve_rt_sigpending, serve_sigaltstack,
+	serve_rt_sigreturn, serve_raise_at, serve_raise_after;
+
+#endif
