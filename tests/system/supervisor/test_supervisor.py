@@ -127,7 +127,7 @@ CALLERS = ["culprit", "outer", "main", "_start"]
     ("code", ["store page fault", "protection fault"]),
     ("privileged", ["privileged instruction"] * 2),
     ("jump", ["instruction page fault", "page-translation fault"]),
-    ("data", ["instruction page fault", "illegal instruction"]),
+    ("data", ["instruction page fault", "protection fault"]),
     ("overflow", ["stack overflow"] * 2),
 ])
 def test_a_fault_is_reported_with_its_chain(arch, build, source, what, causes):
