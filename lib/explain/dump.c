@@ -3,7 +3,7 @@
 #include "lib/base/bytes.h"
 #include "lib/explain/explain.h"
 #include "lib/log/log_writer.h"
-#include "lib/task/vdso.h"
+#include "lib/linux/vdso.h"
 
 /* A page's flags are those of an ELF segment. */
 #define READABLE 4
@@ -79,8 +79,11 @@ void explain_dump(struct task *task)
 
 	module_each(module, &task->program) {
 		dump_module(task, module);
-		if (module == &task->program)
-			dump_pages(task, task->heap.low, task->heap.brk);
+		if (module != &task->program)
+			continue;
+		dump_pages(task, task->heap.low, task->heap.brk);
+		dump_pages(task, TASK_MAP_HIGH - task->heap.mapped,
+			   TASK_MAP_HIGH);
 	}
 	dump_pages(task, stack_bottom(task), TASK_STACK_HIGH);
 

@@ -1,0 +1,69 @@
+/* The table of system calls. docs/reference/system-calls.md describes them. */
+#include "lib/linux/syscall.h"
+
+#include "lib/base/bytes.h"
+
+#define EM_RISCV 243
+
+#define NUMBER(riscv64, s390x) \
+	(CPU_ELF_MACHINE == EM_RISCV ? (riscv64) : (s390x))
+#define NONE (-1)
+
+static const struct syscall syscalls[] = {
+	{ "read", NUMBER(63, 3), serve_read },
+	{ "write", NUMBER(64, 4), serve_write },
+	{ "writev", NUMBER(66, 146), serve_writev },
+	{ "brk", NUMBER(214, 45), serve_brk },
+	{ "mmap", NUMBER(222, NONE), serve_mmap },
+	{ "mmap", NUMBER(NONE, 90), serve_old_mmap },
+	{ "munmap", NUMBER(215, 91), serve_munmap },
+	{ "mprotect", NUMBER(226, 125), serve_mprotect },
+	{ "riscv_flush_icache", NUMBER(259, NONE), serve_riscv_flush_icache },
+	{ "clock_gettime", NUMBER(113, 260), serve_clock_gettime },
+	{ "gettimeofday", NUMBER(169, 78), serve_gettimeofday },
+	{ "exit", NUMBER(93, 1), serve_exit },
+	{ "exit_group", NUMBER(94, 248), serve_exit },
+	{ "getpid", NUMBER(172, 20), serve_getpid },
+	{ "gettid", NUMBER(178, 236), serve_getpid },
+	/* Its address is for other threads to wait on, and a task has none. */
+	{ "set_tid_address", NUMBER(96, 252), serve_getpid },
+	{ "futex", NUMBER(98, 238), serve_futex },
+	{ "sysinfo", NUMBER(179, 116), serve_sysinfo },
+	{ "getrandom", NUMBER(278, 349), serve_getrandom },
+	{ "kill", NUMBER(129, 37), serve_kill },
+	{ "tkill", NUMBER(130, 237), serve_tkill },
+	{ "tgkill", NUMBER(131, 241), serve_tgkill },
+	{ "rt_sigaction", NUMBER(134, 174), serve_rt_sigaction },
+	{ "rt_sigprocmask", NUMBER(135, 175), serve_rt_sigprocmask },
+	{ "rt_sigpending", NUMBER(136, 176), serve_rt_sigpending },
+	{ "sigaltstack", NUMBER(132, 186), serve_sigaltstack },
+	{ "rt_sigreturn", NUMBER(139, 173), serve_rt_sigreturn },
+	/* Our own two calls have numbers far from Linux's. */
+	{ "framewalk_raise_at", NUMBER(0x4657, 0x4657), serve_raise_at },
+	{ "framewalk_raise_after", NUMBER(0x4658, 0x4658), serve_raise_after },
+};
+
+static int64_t serve_unknown(struct task *task, const uint64_t *argument)
+{
+	(void)task;
+	(void)argument;
+	return -ENOSYS;
+}
+
+const struct syscall *syscall_find(uint64_t number)
+{
+	static const struct syscall unknown = { "unknown", NONE,
+						serve_unknown };
+
+	for (size_t i = 0; i < COUNT_OF(syscalls); i++)
+		if (syscalls[i].number != NONE &&
+		    (uint64_t)syscalls[i].number == number)
+			return &syscalls[i];
+	return &unknown;
+}
+
+bool syscall_returns(const struct syscall *syscall)
+{
+	return syscall->serve != serve_exit &&
+	       syscall->serve != serve_rt_sigreturn;
+}
