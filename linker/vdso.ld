@@ -22,7 +22,7 @@ SECTIONS
 	.eh_frame_hdr : { *(.eh_frame_hdr) } :page :unwind
 	.eh_frame : { KEEP(*(.eh_frame)) } :page
 
-	. = VDSO_ADDRESS + VDSO_CODE_OFFSET;
+	. = VDSO_SIGRETURN;
 	.text : { *(.text) } :page
 	ASSERT(. <= VDSO_ADDRESS + VDSO_SIZE, "the vDSO is larger than a page")
 

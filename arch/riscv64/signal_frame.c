@@ -40,7 +40,7 @@ struct frame {
 _Static_assert(PLAIN_SIZE == 1088, "Linux's size");
 _Static_assert(offsetof(struct frame, context.reg) == SIGFRAME_REG(0) &&
 		       offsetof(struct frame, context.fpr) == SIGFRAME_FPR(0),
-	       "the trampoline's CFI");
+	       "the offsets that the truth reads");
 
 const bool signal_action_has_restorer = false;
 

@@ -42,7 +42,7 @@ struct frame {
 _Static_assert(sizeof(struct frame) == 1320, "Linux's size");
 _Static_assert(offsetof(struct frame, context.gpr) == SIGFRAME_REG(0) &&
 		       offsetof(struct frame, context.fpr) == SIGFRAME_FPR(0),
-	       "the trampoline's CFI");
+	       "the offsets that the truth reads");
 
 const bool signal_action_has_restorer = true;
 

@@ -1,5 +1,5 @@
 /*
- * The vDSO: one page of code that the supervisor lends to every task. It holds
+ * The vDSO: one page of code that the supervisor maps into every task. It holds
  * the trampoline that signal handlers return to, and a clock call. It is a whole
  * ELF file, linked at the address where tasks see it, so the host can name its
  * addresses and `exact` can have a table for it.
@@ -9,10 +9,12 @@
 
 #define VDSO_ADDRESS 0x3fc0000000
 #define VDSO_SIZE 4096
-#define VDSO_CODE_OFFSET 0x800
 
-/* The code starts with the trampoline, and that with a no-op: see vdso/. */
-#define VDSO_SIGRETURN (VDSO_ADDRESS + VDSO_CODE_OFFSET + 4)
+/*
+ * The code starts with the trampoline. Saved logs and baselines hold addresses in
+ * the vDSO, so its functions must stay where they are: add new ones at the end.
+ */
+#define VDSO_SIGRETURN (VDSO_ADDRESS + 0x804)
 
 #ifndef __ASSEMBLER__
 

@@ -1,7 +1,7 @@
 # $(BUILD)/ISA/vdso.elf, for the host. The firmware holds a copy with no DWARF.
 
 define vdso
-$(BUILD)/$(1)/vdso/code.o: lib/linux/vdso/$(1).S lib/isa/$(1)/sigframe.h
+$(BUILD)/$(1)/vdso/code.o: lib/linux/vdso/$(1).S
 	$$(call say,CC)
 	@mkdir -p $$(@D)
 	$$(Q)$(CROSS_$(1))gcc -g -ffile-prefix-map="$(CURDIR)"=. \

@@ -7,9 +7,6 @@ struct shim_task {
 	struct mm_struct mm;
 };
 
-/* Where the trampoline lies in the vDSO's code: after one no-op. */
-#define SHIM_TRAMPOLINE 4
-
 const char *fwalk_user_init(struct fwalk_setup *setup)
 {
 	const struct fwalk_region *code = &setup->program->code;
@@ -19,9 +16,8 @@ const char *fwalk_user_init(struct fwalk_setup *setup)
 	shim->task.pid = 1;
 	shim->mm.start_code = code->address;
 	shim->mm.end_code = code->address + code->size;
-	shim_vdso_rt_sigreturn =
-		setup->program->next->code.address % PAGE_SIZE +
-		SHIM_TRAMPOLINE;
+	/* The vDSO's code starts with the trampoline. */
+	shim_vdso_rt_sigreturn = setup->program->next->code.address % PAGE_SIZE;
 	setup->state = shim;
 	return NULL;
 }

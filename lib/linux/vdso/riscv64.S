@@ -1,40 +1,26 @@
 /* The vDSO's code. It runs in U-mode, as part of a task. */
-#include "lib/isa/riscv64/sigframe.h"
-
 #define SYS_CLOCK_GETTIME 113
 #define SYS_RT_SIGRETURN 139
-
-/* ra has a saved value of its own, so the pc needs another column. */
-#define PC_COLUMN 64
 
 	.text
 
 /*
- * A signal handler returns to the second instruction, with sp at the signal
- * frame. The first is for unwinders, which look a return address up minus one.
- * Those that read no CFI know the next two by their bytes.
+ * A signal handler returns here, with sp at the signal frame. As in Linux, the CFI
+ * says nothing of that frame, and no CFI covers the byte before, where an unwinder
+ * would look a return address up. Unwinders know the two instructions by their bytes.
  */
 	.globl	__vdso_rt_sigreturn
 	.type	__vdso_rt_sigreturn, @function
 __vdso_rt_sigreturn:
 	.cfi_startproc
 	.cfi_signal_frame
-	.cfi_return_column PC_COLUMN
-	.cfi_offset PC_COLUMN, SIGFRAME_PC
-	.irp n, 1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31
-	.cfi_offset x\n, SIGFRAME_REG(\n)
-	.endr
-	.irp n, 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31
-	.cfi_offset f\n, SIGFRAME_FPR(\n)
-	.endr
 	.option	push
 	.option	norvc
-	nop
 	li	a7, SYS_RT_SIGRETURN
 	ecall
 	.option	pop
-	c.unimp				/* the pc while the call is served */
 	.cfi_endproc
+	c.unimp				/* the pc while the call is served */
 	.size	__vdso_rt_sigreturn, . - __vdso_rt_sigreturn
 
 .macro push_record

@@ -1,11 +1,6 @@
 /* The vDSO's code. It runs in problem state, as part of a task. */
-#include "lib/isa/s390x/sigframe.h"
-
 #define SYS_RT_SIGRETURN 173
 #define SYS_CLOCK_GETTIME 260
-
-/* r14 has a saved value of its own, so the pc goes in the PSW's column. */
-#define PC_COLUMN 65
 
 #define SAVE_AREA 160
 #define SAVED_R14 112
@@ -14,23 +9,14 @@
 	.text
 
 /*
- * A signal handler returns to the second instruction, with r15 at the signal
- * frame. The first is for unwinders, which look a return address up minus one.
- * Those that read no CFI know the svc by its bytes.
+ * A signal handler returns here, with r15 at the signal frame. As in Linux, the
+ * CFI says nothing of that frame, and no CFI covers the byte before, where an
+ * unwinder would look a return address up. Unwinders know the svc by its bytes.
  */
 	.globl	__kernel_rt_sigreturn
 	.type	__kernel_rt_sigreturn, @function
 __kernel_rt_sigreturn:
 	.cfi_startproc
-	.cfi_signal_frame
-	.cfi_def_cfa_offset 0
-	.cfi_return_column PC_COLUMN
-	.cfi_offset PC_COLUMN, SIGFRAME_PC
-	.irp n, 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15
-	.cfi_offset %r\n, SIGFRAME_REG(\n)
-	.cfi_offset %f\n, SIGFRAME_FPR(\n)
-	.endr
-	nop	0
 	svc	SYS_RT_SIGRETURN
 	.word	0			/* the pc while the call is served */
 	.cfi_endproc

@@ -227,7 +227,9 @@ def test_its_logs(old, arch, tmp_path, task, line):
                         *["--elf", elf] * (1 + line.count("--task")))
     [was], [now] = (json.loads(done.stdout)["runs"] for done in (live, decoded))
     assert "log" not in now
-    assert_kept(was, now)
+    # Addresses in the vDSO are named from today's file.
+    assert_kept(was, now, [] if task == SMALL else [
+        "file", "line", "offset", "chain_names", "truth_names"])
 
 
 def test_its_baseline_of_the_suite(old, arch, tmp_path):
