@@ -74,7 +74,7 @@ class Runtime(Program):
 
     def call_program(self, code, program):
         after = self.label()
-        if program.shapes & BEYOND_LIBGCC:
+        if program.lacks_cfi or program.shapes & BEYOND_LIBGCC:
             code.load_global(code.SCRATCH, "probing")
             code.branch_unless_zero(code.SCRATCH, after)
         for argument in program.arguments:

@@ -1,7 +1,8 @@
 """The chain at each step, from the events that the generator gave instructions.
 
 This decodes nothing and looks at no register, so it shares no rule with the
-firmware's truth. All that it takes from a run is the sequence of pcs.
+firmware's truth. All that it takes from a run is the sequence of pcs, and the
+two callers of run_programs.
 """
 import typing
 
@@ -13,22 +14,24 @@ VDSO = 0x3fc0000000
 
 class Step(typing.NamedTuple):
     number: int
-    chain: tuple  # as far as run_programs
+    chain: tuple
     program: Program
     instruction: Instruction  # in the vDSO, the one that returned there
 
 
-def constructed_steps(batch, pcs):
+def constructed_steps(batch, truths):
     """Yields each Step from the entry of run_programs to its return."""
+    pcs = [truth[0] for truth in truths]
     runner = batch.routine("run_programs")
+    first = pcs.index(runner[0])
     trampoline = next((pc for pc in pcs if pc >= VDSO), None)
-    returns, caught, armed, repeats = (), {}, None, 0
-    for number in range(pcs.index(runner[0]), len(pcs) - 1):
+    returns, caught, armed, repeats = truths[first][1:], {}, None, 0
+    for number in range(first, len(pcs) - 1):
         pc, after = pcs[number], pcs[number + 1]
         if pc < VDSO:
             program, instruction, operand = batch.at(pc)
         event = instruction.event if pc < VDSO and not repeats else None
-        if event is Event.HANDLE and not repeats:
+        if event is Event.HANDLE:
             returns = (trampoline, armed) + returns
         yield Step(number, (pc,) + returns, program, instruction)
         if pc == runner[-1]:
@@ -48,6 +51,9 @@ def constructed_steps(batch, pcs):
         elif event is Event.THROW:
             assert after == operand, f"{instruction} went to {after:#x}"
             returns = caught[operand]
+        elif event is Event.SWITCH:
+            caught[returns[0]] = returns[1:]
+            returns = caught.get(after, ())
         elif event is Event.ARM:
             armed = operand
         elif pc >= VDSO and after == returns[0]:

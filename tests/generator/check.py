@@ -115,12 +115,16 @@ class Check:
                     (numbers(line["truth"]), line.get("unjudged"))
                     for line in map(json.loads, lines)])
 
+    def has_right_cfi(self, pc):
+        program, instruction, _ = self.batch.at(pc)
+        return instruction.described and not program.lacks_cfi
+
     def judge_site(self, name, walker, site):
         """Wherever the CFI gives the chain, a walker that has it must be right.
         Elsewhere it may stop. Only `cfi` may believe CFI that is wrong.
         """
         pc = int(site["pc"], 16)
-        described = not self.batch.holds(pc) or self.batch.at(pc)[1].described
+        described = not self.batch.holds(pc) or self.has_right_cfi(pc)
         if site["crashed"]:
             outcome, count = "crashed", site["crashed"]
         elif site["silent"] and (described or walker != "cfi"):
@@ -136,13 +140,11 @@ class Check:
                   numbers(site.get("chain", [])))
 
     def check_truth(self, name, truths):
-        counts, outer = self.results.counts, None
+        counts = self.results.counts
         for step in constructed_steps(self.batch,
-                                      [truth[0] for truth, _ in truths]):
+                                      [truth for truth, _ in truths]):
             truth, is_unjudged = truths[step.number]
-            # main and _start.
-            outer = outer or truth[1:]
-            chain, note = step.chain + outer, f"step {step.number}"
+            chain, note = step.chain, f"step {step.number}"
             if name == "symbols":
                 self.results.shapes[step.instruction.shape] += 1
                 self.chains.add(chain)
@@ -168,10 +170,13 @@ class Check:
             chain, saved = (numbers(part.split()) for part in line.split("/"))
             if chain[0] not in by_pc:
                 continue
-            program, instruction, _ = batch.at(chain[0])
-            if program in batch.programs and instruction.described:
+            if batch.at(chain[0])[0] in batch.programs and (
+                    self.has_right_cfi(chain[0])):
                 counts["libgcc checked"] += 1
-                if chain not in self.chains or list(saved) != MARKERS:
+                # A coroutine's chain does not reach run_programs.
+                markers = [0] * len(saved) if batch.holds(chain[-1] - 1) else (
+                    MARKERS)
+                if chain not in self.chains or list(saved) != markers:
                     counts["libgcc wrong"] += 1
                     self.fail("libgcc disagrees", line, by_pc[chain[0]], chain)
 

@@ -17,6 +17,7 @@ class Event(enum.Enum):
     RETURN = enum.auto()  # drops the newest one, and goes there
     CATCH = enum.auto()  # its chain is the one to resume at `operand`
     THROW = enum.auto()  # resumes at `operand`
+    SWITCH = enum.auto()  # suspends a stack, and resumes or starts another
     ARM = enum.auto()  # asks for a signal at `operand`
     HANDLE = enum.auto()  # is the first to run after a signal
 
@@ -44,6 +45,7 @@ class Code:
         self.shape = "plain"
         self.described = True
         self.is_signal_frame = False
+        self.has_cfi = not program.lacks_cfi or self.random.random() < 0.5
         # A block is a list of labels and instructions.
         self.block = []
         self.hot, self.cold = [self.block], []
@@ -138,15 +140,18 @@ class Code:
         return rules
 
     def lines(self):
-        """Yields the routine as lines of text, and Instructions."""
-        yield from self.part_lines(".text", self.name, self.hot)
+        """The routine, as lines of text and Instructions."""
+        lines = list(self.part_lines(".text", self.name, self.hot))
         if self.cold:
-            yield from self.part_lines(".text.unlikely", f"{self.name}.cold",
-                                       self.cold)
+            lines += self.part_lines(".text.unlikely", f"{self.name}.cold",
+                                     self.cold)
+        return [line for line in lines
+                if self.has_cfi or not str(line).startswith("\t.cfi_")]
 
     def part_lines(self, section, name, blocks):
         yield f'\n\t.section {section}, "ax", @progbits'
-        yield f"\t.type {name}, @function\n{name}:\n\t.cfi_startproc"
+        yield f"\t.type {name}, @function\n{name}:"
+        yield "\t.cfi_startproc"
         if self.link != self.LINK:
             yield f"\t.cfi_return_column {self.link}"
         if self.is_signal_frame:
@@ -162,4 +167,5 @@ class Code:
                 yield f"\t{directive}"
             old = new
             yield item
-        yield f"\t.cfi_endproc\n\t.size {name}, . - {name}"
+        yield "\t.cfi_endproc"
+        yield f"\t.size {name}, . - {name}"

@@ -58,23 +58,29 @@ def catch(function):
     code.stir()
 
 
-def write_throw(code, target):
-    """From the first load on there is no chain, and the CFI says so."""
+def load_buffer(code, *event):
+    """Resumes what the buffer at THIRD holds. From the first load on there is
+    no chain, and the CFI says so. Some of these switches are marked.
+    """
     start, end = code.program.label(), code.program.label()
     pc = code.random.choice([code.SCRATCH, code.LINK])
-    code.address(code.THIRD, target.buffer)
-    code.constant(code.SECOND, 1)
     code.place(start)
     code.described = False
     code.rule(code.link, "undefined")
     for register, offset in shuffled(
             code.random, [(pc, 0), *kept_registers(code).items()]):
         code.load(register, code.THIRD, offset)
-    code.jump_to(pc, Event.THROW, target.landing)
+    code.jump_to(pc, *event)
     code.place(end)
-    if code.random.random() < 0.2:
+    if code.program.wants("marked-switch", 0.5):
         code.program.data.append('\t.section .framewalk.switch, "", @progbits\n'
                                  f"\t.balign 8\n\t.quad {start}, {end}")
+
+
+def write_throw(code, target):
+    code.address(code.THIRD, target.buffer)
+    code.constant(code.SECOND, 1)
+    load_buffer(code, Event.THROW, target.landing)
 
 
 def throw(function):
@@ -125,8 +131,8 @@ def interrupt(function, handler):
 
 
 def handler_context(function):
-    return function.context._replace(catch=None, lent=None, in_handler=True,
-                                     on_small_stack=True)
+    return function.context._replace(catch=None, lent=None, coroutine=None,
+                                     in_handler=True, on_small_stack=True)
 
 
 def signal(function):

@@ -1,19 +1,20 @@
 """One function: what comes before its frame, the frame, and the ways out."""
 import typing
 
-from . import escapes, statements
+from . import coroutines, escapes, statements
 from .frames import OTHER_STACK, Frame, Ordinary, Shadowed, Switched
 from .isa_frames import Millicode, Parked, StoredMultiple, Zcmp
 
 LEAF_FRAMES = {"parked": Parked}
 CALLING_FRAMES = {"zcmp": Zcmp, "millicode": Millicode, "stmg": StoredMultiple,
                   "shadow-stack": Shadowed}
-STATEMENTS = statements.STATEMENTS + escapes.STATEMENTS
+STATEMENTS = statements.STATEMENTS + escapes.STATEMENTS + coroutines.STATEMENTS
 
 
 class Context(typing.NamedTuple):
     """What a function may assume of its callers."""
     catch: escapes.Catch = None  # where a non-local exit can go
+    coroutine: coroutines.Coroutine = None  # the one that it runs in
     lent: str = None  # a word that points to a stack in a caller's frame
     on_small_stack: bool = False
     in_handler: bool = False

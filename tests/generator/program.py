@@ -5,12 +5,13 @@ import random
 from .function import Context, Function
 
 COMMON_SHAPES = [
-    "alloca", "callee-pops", "cold-part", "computed-goto", "fall-through",
-    "frame-pointer", "hand-link", "hook", "indirect-call", "injected-call",
-    "jump-table", "large-frame", "lent-stack", "link-in-register", "local-call",
-    "loop", "non-local-exit", "noreturn", "other-stack", "outlined-call",
-    "realignment", "shadow-stack", "shared-tail", "shrink-wrap", "signal",
-    "sp-rule", "stack-probes", "stored-sp", "tail-call"]
+    "alloca", "callee-pops", "cold-part", "computed-goto", "coroutine",
+    "fall-through", "frame-pointer", "hand-link", "hook", "indirect-call",
+    "injected-call", "jump-table", "large-frame", "lent-stack",
+    "link-in-register", "local-call", "loop", "marked-switch", "non-local-exit",
+    "noreturn", "other-stack", "outlined-call", "partial-cfi", "realignment",
+    "shadow-stack", "shared-tail", "shrink-wrap", "signal", "sp-rule",
+    "stack-probes", "stored-sp", "tail-call"]
 SHAPES = {"riscv64": COMMON_SHAPES + ["millicode", "vlenb"],
           "s390x": COMMON_SHAPES + ["branch-thunk", "parked", "stmg"]}
 # These need another CPU, so they are used only on request.
@@ -34,6 +35,11 @@ class Program:
         self.shapes = {shape for shape in sorted(allowed)
                        if self.random.random() < share or shape in ZCMP_SHAPES}
         self.shapes |= {NEEDS.get(shape) for shape in self.shapes} & {*allowed}
+        self.lacks_cfi = self.wants("partial-cfi", 0.3)
+        if self.lacks_cfi:
+            # A handler is entered through code that all programs share, where
+            # a walker must be right.
+            self.shapes -= {"signal", "injected-call"}
         self.numbers = itertools.count()
         self.routines, self.data = [], []
         self.functions, self.frames, self.tails = [], [], {}

@@ -107,7 +107,7 @@ class S390x(Code):
     def jump_to(self, register, event=None, operand=None):
         if not self.program.wants("branch-thunk", 0.8):
             self.emit(f"br {register}", event, operand)
-        elif operand or self.random.random() < 0.3:
+        elif event not in (None, Event.RETURN) or self.random.random() < 0.3:
             with self.making("branch-thunk"):
                 self.execute_branch(register, event, operand)
         else:

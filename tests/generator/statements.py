@@ -16,6 +16,8 @@ def work(function):
             code.add(register, code.SP, 8 * code.random.randrange(4))
         elif code.random.random() < 0.6:
             code.move(register, code.VALUE)
+    if len(frame.free) > 1 and function.program.wants("zcmp", 0.3):
+        code.emit(f"cm.mvsa01 {frame.free[0]}, {frame.free[1]}")
     if frame.spare:
         code.store(code.VALUE, code.SP, code.SAVE_AREA)
 
