@@ -14,7 +14,7 @@ test:
 
 test-full:
 	@$(MAKE) $(PARALLEL_MAKE_FLAGS) all unit-programs fuzz-programs
-	@sh tests/run.sh $(BUILD)/$@.total full
+	@sh tests/run.sh $(BUILD)/$@.total 'full and not long'
 
 # DEBIAN_MIRROR=URL replaces debootstrap's own choice.
 test-debian13:

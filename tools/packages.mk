@@ -28,7 +28,9 @@ NEEDS_test := $(NEEDS_run) header:cmocka.h=libcmocka-dev \
 
 NEEDS_coverage := $(NEEDS_test) gcovr=gcovr
 
-NEEDS_fuzz := $(NEEDS_run) clang-19=clang-19 \
+NEEDS_fuzz := $(NEEDS_test) clang-22=clang-22 ld.lld-22=lld-22 \
+	/usr/share/duktape/duktape.c=duktape-dev header:stb/stb_image.h=libstb-dev \
+	csmith=csmith header:csmith/csmith.h=libcsmith-dev \
 	/usr/lib/llvm-19/lib/clang/19/lib/linux/libclang_rt.fuzzer-*.a=libclang-rt-19-dev
 
 NEEDS_lessons := $(NEEDS_run) cmark-gfm=cmark-gfm
@@ -37,16 +39,14 @@ NEEDS_deb := $(NEEDS_build) dpkg-shlibdeps=dpkg-dev
 
 NEEDS_test-debian13 := /usr/sbin/debootstrap=debootstrap unshare=util-linux
 
-NEEDS_test-full := $(NEEDS_test) $(NEEDS_fuzz) $(NEEDS_deb) $(NEEDS_lessons) \
+NEEDS_test-full := $(NEEDS_fuzz) $(NEEDS_deb) $(NEEDS_lessons) \
 	ld.lld-19=lld-19 git=git \
 	man=man-db perf=linux-perf chromium=chromium \
 	chromedriver=chromium-driver \
 	/usr/src/linux-source-6.12.tar.xz=linux-source-6.12 \
 	/usr/lib/u-boot/qemu-riscv64_smode=u-boot-qemu \
 	fdtput=device-tree-compiler \
-	gdb-multiarch=gdb-multiarch /usr/share/duktape/duktape.c=duktape-dev \
-	header:stb/stb_image.h=libstb-dev csmith=csmith \
-	header:csmith/csmith.h=libcsmith-dev
+	gdb-multiarch=gdb-multiarch
 
 NEEDS_lint := $(NEEDS_build) clang-format=clang-format clang-tidy=clang-tidy \
 	python:flake8=flake8 shellcheck=shellcheck \

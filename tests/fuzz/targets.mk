@@ -1,7 +1,8 @@
 # libFuzzer targets, under ASan and UBSan. docs/fuzzing.md describes them.
 #
-#   make fuzz         runs each for FUZZ_SECONDS, one on each core
-#   make fuzz-NAME    runs one
+#   make fuzz             runs each for FUZZ_SECONDS, one on each core, and then:
+#   make fuzz-accuracy    runs the system tests that are marked `long`
+#   make fuzz-NAME        runs one target
 #
 # $(FUZZ)/NAME is the program. Its seeds are made here, in $(FUZZ)/seeds/NAME.
 # What it learns is kept in $(FUZZ)/corpus/NAME for the next run.
@@ -56,11 +57,15 @@ $(FUZZ)/seeds/made: tests/fuzz/seeds.py | all
 	$(Q)$(PYTHON) $< $(BUILD) $(@D)
 	@touch $@
 
-.PHONY: fuzz fuzz-programs $(FUZZ_TARGETS:%=fuzz-%)
+.PHONY: fuzz fuzz-programs fuzz-accuracy $(FUZZ_TARGETS:%=fuzz-%)
 fuzz-programs: $(FUZZ_TARGETS:%=$(FUZZ)/%) $(FUZZ)/seeds/made
 fuzz:
 	@$(MAKE) $(PARALLEL_MAKE_FLAGS) all fuzz-programs
 	@$(MAKE) $(PARALLEL_MAKE_FLAGS) --keep-going $(FUZZ_TARGETS:%=fuzz-%)
+	@$(MAKE) $(PARALLEL_MAKE_FLAGS) fuzz-accuracy
+
+fuzz-accuracy: all
+	@sh tests/run.sh $(BUILD)/$@.total long
 
 $(FUZZ_TARGETS:%=fuzz-%): fuzz-%: $(FUZZ)/% $(FUZZ)/seeds/made
 	$(Q)bash tests/fuzz/run.sh $(FUZZ) $* $(FUZZ_SECONDS)

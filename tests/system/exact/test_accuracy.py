@@ -1,8 +1,9 @@
 """`exact` on our own programs, across compilers, levels and frame options."""
 import pytest
 
-from support.accuracy import LINUX, MATRIX, check_both_ways, tables, without_cfi
+from support.accuracy import LINUX, check_both_ways, tables, without_cfi
 from support.harness import binutil, one_run, walkers
+from support.matrix import MATRIX
 
 # What the same sources print when built for an x86-64 host with glibc.
 OUTPUTS = {

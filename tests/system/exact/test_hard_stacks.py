@@ -3,6 +3,8 @@
 Each test checks that the compiler made the shape, that the truth names the
 functions of the source, and that `exact` gives the truth at every step.
 """
+import pathlib
+
 import pytest
 
 from support.accuracy import (GCC_AND_CLANG, LINUX, WITHOUT_LINKS, Z900_RETURN,
@@ -13,7 +15,7 @@ from support.harness import SUITE, TASKS, binutil, execute, gcc_version, walkers
 @pytest.fixture
 def hard(build, tmp_path):
     def check(arch, name, *options, chain=("f", "main", "_start")):
-        elf = build(arch, f"hard/{name}", *options)
+        elf = build(arch, pathlib.Path("hard", name), *options)
         trace = Trace(arch, elf, tmp_path)
         for step in trace.within(chain[0]):
             assert trace.names(step.truth) == list(chain)
@@ -74,7 +76,8 @@ def test_shrink_wrapped_exit(hard, arch, cc):
         assert len(trace.within("f", last=trace.symbols.range("f")[0])) == 2
 
 
-@pytest.mark.parametrize("cc", GCC_AND_CLANG)
+@pytest.mark.parametrize("cc", [
+    "gcc", pytest.param("clang-19", marks=pytest.mark.full)])
 def test_cfi_fails_in_clangs_epilogues_only(hard, arch, cc, tmp_path):
     elf = hard(arch, "saved_registers.c", "--cc", cc).elf
     trace = Trace(arch, elf, tmp_path, "--walker", "cfi")
@@ -83,7 +86,7 @@ def test_cfi_fails_in_clangs_epilogues_only(hard, arch, cc, tmp_path):
     restored = trace.find("f", r"ld s0,|lmg")[-1]
     epilogue = {address for address in trace.code("f") if address > restored}
     assert epilogue
-    assert failed == (epilogue if cc == "clang" else set())
+    assert failed == (epilogue if cc == "clang-19" else set())
 
 
 @pytest.mark.parametrize("cc", GCC_AND_CLANG)

@@ -1,13 +1,12 @@
 """What the tests of the walkers' accuracy share."""
 import collections
-import itertools
 import json
 import re
 
 import pytest
 
-from support.harness import (ARCHES, COMPILERS, Symbols, binutil, framewalk,
-                             gcc_version, json_lines, one_run, walkers)
+from support.harness import (Symbols, binutil, framewalk, gcc_version,
+                             json_lines, one_run, walkers)
 
 WITHOUT_LINKS = {"riscv64": "-fomit-frame-pointer", "s390x": "-mno-backchain"}
 LINUX = {"riscv64": ["linux-2019", "linux-2024"],
@@ -18,23 +17,6 @@ STEPS_OF_A_SWITCH = 27
 
 # How GCC returns with -march=z900.
 Z900_RETURN = "br %r4" if gcc_version("s390x") < 14 else "br %r5"
-
-
-class Build(collections.namedtuple("Build", "arch cc level links")):
-    """One cell of the matrix. `links` are frame pointers or the backchain."""
-
-    def __str__(self):
-        links = "links" if self.links else "bare"
-        return f"{self.arch}-{self.cc}{self.level}-{links}"
-
-    def options(self, *cflags):
-        if not self.links:
-            cflags += (WITHOUT_LINKS[self.arch],)
-        return ["--cc", self.cc, self.level, "--cflags", " ".join(cflags)]
-
-
-MATRIX = [Build(*cell) for cell in itertools.product(
-    ARCHES, COMPILERS, ["-O0", "-O2", "-O3", "-Os"], [True, False])]
 
 # For parametrize: the Clang case runs in `make test-full`.
 GCC_AND_CLANG = ["gcc", pytest.param("clang", marks=pytest.mark.full)]
@@ -49,14 +31,14 @@ def without_cfi(arch, elf):
     return copy
 
 
-def score(elf, output, names="exact", switches=0, **options):
+def score(elf, output, names="exact", switches=0, machine=(), **options):
     """Verifies walkers through to the task's end, and checks its output.
 
     Every step must be judged, but for a few in each of the task's `switches`:
     its calls of longjmp, swapcontext and the like.
     """
     done = framewalk("verify", "--json", "--walker", names, "--max-stack",
-                     1024, elf, timeout=1200, **options)
+                     1024, *machine, elf, timeout=1200, **options)
     [run] = json.loads(done.stdout)["runs"]
     assert run["status"] == 0
     assert output in done.stderr
