@@ -47,12 +47,15 @@ struct fwalk_memory {
 struct fwalk_table;
 struct fwalk_cache;
 struct fwalk_frame_cache;
+struct fwalk_flow_map;
 
 /* Code that runs `bias` bytes above the addresses that it was linked at. */
 struct fwalk_module {
 	const struct fwalk_table *table;
 	uint64_t bias;
 	const struct fwalk_module *next;
+	/* fwalk_skid_corrected: this code's map, or NULL. */
+	const struct fwalk_flow_map *flow_map;
 };
 
 /* The task to be walked. A walker ignores the members that it does not name. */
@@ -164,6 +167,7 @@ enum fwalk_error {
 	FWALK_ERROR_OTHER_VERSION, /* a table of another version of the format */
 	FWALK_ERROR_OTHER_ISA, /* a table for another ISA or word size */
 	FWALK_ERROR_OTHER_CODE, /* a table that was built from other code */
+	FWALK_ERROR_NO_FLOW_MAP, /* a table that was built without one */
 	FWALK_ERROR_COUNT
 };
 
@@ -304,12 +308,25 @@ static inline bool fwalk_chain_add(struct fwalk_chain *chain, uint64_t address)
 
 #define FWALK_MAX_SKID 128
 
-/* Who can jump, call or return to where. It points into the program's code. */
-struct fwalk_flow_map;
-
+/*
+ * A flow map says what can jump, call or return to where, in one program's code
+ * (not in its `next`). It does not need `program` once it is built.
+ */
 enum fwalk_error fwalk_flow_map_build(const struct fwalk_flow_map **map,
 				      const struct fwalk_program *program,
 				      struct fwalk_arena *arena);
+
+/*
+ * Makes the map a part of the table's stored form. Call it right after
+ * fwalk_table_build(), with the same arena and a program that has no `next`.
+ */
+enum fwalk_error fwalk_table_add_flow_map(const struct fwalk_table *table,
+					  const struct fwalk_program *program,
+					  struct fwalk_arena *arena);
+
+/* Checks the map in a table that was built or loaded, and points `map` at it. */
+enum fwalk_error fwalk_flow_map_load(const struct fwalk_flow_map **map,
+				     const struct fwalk_table *table);
 
 /* What the hardware latched at the sampling point. */
 struct fwalk_latch {
@@ -324,8 +341,15 @@ struct fwalk_sampler {
 	fwalk_walker *walk;
 	const struct fwalk_target *target;
 	/* fwalk_skid_corrected only. */
-	const struct fwalk_flow_map *map;
+	const struct fwalk_flow_map
+		*map; /* with no bias; NULL if modules serve */
 	void *scratch; /* fwalk_skid_scratch_size() bytes, 8-byte aligned */
+	/*
+	 * The most instructions to spend on a sample, beyond its walk. A sample
+	 * that needs more gets fwalk_skid_interrupt's answer. With 0, the search
+	 * stops after about 700,000 and gives its best guess so far, unclaimed.
+	 */
+	uint32_t budget;
 };
 
 struct fwalk_sample {
@@ -334,6 +358,7 @@ struct fwalk_sample {
 	bool claimed; /* the policy is sure that `chain` is the latch's */
 	enum fwalk_stop stop; /* the walker's */
 	struct fwalk_chain chain; /* the caller sets entry and capacity */
+	bool over_budget; /* so the chain is the interrupt's */
 };
 
 /*

@@ -37,6 +37,7 @@ const char *fwalk_error_text(enum fwalk_error error)
 			"the table has another version of the format",
 		[FWALK_ERROR_OTHER_ISA] = "the table is for another ISA",
 		[FWALK_ERROR_OTHER_CODE] = "the table is for other code",
+		[FWALK_ERROR_NO_FLOW_MAP] = "the table has no flow map",
 	};
 
 	return (unsigned int)error < FWALK_ERROR_COUNT ? texts[error] :

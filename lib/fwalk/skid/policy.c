@@ -9,7 +9,7 @@ static void sample_at(const struct fwalk_sampler *sampler,
 	sample->stop = sampler->walk(sampler->target, regs, &sample->chain);
 	sample->address = latch->valid ? latch->address : regs->pc;
 	sample->exact_address = latch->valid;
-	sample->claimed = false;
+	sample->claimed = sample->over_budget = false;
 }
 
 void fwalk_skid_mixed(const struct fwalk_sampler *sampler,

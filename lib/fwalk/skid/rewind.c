@@ -10,27 +10,24 @@ struct known {
 	unsigned int size;
 };
 
-void fwalk_rewind_start(struct past *past, const struct fwalk_regs *regs)
+void fwalk_rewind_start(struct rewinder *rewinder,
+			const struct fwalk_memory *memory,
+			const struct fwalk_regs *regs)
 {
+#pragma GCC unroll 8
 	for (unsigned int reg = 0; reg < ISA_GPRS; reg++)
-		past->reg[reg] = regs->reg[reg];
-	past->known = past->whole = ISA_GENERAL;
-	past->agreements = past->store_count = 0;
-	past->scribbled = false;
-	past->cc = WHEN_ALWAYS;
+		rewinder->reg[reg] = regs->reg[reg];
+	rewinder->memory = memory;
+	rewinder->past = (struct past){ .known = ISA_GENERAL,
+					.whole = ISA_GENERAL,
+					.cc = WHEN_ALWAYS };
 }
 
-void fwalk_rewind_copy(struct past *to, const struct past *from)
+void fwalk_rewind_resume(struct rewinder *rewinder, const struct past *past)
 {
-#pragma GCC unroll 32
-	for (unsigned int reg = 0; reg < ISA_GPRS; reg++)
-		to->reg[reg] = from->reg[reg];
-	to->known = from->known;
-	to->whole = from->whole;
-	to->agreements = from->agreements;
-	to->store_count = from->store_count;
-	to->scribbled = from->scribbled;
-	to->cc = from->cc;
+	for (size_t i = rewinder->past.change_count; i-- > past->change_count;)
+		rewinder->reg[rewinder->changed[i]] = rewinder->old_values[i];
+	rewinder->past = *past;
 }
 
 static inline unsigned int smaller(unsigned int a, unsigned int b)
@@ -43,20 +40,21 @@ static inline struct known constant(uint64_t bits)
 	return (struct known){ bits, 8 };
 }
 
-static inline struct known get(const struct past *past, unsigned int reg)
+static inline struct known get(const struct rewinder *rewinder,
+			       unsigned int reg)
 {
 	if (reg == NO_REG)
 		return constant(0);
-	if (!(past->known & REG_BIT(reg)))
+	if (!(rewinder->past.known & REG_BIT(reg)))
 		return (struct known){ 0, 0 };
-	return (struct known){ past->reg[reg],
-			       past->whole & REG_BIT(reg) ? 8 : 4 };
+	return (struct known){ rewinder->reg[reg],
+			       rewinder->past.whole & REG_BIT(reg) ? 8 : 4 };
 }
 
-static inline void forget(struct past *past, uint32_t registers)
+static inline void forget(struct rewinder *rewinder, uint32_t registers)
 {
-	past->known &= ~registers;
-	past->whole &= ~registers;
+	rewinder->past.known &= ~registers;
+	rewinder->past.whole &= ~registers;
 }
 
 static inline struct known plus(struct known a, struct known b)
@@ -74,55 +72,62 @@ static inline struct known cut(struct known a, unsigned int size)
 	return (struct known){ a.bits, smaller(a.size, size) };
 }
 
-static inline bool agree(struct past *past, struct known a, struct known b)
+static inline bool agree(struct rewinder *rewinder, struct known a,
+			 struct known b)
 {
 	unsigned int size = smaller(a.size, b.size);
 
 	if (!size)
 		return true;
-	past->agreements++;
+	rewinder->past.agreements++;
 	return !widen(a.bits ^ b.bits, size, false);
 }
 
 /* `reg` held `value`: checks that, and learns from it. */
-static bool insist(struct past *past, unsigned int reg, struct known value)
+static bool insist(struct rewinder *rewinder, unsigned int reg,
+		   struct known value)
 {
-	struct known held = get(past, reg);
+	struct known held = get(rewinder, reg);
 
-	if (!agree(past, held, value))
+	if (!agree(rewinder, held, value))
 		return false;
-	if (value.size > held.size && reg < ISA_GPRS) {
-		past->reg[reg] = value.bits;
-		past->known |= REG_BIT(reg);
-		past->whole |= value.size == 8 ? REG_BIT(reg) : 0;
+	if (value.size > held.size && reg < ISA_GPRS &&
+	    rewinder->past.change_count < UINT8_MAX) {
+		rewinder->old_values[rewinder->past.change_count] =
+			rewinder->reg[reg];
+		rewinder->changed[rewinder->past.change_count++] = (uint8_t)reg;
+		rewinder->reg[reg] = value.bits;
+		rewinder->past.known |= REG_BIT(reg);
+		rewinder->past.whole |= value.size == 8 ? REG_BIT(reg) : 0;
 	}
 	return true;
 }
 
 /* a + b was `sum`. */
-static bool insist_sum(struct past *past, unsigned int a, unsigned int b,
-		       struct known sum)
+static bool insist_sum(struct rewinder *rewinder, unsigned int a,
+		       unsigned int b, struct known sum)
 {
-	if (get(past, a).size < get(past, b).size || b == NO_REG)
-		return insist(past, a, minus(sum, get(past, b)));
-	return insist(past, b, minus(sum, get(past, a)));
+	if (get(rewinder, a).size < get(rewinder, b).size || b == NO_REG)
+		return insist(rewinder, a, minus(sum, get(rewinder, b)));
+	return insist(rewinder, b, minus(sum, get(rewinder, a)));
 }
 
-static bool undo_arithmetic(struct past *past, const struct insn *insn,
+static bool undo_arithmetic(struct rewinder *rewinder, const struct insn *insn,
 			    struct known result)
 {
-	struct known a = get(past, insn->a);
+	struct known a = get(rewinder, insn->a);
 
 	result = cut(result, insn->size);
 	if (insn->op == OP_SUB && a.size)
-		return insist(past, insn->b, minus(a, result));
+		return insist(rewinder, insn->b, minus(a, result));
 	if (insn->op == OP_SUB)
-		return insist(past, insn->a, plus(result, get(past, insn->b)));
+		return insist(rewinder, insn->a,
+			      plus(result, get(rewinder, insn->b)));
 	if (!insn->shift)
-		return insist_sum(past, insn->a, insn->b,
+		return insist_sum(rewinder, insn->a, insn->b,
 				  minus(result, constant(insn->imm)));
 	a.bits <<= insn->shift;
-	return agree(past, result, plus(a, get(past, insn->b)));
+	return agree(rewinder, result, plus(a, get(rewinder, insn->b)));
 }
 
 /*
@@ -130,8 +135,7 @@ static bool undo_arithmetic(struct past *past, const struct insn *insn,
  * other memory may be a device's, or shared with another CPU. A store to an
  * unknown address may hit any variable, but not a saved return address.
  */
-static struct known recall(const struct past *past,
-			   const struct rewinder *rewinder,
+static struct known recall(const struct rewinder *rewinder,
 			   const struct insn *insn, unsigned int reg,
 			   uint64_t address)
 {
@@ -141,9 +145,9 @@ static struct known recall(const struct past *past,
 
 	if ((size != 4 && size != 8) || address % size ||
 	    address < memory->low || address >= memory->high ||
-	    (past->scribbled && reg != ISA_RA))
+	    (rewinder->past.scribbled && reg != ISA_RA))
 		return (struct known){ 0, 0 };
-	for (unsigned int i = 0; i < past->store_count; i++) {
+	for (unsigned int i = 0; i < rewinder->past.store_count; i++) {
 		const struct overwritten *store = &rewinder->stores[i];
 
 		if (address < store->address + store->size &&
@@ -156,72 +160,73 @@ static struct known recall(const struct past *past,
 	return (struct known){ word, size };
 }
 
-static struct known address_of(const struct past *past, const struct insn *insn)
+static struct known address_of(const struct rewinder *rewinder,
+			       const struct insn *insn)
 {
-	return plus(plus(get(past, insn->a), get(past, insn->b)),
+	return plus(plus(get(rewinder, insn->a), get(rewinder, insn->b)),
 		    constant(insn->imm));
 }
 
-static bool undo_store(struct past *past, struct rewinder *rewinder,
-		       const struct insn *insn)
+static bool undo_store(struct rewinder *rewinder, const struct insn *insn)
 {
-	struct known address = address_of(past, insn);
+	struct known address = address_of(rewinder, insn);
 
 	if (address.size != 8) {
-		past->scribbled = true;
+		rewinder->past.scribbled = true;
 		return true;
 	}
 	for (unsigned int i = 0; insn->reg != NO_REG && i < insn->count; i++) {
 		unsigned int reg = insn_nth_reg(insn, i);
 
-		if (!insist(past, reg,
-			    recall(past, rewinder, insn, reg,
+		if (!insist(rewinder, reg,
+			    recall(rewinder, insn, reg,
 				   address.bits + 8ull * i)))
 			return false;
 	}
-	rewinder->stores[past->store_count++] =
+	rewinder->stores[rewinder->past.store_count++] =
 		(struct overwritten){ address.bits,
 				      (uint64_t)insn->size * insn->count };
 	return true;
 }
 
 /* Forgets the registers that `insn` sets, keeping their values in `results`. */
-static void take_results(struct past *past, const struct insn *insn,
-			 struct known *results, int64_t sp_rise)
+static void take_results(struct rewinder *rewinder, const struct insn *insn,
+			 struct known *results, int32_t sp_rise)
 {
-	struct known sp = get(past, ISA_SP);
+	struct known sp = get(rewinder, ISA_SP);
 
 	for (unsigned int i = 0; i < insn->count; i++) {
 		unsigned int reg = insn_nth_reg(insn, i);
 
-		results[i] = get(past, reg);
-		forget(past, REG_BIT(reg));
+		results[i] = get(rewinder, reg);
+		forget(rewinder, REG_BIT(reg));
 	}
-	if (sp_rise != SP_RISE_UNKNOWN)
-		insist(past, ISA_SP, minus(sp, constant((uint64_t)sp_rise)));
+	if (sp_rise)
+		insist(rewinder, ISA_SP,
+		       minus(sp, constant((uint64_t)sp_rise)));
 }
 
-static bool undo_operation(struct past *past, struct rewinder *rewinder,
-			   const struct insn *insn, int64_t sp_rise)
+static bool undo_operation(struct rewinder *rewinder, const struct insn *insn,
+			   int32_t sp_rise)
 {
 	struct known results[16], address;
 
 	if (insn->op == OP_SCRIBBLE)
-		past->scribbled = true;
+		rewinder->past.scribbled = true;
 	if (insn->op == OP_STORE)
-		return undo_store(past, rewinder, insn);
+		return undo_store(rewinder, insn);
 	if (insn->reg == NO_REG || !insn->count)
 		return true;
-	take_results(past, insn, results, sp_rise);
+	take_results(rewinder, insn, results, sp_rise);
 	if (insn->op == OP_ADD || insn->op == OP_SUB)
-		return undo_arithmetic(past, insn, results[0]);
+		return undo_arithmetic(rewinder, insn, results[0]);
 
-	address = address_of(past, insn);
+	address = address_of(rewinder, insn);
 	if (insn->op != OP_LOAD || address.size != 8)
 		return true;
 	for (unsigned int i = 0; i < insn->count; i++) {
-		if (!agree(past, results[i],
-			   recall(past, rewinder, insn, insn_nth_reg(insn, i),
+		if (!agree(rewinder, results[i],
+			   recall(rewinder, insn, insn_nth_reg(insn, i),
 				  address.bits + 8ull * i)))
 			return false;
 	}
@@ -229,17 +234,17 @@ static bool undo_operation(struct past *past, struct rewinder *rewinder,
 }
 
 /* The comparison had one of these `outcomes`. */
-static bool undo_compare(struct past *past, const struct insn *insn,
+static bool undo_compare(struct rewinder *rewinder, const struct insn *insn,
 			 unsigned int outcomes)
 {
-	struct known a = cut(get(past, insn->a), insn->size);
-	struct known b =
-		cut(plus(get(past, insn->b), constant(insn->imm)), insn->size);
+	struct known a = cut(get(rewinder, insn->a), insn->size);
+	struct known b = cut(plus(get(rewinder, insn->b), constant(insn->imm)),
+			     insn->size);
 	uint64_t sign = insn->is_signed ? 1ull << 63 : 0, left, right;
 
 	if (!(outcomes & (WHEN_LOW | WHEN_HIGH)))
-		return insist(past, insn->a, b) &&
-		       insist(past, insn->b, minus(a, constant(insn->imm)));
+		return insist(rewinder, insn->a, b) &&
+		       insist(rewinder, insn->b, minus(a, constant(insn->imm)));
 	if (a.size != insn->size || b.size != insn->size)
 		return true;
 	left = widen(a.bits, insn->size, insn->is_signed) ^ sign;
@@ -249,7 +254,7 @@ static bool undo_compare(struct past *past, const struct insn *insn,
 	return outcomes & (left < right ? WHEN_LOW : WHEN_HIGH);
 }
 
-static bool undo_test(struct past *past, const struct insn *insn,
+static bool undo_test(struct rewinder *rewinder, const struct insn *insn,
 		      unsigned int outcomes)
 {
 	struct insn compare;
@@ -257,7 +262,7 @@ static bool undo_test(struct past *past, const struct insn *insn,
 	insn_start(&compare);
 	insn_operate(&compare, OP_COMPARE, NO_REG, insn->reg, NO_REG, 0);
 	insn_width(&compare, insn->size, true);
-	return undo_compare(past, &compare, outcomes);
+	return undo_compare(rewinder, &compare, outcomes);
 }
 
 /* The outcomes with which a conditional jump goes on at `next`. */
@@ -272,35 +277,58 @@ static unsigned int outcomes_for(const struct insn *insn, uint64_t after,
 					   WHEN_ALWAYS & ~insn->when;
 }
 
-bool fwalk_rewind(struct past *past, struct rewinder *rewinder,
-		  const struct insn *insn, uint64_t pc, uint64_t next,
-		  int64_t sp_rise)
+bool fwalk_rewind(struct rewinder *rewinder, const struct insn *insn,
+		  uint64_t pc, uint64_t next, int32_t sp_rise)
 {
 	uint64_t after = pc + insn->length;
-	unsigned int outcomes = past->cc;
+	unsigned int outcomes = rewinder->past.cc;
 
 	if (!insn->keeps_cc)
-		past->cc = WHEN_ALWAYS;
+		rewinder->past.cc = WHEN_ALWAYS;
 	if (insn->flow == FLOW_JUMP)
 		outcomes = outcomes_for(insn, after, next);
 	if (insn->flow == FLOW_JUMP && insn->tests_cc)
-		past->cc &= (uint8_t)outcomes;
+		rewinder->past.cc &= (uint8_t)outcomes;
 	if (insn->flow == FLOW_CALL) {
-		if (!insist(past, insn->link, constant(after)))
+		if (!insist(rewinder, insn->link, constant(after)))
 			return false;
-		forget(past, REG_BIT(insn->link));
+		forget(rewinder, REG_BIT(insn->link));
 	}
-	forget(past, insn->clobbers);
-	if (insn->compares_result && !undo_test(past, insn, outcomes))
+	forget(rewinder, insn->clobbers);
+	if (insn->compares_result && !undo_test(rewinder, insn, outcomes))
 		return false;
 
-	if (insn->op == OP_COMPARE ?
-		    !undo_compare(past, insn, outcomes) :
-		    !undo_operation(past, rewinder, insn, sp_rise))
+	if (insn->op == OP_COMPARE ? !undo_compare(rewinder, insn, outcomes) :
+				     !undo_operation(rewinder, insn, sp_rise))
 		return false;
 	if (insn->flow == FLOW_NEXT || insn->via == NO_REG ||
+	    next == NEXT_UNKNOWN ||
 	    (next == after && insn->when != WHEN_ALWAYS))
 		return true;
-	return insist_sum(past, insn->via, insn->index,
+	return insist_sum(rewinder, insn->via, insn->index,
 			  constant(next - insn->target));
+}
+
+void fwalk_rewind_unknown_code(struct rewinder *rewinder, bool is_call)
+{
+	struct known sp;
+
+	forget(rewinder, is_call ? ~ISA_PRESERVED : UINT32_MAX);
+	sp = get(rewinder, ISA_SP);
+	/* Its own frames were below the CFA. */
+	rewinder->stores[rewinder->past.store_count++] =
+		(struct overwritten){ 0, sp.size == 8 ? sp.bits + ISA_CFA_BIAS :
+							UINT64_MAX };
+	rewinder->past.scribbled = true;
+	rewinder->past.cc = WHEN_ALWAYS;
+}
+
+bool fwalk_rewind_callee(const struct rewinder *rewinder,
+			 const struct insn *call, uint64_t *callee)
+{
+	if (call->via == NO_REG || call->index != NO_REG ||
+	    !(ISA_PRESERVED & rewinder->past.whole & REG_BIT(call->via)))
+		return false;
+	*callee = rewinder->reg[call->via] + call->target;
+	return true;
 }

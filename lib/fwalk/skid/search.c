@@ -1,4 +1,4 @@
-/* Tries each way backward in turn, and weighs the histories that it finds. */
+/* The two passes of the search, and the weighing of the histories that they find. */
 #include "search.h"
 
 /*
@@ -7,20 +7,26 @@
  */
 #define GUESS_PENALTY 32
 
-static void read_history(const struct search *search,
-			 const struct position *position,
+/*
+ * Once two histories are borne out, nothing can be claimed, and more work can only
+ * improve the guess. So the search stops with this share of its budget left.
+ */
+#define RESERVE_SHARE 5
+
+static void read_history(struct search *search, const struct position *position,
 			 struct history *history)
 {
-	const struct fwalk_chain *late = search->late;
-	unsigned int count = 0, kept = position->kept;
+	const uint64_t *late = search->late->entry;
+	unsigned int count = 0, kept = position->path.kept;
 
-	for (unsigned int i = position->returned; i;
-	     i = search->returns[i].older)
-		history->returned[count++] = search->returns[i].to;
+	for (unsigned int i = position->path.inside; i != NO_POSITION;
+	     i = search->positions[i].path.inside)
+		history->returned[count++] =
+			place_address(search->positions[i].place);
+	search_spend(search, COST_OF_CANDIDATE * (2 + count));
 	/* A return, then a call from the same place, changes nothing. */
 	while (count && kept > 1 &&
-	       history->returned[count - 1] ==
-		       map_place(search->map, late->entry[kept - 1])) {
+	       history->returned[count - 1] == late[kept - 1]) {
 		count--;
 		kept--;
 	}
@@ -41,9 +47,9 @@ static bool same_callers(const struct history *a, const struct history *b)
 
 /* Of several histories, the best is the one that the most evidence bears out. */
 static void found(struct search *search, const struct position *position,
-		  const struct past *past)
+		  int agreements)
 {
-	int score = past->agreements - GUESS_PENALTY * position->guesses;
+	int score = agreements - GUESS_PENALTY * position->path.guesses;
 
 	if (search->found) {
 		read_history(search, position, &search->other);
@@ -57,88 +63,128 @@ static void found(struct search *search, const struct position *position,
 	search->best.score = score;
 }
 
-/* Takes one step back. Returns false if the evidence is against it. */
-static bool take(struct search *search, const struct choice *choice,
-		 struct position *position, struct past *past)
+static void start_pass(struct search *search, bool undoes)
 {
-	const struct fwalk_region *code = &search->map->code;
-	const struct link *sp = NULL;
-	struct insn insn;
-
-	fwalk_decode(&insn, code, code->address + choice->from);
-	if (insn.count > 1 || insn.reg == ISA_SP)
-		sp = map_find(search->map, choice->from, WAY_SP);
-	if (!fwalk_rewind(past, &search->rewinder, &insn,
-			  code->address + choice->from,
-			  code->address + position->at,
-			  sp ? (int32_t)sp->other : SP_RISE_UNKNOWN))
-		return false;
-
-	position->depth++;
-	if (choice->move == MOVE_INTO_GUESS)
-		position->guesses++;
-	if (choice->move == MOVE_INTO_CALLEE ||
-	    choice->move == MOVE_INTO_GUESS) {
-		search->returns[position->depth] =
-			(struct undone_return){ position->at,
-						position->returned };
-		position->returned = position->depth;
-	} else if (choice->move == MOVE_TO_CALLER && position->returned) {
-		position->returned = search->returns[position->returned].older;
-	} else if (choice->move == MOVE_TO_CALLER) {
-		position->kept++;
-	}
-	position->at = choice->from;
-	return true;
+	search->undoes = undoes;
+	search->found = search->ambiguous = search->incomplete = false;
+	search->seen = 0;
+	search->position_count = 1;
+	search_spend(search, COST_OF_PASS);
 }
 
-/* Looks at a new position. Returns whether any way leads on from it. */
-static bool arrive(struct search *search, const struct position *position,
-		   const struct past *past)
+/* The positions are a queue. The pass ends as soon as it has a doubt. */
+static void follow_map(struct search *search)
 {
-	unsigned int before = search->choice_count;
-	struct fork *fork = &search->forks[position->depth];
-
-	if (position->at == search->latch)
-		found(search, position, past);
-	if (position->depth == search->bound)
-		return false;
-	fwalk_search_list_choices(search, position, past);
-	if (search->choice_count > before + 1) {
-		fork->position = *position;
-		fwalk_rewind_copy(&fork->past, past);
+	start_pass(search, false);
+	for (unsigned int i = 0;
+	     i < search->position_count && !search->ambiguous &&
+	     search_spend(search, COST_OF_POSITION);
+	     i++) {
+		if (since_latch(search, &search->positions[i]) >= 0)
+			found(search, &search->positions[i], 0);
+		if (goes_further(search, &search->positions[i]))
+			fwalk_search_go_back(search, i);
 	}
-	return search->choice_count > before;
+}
+
+/* The halfword of a block at which its first `count` instructions end. */
+static unsigned int end_of(const struct map_block *block, unsigned int count)
+{
+	unsigned int halfword = block->halfwords;
+
+	for (unsigned int i = block->length; i > count; i--)
+		halfword = block_previous(block, halfword);
+	return halfword;
+}
+
+/* Undoes a block, whose last instruction led to `next`. False if it cannot have run. */
+static bool undo_block(struct search *search, const struct position *position,
+		       uint64_t next)
+{
+	const struct map_block *block = position->place.block;
+	struct rewinder *rewinder = &search->rewinder;
+	struct fwalk_region code = module_code(position->place.module);
+	uint64_t address = code.address + STORED(block->start);
+	unsigned int halfword = end_of(block, position->ran);
+	int latch = since_latch(search, position);
+	bool goes_on = goes_further(search, position);
+
+	for (int count = 0;; count++) {
+		struct insn insn;
+
+		if (count == latch)
+			found(search, position, rewinder->past.agreements);
+		if (count >= (goes_on ? position->ran : latch))
+			return goes_on;
+		if (!search_spend(search, COST_OF_UNDOING))
+			return false;
+		halfword = block_previous(block, halfword);
+		fwalk_decode(&insn, &code, address + 2 * halfword);
+		if (insn.count > 1 &&
+		    !search_spend(search, COST_OF_REGISTER * (insn.count - 1u)))
+			return false;
+		if (!fwalk_rewind(rewinder, &insn, address + 2 * halfword, next,
+				  halfword == block->sp_at ?
+					  STORED(block->sp_rise) :
+					  0))
+			return false;
+		next = address + 2 * halfword;
+	}
+}
+
+/* Takes up the path that leads to a position. Returns where its block went. */
+static uint64_t resume_path(struct search *search,
+			    const struct position *position)
+{
+	const struct position *parent =
+		&search->positions[position->path.parent];
+
+	fwalk_rewind_resume(&search->rewinder, &parent->past);
+	if (position->path.move == MOVE_DIRECT)
+		return place_address(parent->place);
+	fwalk_rewind_unknown_code(&search->rewinder,
+				  position->path.move == MOVE_OVER_CALL);
+	return NEXT_UNKNOWN;
+}
+
+/* The positions are a stack, on which a block stays while paths go through it. */
+static void weigh_evidence(struct search *search,
+			   const struct fwalk_memory *memory,
+			   const struct fwalk_regs *regs)
+{
+	int64_t reserve = search->budget / RESERVE_SHARE;
+
+	start_pass(search, true);
+	fwalk_rewind_start(&search->rewinder, memory, regs);
+	search->positions[0].undone = false;
+	while (search->position_count) {
+		unsigned int number = search->position_count - 1;
+		struct position *position = &search->positions[number];
+
+		if (position->undone) {
+			search->position_count--;
+			continue;
+		}
+		if ((search->ambiguous && search->budget < reserve) ||
+		    !search_spend(search, COST_OF_POSITION))
+			return;
+		position->undone = true;
+		if (!undo_block(search, position,
+				number ? resume_path(search, position) :
+					 regs->pc))
+			continue;
+		position->past = search->rewinder.past;
+		fwalk_search_go_back(search, number);
+	}
 }
 
 void fwalk_search(struct search *search, const struct fwalk_memory *memory,
 		  const struct fwalk_regs *regs)
 {
-	struct position position = { .at = map_place(search->map, regs->pc),
-				     .kept = 1 };
-	struct past past;
-	bool on_path;
-
-	search->rewinder.memory = memory;
-	search->budget = SEARCH_BUDGET;
-	search->choice_count = 0;
-	search->found = search->ambiguous = search->incomplete = false;
-	search->reach = REACH_UNKNOWN;
-	if (position.at == MAP_NOWHERE || search->latch == MAP_NOWHERE)
-		return;
-	fwalk_rewind_start(&past, regs);
-	on_path = arrive(search, &position, &past);
-	while (search->choice_count && search->budget > 0) {
-		struct choice choice = search->choices[--search->choice_count];
-
-		search->budget -= COST_OF_UNDOING;
-		if (!on_path) {
-			position = search->forks[choice.depth].position;
-			fwalk_rewind_copy(&past,
-					  &search->forks[choice.depth].past);
-		}
-		on_path = take(search, &choice, &position, &past) &&
-			  arrive(search, &position, &past);
-	}
-	search->incomplete |= search->budget <= 0;
+	search->guessed_within = 0;
+	search->guess_count = 0;
+	search->lacks_guesses = false;
+	follow_map(search);
+	if (search->ambiguous && search->budget >= 0)
+		weigh_evidence(search, memory, regs);
 }

@@ -1,0 +1,178 @@
+/* Gathers, for each instruction, how control can come to it and leave it. */
+#include "draft.h"
+
+static uint32_t place_of(const struct draft *draft, uint64_t address)
+{
+	uint64_t offset = address - draft->code->address;
+
+	return offset % 2 == 0 && offset / 2 < draft->spot_count ?
+		       (uint32_t)(offset / 2) :
+		       NO_PLACE;
+}
+
+static void begin_block(struct spot *spot, unsigned int flags)
+{
+	spot->flags |= (uint16_t)flags;
+	spot->is_instruction = spot->is_first = true;
+}
+
+static void end_block(struct spot *spot, unsigned int flags)
+{
+	spot->flags |= (uint16_t)flags;
+	spot->is_last = spot->goes_on = true;
+}
+
+static void add_jump(struct draft *draft, enum way way, uint32_t from,
+		     uint32_t to)
+{
+	end_block(&draft->spots[from], 0);
+	begin_block(&draft->spots[to], 0);
+	draft->spots[to].is_target = true;
+	draft_note(draft, way, from, to);
+}
+
+static void add_call(struct draft *draft, uint32_t from, uint32_t callee)
+{
+	end_block(&draft->spots[from], BLOCK_CALLS);
+	if (callee != NO_PLACE)
+		begin_block(&draft->spots[callee], BLOCK_ENTRY);
+	draft_note(draft, WAY_CALL, from, callee);
+}
+
+/* Where code is decoded in two ways, two instructions may fall to one place. */
+static void add_fall(struct draft *draft, uint32_t from, uint32_t to)
+{
+	struct spot *spot = &draft->spots[to];
+
+	if (spot->fall && spot->fall != to - from) {
+		add_jump(draft, WAY_JUMP, from, to);
+		return;
+	}
+	spot->fall = (uint8_t)(to - from);
+	spot->is_instruction = draft->spots[from].goes_on = true;
+}
+
+static void observe(void *context, enum way way, uint64_t at_address,
+		    uint64_t from_address, uint64_t other)
+{
+	struct draft *draft = context;
+	uint32_t at = place_of(draft, at_address);
+	uint32_t from = place_of(draft, from_address);
+
+	/* The last call may return to the end of the code. */
+	if (from == NO_PLACE || (at == NO_PLACE && way != WAY_CALL))
+		return;
+	draft->spots[from].is_instruction = true;
+	switch (way) {
+	case WAY_FALL:
+		add_fall(draft, from, at);
+		break;
+	case WAY_JUMP:
+	case WAY_TAIL:
+		add_jump(draft, way, from, at);
+		break;
+	case WAY_CALL:
+		add_call(draft, from, place_of(draft, other));
+		break;
+	case WAY_RETURN:
+		end_block(&draft->spots[from], BLOCK_RETURNS);
+		break;
+	case WAY_TAIL_TO:
+		if (other == NOWHERE)
+			end_block(&draft->spots[from], BLOCK_POINTER_TAIL);
+		break;
+	case WAY_WILD_JUMP:
+		end_block(&draft->spots[from], BLOCK_WILD_JUMP);
+		break;
+	case WAY_WILD_TARGET:
+		begin_block(&draft->spots[at], BLOCK_WILD_TARGET);
+		break;
+	case WAY_SP:
+		draft_note(draft, way, from, (uint32_t)other);
+		break;
+	case WAY_TAKEN:
+		draft->spots[at].flags |= BLOCK_TAKEN;
+		break;
+	default:
+		break;
+	}
+}
+
+/* A shared library's exported symbols and relocations are among this data. */
+static void find_pointers(struct draft *draft, const struct fwalk_region *data)
+{
+	uint64_t word;
+
+	for (uint64_t at = data->address + -data->address % 8;
+	     region_read(data, at, 8, &word); at += 8) {
+		if (place_of(draft, word) != NO_PLACE)
+			draft->spots[place_of(draft, word)].flags |=
+				BLOCK_TAKEN;
+	}
+}
+
+/* Ordinary code saves and restores sp in its own frame, if at all. */
+static bool moves_context(const struct insn *insn)
+{
+	return (insn->op == OP_STORE || insn->op == OP_LOAD) &&
+	       insn_moves(insn, ISA_SP) && insn->a != ISA_SP &&
+	       insn->a != ISA_FP;
+}
+
+/* Adds what the survey leaves unsaid of an instruction. */
+static void complete(struct draft *draft, const struct survey *survey,
+		     uint32_t place)
+{
+	struct spot *spot = &draft->spots[place];
+	struct insn insn;
+	uint32_t next;
+	bool resumes;
+
+	draft_decode(draft, &insn, place);
+	next = place + insn.length / 2u;
+	resumes = next < survey->halfwords && survey->cells[next].rank &&
+		  !(survey->cells[next].marks & MARK_BOUNDARY);
+	if (spot->flags & BLOCK_CALLS && resumes)
+		begin_block(&draft->spots[next], BLOCK_AFTER_CALL);
+	else if (insn.flow == FLOW_SYSTEM && resumes)
+		add_fall(draft, place, next);
+	/* Code that we lose track of may do whatever a pointer's target may. */
+	else if (!spot->goes_on && insn.flow != FLOW_SYSTEM &&
+		 insn.flow != FLOW_INVALID)
+		end_block(spot, BLOCK_POINTER_TAIL);
+	if (moves_context(&insn))
+		spot->flags |= FUNCTION_SWITCHES;
+	/* A label whose address is taken may be a computed goto's target. */
+	if (spot->flags & BLOCK_TAKEN)
+		begin_block(spot, BLOCK_WILD_TARGET);
+}
+
+void fwalk_draft_spots(struct draft *draft, struct survey *survey)
+{
+	draft->spot_count = (uint32_t)survey->halfwords;
+	draft->spots = space_result(draft->space,
+				    draft->spot_count * sizeof(struct spot));
+	if (!draft->spots) {
+		draft->lacks_room = true;
+		return;
+	}
+	for (uint32_t i = 0; i < draft->spot_count; i++)
+		draft->spots[i] = (struct spot){ .block = NO_BLOCK };
+	draft->notes = space_next(draft->space);
+
+	survey->observe = observe;
+	survey->observer_context = draft;
+	fwalk_survey_run(survey, FWALK_CODE_AND_CFI);
+	if (survey->error)
+		return;
+	find_pointers(draft, &survey->program->rodata);
+	find_pointers(draft, &survey->program->data);
+	begin_block(&draft->spots[0],
+		    0); /* so that a lookup always finds one */
+	for (uint32_t i = 0; i < survey->halfwords; i++) {
+		if (survey->cells[i].marks & MARK_TRIED)
+			begin_block(&draft->spots[i], BLOCK_ENTRY);
+		if (draft->spots[i].is_instruction)
+			complete(draft, survey, i);
+	}
+}
