@@ -2,14 +2,17 @@
 #include "boot/modes.h"
 #include "lib/base/bytes.h"
 #include "lib/base/report.h"
+#include "lib/sample/policy.h"
 #include "lib/sample/record.h"
 #include "lib/sample/skid.h"
 #include "lib/sample/trace.h"
 
 static uint64_t sample_kernel, packed;
+static uint64_t skid_budget = POLICY_USUAL_BUDGET;
 
 BOOT_KEY(kernel_key, "kernel", .number = &sample_kernel, 0, 1);
 BOOT_KEY(packed_key, "packed", .number = &packed, 0, 1);
+BOOT_KEY(budget_key, "skid-budget", .number = &skid_budget, 0, UINT32_MAX);
 
 static const char *only_walker(const struct options *options)
 {
@@ -27,6 +30,7 @@ static void record(struct task *task, const struct options *options)
 		.period = options->period,
 		.skid = options->skid_count ? options->skids : NULL,
 		.policy = options->skid_policy,
+		.budget = skid_budget,
 		.seed = options->seed,
 		.packed = packed,
 		.kernel = sample_kernel,
@@ -62,6 +66,7 @@ static void skid(struct task *task, const struct options *options)
 		.max_stack = options->max_stack,
 		.ranges = chosen ? options->skids : usual,
 		.range_count = chosen ? options->skid_count : COUNT_OF(usual),
+		.budget = skid_budget,
 		.seed = options->seed,
 	};
 

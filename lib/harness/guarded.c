@@ -17,8 +17,7 @@ struct guarded_copies {
 	struct fwalk_target target;
 	struct fwalk_regs regs;
 	struct fwalk_chain chain;
-	uint64_t margin[MARGIN]; /* its last word is a canary */
-	uint64_t entry[];
+	uint64_t words[]; /* a margin that ends in a canary, then the entries */
 };
 
 /* The walks of one step. They go from the last walker, usually the user's. */
@@ -38,10 +37,18 @@ void guarded_open(struct guarded *one, const char *name, struct task *task,
 		one->walk.chain = walker_new_chain(max_stack);
 		return;
 	}
-	one->copies = guard_take_fenced(sizeof(*one->copies) +
-					max_stack * sizeof(uint64_t));
-	one->walk.chain =
-		(struct fwalk_chain){ one->copies->entry, max_stack, 0 };
+	one->copies = guard_take_fenced(
+		sizeof(*one->copies) + (MARGIN + max_stack) * sizeof(uint64_t));
+	one->walk.chain = (struct fwalk_chain){ one->copies->words + MARGIN,
+						max_stack, 0 };
+}
+
+void guarded_set_capacity(struct guarded *one, size_t capacity)
+{
+	struct fwalk_chain *chain = &one->walk.chain;
+
+	chain->entry = chain->entry + chain->capacity - capacity;
+	chain->capacity = capacity;
 }
 
 uint64_t guarded_patience(size_t max_stack)
@@ -67,11 +74,11 @@ static const char *walk_on_copies(struct guarded *one,
 	copies->target = one->walker.target;
 	copies->regs = *regs;
 	copies->chain = *chain;
-	copies->margin[MARGIN - 1] = CANARY;
+	chain->entry[-1] = CANARY;
 	one->walk.stop = one->walker.walk(&copies->target, &copies->regs,
 					  &copies->chain);
 	chain->count = copies->chain.count;
-	if (copies->margin[MARGIN - 1] != CANARY)
+	if (chain->entry[-1] != CANARY)
 		return "it wrote before the start of its chain";
 	if (copies->chain.entry != chain->entry ||
 	    copies->chain.capacity != chain->capacity)
@@ -129,7 +136,7 @@ bool guarded_walk(struct guarded *first, size_t count, struct guard *guard,
 		if (one->copies &&
 		    guard_hit_fence(
 			    &failure,
-			    &one->copies->entry[one->walk.chain.capacity]))
+			    &one->walk.chain.entry[one->walk.chain.capacity]))
 			failure.cause = "it ran past the end of its chain";
 		if (failure.hung && round.left != warned) {
 			warned = round.left;

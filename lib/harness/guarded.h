@@ -16,6 +16,9 @@ struct guarded {
 void guarded_open(struct guarded *one, const char *name, struct task *task,
 		  size_t max_stack);
 
+/* For the walks to come; at most `max_stack`. The chain still ends at its fence. */
+void guarded_set_capacity(struct guarded *one, size_t capacity);
+
 /* The patience that a guard needs for guarded_walk(). */
 uint64_t guarded_patience(size_t max_stack);
 

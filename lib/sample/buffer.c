@@ -8,6 +8,7 @@
 #include "drivers/meter.h"
 #include "lib/base/pool.h"
 #include "lib/log/log_writer.h"
+#include "lib/sample/sample_walker.h"
 
 #define BUFFER_SIZE (64u << 10)
 
@@ -43,7 +44,7 @@ static void put_flags(const struct buffer_slot *slot)
 {
 	log_put_number("exact_address", slot->sample.exact_address);
 	log_put_number("claimed", slot->sample.claimed);
-	log_put_word("stop", fwalk_stop_name(slot->sample.stop));
+	log_put_word("stop", sample_stop_name(slot->sample.stop));
 	if (slot->kernel_stop != BUFFER_IN_USER)
 		log_put_word("kernel_stop", fwalk_stop_name(slot->kernel_stop));
 }

@@ -5,6 +5,7 @@
 #include "lib/base/pool.h"
 #include "lib/log/log_writer.h"
 #include "lib/harness/tables.h"
+#include "lib/sample/sample_walker.h"
 
 static void build_table(struct fwalk_target *target,
 			const struct walker_kind *kind)
@@ -66,11 +67,12 @@ void kernel_open(struct walker *walker, const char *name,
 
 /* Adds a marker and then a part to `whole`, within what is left of max-stack. */
 static enum fwalk_stop add_part(struct fwalk_chain *whole, size_t *room,
-				uint64_t marker, const struct walker *walker,
+				uint64_t marker,
+				const struct fwalk_sampler *sampler,
 				const struct fwalk_regs *regs)
 {
 	struct fwalk_chain part = { whole->entry + whole->count + 1, *room, 0 };
-	enum fwalk_stop stop = walker->walk(&walker->target, regs, &part);
+	enum fwalk_stop stop = sample_walk(sampler, regs, &part);
 
 	whole->entry[whole->count] = marker;
 	whole->count += 1 + part.count;
@@ -79,15 +81,18 @@ static enum fwalk_stop add_part(struct fwalk_chain *whole, size_t *room,
 }
 
 void kernel_sample(struct buffer_slot *slot, const struct task *task,
-		   const struct walker *supervisor, const struct walker *user)
+		   const struct walker *supervisor,
+		   const struct fwalk_sampler *user)
 {
 	const struct fwalk_regs *regs = &task->kernel->context.regs;
 	struct fwalk_sample *sample = &slot->sample;
+	const struct fwalk_sampler kernel = { .walk = supervisor->walk,
+					      .target = &supervisor->target };
 	size_t room = sample->chain.capacity;
 
 	sample->chain.count = 0;
 	slot->kernel_stop = add_part(&sample->chain, &room, BUFFER_MARK_KERNEL,
-				     supervisor, regs);
+				     &kernel, regs);
 	sample->stop = add_part(&sample->chain, &room, BUFFER_MARK_USER, user,
 				&task->context.regs);
 	sample->address = regs->pc;

@@ -14,7 +14,8 @@ void kernel_open(struct walker *walker, const char *name,
 
 /* Fills `slot` in, for a task that is in a call. */
 void kernel_sample(struct buffer_slot *slot, const struct task *task,
-		   const struct walker *supervisor, const struct walker *user);
+		   const struct walker *supervisor,
+		   const struct fwalk_sampler *user);
 
 /* In ISA/: what Linux uses beside its user walker of that name, or NULL. */
 fwalk_walker *kernel_linux_walker(const char *name);

@@ -5,6 +5,10 @@
 #include "lib/base/report.h"
 #include "lib/harness/tables.h"
 
+/* The usual budget, in instructions, grows with the bound on the skid. */
+#define BUDGET_PER_STEP 2500
+#define LEAST_STEPS 8
+
 const struct policy policies[POLICY_COUNT] = {
 	{ "mixed", fwalk_skid_mixed, false },
 	{ "interrupt", fwalk_skid_interrupt, false },
@@ -19,15 +23,19 @@ const struct policy *policy_find(const char *name)
 	report_fatal(REPORT_USAGE, "there is no skid policy named %s", name);
 }
 
-void policy_prepare(struct fwalk_sampler *sampler, const struct policy *policy,
-		    const struct walker *walker, const struct task *task,
+void policy_prepare(struct sample_walker *walker, const struct policy *policy,
 		    size_t max_stack)
 {
-	sampler->walk = walker->walk;
-	sampler->target = &walker->target;
-	if (policy->needs_map) {
-		sampler->map = tables_flow_map(&task->program);
-		sampler->scratch =
-			pool_take(fwalk_skid_scratch_size(max_stack));
-	}
+	if (!policy->needs_map)
+		return;
+	walker->sampler.map = tables_flow_map(&walker->task->program);
+	walker->sampler.scratch = pool_take(fwalk_skid_scratch_size(max_stack));
+}
+
+uint32_t policy_budget(uint64_t wanted, struct skid_range range)
+{
+	uint32_t steps = range.most > LEAST_STEPS ? range.most : LEAST_STEPS;
+
+	return wanted == POLICY_USUAL_BUDGET ? BUDGET_PER_STEP * steps :
+					       (uint32_t)wanted;
 }

@@ -24,10 +24,9 @@ struct window {
 
 /* What is kept for each task. As in perf, each has a count of its own. */
 struct subject {
-	struct walker walker;
 	uint64_t latched;
+	struct sample_walker walker;
 
-	struct fwalk_sampler sampler;
 	/* In the order of their interrupts, the earliest last. */
 	struct window windows[SKID_WINDOWS];
 	size_t open;
@@ -40,6 +39,7 @@ struct recorder {
 	struct buffer buffer;
 	struct walker supervisor;
 	uint64_t invalid;
+	uint64_t over_budget;
 	uint64_t in_kernel;
 	struct subject subjects[];
 };
@@ -48,7 +48,7 @@ static void sample_call(struct recorder *recorder, struct buffer_slot *slot,
 			const struct task *task)
 {
 	kernel_sample(slot, task, &recorder->supervisor,
-		      &recorder->subjects[task->number].walker);
+		      &recorder->subjects[task->number].walker.sampler);
 	recorder->in_kernel++;
 }
 
@@ -56,7 +56,7 @@ static void sample_call(struct recorder *recorder, struct buffer_slot *slot,
 static void sample_plainly(struct recorder *recorder, struct task *task)
 {
 	struct subject *subject = &recorder->subjects[task->number];
-	const struct walker *walker = &subject->walker;
+	const struct fwalk_sampler *sampler = &subject->walker.sampler;
 
 	while (task_advance(task, (subject->latched + 1) * recorder->period)) {
 		struct buffer_slot *slot = buffer_reserve(
@@ -68,9 +68,8 @@ static void sample_plainly(struct recorder *recorder, struct task *task)
 			sample_call(recorder, slot, task);
 		} else {
 			sample->address = task->context.regs.pc;
-			sample->stop = walker->walk(&walker->target,
-						    &task->context.regs,
-						    &sample->chain);
+			sample->stop = sample_walk(sampler, &task->context.regs,
+						   &sample->chain);
 			sample->claimed = sample->stop == FWALK_STOP_END;
 		}
 		buffer_commit(&recorder->buffer);
@@ -114,8 +113,9 @@ static void close_window(struct recorder *recorder, const struct task *task)
 		sample_call(recorder, slot, task);
 		slot->sample.exact_address = slot->sample.claimed = false;
 	} else {
-		recorder->policy->apply(&subject->sampler, &latch,
+		recorder->policy->apply(&subject->walker.sampler, &latch,
 					&task->context.regs, &slot->sample);
+		recorder->over_budget += slot->sample.over_budget;
 	}
 	buffer_commit(&recorder->buffer);
 }
@@ -142,7 +142,7 @@ static void sample_with_skid(struct recorder *recorder, struct task *task)
 static void log_settings(const struct recorder *recorder)
 {
 	log_begin("sampling");
-	log_put_word("walker", recorder->subjects[0].walker.name);
+	log_put_word("walker", recorder->config->walker);
 	log_put_number("period", recorder->period);
 	log_put_number("max_stack", recorder->config->max_stack);
 	log_put_number("kernel", recorder->config->kernel);
@@ -163,7 +163,7 @@ static void log_totals(const struct recorder *recorder, struct task *first,
 		overhead -= task_time(task) + task->served;
 	}
 	log_begin("record");
-	log_put_word("walker", recorder->subjects[0].walker.name);
+	log_put_word("walker", recorder->config->walker);
 	log_put_number("period", recorder->period);
 	log_put_number("samples", samples);
 	log_put_number("lost", latched - open - samples);
@@ -173,6 +173,12 @@ static void log_totals(const struct recorder *recorder, struct task *first,
 		log_put_word("policy", recorder->policy->name);
 		log_put_number("seed", recorder->config->seed);
 		log_put_number("invalid", recorder->invalid);
+		if (recorder->policy->needs_map) {
+			log_put_number(
+				"budget",
+				recorder->subjects[0].walker.sampler.budget);
+			log_put_number("over_budget", recorder->over_budget);
+		}
 	}
 	if (recorder->config->kernel) {
 		log_put_number("kernel_samples", recorder->in_kernel);
@@ -206,11 +212,14 @@ static struct recorder *new_recorder(struct task *first,
 		struct subject *subject = &recorder->subjects[task->number];
 
 		task->kernel = kernel;
-		walker_open(&subject->walker, config->walker, task);
-		if (config->skid)
-			policy_prepare(&subject->sampler, recorder->policy,
-				       &subject->walker, task,
-				       config->max_stack);
+		sample_walker_open(&subject->walker, config->walker, task,
+				   config->max_stack);
+		if (!config->skid)
+			continue;
+		policy_prepare(&subject->walker, recorder->policy,
+			       config->max_stack);
+		subject->walker.sampler.budget =
+			policy_budget(config->budget, *config->skid);
 	}
 	if (kernel)
 		kernel_open(&recorder->supervisor, config->walker, kernel);
@@ -235,4 +244,6 @@ void record_run(struct task *first, const struct record_config *config)
 	}
 	buffer_drain(&recorder->buffer);
 	log_totals(recorder, first, meter_since(start));
+	task_each(task, first)
+		sample_walker_log(&recorder->subjects[task->number].walker);
 }

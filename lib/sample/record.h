@@ -11,6 +11,7 @@ struct record_config {
 	uint64_t period; /* 0 for the default */
 	const struct skid_range *skid; /* NULL for none */
 	const char *policy;
+	uint64_t budget; /* see policy_budget() */
 	uint64_t seed;
 	bool packed;
 	bool kernel; /* system calls are sampled too */

@@ -33,8 +33,7 @@ struct moment {
 struct skid_task {
 	const struct skid_config *config;
 	struct stepper stepper;
-	struct walker walker;
-	struct fwalk_sampler sampler;
+	struct sample_walker walker;
 	struct fwalk_sample sample;
 	struct moment moments[SKID_WINDOWS];
 	struct skid_score (*scores)[POLICY_COUNT];
@@ -92,7 +91,7 @@ static void interrupt(struct skid_task *one, size_t range, uint32_t distance)
 			continue;
 		}
 		start = cpu_meter();
-		policies[i].apply(&one->sampler, &latch,
+		policies[i].apply(&one->walker.sampler, &latch,
 				  &one->stepper.task->context.regs,
 				  &one->sample);
 		skid_score_add(score, &window, &one->sample,
@@ -105,6 +104,7 @@ static void close_windows(struct skid_task *one, size_t range)
 	struct skid_range skid = one->config->ranges[range];
 	uint64_t step = one->stepper.step;
 
+	one->walker.sampler.budget = policy_budget(one->config->budget, skid);
 	for (uint32_t distance = skid.least;
 	     distance <= skid.most && distance <= step; distance++)
 		if (moment_at(one, step - distance)->distance[range] ==
@@ -118,10 +118,10 @@ static struct skid_task *new_skid_task(struct task *task,
 	struct skid_task *one = pool_take_zeroed(sizeof(*one));
 
 	one->config = config;
-	walker_open(&one->walker, config->walker, task);
+	sample_walker_open(&one->walker, config->walker, task,
+			   config->max_stack);
 	for (size_t i = 0; i < POLICY_COUNT; i++)
-		policy_prepare(&one->sampler, &policies[i], &one->walker, task,
-			       config->max_stack);
+		policy_prepare(&one->walker, &policies[i], config->max_stack);
 	one->sample.chain = walker_new_chain(config->max_stack);
 	for (size_t i = 0; i < SKID_WINDOWS; i++)
 		one->moments[i].truth = pool_take(
@@ -153,5 +153,9 @@ void skid_run(struct task *first, const struct skid_config *config)
 	for (size_t range = 0; range < config->range_count; range++)
 		for (size_t i = 0; i < POLICY_COUNT; i++)
 			skid_score_log(&scores[range][i], config->ranges[range],
-				       policies[i].name);
+				       &policies[i],
+				       policy_budget(config->budget,
+						     config->ranges[range]));
+	task_each(task, first)
+		sample_walker_log(&all[task->number]->walker);
 }

@@ -10,6 +10,7 @@ struct skid_config {
 	size_t max_stack;
 	const struct skid_range *ranges;
 	size_t range_count;
+	uint64_t budget; /* see policy_budget() */
 	uint64_t seed;
 };
 

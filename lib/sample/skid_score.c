@@ -51,11 +51,15 @@ static enum verdict judge_callers(const struct fwalk_chain *chain,
 void skid_score_add(struct skid_score *score, const struct skid_window *window,
 		    const struct fwalk_sample *sample, uint64_t cost)
 {
-	enum verdict verdict = judge_callers(&sample->chain, &window->at_latch);
+	enum verdict verdict =
+		sample->stop == SAMPLE_CRASHED ?
+			VERDICT_CRASHED :
+			judge_callers(&sample->chain, &window->at_latch);
 
 	score->samples++;
 	score->verdicts[verdict]++;
 	score->claimed += sample->claimed;
+	score->over_budget += sample->over_budget;
 	score->invalid += !window->valid;
 	score->at_interrupt +=
 		verdict_of(&sample->chain, &window->at_interrupt) ==
@@ -63,7 +67,7 @@ void skid_score_add(struct skid_score *score, const struct skid_window *window,
 	score->cost += cost;
 	if (cost > score->max_cost)
 		score->max_cost = cost;
-	if (verdict == VERDICT_EXACT)
+	if (verdict == VERDICT_EXACT || verdict == VERDICT_CRASHED)
 		return;
 	keep_first(&score->examples[verdict], window, sample);
 	if (sample->claimed) {
@@ -96,16 +100,20 @@ static void log_example(const struct skid_example *example, const char *kind)
 }
 
 void skid_score_log(const struct skid_score *score, struct skid_range range,
-		    const char *policy)
+		    const struct policy *policy, uint32_t budget)
 {
-	begin("skid", range, policy);
+	begin("skid", range, policy->name);
 	log_put_number("samples", score->samples);
-	verdict_log_counts(score->verdicts, VERDICT_EXACT, VERDICT_WRONG);
+	verdict_log_counts(score->verdicts, VERDICT_EXACT, VERDICT_CRASHED);
 	log_put_number("claimed", score->claimed);
 	log_put_number("silent", score->silent);
 	log_put_number("invalid", score->invalid);
 	log_put_number("at_interrupt", score->at_interrupt);
 	log_put_number("unjudged", score->unjudged);
+	if (policy->needs_map) {
+		log_put_number("budget", budget);
+		log_put_number("over_budget", score->over_budget);
+	}
 	if (meter.exact) {
 		log_put_number("cost_mean",
 			       score->samples ? score->cost / score->samples :
@@ -117,7 +125,7 @@ void skid_score_log(const struct skid_score *score, struct skid_range range,
 	for (enum verdict kind = 0; kind <= SKID_SILENT; kind++) {
 		if (!score->examples[kind].found)
 			continue;
-		begin("example", range, policy);
+		begin("example", range, policy->name);
 		log_example(&score->examples[kind], kind == SKID_SILENT ?
 							    "silent" :
 							    verdict_name(kind));

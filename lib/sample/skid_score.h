@@ -2,7 +2,7 @@
 #ifndef SKID_SCORE_H
 #define SKID_SCORE_H
 
-#include "lib/sample/skid_model.h"
+#include "lib/sample/policy.h"
 #include "lib/judge/verdict.h"
 
 /* A window, as only the judge sees it. Both truths may be cut at max-stack. */
@@ -39,6 +39,7 @@ struct skid_score {
 	uint64_t invalid;
 	uint64_t at_interrupt;
 	uint64_t unjudged;
+	uint64_t over_budget;
 	uint64_t cost;
 	uint64_t max_cost;
 	struct skid_example examples[SKID_SILENT + 1];
@@ -49,6 +50,6 @@ void skid_score_add(struct skid_score *score, const struct skid_window *window,
 		    const struct fwalk_sample *sample, uint64_t cost);
 
 void skid_score_log(const struct skid_score *score, struct skid_range range,
-		    const char *policy);
+		    const struct policy *policy, uint32_t budget);
 
 #endif

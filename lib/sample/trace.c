@@ -1,19 +1,20 @@
 #include "lib/sample/trace.h"
 
 #include "lib/base/bytes.h"
+#include "lib/base/pool.h"
 #include "lib/log/log_writer.h"
-#include "lib/harness/walker.h"
+#include "lib/sample/sample_walker.h"
 #include "lib/linux/syscall.h"
 
 /* The walk comes first: serving the call may change the registers and stack. */
-static void trace_call(struct task *task, const struct walker *walker,
+static void trace_call(struct task *task, const struct sample_walker *walker,
 		       struct fwalk_chain *chain)
 {
 	const struct task_call *call = &task->call;
 	uint64_t step = task->steps - 1;
 	enum fwalk_stop stop;
 
-	stop = walker->walk(&walker->target, &task->context.regs, chain);
+	stop = sample_walk(&walker->sampler, &task->context.regs, chain);
 	task_finish_call(task);
 
 	log_begin("syscall");
@@ -26,7 +27,7 @@ static void trace_call(struct task *task, const struct walker *walker,
 	if (syscall_returns(call->kind))
 		log_put_address("result", (uint64_t)call->result);
 	log_put_number("claimed", stop == FWALK_STOP_END);
-	log_put_word("stop", fwalk_stop_name(stop));
+	log_put_word("stop", sample_stop_name(stop));
 	log_put_list("chain", chain->entry, chain->count);
 	log_end();
 }
@@ -34,11 +35,13 @@ static void trace_call(struct task *task, const struct walker *walker,
 void trace_run(struct task *first, const char *walker, size_t max_stack)
 {
 	struct fwalk_chain chain = walker_new_chain(max_stack);
-	struct walker walkers[TASK_MAX];
+	struct sample_walker *walkers =
+		pool_take(task_count(first) * sizeof(*walkers));
 	uint64_t calls = 0;
 
 	task_each(task, first) {
-		walker_open(&walkers[task->number], walker, task);
+		sample_walker_open(&walkers[task->number], walker, task,
+				   max_stack);
 		task->stops_at_calls = true;
 	}
 	task_start(first, SOURCE_MAX_DISTANCE);
@@ -53,4 +56,6 @@ void trace_run(struct task *first, const char *walker, size_t max_stack)
 	log_put_word("walker", walker);
 	log_put_number("calls", calls);
 	log_end();
+	task_each(task, first)
+		sample_walker_log(&walkers[task->number]);
 }
