@@ -1,7 +1,7 @@
 /* framewalk build */
 #include "program/compile.h"
 #include "program/program.h"
-#include "base/result.h"
+#include "base/emit.h"
 
 static int build(const struct options *options)
 {

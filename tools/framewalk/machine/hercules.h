@@ -2,7 +2,7 @@
 #ifndef HERCULES_H
 #define HERCULES_H
 
-#include "machine/qemu.h"
+#include "machine/machine.h"
 
 /* Its stdin takes commands: one that boots, and one that asks for a stop. */
 #define HERCULES_BOOT "ipl ./firmware.ins\n"

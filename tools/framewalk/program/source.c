@@ -5,7 +5,7 @@
 
 #include "base/intern.h"
 #include "commands/explain/model.h"
-#include "commands/explain/phrase.h"
+#include "base/phrase.h"
 #include "base/process.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "base/result.h"
+#include "base/emit.h"
 #include "program/symbols.h"
 
 #define REGISTERS_A_LINE 3

@@ -6,8 +6,8 @@
 #ifndef SESSION_H
 #define SESSION_H
 
-#include "program/annotate.h"
-#include "machine/qemu.h"
+#include "program/disassembly.h"
+#include "machine/machine.h"
 
 /* One boot on one ISA, or one task's share of it. */
 struct run {

@@ -4,7 +4,7 @@
 
 #include "program/isa.h"
 #include "base/options.h"
-#include "base/result.h"
+#include "base/emit.h"
 
 /* The names under "per_frame". It ends with NULL. */
 extern const char *const bench_walkers[];

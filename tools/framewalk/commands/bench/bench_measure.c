@@ -6,7 +6,7 @@
 #include "descent.h"
 #include "base/file.h"
 #include "base/process.h"
-#include "machine/qemu.h"
+#include "machine/machine.h"
 
 /* The task is spinning well before the first sample, and until the last. */
 #define PERIOD 50000

@@ -8,7 +8,7 @@
 #include <string.h>
 
 #include "program/program.h"
-#include "machine/qemu.h"
+#include "machine/machine.h"
 
 #define PATTERN_CHARACTERS \
 	"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_/*?,"

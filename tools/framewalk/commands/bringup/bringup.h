@@ -4,7 +4,7 @@
 
 #include "program/isa.h"
 #include "base/options.h"
-#include "base/result.h"
+#include "base/emit.h"
 
 struct words bringup_boot_arguments(const struct options *options);
 

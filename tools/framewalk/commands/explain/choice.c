@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "report/report.h"
-#include "commands/explain/share.h"
+#include "commands/explain/explain.h"
 
 /* The most steps of a range: if its end is left open, and if it is given. */
 #define OPEN_RANGE 10000

@@ -4,7 +4,7 @@
 #include "commands/explain/flags.h"
 #include "walker/own_walker.h"
 #include "commands/explain/page.h"
-#include "commands/explain/share.h"
+#include "commands/explain/explain.h"
 #include "commands/explain/show.h"
 
 static void check_options(const struct options *options)

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "program/annotate.h"
+#include "program/disassembly.h"
 
 #define SHORTEST_INSTRUCTION 2
 

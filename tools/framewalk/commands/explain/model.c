@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "commands/explain/listing.h"
-#include "commands/explain/phrase.h"
+#include "base/phrase.h"
 #include "commands/explain/state.h"
 
 void model_open(struct model *model, const struct program *program,

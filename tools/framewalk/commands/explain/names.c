@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "commands/explain/phrase.h"
+#include "base/phrase.h"
 #include "commands/explain/state.h"
 #include "commands/explain/types.h"
 

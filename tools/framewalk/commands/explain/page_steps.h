@@ -4,7 +4,7 @@
 
 #include "base/intern.h"
 #include "commands/explain/model.h"
-#include "base/result.h"
+#include "base/emit.h"
 
 /* What the ISAs share. Start with it zeroed. */
 struct page_pool {

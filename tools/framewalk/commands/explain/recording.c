@@ -5,7 +5,7 @@
 
 #include "log_format.h"
 
-#include "commands/explain/phrase.h"
+#include "base/phrase.h"
 
 enum change_kind {
 	CHANGE_REGISTERS,

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "commands/explain/phrase.h"
+#include "base/phrase.h"
 
 const char *show_frame_title(const struct model_frame *frame)
 {

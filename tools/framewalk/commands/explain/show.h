@@ -3,7 +3,7 @@
 #define SHOW_H
 
 #include "commands/explain/model.h"
-#include "base/result.h"
+#include "base/emit.h"
 
 /* Without `labels`, what each slot is for is left to the reader. */
 void show_text(const struct model *model, const struct model_step *step,

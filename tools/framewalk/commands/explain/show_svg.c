@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "commands/explain/phrase.h"
+#include "base/phrase.h"
 #include "commands/explain/show.h"
 
 #define CHARACTER 9 /* no wider than this, at the font's size */

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "commands/explain/phrase.h"
+#include "base/phrase.h"
 #include "report/report.h"
 #include "commands/explain/show.h"
 

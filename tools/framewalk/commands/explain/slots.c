@@ -2,7 +2,7 @@
  * Labels the stack's words from the firmware's notes of who wrote each, and as
  * what. names.c then adds what DWARF knows.
  */
-#include "commands/explain/phrase.h"
+#include "base/phrase.h"
 #include "commands/explain/state.h"
 
 #define RECORD_SIZE 16

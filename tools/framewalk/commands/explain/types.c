@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "base/intern.h"
-#include "commands/explain/phrase.h"
+#include "base/phrase.h"
 
 #define DEEPEST_TYPE 8
 

@@ -1,5 +1,5 @@
 /* Each walker's part of a step: its reads, labelled, and its chain. */
-#include "commands/explain/phrase.h"
+#include "base/phrase.h"
 #include "commands/explain/state.h"
 
 static const char *label_of_read(struct model_state *state, uint64_t address,

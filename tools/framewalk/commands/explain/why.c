@@ -6,7 +6,7 @@
  */
 #include <inttypes.h>
 
-#include "commands/explain/phrase.h"
+#include "base/phrase.h"
 #include "commands/explain/state.h"
 
 /* A link is followed by reading this near to it, on either ISA. */

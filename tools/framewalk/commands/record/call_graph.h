@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "base/result.h"
+#include "base/emit.h"
 #include "base/text.h"
 
 struct call_name {

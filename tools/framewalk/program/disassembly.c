@@ -1,4 +1,4 @@
-#include "program/annotate.h"
+#include "program/disassembly.h"
 
 #include <ctype.h>
 #include <inttypes.h>

@@ -1,4 +1,4 @@
-#include "commands/explain/phrase.h"
+#include "base/phrase.h"
 
 #include <stdarg.h>
 #include <stdio.h>

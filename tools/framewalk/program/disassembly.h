@@ -2,7 +2,7 @@
 #ifndef ANNOTATE_H
 #define ANNOTATE_H
 
-#include "base/result.h"
+#include "base/emit.h"
 #include "program/symbols.h"
 
 /* Sets "function", "offset", "file" and "line", as far as they are known. */

@@ -1,5 +1,5 @@
 /* How a frame, at this step, differs from the one that textbooks draw. */
-#include "commands/explain/phrase.h"
+#include "base/phrase.h"
 #include "commands/explain/state.h"
 
 const struct model_slot *oddity_return_slot(const struct model_step *step,

@@ -1,4 +1,4 @@
-#include "base/result.h"
+#include "base/emit.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
