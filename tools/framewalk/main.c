@@ -6,6 +6,7 @@
 #include "base/cleanup.h"
 #include "base/options.h"
 #include "base/process.h"
+#include "command_table.h"
 
 static void print_overview(FILE *stream)
 {
@@ -16,7 +17,7 @@ static void print_overview(FILE *stream)
 	      "\n"
 	      "Commands:\n",
 	      stream);
-	for (size_t i = 0; i < COMMAND_COUNT; i++)
+	for (size_t i = 0; command_table[i]; i++)
 		fprintf(stream, "  %-8s %s\n", command_table[i]->name,
 			command_table[i]->summary);
 	fputs("\n"
@@ -28,9 +29,14 @@ static void print_overview(FILE *stream)
 	      stream);
 }
 
+static struct common_options *options_for(const char *name)
+{
+	return options_new(command_table, command_find(command_table, name));
+}
+
 static int dispatch(int argc, char **argv)
 {
-	static struct options options;
+	struct common_options *options;
 
 	if (argc < 2) {
 		print_overview(stderr);
@@ -43,20 +49,21 @@ static int dispatch(int argc, char **argv)
 	if (text_equal(argv[1], "help") || text_equal(argv[1], "--help") ||
 	    text_equal(argv[1], "-h")) {
 		if (argc > 2)
-			options_print_help(command_find(argv[2]));
+			options_print_help(options_for(argv[2]));
 		else
 			print_overview(stdout);
 		return STATUS_DONE;
 	}
 
-	options_parse(&options, command_find(argv[1]), argv + 2);
-	if (options.help) {
-		options_print_help(options.command);
+	options = options_for(argv[1]);
+	options_parse(options, (const char *const *)argv + 2);
+	if (options->help) {
+		options_print_help(options);
 		return STATUS_DONE;
 	}
-	process_verbose = options.verbose;
+	process_verbose = options->verbose;
 	cleanup_start();
-	return options.command->run(&options);
+	return options->command->run(options);
 }
 
 int main(int argc, char **argv)

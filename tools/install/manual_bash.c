@@ -1,8 +1,9 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "manual.h"
 #include "base/options.h"
+#include "command_table.h"
+#include "manual.h"
 
 static const char *kind_of_value(const struct option_spec *spec)
 {
@@ -14,12 +15,10 @@ static const char *kind_of_value(const struct option_spec *spec)
 
 static void print_command(const struct command *command)
 {
+	option_specs specs = options_of(command_table, command);
 	struct words names = { 0 };
 
-	for (const struct option_spec *spec = option_table; spec->name;
-	     spec++) {
-		if (!(spec->commands & command->bit))
-			continue;
+	array_each(spec, &specs) {
 		words_add(&names, spec->name);
 		if (spec->value_name)
 			printf("\t'%s %s') echo %s %s ;;\n", command->name,
@@ -34,7 +33,7 @@ void manual_print_bash_table(void)
 	struct words names = { 0 };
 
 	puts("_framewalk_table() {\n\tlocal IFS=' '\n\n\tcase $* in");
-	for (size_t i = 0; i < COMMAND_COUNT; i++) {
+	for (size_t i = 0; command_table[i]; i++) {
 		words_add(&names, command_table[i]->name);
 		print_command(command_table[i]);
 	}

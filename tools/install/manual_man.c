@@ -1,7 +1,8 @@
 #include <stdio.h>
 
-#include "manual.h"
 #include "base/options.h"
+#include "command_table.h"
+#include "manual.h"
 
 static const char head[] =
 	".TH FRAMEWALK 1 \"\" \"framewalk " VERSION "\"\n"
@@ -57,9 +58,25 @@ static void print_text(const char *text)
 /* It is listed once, with its commands, if more than this many take it. */
 #define FEW_COMMANDS 3
 
+/* The commands that take this option, with this meaning. */
+static struct words commands_with(const struct option_spec *option)
+{
+	struct words names = { 0 };
+
+	for (size_t i = 0; command_table[i]; i++) {
+		option_specs specs =
+			options_of(command_table, command_table[i]);
+
+		array_each(spec, &specs)
+			if (text_equal(spec->help, option->help))
+				words_add(&names, command_table[i]->name);
+	}
+	return names;
+}
+
 static bool is_common(const struct option_spec *spec)
 {
-	return __builtin_popcount(spec->commands) > FEW_COMMANDS;
+	return commands_with(spec).count > FEW_COMMANDS;
 }
 
 static void print_option(const struct option_spec *spec)
@@ -71,6 +88,8 @@ static void print_option(const struct option_spec *spec)
 
 static void print_command(const struct command *command)
 {
+	option_specs specs = options_of(command_table, command);
+
 	puts(".SS");
 	print_text(text_format("framewalk %s [OPTION...] %s", command->name,
 			       command->operands));
@@ -78,32 +97,43 @@ static void print_command(const struct command *command)
 	puts(".PP\n.RS\n.EX");
 	print_text(command->example);
 	puts(".EE\n.RE");
-	for (const struct option_spec *spec = option_table; spec->name; spec++)
-		if (spec->commands & command->bit && !is_common(spec))
+	array_each(spec, &specs)
+		if (!is_common(spec))
 			print_option(spec);
 }
 
-static void print_common_option(const struct option_spec *spec)
+/* Prints those of the command's common options that are not yet `printed`. */
+static void print_common_options(const struct command *command,
+				 size_t command_count, struct words *printed)
 {
-	struct words takers = { 0 };
+	option_specs specs = options_of(command_table, command);
 
-	for (size_t i = 0; i < COMMAND_COUNT; i++)
-		if (spec->commands & command_table[i]->bit)
-			words_add(&takers, command_table[i]->name);
-	print_option(spec);
-	if (takers.count < COMMAND_COUNT)
-		printf(".br\n(%s)\n", words_join(&takers, ", "));
+	array_each(spec, &specs) {
+		struct words names = commands_with(spec);
+
+		if (!is_common(spec) || words_contain(printed, spec->help))
+			continue;
+		words_add(printed, spec->help);
+		print_option(spec);
+		if (names.count < command_count)
+			printf(".br\n(%s)\n", words_join(&names, ", "));
+	}
 }
 
 void manual_print_man_page(void)
 {
+	struct words printed = { 0 };
+	size_t count = 0;
+
 	fputs(head, stdout);
 	puts(".SH COMMANDS");
-	for (size_t i = 0; i < COMMAND_COUNT; i++)
-		print_command(command_table[i]);
+	while (command_table[count])
+		print_command(command_table[count++]);
 	puts(".SH COMMON OPTIONS");
-	for (const struct option_spec *spec = option_table; spec->name; spec++)
-		if (is_common(spec))
-			print_common_option(spec);
+	/* verify has the most of them, so it sets their order. */
+	print_common_options(command_find(command_table, "verify"), count,
+			     &printed);
+	for (size_t i = 0; i < count; i++)
+		print_common_options(command_table[i], count, &printed);
 	fputs(tail, stdout);
 }

@@ -75,6 +75,28 @@ size_t intern_text(struct intern *table, const char *text)
 	return intern_add(table, text, strlen(text));
 }
 
+uint64_t *intern_value(struct intern *table, const void *bytes, size_t size)
+{
+	size_t number = intern_add(table, bytes, size);
+
+	return &table->entry[number].value;
+}
+
+uint64_t *intern_text_value(struct intern *table, const char *text)
+{
+	return intern_value(table, text, strlen(text));
+}
+
+struct interned *intern_find(const struct intern *table, const void *bytes,
+			     size_t size)
+{
+	struct interned key = { (void *)bytes, size, intern_hash(bytes, size),
+				0 };
+	size_t found = table->count ? *find(table, &key) : 0;
+
+	return found ? &table->entry[found - 1] : NULL;
+}
+
 void intern_free(struct intern *table)
 {
 	for (size_t i = 0; i < table->count; i++)

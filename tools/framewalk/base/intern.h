@@ -23,9 +23,17 @@ struct intern {
 size_t intern_add(struct intern *table, const void *bytes, size_t size);
 size_t intern_text(struct intern *table, const char *text);
 
+/* The `value` of a key, which is added if need be. It may move. */
+uint64_t *intern_value(struct intern *table, const void *bytes, size_t size);
+uint64_t *intern_text_value(struct intern *table, const char *text);
+
+/* NULL if it has not been added. */
+struct interned *intern_find(const struct intern *table, const void *bytes,
+			     size_t size);
+
 void intern_free(struct intern *table);
 
-/* Tells contents apart, though not against an adversary. */
+/* Not a cryptographic hash. */
 uint64_t intern_hash(const void *bytes, size_t size);
 
 #endif

@@ -5,9 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "fwalk.h"
+#include "base/file.h"
 #include "base/options.h"
 #include "base/suggest.h"
+#include "fwalk.h"
 
 #define MAX_SECONDS 1e9
 
@@ -54,6 +55,20 @@ void option_texts(const struct option_spec *spec, const char *value,
 	words_add(member, value);
 }
 
+void option_input(const struct option_spec *spec, const char *value,
+		  void *member)
+{
+	option_text(spec, value, member);
+	file_protect(value);
+}
+
+void option_inputs(const struct option_spec *spec, const char *value,
+		   void *member)
+{
+	option_input(spec, value, &value);
+	words_add(member, value);
+}
+
 void option_choice(const struct option_spec *spec, const char *value,
 		   void *member)
 {
@@ -79,18 +94,6 @@ void option_list(const struct option_spec *spec, const char *value,
 				 option_text)(spec, strsep(&rest, ","), &word);
 		words_add_once(member, word);
 	}
-}
-
-/* A name has neither a dot nor a slash, and a file's path may have commas. */
-void option_walkers(const struct option_spec *spec, const char *value,
-		    void *member)
-{
-	struct options *options = (void *)((char *)member - spec->member);
-
-	if (!strpbrk(value, "./"))
-		option_list(spec, value, member);
-	else
-		words_add_once(&options->walker_files, value);
 }
 
 void option_number(const struct option_spec *spec, const char *value,

@@ -1,4 +1,4 @@
-/* Reads the command line against option_table, and prints that as help. */
+
 #include "base/options.h"
 
 #include <ctype.h>
@@ -10,6 +10,108 @@
 
 #define HELP_INDENT 22
 #define HELP_WIDTH 79
+
+/* The `member` of an option that is checked, but kept only in `given`. */
+#define NOT_STORED SIZE_MAX
+
+const struct command *command_find(const struct command *const *commands,
+				   const char *name)
+{
+	struct words names = { 0 };
+
+	for (; *commands; commands++) {
+		if (text_equal((*commands)->name, name))
+			return *commands;
+		words_add(&names, (*commands)->name);
+	}
+	message_fail(STATUS_BAD_INPUT,
+		     "'%s' is not a command; begin with one of: %s%s", name,
+		     words_join(&names, ", "), suggest(name, &names));
+}
+
+static void add_for_report(option_specs *specs,
+			   const struct command *const *commands)
+{
+	for (const struct command *const *each = commands; *each; each++) {
+		option_specs theirs = { 0 };
+
+		if ((*each)->has_log)
+			theirs = options_of(commands, *each);
+		array_each(spec, &theirs) {
+			spec->member = NOT_STORED;
+			if (spec->for_report)
+				*array_add(specs) = *spec;
+		}
+	}
+}
+
+static void expand(option_specs *specs, const struct command *const *commands,
+		   const struct option_spec *row, size_t offset)
+{
+	for (; row->name || row->group || row->all_for_report; row++) {
+		struct option_spec spec = *row;
+
+		spec.member += offset;
+		if (row->all_for_report)
+			add_for_report(specs, commands);
+		else if (row->group)
+			expand(specs, commands, row->group, spec.member);
+		else
+			*array_add(specs) = spec;
+	}
+}
+
+option_specs options_of(const struct command *const *commands,
+			const struct command *command)
+{
+	option_specs specs = { 0 };
+
+	expand(&specs, commands, command->options, 0);
+	return specs;
+}
+
+struct common_options *options_new(const struct command *const *commands,
+				   const struct command *command)
+{
+	struct common_options *options = zeroed(1, command->options_size);
+
+	options->commands = commands;
+	options->command = command;
+	return options;
+}
+
+const struct option_spec *options_find(const struct common_options *options,
+				       const char *name)
+{
+	option_specs specs = options_of(options->commands, options->command);
+
+	array_each(spec, &specs)
+		if (text_equal(spec->name, name))
+			return spec;
+	return NULL;
+}
+
+void options_set(struct common_options *options, const struct option_spec *spec,
+		 const char *value)
+{
+	spec->parse(spec, value,
+		    spec->member == NOT_STORED ?
+			    zeroed(1, sizeof(struct words)) :
+			    (char *)options + spec->member);
+	*array_add(&options->given) =
+		(struct given_option){ spec->name, value ?: "" };
+}
+
+const char *options_given(const struct common_options *options,
+			  const char *name)
+{
+	const char *value = NULL;
+
+	array_each(given, &options->given)
+		if (text_equal(given->name, name))
+			value = given->value;
+	return value;
+}
 
 /* "--name=value" and "-Ovalue" hold their value; otherwise *value is NULL. */
 static bool matches(const struct option_spec *spec, const char *argument,
@@ -28,49 +130,55 @@ static bool matches(const struct option_spec *spec, const char *argument,
 	return !*rest || *rest == '=';
 }
 
-static const struct option_spec *find(const struct command *command,
-				      const char *argument, const char **value)
+static const struct option_spec *match(const struct common_options *options,
+				       const struct command *command,
+				       const char *argument, const char **value)
 {
-	const char *name = command->name;
-	struct words known = { 0 };
-	bool elsewhere = false;
+	option_specs specs = options_of(options->commands, command);
 
-	for (const struct option_spec *spec = option_table; spec->name;
-	     spec++) {
-		if (spec->commands & command->bit)
-			words_add(&known, spec->name);
-		if (!matches(spec, argument, value))
-			continue;
-		if (spec->commands & command->bit)
+	array_each(spec, &specs)
+		if (matches(spec, argument, value))
 			return spec;
-		elsewhere = true;
-	}
-	if (elsewhere)
-		message_fail(STATUS_BAD_INPUT,
-			     "%s does not take %s; see `framewalk %s --help`",
-			     name, argument, name);
+	return NULL;
+}
+
+static _Noreturn void reject(const struct common_options *options,
+			     const char *argument)
+{
+	option_specs specs = options_of(options->commands, options->command);
+	const char *name = options->command->name, *value;
+	struct words known = { 0 };
+
+	for (size_t i = 0; options->commands[i]; i++)
+		if (match(options, options->commands[i], argument, &value))
+			message_fail(
+				STATUS_BAD_INPUT,
+				"%s does not take %s; see `framewalk %s --help`",
+				name, argument, name);
 	if (argument[1] && strchr("DILUWfglm", argument[1]))
 		message_fail(STATUS_BAD_INPUT,
 			     "unknown option %s; compiler flags go in --cflags",
 			     argument);
+	array_each(spec, &specs)
+		words_add(&known, spec->name);
 	message_fail(STATUS_BAD_INPUT,
 		     "unknown option %s; see `framewalk %s --help`%s", argument,
-		     name,
-		     suggest(text_format("%.*s", (int)strcspn(argument, "="),
-					 argument),
-			     &known));
+		     name, suggest(text_before(argument, "="), &known));
 }
 
 /* Returns how many arguments the option took up. */
-static int parse_option(struct options *options, char **arguments)
+static int parse_option(struct common_options *options,
+			const char *const *arguments)
 {
 	const char *argument = text_equal(*arguments, "-h") ? "--help" :
 							      *arguments;
 	const char *value = NULL;
 	const struct option_spec *spec =
-		find(options->command, argument, &value);
+		match(options, options->command, argument, &value);
 	int used = 1;
 
+	if (!spec)
+		reject(options, argument);
 	if (value && !spec->value_name)
 		message_fail(STATUS_BAD_INPUT, "%s takes no value", spec->name);
 	if (!value && spec->value_name) {
@@ -79,70 +187,52 @@ static int parse_option(struct options *options, char **arguments)
 			message_fail(STATUS_BAD_INPUT, "%s needs a value: %s",
 				     spec->name, spec->value_name);
 	}
-	spec->parse(spec, value, (char *)options + spec->member);
+	options_set(options, spec, value);
 	return used;
 }
 
 /* "program", for a command whose operands are "PROGRAM...". */
 static char *first_operand(const struct command *command)
 {
-	char *word = text_format("%.*s", (int)strcspn(command->operands, ". "),
-				 command->operands);
+	char *word = text_before(command->operands, ". ");
 
 	for (char *letter = word; *letter; letter++)
 		*letter = (char)tolower((unsigned char)*letter);
 	return word;
 }
 
-static void protect_inputs(const struct options *options)
+void options_parse(struct common_options *options, const char *const *arguments)
 {
-	const struct words *const lists[] = {
-		&options->inputs,	  &options->tasks,
-		&options->elves,	  &options->walker_files,
-		&options->walker_sources,
-	};
+	const struct command *command = options->command;
 
-	for (size_t i = 0; i < COUNT_OF(lists); i++)
-		for (size_t n = 0; n < lists[i]->count; n++)
-			file_protect(lists[i]->word[n]);
-	if (options->baseline)
-		file_protect(options->baseline);
-}
-
-void options_parse(struct options *options, const struct command *command,
-		   char **arguments)
-{
-	options->command = command;
 	while (*arguments && !text_equal(*arguments, "--")) {
-		if (**arguments == '-' && !text_equal(*arguments, "-"))
+		if (**arguments == '-' && !text_equal(*arguments, "-")) {
 			arguments += parse_option(options, arguments);
-		else if (command->bit == COMMAND_IMAGE)
-			while (*arguments) /* the rest is another command */
-				words_add(&options->inputs, *arguments++);
-		else
-			words_add(&options->inputs, *arguments++);
+		} else if (command->wraps_command) {
+			while (*arguments)
+				words_add(&options->operands, *arguments++);
+		} else {
+			file_protect(*arguments);
+			words_add(&options->operands, *arguments++);
+		}
 	}
 	if (*arguments)
-		words_add_each(&options->task_arguments,
-			       (const char *const *)arguments + 1);
+		words_add_each(&options->task_arguments, arguments + 1);
 	if (options->help)
 		return;
 
 	if (*command->operands && *command->operands != '[' &&
-	    !options->inputs.count)
+	    !options->operands.count)
 		message_fail(STATUS_BAD_INPUT,
 			     "%s needs a %s; see `framewalk %s --help`",
 			     command->name, first_operand(command),
 			     command->name);
-	if (!*command->operands && options->inputs.count)
+	if (!*command->operands && options->operands.count)
 		message_fail(STATUS_BAD_INPUT, "%s takes no program, not '%s'",
-			     command->name, options->inputs.word[0]);
+			     command->name, options->operands.word[0]);
 	if (options->task_arguments.count && !strstr(command->operands, "--"))
 		message_fail(STATUS_BAD_INPUT, "%s takes no arguments after --",
 			     command->name);
-	/* What `image` has for inputs is another command, to be parsed in turn. */
-	if (command->bit != COMMAND_IMAGE)
-		protect_inputs(options);
 }
 
 char *options_synopsis(const struct option_spec *spec)
@@ -173,13 +263,15 @@ static void print_option(const struct option_spec *spec)
 	putchar('\n');
 }
 
-void options_print_help(const struct command *command)
+void options_print_help(const struct common_options *options)
 {
+	const struct command *command = options->command;
+	option_specs specs = options_of(options->commands, command);
+
 	printf("Usage: framewalk %s [OPTION...] %s\n\n%s\n\nOptions:\n",
 	       command->name, command->operands, command->description);
-	for (const struct option_spec *spec = option_table; spec->name; spec++)
-		if (spec->commands & command->bit)
-			print_option(spec);
+	array_each(spec, &specs)
+		print_option(spec);
 	puts(strchr(command->example, '\n') ? "\nExamples:" : "\nExample:");
 	for (char *rest = text_format("%s", command->example); rest;) {
 		const char *line = strsep(&rest, "\n");

@@ -1,133 +1,110 @@
-/* The command line. Every value is checked here, before any work starts. */
+/*
+ * Parsing a command line by a command's table of options. Every value is
+ * checked here, before any work starts. The same table gives --help, the man
+ * page and the shell's completions.
+ */
 #ifndef OPTIONS_H
 #define OPTIONS_H
 
+#include "base/array.h"
 #include "base/command.h"
-#include "base/text.h"
 
-/* An option that was not given is NULL, empty or false. */
-struct options {
-	const struct command *command;
-	struct words inputs;
-	struct words task_arguments;
-	struct words tasks; /* each is one more PROGRAM */
-	bool help;
-	bool verbose;
-	bool json;
-
-	/* Compiling. */
-	const char *arch;
-	const char *cc;
-	const char *optimization;
-	struct words cflags;
-	const char *output;
-
-	/* The machine. */
-	const char *machine;
-	const char *cpu;
-	const char *bios;
-	const char *qemu;
-	const char *smp;
-	bool no_icount;
-	double timeout;
-
-	/* The firmware. Numbers stay text, since they become boot arguments. */
-	const char *max_steps;
-	const char *max_stack;
-	const char *source;
-	const char *event;
-	const char *period;
-	const char *skid;
-	const char *skid_policy;
-	const char *seed;
-	const char *stepper;
-	bool kernel;
-
-	/* Walkers. */
-	struct words walkers; /* built-in ones, by name */
-	struct words walker_files; /* --walker FILE.c */
-	struct words walker_sources;
-	struct words walker_cflags;
-	const char *linux_tree;
-
-	/* Results. */
-	struct words required;
-	const char *sites;
-	const char *steps_file;
-	const char *samples_file;
-	const char *folded_file;
-	const char *svg_file;
-	const char *baseline;
-	struct words only;
-	bool tap;
-	bool offsets;
-
-	/* explain */
-	const char *at;
-	const char *hit;
-	const char *step;
-	const char *from;
-	const char *to;
-	const char *html_file;
-	const char *core_file;
-	bool no_labels;
-
-	/* bringup */
-	struct words filters;
-	struct words skips;
-	bool list;
-	bool quick;
-	bool strict;
-
-	/* image. Its `inputs` are the words of the command to be built in. */
-	const char *base;
-	const char *format;
-
-	/* decode */
-	struct words elves;
-	const char *boot;
+struct given_option {
+	const char *name, *value;
 };
 
-struct option_spec;
+/* What every command has. An option that was not given is NULL, empty or false. */
+struct common_options {
+	const struct command *const *commands; /* all that there are */
+	const struct command *command;
+	struct words operands;
+	struct words task_arguments; /* those after -- */
+	const char *arch;
+	bool json;
+	bool verbose;
+	bool help;
 
-/* Checks `value`, and stores it in `member` of struct options. */
+	/* The options as they were given, in order. A flag's value is "". */
+	ARRAY(struct given_option) given;
+};
+
+/* Checks `value`, and stores it in `member`. */
 typedef void option_parser(const struct option_spec *spec, const char *value,
 			   void *member);
 
+/* A row of a table. A zeroed row ends it. */
 struct option_spec {
 	const char *name;
 	const char *value_name; /* NULL if it takes no value */
-	unsigned int commands;
 	option_parser *parse;
-	size_t member; /* an offset in struct options */
+	size_t member; /* an offset in the struct that the table fills */
 	const char *help;
 	/* Between spaces: all that option_choice takes, or else the usual values. */
 	const char *choices;
 	uint64_t least, most; /* for option_number */
+
+	/* It shapes the report, so `decode` takes it too. */
+	bool for_report;
+	/* It also changes what is logged, so an image must be built with it. */
+	bool changes_log;
+
+	/* In place of all that, a row may stand for the rows of a shared table... */
+	const struct option_spec *group;
+	/* ...or for every command's `for_report` rows, which are not stored. */
+	bool all_for_report;
 };
 
-#define OPTIONS_BUILT_IN_WALKERS \
-	"linux-2019 linux-2023 linux-2024 frame exact cfi code"
+/* clang-format off */
+/* A row's `parse` and `member`. A member of the wrong type does not compile. */
+#define OPTION(kind, tag, name)						\
+	_Generic(((struct tag *)0)->name, option_##kind##_type: option_##kind), \
+		offsetof(struct tag, name)
+#define OPTION_GROUP(table, tag, name) \
+	{ .group = (table), .member = offsetof(struct tag, name) }
+/* clang-format on */
+#define OPTION_KIND(kind, type)            \
+	typedef type option_##kind##_type; \
+	option_parser option_##kind
 
-/* It ends with an entry that has no name. */
-extern const struct option_spec option_table[];
+OPTION_KIND(flag, bool);
+OPTION_KIND(text, const char *);
+OPTION_KIND(texts, struct words); /* one for each use */
+OPTION_KIND(input, const char *); /* a file that no output may replace */
+OPTION_KIND(inputs, struct words);
+OPTION_KIND(list, struct words); /* also between commas */
+OPTION_KIND(choice, const char *);
+OPTION_KIND(number, const char *); /* in decimal, as boot arguments need it */
+OPTION_KIND(seconds, double);
+OPTION_KIND(words, struct words); /* split as by a shell */
+OPTION_KIND(skids, const char *); /* up to `most` of N or A-B */
 
-option_parser option_flag; /* bool */
-option_parser option_text; /* const char * */
-option_parser option_texts; /* struct words: one for each use */
-option_parser option_list; /* struct words: also between commas */
-option_parser option_walkers; /* `walkers`, or `walker_files` */
-option_parser option_choice; /* const char * */
-option_parser option_number; /* const char *, in decimal */
-option_parser option_seconds; /* double */
-option_parser option_words; /* struct words */
-option_parser option_skids; /* const char *: up to `most` of N or A-B */
+/* The largest `most`, since JSON's integers are signed. */
+#define OPTION_ANY_NUMBER INT64_MAX
 
-void options_parse(struct options *options, const struct command *command,
-		   char **arguments);
+/* A command's options, with groups expanded. */
+typedef ARRAY(struct option_spec) option_specs;
+option_specs options_of(const struct command *const *commands,
+			const struct command *command);
+
+/* The command's own struct, with no option given yet. */
+struct common_options *options_new(const struct command *const *commands,
+				   const struct command *command);
+void options_parse(struct common_options *options,
+		   const char *const *arguments);
+
+/* NULL unless the command takes an option of exactly that name. */
+const struct option_spec *options_find(const struct common_options *options,
+				       const char *name);
+void options_set(struct common_options *options, const struct option_spec *spec,
+		 const char *value);
+
+/* The last value that was given for that option, or NULL. */
+const char *options_given(const struct common_options *options,
+			  const char *name);
 
 /* "--period N" */
 char *options_synopsis(const struct option_spec *spec);
-void options_print_help(const struct command *command);
+
+void options_print_help(const struct common_options *options);
 
 #endif

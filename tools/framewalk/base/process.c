@@ -9,6 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "base/cleanup.h"
@@ -153,6 +154,14 @@ bool process_run_aloud(const struct words *command)
 	message_relay(output.bytes, output.size);
 	free(output.bytes);
 	return succeeded;
+}
+
+double process_clock(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
 char *process_built_file(const char *relative)

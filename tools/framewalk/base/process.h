@@ -33,6 +33,9 @@ bool process_read(const struct words *command, struct buffer *output);
 /* The same, passing its output on to stderr. */
 bool process_run_aloud(const struct words *command);
 
+/* Seconds since some fixed moment. */
+double process_clock(void);
+
 /* One of our own files, in build/ or its installed copy, above the command. */
 char *process_built_file(const char *relative);
 

@@ -18,6 +18,11 @@ void *resize(void *old, size_t count, size_t size)
 	return block;
 }
 
+void *zeroed(size_t count, size_t size)
+{
+	return memset(resize(NULL, count, size), 0, count * size);
+}
+
 char *text_format(const char *format, ...)
 {
 	va_list arguments;
@@ -30,6 +35,11 @@ char *text_format(const char *format, ...)
 	if (length < 0)
 		message_fail(STATUS_RUN_FAILED, "out of memory");
 	return text;
+}
+
+char *text_before(const char *text, const char *characters)
+{
+	return text_format("%.*s", (int)strcspn(text, characters), text);
 }
 
 bool text_equal(const char *a, const char *b)
@@ -96,6 +106,12 @@ void words_add_each(struct words *words, const char *const *list)
 {
 	for (; list && *list; list++)
 		words_add(words, *list);
+}
+
+void words_add_setting(struct words *words, const char *key, const char *value)
+{
+	if (value)
+		words_add(words, text_format("%s=%s", key, value));
 }
 
 void words_append(struct words *words, const struct words *more)

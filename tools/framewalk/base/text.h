@@ -16,10 +16,13 @@
 /* For qsort: negative, zero or positive. */
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
-/* reallocarray() that cannot fail. */
+/* reallocarray() and calloc() that cannot fail. */
 void *resize(void *old, size_t count, size_t size);
+void *zeroed(size_t count, size_t size);
 
 char *text_format(const char *format, ...) PRINTF_LIKE(1);
+/* The text up to the first of these characters. */
+char *text_before(const char *text, const char *characters);
 bool text_equal(const char *a, const char *b);
 bool text_starts(const char *text, const char *prefix);
 
@@ -53,6 +56,9 @@ char *words_join(const struct words *words, const char *separator);
 
 /* The words as a line for a shell, for people to read or paste. */
 char *words_quote(const struct words *words);
+
+/* Adds "KEY=VALUE", unless `value` is NULL. */
+void words_add_setting(struct words *words, const char *key, const char *value);
 
 /* Adds each of the arguments. */
 #define WORDS_ADD(words, ...) \

@@ -1,17 +1,38 @@
 /* framewalk build */
-#include "program/compile.h"
-#include "program/program.h"
 #include "base/emit.h"
+#include "commands/shared_options.h"
+#include "program/program.h"
 
-static int build(const struct options *options)
+struct build_options {
+	struct common_options common;
+	struct compile_options compile;
+	const char *output;
+};
+
+static const struct option_spec option_table[] = {
+	{ "-o", "FILE", OPTION(text, build_options, output),
+	  .help = "Where to put the task. Default: the first input's name, with .elf, in this directory" },
+	{ .group = arch_group },
+	OPTION_GROUP(compile_group, build_options, compile),
+	{ .group = output_group },
+	{ 0 },
+};
+
+static int build(void *given)
 {
+	const struct build_options *options = given;
+	struct program_plan plan = { &options->compile,
+				     .refuses_linked = true };
+	struct isa_choice choice = isa_choose(options->common.arch);
 	struct program programs[ISA_COUNT];
 	struct output outputs[ISA_COUNT];
-	size_t count = program_prepare(options, programs);
-	const char *name = programs[0].name;
-	const char *path = options->output;
-	json_t *runs = json_array();
+	const char *name, *path = options->output;
+	size_t count;
 
+	program_plan(&plan, &options->common.operands, &(struct words){ 0 },
+		     &choice);
+	count = program_build(&plan, choice.only, programs);
+	name = programs[0].name;
 	if (!path)
 		path = text_format("%.*s.elf",
 				   (int)(path_extension(name) - name), name);
@@ -27,22 +48,19 @@ static int build(const struct options *options)
 		fwrite(program->image.bytes, 1, program->image.size,
 		       outputs[i].stream);
 		output_commit(&outputs[i]);
-		json_array_append_new(runs,
-				      json_pack("{ssso}", "arch",
-						program->isa->name, "output",
-						result_text(outputs[i].path)));
+		emit_text(emit_run(program->isa->name), "output",
+			  outputs[i].path);
 		/* Say where it went, unless that is where the user said. */
-		if (!options->json && outputs[i].path != options->output)
+		if (!options->common.json && outputs[i].path != options->output)
 			printf("%s\n", outputs[i].path);
 	}
-	if (options->json)
-		result_print_json(runs);
+	if (options->common.json)
+		emit_print();
 	return STATUS_DONE;
 }
 
 const struct command build_command = {
 	.name = "build",
-	.bit = COMMAND_BUILD,
 	.operands = "FILE...",
 	.summary = "Compile a task",
 	.description =
@@ -51,5 +69,8 @@ const struct command build_command = {
 		"each one's name goes before the output's extension.",
 	.example =
 		"framewalk build --arch s390x --cc clang -Os -o demo.elf demo.c",
+	.options = option_table,
+	.options_size = sizeof(struct build_options),
 	.run = build,
+
 };

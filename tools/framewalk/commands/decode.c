@@ -2,162 +2,45 @@
  * framewalk decode: reports on a saved log. It runs the command that the log is
  * of, with the log in the machine's place, so the reports cannot differ.
  */
-#include <fcntl.h>
-#include <inttypes.h>
-#include <stdlib.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
-#include "program/compile.h"
-#include "machine/replay/mend.h"
-#include "report/report.h"
+#include "base/phrase.h"
+#include "commands/record/record.h"
+#include "commands/shared_options.h"
+#include "machine/replay/replay.h"
 #include "machine/replay/unpack.h"
 
-#define LOGGING                                                          \
-	(COMMAND_RUN | COMMAND_VERIFY | COMMAND_RECORD | COMMAND_TRACE | \
-	 COMMAND_SKID | COMMAND_EXPLAIN)
+struct decode_options {
+	struct common_options common;
+	struct words elves;
+	const char *boot;
+	struct compile_options compile; /* the logged command parses them again */
+};
 
-static struct {
-	const struct options *given;
-	const char *name;
-	const char *path;
-	struct boot boot;
-	struct facts facts;
-} saved;
+static const struct option_spec option_table[] = {
+	{ .all_for_report = true },
+	{ "--elf", "FILE", OPTION(inputs, decode_options, elves),
+	  .help = "The task that ran, for names and lines (repeatable, one for each task)" },
+	{ "--boot", "N", OPTION(number, decode_options, boot), .least = 1,
+	  .most = OPTION_ANY_NUMBER,
+	  .help = "Which boot to read, if the log holds several" },
+	{ .group = arch_group },
+	OPTION_GROUP(compile_group, decode_options, compile),
+	{ .group = output_group },
+	{ 0 },
+};
 
-static uint64_t losses(void)
+static const struct command *
+logged_command(const struct command *const *commands, const struct replay *log)
 {
-	return saved.boot.damaged + saved.boot.missing;
-}
-
-static const char *counted(uint64_t count, const char *noun)
-{
-	return text_format("%s %s%s", report_count(count).text, noun,
-			   count == 1 ? "" : "s");
-}
-
-static void report_losses(struct run *run, uint64_t left_out)
-{
-	const struct boot *boot = &saved.boot;
-
-	json_object_set_new(run->json, "log",
-			    json_pack("{sIsIsIsI}", "used",
-				      (json_int_t)(boot->records - left_out),
-				      "damaged", (json_int_t)boot->damaged,
-				      "missing", (json_int_t)boot->missing,
-				      "left_out", (json_int_t)left_out));
-	message("%s: %s and %s%s; the report is from the other %s", saved.name,
-		counted(boot->damaged, "damaged line"),
-		counted(boot->missing, "missing line"),
-		left_out ? text_format(", with %s that belonged to them",
-				       counted(left_out, "more line")) :
-			   "",
-		report_count(boot->records - left_out).text);
-}
-
-/* A report may suggest commands, and a copy out of an image will be gone. */
-static void hide_copies(const struct options *options)
-{
-	for (size_t i = 0; i < options->elves.count; i++) {
-		const char **path = i ? &options->tasks.word[i - 1] :
-					&options->inputs.word[0];
-
-		if (!words_contain(&saved.given->elves, *path))
-			*path = saved.facts.task[i].name ?: path_name(*path);
-	}
-}
-
-static struct qemu_outcome replay(struct run *run, const struct qemu_job *job)
-{
-	const struct options *options = run->options;
-	struct qemu_outcome outcome = { .status = STATUS_RUN_FAILED };
-	uint64_t left_out;
-
-	if (run->program->one_of_two)
-		message_fail(
-			STATUS_BAD_INPUT,
-			"%s has lost the line that names its ISA; give --arch",
-			saved.name);
-	facts_check_programs(&saved.facts, run, saved.name);
-	hide_copies(options);
-	left_out = mend_deliver(&saved.boot, &saved.facts, job);
-	if (losses())
-		report_losses(run, left_out);
-	if (!saved.boot.ended)
-		outcome.failure = text_format("%s stops at line %" PRIu64
-					      ", before the run's end",
-					      saved.name, saved.boot.last_line);
-	/* What is lost might be just what would have failed the check. */
-	else if (losses() && (options->required.count || options->baseline))
-		outcome.failure =
-			"--require and --baseline cannot pass on a log that has lost lines";
-	return outcome;
-}
-
-static void read_log(const struct options *options)
-{
-	const char *path = options->inputs.word[0];
-	bool is_stdin = text_equal(path, "-");
-	int fd = is_stdin ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
-	const struct boot *boot = &saved.boot;
-
-	if (fd < 0)
-		message_fail(STATUS_BAD_INPUT, "%s: %m", path);
-	saved.path = is_stdin ? "/dev/stdin" : path;
-	saved.name = is_stdin ? "stdin" : path;
-	saved.boot = boots_pick(
-		fd, saved.name,
-		options->boot ? strtoull(options->boot, NULL, 10) : 0);
-	if (boot->boots > 1)
-		message("%s holds %" PRIu64 " boots; taking boot %" PRIu64
-			" (lines %" PRIu64 " to %" PRIu64 ")%s",
-			saved.name, boot->boots, boot->number, boot->first_line,
-			boot->last_line,
-			options->boot ?
-				"" :
-			boot->number == boot->boots ?
-				", the last; --boot N picks another" :
-				", the last that reached its end; --boot N picks another");
-	if (boot->format > LOG_FORMAT)
-		message_fail(STATUS_BAD_INPUT,
-			     "%s is in log format %" PRIu64
-			     ", which is newer than this release's format %d",
-			     saved.name, boot->format, LOG_FORMAT);
-	saved.facts = facts_gather(boot);
-}
-
-static const struct command *logged_command(void)
-{
-	for (size_t i = 0; i < COMMAND_COUNT; i++)
-		if (command_table[i] && (command_table[i]->bit & LOGGING) &&
-		    text_equal(command_table[i]->name, saved.facts.mode))
-			return command_table[i];
+	for (; *commands; commands++)
+		if ((*commands)->has_log &&
+		    text_equal((*commands)->name, log->facts.mode))
+			return *commands;
 	message_fail(
 		STATUS_BAD_INPUT,
 		"%s is a log of the mode '%s', which this release cannot report on",
-		saved.name, saved.facts.mode);
-}
-
-static bool is_given(const struct option_spec *spec,
-		     const struct options *options)
-{
-	const void *member = (const char *)options + spec->member;
-
-	if (spec->parse == option_flag)
-		return *(const bool *)member;
-	if (spec->parse == option_list || spec->parse == option_texts ||
-	    spec->parse == option_words)
-		return ((const struct words *)member)->count;
-	return *(const char *const *)member;
-}
-
-static bool takes(const struct command *command, const char *option)
-{
-	for (const struct option_spec *spec = option_table; spec->name; spec++)
-		if ((spec->commands & command->bit) &&
-		    text_equal(spec->name, option))
-			return true;
-	return false;
+		log->name, log->facts.mode);
 }
 
 static bool is_same_file(const char *one, const char *other)
@@ -168,114 +51,140 @@ static bool is_same_file(const char *one, const char *other)
 	       a.st_dev == b.st_dev && a.st_ino == b.st_ino;
 }
 
-/* The live command protects only the inputs that it knows of. */
-static void protect_inputs(const struct option_spec *spec,
-			   const struct options *options)
+/* The logged command would protect only the inputs that it knows of. */
+static void protect_inputs(const struct decode_options *options,
+			   const struct replay *log, const char *option,
+			   const char *path)
 {
-	const char *const *path =
-		(const void *)((const char *)options + spec->member);
-	struct words inputs = { 0 };
+	bool is_input = is_same_file(path, log->path);
 
-	if (spec->parse != option_text)
-		return;
-	words_append(&inputs, &options->elves);
-	words_add(&inputs, saved.path);
-	for (size_t i = 0; i < inputs.count; i++)
-		if (is_same_file(*path, inputs.word[i]))
-			message_fail(STATUS_BAD_INPUT,
-				     "%s cannot name %s: it is also an input",
-				     spec->name, *path);
+	for (size_t i = 0; i < options->elves.count; i++)
+		is_input |= is_same_file(path, options->elves.word[i]);
+	if (is_input)
+		message_fail(STATUS_BAD_INPUT,
+			     "%s cannot name %s: it is also an input", option,
+			     path);
 }
 
 /* decode takes every command's output options, but this log is of one command. */
-static void check_options(const struct options *options,
-			  const struct command *command)
+static void pass_options(const struct decode_options *options,
+			 const struct replay *log,
+			 struct common_options *logged)
 {
-	for (const struct option_spec *spec = option_table; spec->name;
-	     spec++) {
-		if (!(spec->commands & COMMAND_DECODE) ||
-		    !(spec->commands & LOGGING) || !is_given(spec, options))
-			continue;
-		if (!takes(command, spec->name))
+	const struct common_options *own = &options->common;
+	option_specs specs = options_of(own->commands, own->command);
+
+	array_each(spec, &specs) {
+		const char *value = options_given(own, spec->name);
+
+		if (value && spec->for_report &&
+		    !options_find(logged, spec->name))
 			message_fail(
 				STATUS_BAD_INPUT,
 				"%s is a log of %s, which does not take %s",
-				saved.name, command->name, spec->name);
-		protect_inputs(spec, options);
+				log->name, logged->command->name, spec->name);
+		if (value &&
+		    (spec->parse == option_text || spec->parse == option_input))
+			protect_inputs(options, log, spec->name, value);
 	}
-	if (options->steps_file && !saved.facts.has_steps)
+	array_each(given, &own->given) {
+		const struct option_spec *spec =
+			options_find(logged, given->name);
+
+		if (spec)
+			options_set(logged, spec, given->value);
+	}
+	if (options_given(own, "--steps") && !log->facts.has_steps)
 		message_fail(
 			STATUS_BAD_INPUT,
 			"%s has no steps for --steps: the run needed the boot argument log-steps=1",
-			saved.name);
+			log->name);
 }
 
-static void check_task_count(const struct options *options)
+static void check_task_count(const struct replay *log, size_t count)
 {
-	const struct facts *facts = &saved.facts;
+	const struct facts *facts = &log->facts;
 	struct words names = { 0 };
 
 	/* With lines lost, a task may have left no trace. */
-	if (options->elves.count == facts->task_count ||
-	    (options->elves.count > facts->task_count &&
-	     options->elves.count <= BUNDLE_MAX_TASKS && losses()))
+	if (count == facts->task_count ||
+	    (count > facts->task_count && count <= BUNDLE_MAX_TASKS &&
+	     replay_has_losses(log)))
 		return;
 	for (size_t i = 0; i < facts->task_count; i++)
-		words_add(&names, facts->task[i].name ? facts->task[i].name :
-							"unnamed");
+		words_add(&names, facts->task[i].name ?: "unnamed");
 	message_fail(
 		STATUS_BAD_INPUT,
 		"%s is a log of %s (%s); give --elf FILE once for each task, in that order",
-		saved.name, counted(facts->task_count, "task"),
+		log->name, phrase_counted(facts->task_count, "task"),
 		words_join(&names, ", "));
 }
 
-/* Adds the options that the live command had to those that the user gives now. */
-static void restore_options(struct options *options)
+static void set_tasks(struct session_options *session, const struct replay *log,
+		      const struct words *elves)
 {
-	const struct facts *facts = &saved.facts;
-	const char *kernel = facts_setting(facts, "kernel");
+	struct words paths = unpack_images(elves);
 
-	options->command = logged_command();
-	options->inputs = options->tasks = (struct words){ 0 };
-	for (size_t i = 0; i < options->elves.count; i++)
-		words_add(i ? &options->tasks : &options->inputs,
-			  options->elves.word[i]);
-	if (!options->arch && compile_is_source(options->elves.word[0]))
-		options->arch = facts->arch;
-	options->max_steps = facts_setting(facts, "max-steps");
-	options->max_stack = facts_setting(facts, "max-stack");
-	options->period = facts_setting(facts, "period");
-	options->skid = facts_setting(facts, "skid");
-	options->skid_policy = facts_setting(facts, "skid-policy");
-	options->seed = facts_setting(facts, "seed");
-	options->kernel = kernel && text_equal(kernel, "1");
+	check_task_count(log, paths.count);
+	for (size_t i = 0; i < paths.count; i++) {
+		const char *path = paths.word[i];
+
+		words_add(i ? &session->tasks : &session->common.operands,
+			  path);
+		/* A copy out of an image will be gone when the user reads the report. */
+		if (!words_contain(elves, path))
+			path = log->facts.task[i].name ?: path_name(path);
+		words_add(&session->suggested_paths, path);
+	}
+	if (!session->common.arch && compile_is_source(paths.word[0]))
+		session->common.arch = log->facts.arch;
 }
 
-static int decode(const struct options *given)
+/* Those of the live command's options that show in its report. */
+static void restore_options(struct session_options *session,
+			    const struct facts *facts)
 {
-	static const struct stand_in log = { .run = replay };
-	static struct options options;
+	session->max_steps = facts->max_steps;
+	session->max_stack = facts->max_stack;
+	if (session->common.command == &record_command) {
+		struct record_options *record =
+			(struct record_options *)session;
 
-	if (given->inputs.count > 1)
+		record->period = facts->period;
+		record->kernel = facts->kernel &&
+				 text_equal(facts->kernel, "1");
+	}
+}
+
+static int decode(void *given)
+{
+	static struct replay log;
+	const struct decode_options *options = given;
+	const struct common_options *own = &options->common;
+	struct session_options *logged;
+
+	if (own->operands.count > 1)
 		message_fail(
 			STATUS_BAD_INPUT,
 			"decode reads one log, not also '%s'; a task's file goes after --elf",
-			given->inputs.word[1]);
-	saved.given = given;
-	read_log(given);
-	check_options(given, logged_command());
-	options = *given;
-	options.elves = unpack_images(&given->elves);
-	check_task_count(&options);
-	restore_options(&options);
-	session_replace_machine(&log);
-	return options.command->run(&options);
+			own->operands.word[1]);
+	replay_open(&log, own->operands.word[0],
+		    options->boot ? strtoull(options->boot, NULL, 10) : 0);
+	logged = (struct session_options *)options_new(
+		own->commands, logged_command(own->commands, &log));
+	pass_options(options, &log, &logged->common);
+	set_tasks(logged, &log, &options->elves);
+	restore_options(logged, &log.facts);
+	/* What is lost might be just what would have failed the check. */
+	if (options_given(own, "--require") || options_given(own, "--baseline"))
+		log.failure_on_loss =
+			"--require and --baseline cannot pass on a log that has lost lines";
+	logged->machine.replacement = &log.machine;
+	return logged->common.command->run(logged);
 }
 
 const struct command decode_command = {
 	.name = "decode",
-	.bit = COMMAND_DECODE,
 	.operands = "LOG",
 	.summary = "Report on a log that was captured from a board",
 	.description =
@@ -285,5 +194,8 @@ const struct command decode_command = {
 		"the rest is used. LOG may be - for stdin.",
 	.example =
 		"framewalk decode --elf demo.elf --folded demo.folded minicom.cap",
+	.options = option_table,
+	.options_size = sizeof(struct decode_options),
 	.run = decode,
+
 };

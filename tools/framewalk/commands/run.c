@@ -1,31 +1,42 @@
 /* framewalk run */
-#include "session/session.h"
+#include "commands/mode.h"
+#include "commands/shared_options.h"
+
+static const struct option_spec option_table[] = {
+	{ .group = task_group },
+	{ .group = session_group },
+	{ 0 },
+};
 
 /* A task that was cut short has no exit status, and 0 would pass for one. */
 static void conclude(struct run *run)
 {
-	if (!text_equal(result_string(run->json, "result"), "max-steps"))
+	if (!session_reached_limit(run))
 		return;
 	message("%s: the task reached --max-steps %s, so its output is partial",
 		run->program->isa->name, run->options->max_steps);
 	run->status = STATUS_RUN_FAILED;
 }
 
-static int run(const struct options *options)
+static void emit(json_t *json, const struct run *run)
+{
+	run_json_start(json, run);
+	run_json_end(json, run);
+}
+
+static int run(void *options)
 {
 	static const struct mode mode = {
-		.name = "run",
-		.summary = "end",
-		.transparent = true,
+		.log = { "run", .summary = "end", .transparent = true },
 		.conclude = conclude,
+		.emit = emit,
 	};
 
-	return session_run(options, &mode);
+	return mode_run(options, &mode);
 }
 
 const struct command run_command = {
 	.name = "run",
-	.bit = COMMAND_RUN,
 	.operands = "PROGRAM... [-- ARGUMENT...]",
 	.summary = "Run a task; its output and exit status are the command's",
 	.description =
@@ -34,5 +45,9 @@ const struct command run_command = {
 		"is reported with its call chain, and exit status 3.",
 	.example =
 		"framewalk run --arch riscv64 sort.c -- --reverse <words.txt",
+	.options = option_table,
+	.options_size = sizeof(struct session_options),
 	.run = run,
+	.fits_in_image = true,
+	.has_log = true,
 };

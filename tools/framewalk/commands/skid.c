@@ -1,200 +1,245 @@
 /* framewalk skid: scores the skid policies, and shows how each one fails. */
 #include <inttypes.h>
 
-#include "report/report.h"
+#include "base/phrase.h"
+#include "commands/mode.h"
+#include "commands/shared_options.h"
+#include "session/verdicts.h"
+
+struct skid_options {
+	struct session_options session;
+	const char *skid;
+	const char *seed;
+};
+
+static const struct option_spec option_table[] = {
+	{ .group = one_walker_group },
+	{ .group = stepper_group },
+	{ "--skid", "N|A-B,...", OPTION(skids, skid_options, skid),
+	  .most = LOG_MAX_SKIDS,
+	  .help = "The skids to try: N instructions, or a random A to B. Default: 0,1,2,4,8,16,32" },
+	OPTION_GROUP(seed_group, skid_options, seed),
+	{ .group = task_group },
+	{ .group = session_group },
+	{ 0 },
+};
+
+/* The first sample that failed in one way. */
+struct example {
+	struct presence present;
+	const char *kind; /* a verdict, or "silent" */
+	uint64_t task, step, distance, latch, interrupt;
+	bool valid, claimed;
+	struct numbers chain, truth;
+};
+
+static const struct field example_fields[] = {
+	FIELD(example, kind),
+	FIELD(example, task),
+	FIELD(example, step),
+	FIELD(example, distance),
+	FIELD(example, valid),
+	FIELD(example, claimed),
+	ADDRESS_FIELD(example, latch),
+	ADDRESS_FIELD(example, interrupt),
+	FIELD(example, chain),
+	FIELD(example, truth),
+	{ 0 },
+};
+
+/* How one policy did at one skid. */
+struct score {
+	struct presence present;
+	const char *skid, *policy;
+	uint64_t samples, invalid, at_interrupt, unjudged, cost_mean, cost_max;
+	struct verdict_counts verdicts;
+	ARRAY(struct example) examples;
+};
+
+static const struct field score_fields[] = {
+	RANGE_FIELD(score, skid), FIELD(score, policy),
+	FIELD(score, samples),	  STRUCT_FIELD(score, verdicts, verdict_counts),
+	FIELD(score, invalid),	  FIELD(score, at_interrupt),
+	FIELD(score, unjudged),	  FIELD(score, cost_mean),
+	FIELD(score, cost_max),	  { 0 },
+};
+
+/* The run's `state`. */
+typedef ARRAY(struct score) score_list;
+
+static const char *const policies[] = { "mixed", "interrupt", "corrected" };
 
 static void start(struct run *run)
 {
-	const struct options *options = run->options;
+	const struct skid_options *options = (const void *)run->options;
 
-	session_boot_walker(run);
+	session_boot_argument(run, "walkers",
+			      session_sole_walker(run->options));
 	session_boot_argument(run, "skid", options->skid);
 	session_boot_argument(run, "seed", options->seed);
 }
 
-static void take_example(struct run *run, json_t *result,
-			 const struct log_record *record)
-{
-	json_t *example = result_append(result, "examples");
-	const struct run *task = session_task(run, record);
-
-	result_copy(
-		example, record,
-		"kind$ task step distance valid? claimed? latch@ interrupt@ chain[ truth[");
-	annotate_chain(example, "chain", task->symbols);
-	annotate_chain(example, "truth", task->symbols);
-}
-
 static void take(struct run *run, const struct log_record *record)
 {
-	json_t *result = result_last(run->json, "results");
+	score_list *scores = run->state;
 
 	if (log_is(record, "skid")) {
-		result = result_append(run->json, "results");
-		result_copy(
-			result, record,
-			"skid policy$ samples exact truncated missing extra wrong claimed silent invalid at_interrupt unjudged cost_mean cost_max");
-		result_array(result, "examples");
-	} else if (log_is(record, "example") && result) {
-		take_example(run, result, record);
+		fields_read(array_add(scores), score_fields, record);
+	} else if (log_is(record, "example") && scores->count) {
+		struct score *score = &scores->item[scores->count - 1];
+		struct example *example = array_add(&score->examples);
+
+		fields_read(example, example_fields, record);
+		example->task = session_task(run, record)->number;
 	}
 }
 
-static const char *skid_of(const json_t *result)
+static const char *exact_share(const score_list *scores, const char *skid,
+			       const char *policy)
 {
-	if (json_is_string(json_object_get(result, "skid")))
-		return result_string(result, "skid");
-	return text_format("%" PRIu64, result_number(result, "skid"));
+	array_each(score, scores)
+		if (text_equal(score->skid, skid) &&
+		    text_equal(score->policy, policy))
+			return phrase_percent(score->verdicts.exact,
+					      score->samples);
+	return "-";
 }
 
-static const json_t *find_result(const json_t *results, const char *skid,
-				 const char *policy)
+static void print_table(const score_list *scores)
 {
-	for (size_t i = 0; i < json_array_size(results); i++) {
-		const json_t *result = json_array_get(results, i);
+	struct words cells = { 0 };
+	size_t columns;
 
-		if (text_equal(skid_of(result), skid) &&
-		    text_equal(result_string(result, "policy"), policy))
-			return result;
-	}
-	return NULL;
-}
-
-static void add_share(struct table *table, const json_t *result,
-		      const char *key)
-{
-	report_cell(table, "%s",
-		    report_percent(result_number(result, key),
-				   result_number(result, "samples"))
-			    .text);
-}
-
-static void add_count(struct table *table, const json_t *result,
-		      const char *key)
-{
-	if (!json_object_get(result, key))
-		report_cell(table, "-");
-	else
-		report_cell(table, "%s",
-			    report_count(result_number(result, key)).text);
-}
-
-static const char *const policies[] = { "mixed", "interrupt", "corrected" };
-
-static void print_table(const json_t *results)
-{
-	struct table table = { .left_columns = 1 };
-
-	WORDS_ADD(&table.cells, "skid", "samples", "unjudged", "mixed",
-		  "interrupt", "corrected", "claimed", "silent", "cost");
-	table.columns = table.cells.count;
-	for (size_t i = 0; i < json_array_size(results); i++) {
-		const json_t *result = json_array_get(results, i);
-		const char *skid = skid_of(result);
-
-		if (!text_equal(result_string(result, "policy"), "corrected"))
+	WORDS_ADD(&cells, "skid", "samples", "unjudged", "mixed", "interrupt",
+		  "corrected", "claimed", "silent", "cost");
+	columns = cells.count;
+	array_each(score, scores) {
+		if (!text_equal(score->policy, "corrected"))
 			continue;
-		words_add(&table.cells, skid);
-		add_count(&table, result, "samples");
-		add_count(&table, result, "unjudged");
-		for (size_t p = 0; p < COUNT_OF(policies); p++)
-			add_share(&table,
-				  find_result(results, skid, policies[p]),
-				  "exact");
-		add_share(&table, result, "claimed");
-		add_count(&table, result, "silent");
-		add_count(&table, result, "cost_mean");
+		WORDS_ADD(&cells, score->skid, phrase_count(score->samples),
+			  phrase_count(score->unjudged));
+		for (size_t i = 0; i < COUNT_OF(policies); i++)
+			words_add(&cells, exact_share(scores, score->skid,
+						      policies[i]));
+		WORDS_ADD(
+			&cells,
+			phrase_percent(score->verdicts.claimed, score->samples),
+			phrase_count(score->verdicts.silent),
+			HAS(score, cost_mean) ? phrase_count(score->cost_mean) :
+						"-");
 	}
-	report_table(&table);
+	report_table(&cells, columns);
 }
 
-static void print_example(const struct run *run, const json_t *result,
-			  const json_t *example)
+static uint64_t samples_of_kind(const struct score *score, const char *kind)
 {
-	const char *policy = result_string(result, "policy");
-	uint64_t latch = result_to_address(json_object_get(example, "latch"));
-	uint64_t late =
-		result_to_address(json_object_get(example, "interrupt"));
-	uint64_t distance = result_number(example, "distance");
-	const char *kind = result_string(example, "kind");
-	uint64_t number = result_number(example, "task");
-	const struct run *task =
-		&run->task[number < run->task_count ? number : 0];
+	for (const struct field *field = verdict_counts_fields; field->key;
+	     field++)
+		if (text_equal(field->key, kind))
+			return fields_number(&score->verdicts, field);
+	return 0;
+}
 
-	printf("\n  %s, %s: %s of the samples at skid %s\n", policy, kind,
-	       report_percent(result_number(result, kind),
-			      result_number(result, "samples"))
-		       .text,
-	       skid_of(result));
+static void print_example(const struct run *run, const struct score *score,
+			  const struct example *example)
+{
+	const struct symbols *symbols = run->task[example->task].symbols;
+	struct words chain =
+		symbols_describe_chain(symbols, &example->chain, false);
+	struct words truth =
+		symbols_describe_chain(symbols, &example->truth, false);
+
+	printf("\n  %s, %s: %s of the samples at skid %s\n", score->policy,
+	       example->kind,
+	       phrase_percent(samples_of_kind(score, example->kind),
+			      score->samples),
+	       score->skid);
 	if (run->task_count > 1)
-		printf("    in task %" PRIu64 "\n", number);
+		printf("    in task %" PRIu64 "\n", example->task);
 	printf("    step %s: latched at %s, interrupted %" PRIu64
 	       " later at %s\n",
-	       report_count(result_number(example, "step")).text,
-	       symbols_describe(task->symbols, latch, false), distance,
-	       symbols_describe(task->symbols, late, false));
-	if (!json_is_true(json_object_get(example, "valid")))
+	       phrase_count(example->step),
+	       symbols_describe(symbols, example->latch, false),
+	       example->distance,
+	       symbols_describe(symbols, example->interrupt, false));
+	if (!example->valid)
 		puts("    a system call or a signal in between made the latch invalid");
-	report_chains(example, 1, "its callers", "the callers at the latch");
+	report_chains(&chain, &truth, 1, "its callers",
+		      "the callers at the latch");
 }
 
 /* One example of each kind, from the first skid at which it occurs. */
-static void print_examples(const struct run *run, const json_t *results,
-			   const char *policy)
+static void print_examples(const struct run *run, const char *policy)
 {
+	const score_list *scores = run->state;
 	struct words shown = { 0 };
 
-	for (size_t r = 0; r < json_array_size(results); r++) {
-		const json_t *result = json_array_get(results, r);
-		const json_t *examples = json_object_get(result, "examples");
-
-		if (!text_equal(result_string(result, "policy"), policy))
-			continue;
-		for (size_t i = 0; i < json_array_size(examples); i++) {
-			const json_t *example = json_array_get(examples, i);
-			const char *kind = result_string(example, "kind");
-
-			if (words_contain(&shown, kind))
+	array_each(score, scores) {
+		array_each(example, &score->examples) {
+			if (!text_equal(score->policy, policy) ||
+			    words_contain(&shown, example->kind))
 				continue;
-			words_add(&shown, kind);
-			print_example(run, result, example);
+			words_add(&shown, example->kind);
+			print_example(run, score, example);
 		}
 	}
 }
 
 static void print(const struct run *run)
 {
-	const json_t *results = json_object_get(run->json, "results");
-	const char *source = result_string(run->json, "source");
-	uint64_t steps = result_number(run->json, "steps");
-
 	printf("%s steps, each one a latch point; interrupted by %s\n\n",
-	       steps ? report_count(steps).text : "An unknown number of",
-	       *source ? source : "an unknown source");
-	print_table(results);
+	       run->end.steps ? phrase_count(run->end.steps) :
+				"An unknown number of",
+	       *run->source.name ? run->source.name : "an unknown source");
+	print_table(run->state);
 	puts("\nUnder each policy: the share of samples whose callers are those of the latched\n"
 	     "instruction. claimed, silent and cost (instructions a sample) are corrected's.");
 	for (size_t i = 0; i < COUNT_OF(policies); i++)
-		print_examples(run, results, policies[i]);
+		print_examples(run, policies[i]);
 }
 
-static int skid(const struct options *options)
+static void emit_score(json_t *json, const struct run *run,
+		       const struct score *score)
+{
+	fields_emit(json, score, score_fields);
+	emit_array(json, "examples");
+	array_each(example, &score->examples) {
+		const struct symbols *symbols =
+			run->task[example->task].symbols;
+		json_t *object = emit_element(json, "examples");
+
+		fields_emit(object, example, example_fields);
+		run_json_names(object, "chain_names", symbols, &example->chain);
+		run_json_names(object, "truth_names", symbols, &example->truth);
+	}
+}
+
+static void emit(json_t *json, const struct run *run)
+{
+	const score_list *scores = run->state;
+
+	run_json_start(json, run);
+	array_each(score, scores)
+		emit_score(emit_element(json, "results"), run, score);
+	run_json_end(json, run);
+}
+
+static int skid(void *options)
 {
 	static const struct mode mode = {
-		.name = "skid",
-		.summary = "skid",
+		.log = { "skid", .summary = "skid", .take = take },
+		.state_size = sizeof(score_list),
 		.start = start,
-		.take = take,
 		.print = print,
+		.emit = emit,
 	};
 
-	session_one_walker(options);
-	return session_run(options, &mode);
+	session_sole_walker(options);
+	return mode_run(options, &mode);
 }
 
 const struct command skid_command = {
 	.name = "skid",
-	.bit = COMMAND_SKID,
 	.operands = "PROGRAM... [-- ARGUMENT...]",
 	.summary = "Judge the policies for samples whose interrupt comes late",
 	.description =
@@ -205,5 +250,9 @@ const struct command skid_command = {
 		"  interrupt  walks from the late registers, as Linux does\n"
 		"  corrected  rebuilds the chain as it was at the latch",
 	.example = "framewalk skid --skid 4,8,0-16 demo.c",
+	.options = option_table,
+	.options_size = sizeof(struct skid_options),
 	.run = skid,
+	.fits_in_image = true,
+	.has_log = true,
 };

@@ -2,13 +2,55 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "report/report.h"
+#include "base/phrase.h"
+#include "commands/mode.h"
+#include "commands/shared_options.h"
 
 /* ftrace right-aligns a task's name in this many columns. */
 #define NAME_WIDTH 16
 
 /* Results from -1 to this are errors. */
 #define LAST_ERROR (-4095)
+
+struct trace_options {
+	struct session_options session;
+	bool offsets;
+};
+
+static const struct option_spec option_table[] = {
+	{ .group = one_walker_group },
+	{ "--offsets", NULL, OPTION(flag, trace_options, offsets),
+	  .for_report = true,
+	  .help = "Print a trace's addresses as file[+offset], not by name" },
+	{ .group = task_group },
+	{ .group = session_group },
+	{ 0 },
+};
+
+struct call {
+	struct presence present;
+	uint64_t step, number, result;
+	const char *name, *stop;
+	bool claimed;
+	struct numbers args, chain;
+	/* The host adds these. */
+	const struct run *task;
+	struct words chain_names;
+};
+
+static const struct field call_fields[] = {
+	FIELD(call, step), FIELD(call, number),		FIELD(call, name),
+	FIELD(call, args), ADDRESS_FIELD(call, result), FIELD(call, claimed),
+	FIELD(call, stop), FIELD(call, chain),		{ 0 },
+};
+
+/* The run's `state`. */
+struct trace {
+	uint64_t seen, lost;
+	bool has_totals;
+	const char *walker; /* from the totals, or NULL */
+	ARRAY(struct call) calls; /* kept only for --json */
+};
 
 /* The calls that the supervisor serves. Any other shows all its arguments. */
 static const struct signature {
@@ -46,40 +88,38 @@ static const struct signature *find_signature(const char *name)
 }
 
 /* A call's first columns. Its time is the step, as with ftrace's counter clock. */
-static void print_prefix(const struct run *task, const json_t *call)
+static void print_prefix(const struct call *call)
 {
+	const struct run *task = call->task;
 	size_t length = strlen(task->program->name);
 
 	printf("%*s", length < NAME_WIDTH ? (int)(NAME_WIDTH - length) : 0, "");
 	report_name(task->program->name);
-	printf("-%-7zu [000] %12" PRIu64 ": ", task->number + 1,
-	       result_number(call, "step"));
+	printf("-%-7zu [000] %12" PRIu64 ": ", task->number + 1, call->step);
 }
 
-static void print_callee(const json_t *call)
+static void print_callee(const struct call *call)
 {
-	if (text_equal(result_string(call, "name"), "unknown"))
-		printf("sys_%" PRIu64, result_number(call, "number"));
+	if (text_equal(call->name, "unknown"))
+		printf("sys_%" PRIu64, call->number);
 	else
-		printf("sys_%s", result_string(call, "name"));
+		printf("sys_%s", call->name);
 }
 
-static void print_entry(const struct run *task, const json_t *call)
+static void print_entry(const struct call *call)
 {
-	const struct signature *signature =
-		find_signature(result_string(call, "name"));
-	const json_t *arguments = json_object_get(call, "args");
+	const struct signature *signature = find_signature(call->name);
 
-	print_prefix(task, call);
+	print_prefix(call);
 	print_callee(call);
 	putchar('(');
-	for (size_t i = 0; i < json_array_size(arguments); i++) {
+	for (size_t i = 0; i < call->args.count; i++) {
 		if (signature && !signature->parameter[i])
 			break;
 		fputs(i ? ", " : "", stdout);
 		if (signature)
 			printf("%s: ", signature->parameter[i]);
-		fputs(json_string_value(json_array_get(arguments, i)), stdout);
+		printf("0x%" PRIx64, call->args.item[i]);
 	}
 	puts(")");
 }
@@ -97,131 +137,148 @@ static void print_offset(const struct run *task, uint64_t address)
 	printf("[+0x%" PRIx64 "]", place.offset);
 }
 
-static void print_stack(const struct run *task, const json_t *call)
+static void print_stack(const struct call *call)
 {
-	const json_t *chain = json_object_get(call, "chain");
-	const json_t *names = json_object_get(call, "chain_names");
+	const struct trace_options *options = (const void *)call->task->options;
 
-	print_prefix(task, call);
+	print_prefix(call);
 	puts("<user stack trace>");
-	for (size_t i = 0; i < json_array_size(chain); i++) {
-		json_t *entry = json_array_get(chain, i);
-		json_t *name = json_array_get(names, i);
+	for (size_t i = 0; i < call->chain.count; i++) {
+		uint64_t address = call->chain.item[i];
+		const char *name = call->chain_names.word[i];
 
 		fputs(" => ", stdout);
-		if (task->options->offsets || json_equal(entry, name))
-			print_offset(task, result_to_address(entry));
+		if (options->offsets ||
+		    text_equal(name, phrase_address(address)))
+			print_offset(call->task, address);
 		else
-			report_name(json_string_value(name));
+			report_name(name);
 		putchar('\n');
 	}
 }
 
-static void print_exit(const struct run *task, const json_t *call)
+static void print_exit(const struct call *call)
 {
-	int64_t result =
-		(int64_t)result_to_address(json_object_get(call, "result"));
+	int64_t result = (int64_t)call->result;
 
-	print_prefix(task, call);
+	print_prefix(call);
 	print_callee(call);
 	if (result < 0 && result >= LAST_ERROR)
 		printf(" -> %" PRId64 "\n", result);
 	else
-		printf(" -> %s\n", result_string(call, "result"));
+		printf(" -> 0x%" PRIx64 "\n", call->result);
 }
 
 static void start(struct run *run)
 {
-	session_boot_walker(run);
-	result_set_number(run->json, "calls", 0);
-	if (run->options->json)
-		result_array(run->json, "syscalls");
+	session_boot_argument(run, "walkers",
+			      session_sole_walker(run->options));
 }
 
 static void take_call(struct run *run, const struct log_record *record)
 {
-	const struct run *task = session_task(run, record);
-	uint64_t earlier = result_number(run->json, "calls");
-	json_t *call = json_object();
+	struct trace *trace = run->state;
+	struct call call = { .task = session_task(run, record) };
 
-	result_set_number(run->json, "calls", earlier + 1);
-	if (run->task_count > 1)
-		result_set_number(call, "task", task->number);
-	result_copy(call, record,
-		    "step number name$ args[ result@ claimed? stop$ chain[");
-	annotate_chain_after(call, "chain", task->symbols);
-	if (run->options->json) {
-		json_array_append_new(result_array(run->json, "syscalls"),
-				      call);
+	fields_read(&call, call_fields, record);
+	/* The task's pc during a system call lies after the instruction. */
+	call.chain_names =
+		symbols_describe_chain(call.task->symbols, &call.chain, true);
+	trace->seen++;
+	if (run->options->common.json) {
+		*array_add(&trace->calls) = call;
 		return;
 	}
 	message_end_line();
-	if (!earlier)
+	if (trace->seen == 1)
 		printf("# %s\n#%*s-PID      CPU %13s  CALL\n",
 		       run->program->isa->name, NAME_WIDTH - 1, "TASK", "STEP");
-	print_entry(task, call);
-	print_stack(task, call);
-	if (json_object_get(call, "result"))
-		print_exit(task, call);
-	json_decref(call);
-}
-
-static void take_totals(struct run *run, const struct log_record *record)
-{
-	uint64_t made = log_number(record, "calls");
-	uint64_t seen = result_number(run->json, "calls");
-
-	result_copy(run->json, record, "walker$");
-	/* A serial line can lose records. */
-	result_set_number(run->json, "lost", made > seen ? made - seen : 0);
+	print_entry(&call);
+	print_stack(&call);
+	if (HAS(&call, result))
+		print_exit(&call);
+	free(call.args.item);
+	free(call.chain.item);
+	free(call.chain_names.word);
 }
 
 static void take(struct run *run, const struct log_record *record)
 {
+	struct trace *trace = run->state;
+	uint64_t made = log_number(record, "calls");
+
 	if (log_is(record, "syscall"))
 		take_call(run, record);
-	else if (log_is(record, "trace"))
-		take_totals(run, record);
+	if (!log_is(record, "trace"))
+		return;
+	if (log_find(record, "walker"))
+		trace->walker = phrase_utf8(log_text(record, "walker"));
+	/* A serial line can lose records. */
+	trace->lost = made > trace->seen ? made - trace->seen : 0;
+	trace->has_totals = true;
 }
 
 static void print(const struct run *run)
 {
-	uint64_t calls = result_number(run->json, "calls");
-	const char *walker = result_string(run->json, "walker");
+	const struct trace *trace = run->state;
 
-	printf("%s system call%s", report_count(calls).text,
-	       calls == 1 ? "" : "s");
+	fputs(phrase_counted(trace->seen, "system call"), stdout);
 	/* A captured log may lack the totals. */
-	if (*walker)
-		printf(", %s lost; walker %s\n",
-		       report_count(result_number(run->json, "lost")).text,
-		       walker);
+	if (trace->walker)
+		printf(", %s lost; walker %s\n", phrase_count(trace->lost),
+		       trace->walker);
 	else
 		puts(" seen");
 }
 
-static int trace(const struct options *options)
+static void emit(json_t *json, const struct run *run)
+{
+	const struct trace *trace = run->state;
+
+	if (run->task) {
+		emit_number(json, "calls", trace->seen);
+		emit_array(json, "syscalls");
+	}
+	array_each(call, &trace->calls) {
+		json_t *object = emit_element(json, "syscalls");
+
+		if (run->task_count > 1)
+			emit_number(object, "task", call->task->number);
+		fields_emit(object, call, call_fields);
+		emit_words(object, "chain_names", &call->chain_names);
+	}
+	run_json_start(json, run);
+	emit_text(json, "walker", trace->walker);
+	if (trace->has_totals)
+		emit_number(json, "lost", trace->lost);
+	run_json_end(json, run);
+}
+
+static int trace(void *options)
 {
 	static const struct mode mode = {
-		.name = "trace",
-		.summary = "trace",
+		.log = { "trace", .summary = "trace", .take = take },
+		.state_size = sizeof(struct trace),
 		.start = start,
-		.take = take,
 		.print = print,
+		.emit = emit,
 	};
 
-	session_one_walker(options);
-	return session_run(options, &mode);
+	session_sole_walker(options);
+	return mode_run(options, &mode);
 }
 
 const struct command trace_command = {
 	.name = "trace",
-	.bit = COMMAND_TRACE,
 	.operands = "PROGRAM... [-- ARGUMENT...]",
 	.summary = "Print each system call with its user stack",
 	.description =
 		"Prints each system call that the task makes, and the call chain that led to it,\n"
 		"as ftrace does with its userstacktrace option. The walkers are those of record.",
 	.example = "framewalk trace --arch riscv64 --walker linux-2024 demo.c",
+	.options = option_table,
+	.options_size = sizeof(struct trace_options),
 	.run = trace,
+	.fits_in_image = true,
+	.has_log = true,
 };

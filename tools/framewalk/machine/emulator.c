@@ -1,17 +1,14 @@
-#include "machine/machine.h"
+#include "machine/emulator.h"
 
 #include <fcntl.h>
 #include <poll.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
-#include <time.h>
+
 #include <unistd.h>
 
-#include "machine/hercules.h"
-#include "base/package.h"
 #include "base/process.h"
-#include "base/suggest.h"
 
 #define POLL_MS 100
 
@@ -24,16 +21,13 @@
 
 #define PIPE_BYTES (1 << 20)
 
-/* The status of `env` if it finds no program. */
-#define NOT_FOUND 127
-
 /* A running emulator. */
 struct guest {
-	const struct qemu_job *job;
-	bool on_hercules;
-	struct hercules_console hercules;
+	const struct machine_job *job;
+	const struct emulator *emulator;
+	struct emulator_console console;
 	pid_t pid;
-	int console[2]; /* its stdin */
+	int input[2]; /* its stdin */
 	struct pollfd from[2]; /* its stdout and stderr; -1 once closed */
 	struct buffer log; /* the start of a line */
 	struct buffer errors;
@@ -45,48 +39,39 @@ struct guest {
 	double first_chance;
 	bool heard; /* from the firmware, at all */
 	bool abandoned;
-	struct qemu_outcome outcome;
+	struct machine_outcome outcome;
 };
 
-double qemu_clock(void)
+unsigned long emulator_cpu_count(const struct machine_job *job)
 {
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+	return job->options->smp ? strtoul(job->options->smp, NULL, 10) : 1;
 }
 
 static bool type(const struct guest *guest, const char *text)
 {
-	return write(guest->console[1], text, strlen(text)) > 0;
+	return write(guest->input[1], text, strlen(text)) > 0;
 }
 
 static void start(struct guest *guest)
 {
-	const struct qemu_job *job = guest->job;
-	struct words command = guest->on_hercules ? hercules_command(job) :
-						    qemu_command(job);
 	int log[2], errors[2], streams[3];
 
 	/* We hold both ends of its stdin, so a write never raises SIGPIPE. */
-	process_pipe(guest->console);
+	process_pipe(guest->input);
 	process_pipe(log);
 	process_pipe(errors);
-	fcntl(guest->console[1], F_SETFL, O_NONBLOCK);
+	fcntl(guest->input[1], F_SETFL, O_NONBLOCK);
 	fcntl(log[0], F_SETPIPE_SZ, PIPE_BYTES);
-	streams[0] = guest->console[0];
+	streams[0] = guest->input[0];
 	streams[1] = log[1];
 	streams[2] = errors[1];
-	guest->pid = job->options->no_icount || guest->on_hercules ?
-			     process_start(&command, streams) :
-			     process_start_on_one_cpu(&command, streams);
+	guest->pid = guest->emulator->start(guest->job, streams);
 	close(log[1]);
 	close(errors[1]);
 	guest->from[0] = (struct pollfd){ .fd = log[0], .events = POLLIN };
 	guest->from[1] = (struct pollfd){ .fd = errors[0], .events = POLLIN };
-	guest->started = guest->last_heard = qemu_clock();
-	if (guest->on_hercules)
-		type(guest, HERCULES_BOOT);
+	guest->started = guest->last_heard = process_clock();
+	type(guest, guest->emulator->boot_input);
 }
 
 static bool is_over(const struct guest *guest)
@@ -98,12 +83,12 @@ static bool is_over(const struct guest *guest)
 static void hear(struct guest *guest)
 {
 	guest->heard = true;
-	guest->last_heard = qemu_clock();
+	guest->last_heard = process_clock();
 }
 
 static void take_plain_line(struct guest *guest, char *line, size_t size)
 {
-	const struct qemu_job *job = guest->job;
+	const struct machine_job *job = guest->job;
 
 	line[size - 1] = '\0';
 	line[strcspn(line, "\r")] = '\0';
@@ -118,14 +103,14 @@ static bool ignores_requests(struct guest *guest,
 	if (!guest->outcome.timed_out || !log_is(record, "progress"))
 		return false;
 	if (guest->first_chance <= 0)
-		guest->first_chance = qemu_clock();
+		guest->first_chance = process_clock();
 	return ++guest->chances > MAX_CHANCES &&
-	       qemu_clock() - guest->first_chance > GRACE_SECONDS;
+	       process_clock() - guest->first_chance > GRACE_SECONDS;
 }
 
 static void take_log_line(struct guest *guest, char *line, size_t size)
 {
-	const struct qemu_job *job = guest->job;
+	const struct machine_job *job = guest->job;
 	struct log_record record;
 	enum log_status status =
 		log_read_line(&guest->reader, line, size, &record);
@@ -146,19 +131,16 @@ static void take_log_line(struct guest *guest, char *line, size_t size)
 
 static void take_line(struct guest *guest, char *line, size_t size)
 {
-	struct hercules_console *hercules = &guest->hercules;
+	struct emulator_console *console = &guest->console;
 
-	if (guest->on_hercules) {
-		bool whole = hercules_take_line(hercules, line, size);
+	if (guest->emulator->take_line) {
+		bool whole = guest->emulator->take_line(console, line, size);
 
-		if (hercules->complaint)
-			guest->outcome.failure =
-				text_format("Hercules stopped too soon: %s",
-					    hercules->complaint);
+		guest->outcome.failure = console->failure;
 		if (!whole)
 			return;
-		line = hercules->line.bytes;
-		size = hercules->line.size;
+		line = console->line.bytes;
+		size = console->line.size;
 	}
 	if (guest->job->take_line)
 		take_plain_line(guest, line, size);
@@ -198,8 +180,7 @@ static void receive(struct pollfd *from, struct buffer *buffer)
 static void watch_clock(struct guest *guest)
 {
 	double limit = guest->job->options->timeout;
-	double now = qemu_clock();
-	const char request[] = { LOG_STOP_REQUEST, 0 };
+	double now = process_clock();
 
 	if (limit <= 0 && now - guest->last_heard > SILENCE_SECONDS)
 		guest->outcome.failure = text_format(
@@ -216,7 +197,7 @@ static void watch_clock(struct guest *guest)
 	guest->outcome.timed_out = true;
 	/* A console drops input until it is set up, so keep asking. */
 	if (now - guest->last_asked >= POLL_MS / 1e3 &&
-	    type(guest, guest->on_hercules ? HERCULES_STOP : request))
+	    type(guest, guest->emulator->stop_input))
 		guest->last_asked = now;
 	if (!guest->outcome.failure && now - guest->last_heard > GRACE_SECONDS)
 		guest->outcome.failure = text_format(
@@ -224,8 +205,8 @@ static void watch_clock(struct guest *guest)
 			limit);
 }
 
-/* QEMU's first complaint, or "". Warnings come before a real error. */
-static const char *complaint(struct buffer *errors)
+/* The first error message, or "". Warnings come before a real error. */
+static const char *first_error(struct buffer *errors)
 {
 	for (char *rest = errors->bytes; rest;) {
 		char *line = strsep(&rest, "\n");
@@ -239,62 +220,38 @@ static const char *complaint(struct buffer *errors)
 /* It has closed its output. Killing it now could hide the status that it gives. */
 static void await_exit(pid_t pid)
 {
-	double started = qemu_clock();
+	double started = process_clock();
 	siginfo_t ending = { 0 };
 
-	while (qemu_clock() - started < GRACE_SECONDS &&
+	while (process_clock() - started < GRACE_SECONDS &&
 	       !waitid(P_PID, (id_t)pid, &ending,
 		       WEXITED | WNOHANG | WNOWAIT) &&
 	       !ending.si_pid)
 		poll(NULL, 0, 1);
 }
 
-static const char *suggest_machine(const char *machine)
+static void explain_exit(struct guest *guest, int status)
 {
-	struct words known = { 0 };
-
-	for (size_t i = 0; i < ISA_COUNT; i++)
-		words_add_each(&known, isa_table[i].list[ISA_MACHINES]);
-	return machine && !words_contain(&known, machine) ?
-		       suggest(machine, &known) :
-		       "";
-}
-
-static void explain_death(struct guest *guest, int status)
-{
-	const struct options *options = guest->job->options;
-	const char *said = guest->hercules.active ? "" :
-						    complaint(&guest->errors);
+	const char *error = guest->console.active ? "" :
+						    first_error(&guest->errors);
 
 	guest->outcome.failure = text_format(
-		"%s %s %d before the log's end%s%s",
-		guest->on_hercules ? "Hercules" : "QEMU",
+		"%s %s %d before the log's end%s%s", guest->emulator->name,
 		WIFSIGNALED(status) ? "was killed by signal" :
 				      "exited with status",
 		WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status),
-		*said ? ": " : "", said);
-	if (!WIFEXITED(status) || guest->heard)
-		return;
-	if (guest->on_hercules && WEXITSTATUS(status) == NOT_FOUND) {
-		const char *program = options->qemu ? options->qemu :
-						      "hercules";
-
-		message_fail(STATUS_BAD_INPUT, "cannot run %s: %s", program,
-			     package_missing(program));
-	}
-	if (*said && !guest->on_hercules &&
-	    (options->machine || options->cpu || options->bios)) {
-		guest->outcome.failure = text_format(
-			"QEMU rejects --machine, --cpu or --bios: %s%s", said,
-			suggest_machine(options->machine));
-		guest->outcome.status = STATUS_BAD_INPUT;
-	}
+		*error ? ": " : "", error);
+	if (WIFEXITED(status) && !guest->heard)
+		guest->emulator->diagnose(guest->job->options,
+					  WEXITSTATUS(status), error,
+					  &guest->outcome);
 }
 
-struct qemu_outcome qemu_run(const struct qemu_job *job)
+struct machine_outcome emulator_run(struct machine *machine,
+				    const struct machine_job *job)
 {
 	struct guest guest = { .job = job,
-			       .on_hercules = hercules_is_chosen(job->options),
+			       .emulator = (struct emulator *)machine,
 			       .outcome.status = STATUS_RUN_FAILED };
 	int status;
 
@@ -304,8 +261,7 @@ struct qemu_outcome qemu_run(const struct qemu_job *job)
 		if (poll(guest.from, COUNT_OF(guest.from), POLL_MS) > 0) {
 			receive(&guest.from[0], &guest.log);
 			receive(&guest.from[1], &guest.errors);
-			/* Hercules repeats all of its output there. */
-			if (guest.hercules.active)
+			if (guest.console.active)
 				guest.errors.size = 0;
 		}
 		if (guest.log.size)
@@ -317,14 +273,14 @@ struct qemu_outcome qemu_run(const struct qemu_job *job)
 		await_exit(guest.pid);
 	status = process_end(guest.pid);
 	if (!is_over(&guest))
-		explain_death(&guest, status);
+		explain_exit(&guest, status);
 
 	for (size_t i = 0; i < 2; i++) {
-		close(guest.console[i]);
+		close(guest.input[i]);
 		if (guest.from[i].fd >= 0)
 			close(guest.from[i].fd);
 	}
-	free(guest.hercules.line.bytes);
+	free(guest.console.line.bytes);
 	free(guest.log.bytes);
 	free(guest.errors.bytes);
 	return guest.outcome;

@@ -3,13 +3,7 @@
 #include <inttypes.h>
 
 #include "base/cleanup.h"
-#include "walker/own_walker.h"
 #include "base/process.h"
-
-static char *built(const struct isa *isa, const char *name)
-{
-	return process_built_file(text_format("%s/%s", isa->name, name));
-}
 
 /* The same command as in boot/boot.mk. */
 static const char *link_with(const struct isa *isa, const struct words *objects,
@@ -26,18 +20,19 @@ static const char *link_with(const struct isa *isa, const struct words *objects,
 		words_add(&command,
 			  text_format("--defsym=firmware_base=0x%" PRIx64,
 				      base));
-	WORDS_ADD(&command, "-T", built(isa, "firmware.ld"), "-o", path,
-		  built(isa, "firmware.o"));
+	WORDS_ADD(&command, "-T", isa_built_file(isa, "firmware.ld"), "-o",
+		  path, isa_built_file(isa, "firmware.o"));
 	words_append(&command, objects);
-	words_add(&command, built(isa, "libfwalk.a"));
+	words_add(&command, isa_built_file(isa, "libfwalk.a"));
 	if (!process_run_aloud(&command))
 		message_fail(STATUS_BAD_INPUT,
 			     "the firmware does not link for %s", isa->name);
 	return path;
 }
 
-const char *firmware_build(const struct options *options, const struct isa *isa,
-			   const struct words *objects, uint64_t base)
+const char *firmware_build(const struct walker_options *options,
+			   const struct isa *isa, const struct words *objects,
+			   uint64_t base)
 {
 	static struct known {
 		struct words walkers;
@@ -46,7 +41,7 @@ const char *firmware_build(const struct options *options, const struct isa *isa,
 	struct known *known = &table[isa - isa_table];
 	struct words all = { 0 };
 
-	if (!known->walkers.count)
+	if (options && !known->walkers.count)
 		own_walker_compile(options, isa, &known->walkers);
 	words_append(&all, &known->walkers);
 	if (objects)
@@ -55,6 +50,6 @@ const char *firmware_build(const struct options *options, const struct isa *isa,
 		return link_with(isa, &all, base);
 	if (!known->usual)
 		known->usual = all.count ? link_with(isa, &all, 0) :
-					   built(isa, "firmware.elf");
+					   isa_built_file(isa, "firmware.elf");
 	return known->usual;
 }

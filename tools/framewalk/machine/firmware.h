@@ -2,15 +2,15 @@
 #ifndef FIRMWARE_H
 #define FIRMWARE_H
 
-#include "program/isa.h"
-#include "base/options.h"
+#include "walker/own_walker.h"
 
 /*
- * Links the firmware with the user's own walkers and `objects` (which may be
+ * Links the firmware with the user's own walkers and `objects` (either may be
  * NULL) at `base` (0 for the usual one), and returns its path. With nothing to
  * add or move, that is the built firmware. Asking again costs nothing.
  */
-const char *firmware_build(const struct options *options, const struct isa *isa,
-			   const struct words *objects, uint64_t base);
+const char *firmware_build(const struct walker_options *options,
+			   const struct isa *isa, const struct words *objects,
+			   uint64_t base);
 
 #endif

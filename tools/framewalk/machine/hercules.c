@@ -1,5 +1,4 @@
-#include "machine/hercules.h"
-
+/* Hercules, a second implementation of s390x. Its stdin takes commands. */
 #include <fnmatch.h>
 #include <inttypes.h>
 #include <libgen.h>
@@ -9,9 +8,16 @@
 
 #include "base/cleanup.h"
 #include "base/file.h"
+#include "base/package.h"
+#include "base/process.h"
+#include "machine/emulator.h"
+#include "machine/firmware.h"
 #include "machine/flat.h"
 
 #define MAX_CPUS 8
+
+/* The status of `env` if it finds no program. */
+#define NOT_FOUND 127
 
 /* From the entry point, as drivers/s390x/platform.c reads them. */
 #define INITRD_START 0x408
@@ -20,11 +26,6 @@
 #define COMMAND_LINE_SIZE 896
 
 #define MEGABYTE (UINT64_C(1) << 20)
-
-bool hercules_is_chosen(const struct options *options)
-{
-	return options->machine && text_equal(options->machine, "hercules");
-}
 
 static char *write_text(const char *name, const char *text)
 {
@@ -43,9 +44,10 @@ static void place(struct words *list, const char *name, uint64_t address,
 }
 
 /* Does what QEMU's loader would. */
-static void write_memory(const struct qemu_job *job)
+static void write_memory(const struct machine_job *job)
 {
-	struct flat flat = flat_read(qemu_firmware(job));
+	struct flat flat =
+		flat_read(firmware_build(job->walkers, job->isa, NULL, 0));
 	char *arguments = words_join(&job->boot_arguments, " ");
 	struct words list = { 0 };
 	char psw[sizeof(uint64_t)];
@@ -57,12 +59,12 @@ static void write_memory(const struct qemu_job *job)
 	memcpy(flat.bytes.bytes + COMMAND_LINE, arguments,
 	       strlen(arguments) + 1);
 	if (!job->take_line) {
-		uint64_t start = (flat.end / MEGABYTE + 1) * MEGABYTE;
-		struct buffer initrd = qemu_initrd(job);
+		uint64_t address = (flat.end / MEGABYTE + 1) * MEGABYTE;
+		struct buffer initrd = machine_initrd(job);
 
-		flat_store(flat.bytes.bytes + INITRD_START, start, 8);
+		flat_store(flat.bytes.bytes + INITRD_START, address, 8);
 		flat_store(flat.bytes.bytes + INITRD_SIZE, initrd.size, 8);
-		place(&list, "initrd", start, initrd.bytes, initrd.size);
+		place(&list, "initrd", address, initrd.bytes, initrd.size);
 		free(initrd.bytes);
 	}
 	flat_store(psw, flat_psw(&flat), sizeof(psw));
@@ -87,20 +89,20 @@ static char *write_configuration(unsigned long cpus)
 			    "CODEPAGE 819/037\nOSTAILOR QUIET\n"
 			    "HERCPRIO %d\nCPUPRIO %d\nTODPRIO %d\nDEVPRIO %d\n"
 			    "000C 3505 /dev/null\n",
-			    QEMU_MEGABYTES, cpus, nice, nice, nice, nice));
+			    EMULATOR_MEGABYTES, cpus, nice, nice, nice, nice));
 }
 
-struct words hercules_command(const struct qemu_job *job)
+static pid_t start(const struct machine_job *job, const int streams[3])
 {
-	const struct options *options = job->options;
-	const char *program = options->qemu ? options->qemu : "hercules";
+	const struct machine_options *options = job->options;
+	const char *program = options->qemu ?: "hercules";
 	struct words command = { 0 };
 
 	if (options->cpu)
 		message_fail(
 			STATUS_BAD_INPUT,
 			"--cpu names a model of QEMU's; Hercules has none");
-	if (qemu_cpu_count(job) > MAX_CPUS)
+	if (emulator_cpu_count(job) > MAX_CPUS)
 		message_fail(STATUS_BAD_INPUT, "Hercules has at most %d CPUs",
 			     MAX_CPUS);
 	if (strchr(program, '/') && !(program = realpath(program, NULL)))
@@ -109,10 +111,10 @@ struct words hercules_command(const struct qemu_job *job)
 
 	/* It cannot quote every path, so it runs beside its files. */
 	WORDS_ADD(&command, "env", "-C",
-		  dirname(write_configuration(qemu_cpu_count(job))),
+		  dirname(write_configuration(emulator_cpu_count(job))),
 		  "HERCULES_RC=/dev/stdin", "LC_ALL=C", program, "-d", "-f",
 		  "hercules.cnf");
-	return command;
+	return process_start(&command, streams);
 }
 
 static bool matches(const char *text, const char *pattern)
@@ -128,17 +130,18 @@ static bool is_message(const char *text)
 }
 
 /* A code such as HHCCP011I ends in E or S if the message is an error. */
-static void take_message(struct hercules_console *console, const char *text)
+static void take_message(struct emulator_console *console, const char *text)
 {
 	if (matches(text, "HHCCP007I * set to z/Arch"))
 		console->active = true;
 	else if (matches(text, "HHCCP011I CPU0000*") ||
 		 (!console->active && matches(text, "HHC?????[ES] *")))
-		console->complaint = text_format("%s", text);
+		console->failure =
+			text_format("Hercules stopped too soon: %s", text);
 }
 
-bool hercules_take_line(struct hercules_console *console, const char *line,
-			size_t size)
+static bool take_line(struct emulator_console *console, const char *line,
+		      size_t size)
 {
 	const char *colour_end = memchr(line, '>', size);
 	size_t skip = 0;
@@ -167,3 +170,25 @@ bool hercules_take_line(struct hercules_console *console, const char *line,
 	free(text);
 	return !console->unfinished;
 }
+
+static void diagnose(const struct machine_options *options, int status,
+		     const char *error, struct machine_outcome *outcome)
+{
+	const char *program = options->qemu ?: "hercules";
+
+	(void)error;
+	(void)outcome;
+	if (status == NOT_FOUND)
+		message_fail(STATUS_BAD_INPUT, "cannot run %s: %s", program,
+			     package_missing(program));
+}
+
+struct emulator hercules_emulator = {
+	.machine = { emulator_run, .is_live = true, .gives_log = true },
+	.name = "Hercules",
+	.start = start,
+	.boot_input = "ipl ./firmware.ins\n",
+	.stop_input = ".q\n",
+	.take_line = take_line,
+	.diagnose = diagnose,
+};

@@ -1,47 +1,79 @@
-/* Boots the firmware under QEMU or Hercules, and delivers the records of its log. */
-#ifndef QEMU_H
-#define QEMU_H
+/*
+ * A machine takes a firmware's boot arguments and tasks, and gives back its log.
+ * There are four: QEMU and Hercules, which boot it; an image, which stores it
+ * for a board to boot; and a log that was saved from such a boot.
+ */
+#ifndef MACHINE_H
+#define MACHINE_H
 
 #include "bundle.h"
-#include "program/isa.h"
 #include "log_reader.h"
-#include "base/options.h"
+#include "program/program.h"
+#include "walker/own_walker.h"
 
-#define QEMU_MEGABYTES 512
+struct machine_options {
+	const char *name; /* --machine */
+	const char *cpu;
+	const char *bios;
+	const char *qemu;
+	const char *smp;
+	bool no_icount;
+	double timeout;
+	/* No option's: `image` and `decode` put theirs in the emulator's place. */
+	struct machine *replacement;
+};
 
-struct qemu_job {
-	const struct options *options; /* for the machine and the time-out */
+/* One boot. */
+struct machine_job {
+	const struct machine_options *options;
+	const struct walker_options *walkers; /* to link in; may be NULL */
 	const struct isa *isa;
-	const char *firmware; /* an ELF file; NULL for firmware_build()'s */
+	bool one_of_two; /* the other ISA runs too */
 	const char *icount_shift; /* NULL for the machine's usual one */
+	const struct program
+		*program; /* the first task, for a log to be checked by */
 	struct bundle bundle;
 	struct words boot_arguments;
 	/* Takes each record. Returns false to abandon the run. */
 	bool (*take)(void *context, const struct log_record *record);
 	/*
-	 * In place of take(), for a mode with no task and no log: takes each line
-	 * of the console, without its ending. Returns false after the last.
-	 */
+ * In place of take(), for a mode with no task and no log: takes each line
+ * of the console, without its ending. Returns false after the last.
+ */
 	bool (*take_line)(void *context, const char *line);
 	void *context;
 };
 
-struct qemu_outcome {
+struct machine_outcome {
 	/* NULL if the log reached its end, or the run was abandoned. */
 	const char *failure;
-	enum status status; /* what that failure deserves */
+	enum status status; /* the exit status for that failure */
 	bool timed_out;
+	/* Of a saved log's records. `left_out` ones belonged to lost ones. */
+	struct log_losses {
+		uint64_t used, damaged, missing, left_out;
+	} losses;
 };
 
-struct qemu_outcome qemu_run(const struct qemu_job *job);
+struct machine {
+	struct machine_outcome (*run)(struct machine *machine,
+				      const struct machine_job *job);
+	/* It runs our own firmware now, so it can boot again with more input. */
+	bool is_live;
+	/* It gives a log, so there is something to report. */
+	bool gives_log;
+};
 
-/* From qemu_command.c. The first also writes the files that it names. */
-struct words qemu_command(const struct qemu_job *job);
-struct buffer qemu_initrd(const struct qemu_job *job);
-unsigned long qemu_cpu_count(const struct qemu_job *job);
-const char *qemu_firmware(const struct qemu_job *job);
+struct machine *machine_choose(const struct machine_options *options);
 
-/* Seconds since some fixed moment. */
-double qemu_clock(void);
+/* machine_choose(), and its run(). */
+struct machine_outcome machine_run(const struct machine_job *job);
+
+/* Leaves one ISA, if the options name what exists on no other. */
+void machine_narrow(struct isa_choice *choice,
+		    const struct machine_options *options);
+
+/* The job's bundle, as the firmware reads it. The caller frees the bytes. */
+struct buffer machine_initrd(const struct machine_job *job);
 
 #endif

@@ -1,12 +1,14 @@
-/* QEMU's command line. docs/platforms.md gives the reasons for its parts. */
+/* QEMU. docs/platforms.md gives the reasons for the parts of its command line. */
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "base/cleanup.h"
 #include "base/file.h"
+#include "base/process.h"
+#include "base/suggest.h"
+#include "machine/emulator.h"
 #include "machine/firmware.h"
-#include "machine/machine.h"
 
 /*
  * Under -icount, an instruction takes 2^shift ns of the guest's time, so runs
@@ -39,11 +41,11 @@ static const struct board *find_board(const char *machine)
 	return &riscv_boards[0];
 }
 
-static void add_cpus(struct words *command, const struct qemu_job *job,
+static void add_cpus(struct words *command, const struct machine_job *job,
 		     unsigned long monitors, const char *shift)
 {
 	WORDS_ADD(command, "-smp",
-		  text_format("%lu", qemu_cpu_count(job) + monitors));
+		  text_format("%lu", emulator_cpu_count(job) + monitors));
 	if (!job->options->no_icount)
 		WORDS_ADD(command, "-icount",
 			  text_format("shift=%s,sleep=off",
@@ -51,10 +53,10 @@ static void add_cpus(struct words *command, const struct qemu_job *job,
 							  shift));
 }
 
-static void add_riscv64(struct words *command, const struct qemu_job *job,
+static void add_riscv64(struct words *command, const struct machine_job *job,
 			const char *machine)
 {
-	const struct options *options = job->options;
+	const struct machine_options *options = job->options;
 	const struct board *board = find_board(machine);
 	const char *bios = options->bios;
 
@@ -73,7 +75,7 @@ static void add_riscv64(struct words *command, const struct qemu_job *job,
 	WORDS_ADD(command, "-bios", bios);
 }
 
-static void add_s390x(struct words *command, const struct qemu_job *job)
+static void add_s390x(struct words *command, const struct machine_job *job)
 {
 	add_cpus(command, job, 0, S390X_SHIFT);
 	if (job->options->cpu)
@@ -83,57 +85,67 @@ static void add_s390x(struct words *command, const struct qemu_job *job)
 		  "stdio,id=log", "-device", "sclpconsole,chardev=log");
 }
 
-unsigned long qemu_cpu_count(const struct qemu_job *job)
-{
-	return job->options->smp ? strtoul(job->options->smp, NULL, 10) : 1;
-}
-
-const char *qemu_firmware(const struct qemu_job *job)
-{
-	return job->firmware ? job->firmware :
-			       firmware_build(job->options, job->isa, NULL, 0);
-}
-
-struct buffer qemu_initrd(const struct qemu_job *job)
-{
-	size_t size = bundle_size(&job->bundle);
-	struct buffer initrd = { resize(NULL, size, 1), size, size };
-
-	bundle_write(&job->bundle, initrd.bytes);
-	return initrd;
-}
-
-static char *write_initrd(const struct qemu_job *job)
+static char *write_initrd(const struct machine_job *job)
 {
 	char *path = cleanup_scratch_path("initrd");
-	struct buffer initrd = qemu_initrd(job);
+	struct buffer initrd = machine_initrd(job);
 
 	file_write(path, initrd.bytes, initrd.size);
 	free(initrd.bytes);
 	return path;
 }
 
-struct words qemu_command(const struct qemu_job *job)
+static pid_t start(const struct machine_job *job, const int streams[3])
 {
-	const struct options *options = job->options;
+	const struct machine_options *options = job->options;
 	const char *isa = job->isa->name;
-	const char *machine = options->machine ?
-				      options->machine :
-				      job->isa->list[ISA_MACHINES][0];
+	const char *machine = options->name ?: job->isa->list[ISA_MACHINES][0];
 	struct words command = { 0 };
 
-	WORDS_ADD(&command,
-		  options->qemu ? options->qemu :
-				  text_format("qemu-system-%s", isa),
-		  "-M", machine, "-m", text_format("%dM", QEMU_MEGABYTES),
+	WORDS_ADD(&command, options->qemu ?: text_format("qemu-system-%s", isa),
+		  "-M", machine, "-m", text_format("%dM", EMULATOR_MEGABYTES),
 		  "-nic", "none", "-display", "none", "-no-reboot");
 	if (text_equal(isa, "riscv64"))
 		add_riscv64(&command, job, machine);
 	else
 		add_s390x(&command, job);
-	WORDS_ADD(&command, "-kernel", qemu_firmware(job));
+	WORDS_ADD(&command, "-kernel",
+		  firmware_build(job->walkers, job->isa, NULL, 0));
 	if (!job->take_line)
 		WORDS_ADD(&command, "-initrd", write_initrd(job));
 	WORDS_ADD(&command, "-append", words_join(&job->boot_arguments, " "));
-	return command;
+	return options->no_icount ? process_start(&command, streams) :
+				    process_start_on_one_cpu(&command, streams);
 }
+
+static const char *suggest_machine(const char *machine)
+{
+	struct words known = { 0 };
+
+	for (size_t i = 0; i < ISA_COUNT; i++)
+		words_add_each(&known, isa_table[i].list[ISA_MACHINES]);
+	return machine && !words_contain(&known, machine) ?
+		       suggest(machine, &known) :
+		       "";
+}
+
+static void diagnose(const struct machine_options *options, int status,
+		     const char *error, struct machine_outcome *outcome)
+{
+	(void)status;
+	if (!*error || !(options->name || options->cpu || options->bios))
+		return;
+	outcome->failure =
+		text_format("QEMU rejects --machine, --cpu or --bios: %s%s",
+			    error, suggest_machine(options->name));
+	outcome->status = STATUS_BAD_INPUT;
+}
+
+struct emulator qemu_emulator = {
+	.machine = { emulator_run, .is_live = true, .gives_log = true },
+	.name = "QEMU",
+	.start = start,
+	.boot_input = "",
+	.stop_input = (const char[]){ LOG_STOP_REQUEST, 0 },
+	.diagnose = diagnose,
+};

@@ -108,7 +108,7 @@ bool compile_is_object(const char *path)
 }
 
 /* Those that shape the code. The user's --cflags come later, and win. */
-static struct words default_flags(const struct options *options,
+static struct words default_flags(const struct compile_options *options,
 				  const struct isa *isa)
 {
 	const char *level = options->optimization;
@@ -120,7 +120,8 @@ static struct words default_flags(const struct options *options,
 	return flags;
 }
 
-char *compile_flags(const struct options *options, const struct isa *isa)
+char *compile_flags(const struct compile_options *options,
+		    const struct isa *isa)
 {
 	struct words flags = default_flags(options, isa);
 
@@ -129,7 +130,7 @@ char *compile_flags(const struct options *options, const struct isa *isa)
 }
 
 /* The compiler and the flags that compiling and linking share. */
-static struct words start_command(const struct options *options,
+static struct words start_command(const struct compile_options *options,
 				  const struct compiler *compiler,
 				  const struct isa *isa, const char *sysroot)
 {
@@ -176,11 +177,11 @@ static void strip_labels(const struct isa *isa, const char *task)
 			isa->name);
 }
 
-char *compile_task(const struct options *options,
+char *compile_task(const struct words *inputs,
+		   const struct compile_options *options,
 		   const struct compiler *compiler, const struct isa *isa)
 {
-	char *sysroot =
-		process_built_file(text_format("%s/sysroot", isa->name));
+	char *sysroot = isa_built_file(isa, "sysroot");
 	char *task = cleanup_scratch_path(text_format("%s.elf", isa->name));
 	struct words link = start_command(options, compiler, isa, sysroot);
 
@@ -194,8 +195,8 @@ char *compile_task(const struct options *options,
 	 * The linker may record an object file's name, so each gets a fixed
 	 * one. The compiler's random names would make equal builds differ.
 	 */
-	for (size_t i = 0; i < options->inputs.count; i++) {
-		const char *input = operand(options->inputs.word[i]);
+	for (size_t i = 0; i < inputs->count; i++) {
+		const char *input = operand(inputs->word[i]);
 		struct words command;
 		char *object;
 
@@ -227,7 +228,7 @@ char *compile_task(const struct options *options,
 		  "-Wl,--end-group", "-o", task);
 	if (!process_run_aloud(&link))
 		message_fail(STATUS_BAD_INPUT, "%s does not link for %s",
-			     words_join(&options->inputs, " "), isa->name);
+			     words_join(inputs, " "), isa->name);
 	strip_labels(isa, task);
 	message_clear_progress();
 	return task;

@@ -3,7 +3,12 @@
 #define COMPILE_H
 
 #include "program/isa.h"
-#include "base/options.h"
+
+struct compile_options {
+	const char *cc;
+	const char *optimization;
+	struct words cflags;
+};
 
 struct compiler {
 	const char *program; /* NULL: each ISA's own GCC */
@@ -19,13 +24,12 @@ bool compile_is_source(const char *path);
 bool compile_is_object(const char *path);
 
 /* The flags that shape a task's code, for people to read. */
-char *compile_flags(const struct options *options, const struct isa *isa);
+char *compile_flags(const struct compile_options *options,
+		    const struct isa *isa);
 
-/*
- * Builds options->inputs with options->optimization and options->cflags, and
- * returns the path of a temporary ELF file.
- */
-char *compile_task(const struct options *options,
+/* Builds a task from the files, and returns the path of a temporary ELF file. */
+char *compile_task(const struct words *inputs,
+		   const struct compile_options *options,
 		   const struct compiler *compiler, const struct isa *isa);
 
 #endif

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/phrase.h"
 #include "base/process.h"
 
 #define LONGEST_INSTRUCTION 6
@@ -12,96 +13,46 @@
 /* Starting objdump costs about as much as this many bytes of its work. */
 #define WORTHWHILE_GAP 8192
 
-void annotate_place(json_t *object, struct symbols *symbols, uint64_t address,
-		    bool is_return)
+void disassembly_want(struct disassembly *disassembly, uint64_t pc)
 {
-	struct place place = symbols_place(symbols, address, is_return);
-	struct source_line source = symbols_line(symbols, address, is_return);
-
-	if (place.function) {
-		json_object_set_new(object, "function",
-				    result_text(place.function));
-		json_object_set_new(object, "offset",
-				    json_integer((json_int_t)place.offset));
-	}
-	if (source.file) {
-		json_object_set_new(object, "file", result_text(source.file));
-		json_object_set_new(object, "line", json_integer(source.line));
-	}
+	intern_add(&disassembly->pcs, &pc, sizeof(pc));
 }
 
-bool annotate_is_return(const json_t *chain, size_t index,
-			const struct symbols *symbols)
+const char *disassembly_at(const struct disassembly *disassembly, uint64_t pc)
 {
-	return index > 0 &&
-	       symbols_is_return(
-		       symbols,
-		       result_to_address(json_array_get(chain, index - 1)),
-		       result_to_address(json_array_get(chain, index)));
-}
+	const struct interned *entry =
+		intern_find(&disassembly->pcs, &pc, sizeof(pc));
 
-static void name_chain(json_t *object, const char *key,
-		       const struct symbols *symbols, bool starts_after)
-{
-	json_t *chain = json_object_get(object, key);
-	char *names_key = text_format("%s_names", key);
-	json_t *names = result_array(object, names_key);
-
-	for (size_t i = 0; i < json_array_size(chain); i++) {
-		char *name = symbols_describe(
-			symbols, result_to_address(json_array_get(chain, i)),
-			i ? annotate_is_return(chain, i, symbols) :
-			    starts_after);
-
-		json_array_append_new(names, result_text(name));
-		free(name);
-	}
-	free(names_key);
-}
-
-void annotate_chain(json_t *object, const char *key,
-		    const struct symbols *symbols)
-{
-	name_chain(object, key, symbols, false);
-}
-
-void annotate_chain_after(json_t *object, const char *key,
-			  const struct symbols *symbols)
-{
-	name_chain(object, key, symbols, true);
-}
-
-static uint64_t pc_of(const json_t *object)
-{
-	return result_to_address(json_object_get(object, "pc"));
+	return entry ? (const char *)(uintptr_t)entry->value ?: "" : NULL;
 }
 
 static int compare_pcs(const void *a, const void *b)
 {
-	return COMPARE(pc_of(*(json_t *const *)a), pc_of(*(json_t *const *)b));
+	return COMPARE(*(const uint64_t *)a, *(const uint64_t *)b);
 }
 
 /* objdump's lines look like "   10150:\taddi\tsp,sp,-16". */
-static void parse_listing(char *listing, json_t *instructions)
+static void parse_listing(char *listing, struct intern *pcs)
 {
 	while (listing) {
 		char *line = strsep(&listing, "\n");
 		char *text;
 		uint64_t address = strtoull(line, &text, 16);
-		char key[24];
+		struct interned *wanted =
+			intern_find(pcs, &address, sizeof(address));
 
-		if (!isspace((unsigned char)*line) || !text_starts(text, ":\t"))
+		if (!wanted || !isspace((unsigned char)*line) ||
+		    !text_starts(text, ":\t"))
 			continue;
 		text += 2;
 		for (char *tab = text; (tab = strchr(tab, '\t'));)
 			*tab = ' ';
-		snprintf(key, sizeof(key), "0x%" PRIx64, address);
-		json_object_set_new(instructions, key, result_text(text));
+		wanted->value = (uintptr_t)phrase_utf8(text);
 	}
 }
 
 static void disassemble(const struct program *program, uint64_t first,
-			uint64_t last, json_t *instructions)
+			uint64_t last, struct intern *pcs)
 {
 	struct words command = { 0 };
 	struct buffer listing = { 0 };
@@ -113,33 +64,26 @@ static void disassemble(const struct program *program, uint64_t first,
 			      last + LONGEST_INSTRUCTION),
 		  program->path);
 	if (process_run(&command, &listing))
-		parse_listing(listing.bytes, instructions);
+		parse_listing(listing.bytes, pcs);
 	free(listing.bytes);
 }
 
-void annotate_instructions(json_t *objects, const struct program *program)
+void disassembly_read(struct disassembly *disassembly,
+		      const struct program *program)
 {
-	json_t *instructions = json_object();
-	size_t count = json_array_size(objects);
+	struct intern *all = &disassembly->pcs;
+	struct numbers pcs = { 0 };
 
-	result_sort(objects, compare_pcs);
-	for (size_t i = 0; i < count;) {
-		uint64_t first = pc_of(json_array_get(objects, i));
-		uint64_t last = first;
+	for (; disassembly->read < all->count; disassembly->read++)
+		*array_add(&pcs) =
+			*(uint64_t *)all->entry[disassembly->read].bytes;
+	array_sort(&pcs, compare_pcs);
+	for (size_t i = 0; program && i < pcs.count;) {
+		uint64_t first = pcs.item[i], last = first;
 
-		for (; i < count && pc_of(json_array_get(objects, i)) - last <
-					    WORTHWHILE_GAP;
-		     i++)
-			last = pc_of(json_array_get(objects, i));
-		disassemble(program, first, last, instructions);
+		while (i < pcs.count && pcs.item[i] - last < WORTHWHILE_GAP)
+			last = pcs.item[i++];
+		disassemble(program, first, last, all);
 	}
-	for (size_t i = 0; i < count; i++) {
-		json_t *object = json_array_get(objects, i);
-		json_t *text = json_object_get(instructions,
-					       result_string(object, "pc"));
-
-		if (text)
-			json_object_set(object, "instruction", text);
-	}
-	json_decref(instructions);
+	free(pcs.item);
 }

@@ -1,27 +1,23 @@
-/* Adds what a person needs to the bare addresses in the results. */
-#ifndef ANNOTATE_H
-#define ANNOTATE_H
+/* The text of instructions. objdump is slow to start, so it is asked for many at once. */
+#ifndef DISASSEMBLY_H
+#define DISASSEMBLY_H
 
-#include "base/emit.h"
-#include "program/symbols.h"
+#include "base/intern.h"
+#include "program/program.h"
 
-/* Sets "function", "offset", "file" and "line", as far as they are known. */
-void annotate_place(json_t *object, struct symbols *symbols, uint64_t address,
-		    bool is_return);
+/* Start with it zeroed. */
+struct disassembly {
+	struct intern pcs; /* each one's value is its text, or NULL */
+	size_t read; /* how many of them objdump has been asked for */
+};
 
-/* For the chain under `key`, sets KEY_names to ["main+0x1c", ...]. */
-void annotate_chain(json_t *object, const char *key,
-		    const struct symbols *symbols);
+void disassembly_want(struct disassembly *disassembly, uint64_t pc);
 
-/* The same, where the first entry too lies after its instruction. */
-void annotate_chain_after(json_t *object, const char *key,
-			  const struct symbols *symbols);
+/* Looks up what was wanted since the last call. `program` may be NULL. */
+void disassembly_read(struct disassembly *disassembly,
+		      const struct program *program);
 
-/* Whether the chain's entry at `index` is a return address. */
-bool annotate_is_return(const json_t *chain, size_t index,
-			const struct symbols *symbols);
-
-/* Sets "instruction" in each object of the array, from its "pc". */
-void annotate_instructions(json_t *objects, const struct program *program);
+/* NULL if `pc` was never wanted, and "" if no instruction was found there. */
+const char *disassembly_at(const struct disassembly *disassembly, uint64_t pc);
 
 #endif

@@ -2,6 +2,8 @@
 
 #include <elf.h>
 
+#include "base/process.h"
+
 #define LIST(...) ((const char *const[]){ __VA_ARGS__, NULL })
 
 const struct isa isa_table[ISA_COUNT] = {
@@ -72,6 +74,11 @@ char *isa_tool(const struct isa *isa, const char *tool)
 	return text_format("%s%s", isa->tool_prefix, tool);
 }
 
+char *isa_built_file(const struct isa *isa, const char *name)
+{
+	return process_built_file(text_format("%s/%s", isa->name, name));
+}
+
 static bool lists(const struct isa *isa, enum isa_list list, const char *name)
 {
 	for (const char *const *each = isa->list[list]; *each; each++)
@@ -80,7 +87,8 @@ static bool lists(const struct isa *isa, enum isa_list list, const char *name)
 	return false;
 }
 
-const struct isa *isa_sole_owner(enum isa_list list, const char *name)
+/* The ISA that has `name` in that list, if just one does. */
+static const struct isa *sole_isa_with(enum isa_list list, const char *name)
 {
 	const struct isa *owner = NULL;
 
@@ -96,7 +104,35 @@ const struct isa *isa_sole_owner(enum isa_list list, const char *name)
 
 bool isa_has_walker(const struct isa *isa, const char *name)
 {
-	const struct isa *owner = isa_sole_owner(ISA_WALKERS, name);
+	const struct isa *owner = sole_isa_with(ISA_WALKERS, name);
 
 	return !owner || owner == isa;
+}
+
+struct isa_choice isa_choose(const char *arch)
+{
+	if (!arch)
+		return (struct isa_choice){ 0 };
+	return (struct isa_choice){ isa_by_name(arch),
+				    text_format("--arch %s", arch) };
+}
+
+void isa_narrow(struct isa_choice *choice, const struct isa *isa,
+		const char *reason)
+{
+	if (!isa || choice->only == isa)
+		return;
+	if (choice->only)
+		message_fail(STATUS_BAD_INPUT, "%s is for %s, but %s is for %s",
+			     reason, isa->name, choice->reason,
+			     choice->only->name);
+	*choice = (struct isa_choice){ isa, reason };
+}
+
+void isa_narrow_by(struct isa_choice *choice, enum isa_list list,
+		   const char *option, const char *value)
+{
+	if (value)
+		isa_narrow(choice, sole_isa_with(list, value),
+			   text_format("%s %s", option, value));
 }

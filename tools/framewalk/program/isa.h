@@ -39,9 +39,26 @@ const struct isa *isa_by_machine(unsigned int elf_machine);
 /* The name of one of the ISA's binutils, or of its gcc. */
 char *isa_tool(const struct isa *isa, const char *tool);
 
-/* The ISA that has `name` in that list, if just one does. */
-const struct isa *isa_sole_owner(enum isa_list list, const char *name);
+/* One of the files that are built for each ISA, such as "vdso.elf". */
+char *isa_built_file(const struct isa *isa, const char *name);
 
 bool isa_has_walker(const struct isa *isa, const char *name);
+
+/* Both ISAs run, unless something on the command line exists on only one. */
+struct isa_choice {
+	const struct isa *only; /* NULL for both */
+	const char *reason;
+};
+
+/* The choice that --arch makes. `arch` may be NULL. */
+struct isa_choice isa_choose(const char *arch);
+
+/* Keeps only `isa`, unless that is NULL. Fails if the other was chosen. */
+void isa_narrow(struct isa_choice *choice, const struct isa *isa,
+		const char *reason);
+
+/* The same, if the option's value is in that list of just one ISA. */
+void isa_narrow_by(struct isa_choice *choice, enum isa_list list,
+		   const char *option, const char *value);
 
 #endif

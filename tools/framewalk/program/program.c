@@ -12,91 +12,8 @@
 /* What runs when a command may go without a PROGRAM, and has none. */
 #define SUITE "suite.elf"
 
-/* Both ISAs run, unless something on the command line exists on only one. */
-struct choice {
-	const struct isa *only;
-	const char *reason;
-};
-
-static void narrow(struct choice *choice, const struct isa *isa,
-		   const char *reason)
-{
-	if (!isa || choice->only == isa)
-		return;
-	if (choice->only)
-		message_fail(STATUS_BAD_INPUT, "%s is for %s, but %s is for %s",
-			     reason, isa->name, choice->reason,
-			     choice->only->name);
-	*choice = (struct choice){ isa, reason };
-}
-
-/* The name, without the details that follow `mark`. */
-static char *without(const char *name, const char *mark)
-{
-	return text_format("%.*s", (int)strcspn(name, mark), name);
-}
-
-static void narrow_by(struct choice *choice, enum isa_list list,
-		      const char *option, const char *value)
-{
-	if (value)
-		narrow(choice, isa_sole_owner(list, value),
-		       text_format("%s %s", option, value));
-}
-
-/*
- * `--walker linux-2019 --walker frame` suits both ISAs, each taking the names
- * that it has. But every ISA needs some walker, and every name some ISA.
- */
-static void narrow_by_walkers(struct choice *choice,
-			      const struct options *options)
-{
-	const struct words *walkers = &options->walkers;
-	const struct words *required = &options->required;
-	bool is_lone = walkers->count == 1 && !options->walker_files.count &&
-		       !options->linux_tree;
-
-	for (size_t i = 0; i < walkers->count; i++)
-		if (choice->only || is_lone)
-			narrow_by(choice, ISA_WALKERS, "--walker",
-				  walkers->word[i]);
-	for (size_t i = 0; i < required->count && choice->only; i++)
-		narrow_by(choice, ISA_WALKERS, "--require",
-			  without(required->word[i], ":"));
-}
-
-static void narrow_by_options(struct choice *choice,
-			      const struct options *options)
-{
-	narrow_by(choice, ISA_SOURCES, "--source", options->source);
-	narrow_by(choice, ISA_EVENTS, "--event", options->event);
-	narrow_by(choice, ISA_STEPPERS, "--stepper", options->stepper);
-	if (options->machine)
-		narrow_by(choice, ISA_MACHINES, "--machine",
-			  without(options->machine, ","));
-	if (options->bios)
-		narrow(choice, isa_by_name("riscv64"), "--bios");
-	narrow_by_walkers(choice, options);
-}
-
-static struct choice choose_by_arch(const struct options *options)
-{
-	if (!options->arch)
-		return (struct choice){ 0 };
-	return (struct choice){ isa_by_name(options->arch),
-				text_format("--arch %s", options->arch) };
-}
-
-const struct isa *program_only_isa(const struct options *options)
-{
-	struct choice choice = choose_by_arch(options);
-
-	narrow_by_options(&choice, options);
-	return choice.only;
-}
-
 /* Returns true if `path` is a linked task, and not something to build from. */
-static bool inspect(struct choice *choice, const char *path,
+static bool inspect(struct isa_choice *choice, const char *path,
 		    struct buffer *file)
 {
 	free(file->bytes);
@@ -113,7 +30,7 @@ static bool inspect(struct choice *choice, const char *path,
 	if (!file->size)
 		message_fail(STATUS_BAD_INPUT, "%s is empty", path);
 	if (compile_is_object(path)) {
-		narrow(choice, elf_check_object(path, file), path);
+		isa_narrow(choice, elf_check_object(path, file), path);
 		return false;
 	}
 	if (!elf_check_magic(file))
@@ -121,7 +38,7 @@ static bool inspect(struct choice *choice, const char *path,
 			STATUS_BAD_INPUT,
 			"%s is not an ELF file, and its name does not end in .c, .S, .o or .a",
 			path);
-	narrow(choice, elf_check_task(path, file), path);
+	isa_narrow(choice, elf_check_task(path, file), path);
 	return true;
 }
 
@@ -159,71 +76,86 @@ static char *new_task_path(void)
 	return cleanup_scratch_path(text_format("task%u.elf", made++));
 }
 
-/* What one task is made from. */
-struct recipe {
-	struct options options; /* with that task's inputs */
-	const char *linked; /* its ELF file, if there is nothing to build */
-};
-
-static bool asks_to_compile(const struct options *options)
+static bool asks_to_compile(const struct compile_options *options)
 {
 	return options->cc || options->optimization || options->cflags.count;
 }
 
 /* A copy cannot change under us, and objdump can read it even if it was piped. */
-static char *adopt(const struct options *options, const char *path,
-		   const struct buffer *file)
+static char *copy_linked(const struct program_plan *plan,
+			 const struct words *inputs, const char *path,
+			 const struct buffer *file)
 {
 	char *copy = new_task_path();
 
-	if (options->inputs.count > 1 || options->command == &build_command)
+	if (inputs->count > 1 || plan->refuses_linked)
 		message_fail(
 			STATUS_BAD_INPUT,
 			"%s is already linked, so nothing can be built from it%s",
 			path,
-			options->command == &build_command ?
+			plan->refuses_linked ?
 				"" :
 				" (a task's arguments go after --)");
-	if (asks_to_compile(options))
+	if (asks_to_compile(plan->options))
 		message("%s is already linked, so --cc, --cflags and -O have no effect on it",
 			path);
 	file_write(copy, file->bytes, file->size);
 	return copy;
 }
 
-/* Task 0 is PROGRAM, and each of the others a --task. */
-static struct recipe read_recipe(const struct options *options, size_t task,
-				 struct choice *choice)
+/* Returns whether the task must be compiled. */
+static bool plan_task(struct program_plan *plan, struct words inputs,
+		      struct isa_choice *choice)
 {
-	struct recipe recipe = { .options = *options };
-	struct words *inputs = &recipe.options.inputs;
+	struct recipe recipe = { .inputs = inputs };
 	struct buffer file = { 0 };
 
-	if (task) {
-		*inputs = (struct words){ 0 };
-		words_add(inputs, options->tasks.word[task - 1]);
-	}
-	for (size_t i = 0; i < inputs->count; i++)
-		if (inspect(choice, inputs->word[i], &file))
-			recipe.linked =
-				adopt(&recipe.options, inputs->word[i], &file);
+	for (size_t i = 0; i < inputs.count; i++)
+		if (inspect(choice, inputs.word[i], &file))
+			recipe.linked = copy_linked(plan, &inputs,
+						    inputs.word[i], &file);
 	free(file.bytes);
-	return recipe;
+	*array_add(&plan->tasks) = recipe;
+	return inputs.count && !recipe.linked;
 }
 
-static void make(struct program *program, const struct recipe *recipe,
-		 const struct compiler *compiler)
+void program_plan(struct program_plan *plan, const struct words *inputs,
+		  const struct words *more_tasks, struct isa_choice *choice)
 {
-	const struct words *inputs = &recipe->options.inputs;
+	bool compiles;
 
-	program->path = inputs->count ?
-				recipe->linked :
-				process_built_file(text_format(
-					"%s/" SUITE, program->isa->name));
+	if (1 + more_tasks->count > BUNDLE_MAX_TASKS)
+		message_fail(STATUS_BAD_INPUT,
+			     "a run takes at most %d tasks, not %zu",
+			     BUNDLE_MAX_TASKS, 1 + more_tasks->count);
+	compiles = plan_task(plan, *inputs, choice);
+	for (size_t i = 0; i < more_tasks->count; i++) {
+		struct words input = { 0 };
+
+		words_add(&input, more_tasks->word[i]);
+		compiles |= plan_task(plan, input, choice);
+	}
+	if (compiles) {
+		plan->compiler = compile_find_compiler(plan->options->cc);
+		isa_narrow(choice, plan->compiler.only, plan->options->cc);
+	} else if (!inputs->count && asks_to_compile(plan->options)) {
+		message_fail(
+			STATUS_BAD_INPUT,
+			"the suite is prebuilt, so --cc, --cflags and -O need a PROGRAM");
+	}
+}
+
+static void build_task(struct program *program, const struct program_plan *plan,
+		       const struct recipe *recipe)
+{
+	const struct words *inputs = &recipe->inputs;
+
+	program->path = inputs->count ? recipe->linked :
+					isa_built_file(program->isa, SUITE);
 	program->name = inputs->count ? path_name(inputs->word[0]) : SUITE;
 	if (!program->path) {
 		program->path = new_task_path();
-		if (rename(compile_task(&recipe->options, compiler,
+		if (rename(compile_task(inputs, plan->options, &plan->compiler,
 					program->isa),
 			   program->path))
 			message_fail(STATUS_BAD_INPUT, "%s: %m", program->path);
@@ -231,54 +163,28 @@ static void make(struct program *program, const struct recipe *recipe,
 	load(program);
 }
 
-size_t program_prepare(const struct options *options,
-		       struct program programs[ISA_COUNT])
+size_t program_build(const struct program_plan *plan, const struct isa *only,
+		     struct program programs[ISA_COUNT])
 {
-	size_t task_count = 1 + options->tasks.count;
-	struct recipe *recipes = resize(NULL, task_count, sizeof(*recipes));
-	struct compiler compiler = { 0 };
-	struct choice choice = choose_by_arch(options);
-	bool compiles = false;
 	size_t count = 0;
-
-	if (task_count > BUNDLE_MAX_TASKS)
-		message_fail(STATUS_BAD_INPUT,
-			     "a run takes at most %d tasks, not %zu",
-			     BUNDLE_MAX_TASKS, task_count);
-	for (size_t i = 0; i < task_count; i++) {
-		recipes[i] = read_recipe(options, i, &choice);
-		compiles |= recipes[i].options.inputs.count &&
-			    !recipes[i].linked;
-	}
-	if (compiles) {
-		compiler = compile_find_compiler(options->cc);
-		narrow(&choice, compiler.only, options->cc);
-	} else if (!options->inputs.count && asks_to_compile(options)) {
-		message_fail(
-			STATUS_BAD_INPUT,
-			"the suite is prebuilt, so --cc, --cflags and -O need a PROGRAM");
-	}
-	narrow_by_options(&choice, options);
 
 	for (const struct isa *isa = isa_table; isa < isa_table + ISA_COUNT;
 	     isa++) {
-		struct program *program = &programs[count];
+		struct program *program = NULL;
 
-		if (choice.only && choice.only != isa)
+		if (only && only != isa)
 			continue;
-		for (size_t i = 0; program; i++, program = program->next_task) {
-			*program = (struct program){
-				.isa = isa,
-				.one_of_two = !choice.only,
-			};
-			make(program, &recipes[i], &compiler);
-			if (i + 1 < task_count)
-				program->next_task =
-					resize(NULL, 1, sizeof(*program));
+		array_each(recipe, &plan->tasks) {
+			if (program)
+				program = program->next_task =
+					zeroed(1, sizeof(*program));
+			else
+				program = &programs[count++];
+			*program = (struct program){ .isa = isa,
+						     .one_of_two = !only };
+			build_task(program, plan, recipe);
 		}
-		count++;
 	}
-	free(recipes);
 	return count;
 }
 
@@ -298,9 +204,7 @@ struct program *program_of_file(const struct isa *isa, const char *name,
 
 struct program *program_of_vdso(const struct isa *isa)
 {
-	return program_of_file(
-		isa, "vdso",
-		process_built_file(text_format("%s/vdso.elf", isa->name)));
+	return program_of_file(isa, "vdso", isa_built_file(isa, "vdso.elf"));
 }
 
 struct output program_open_output(const struct program *program,

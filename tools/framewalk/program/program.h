@@ -2,9 +2,9 @@
 #ifndef PROGRAM_H
 #define PROGRAM_H
 
+#include "base/array.h"
 #include "base/file.h"
-#include "program/isa.h"
-#include "base/options.h"
+#include "program/compile.h"
 
 struct program {
 	const struct isa *isa;
@@ -15,12 +15,30 @@ struct program {
 	struct program *next_task; /* from --task; NULL after the last */
 };
 
-/* Compiles if need be, and returns how many ISAs have a first task. */
-size_t program_prepare(const struct options *options,
-		       struct program programs[ISA_COUNT]);
+struct recipe {
+	struct words inputs; /* none for the suite */
+	const char *linked; /* its ELF file, if there is nothing to build */
+};
 
-/* For a command with no task: the ISA that the options pick, or NULL for both. */
-const struct isa *program_only_isa(const struct options *options);
+/* What the tasks will be made from. Set the first two members, and zero the rest. */
+struct program_plan {
+	const struct compile_options *options;
+	bool refuses_linked; /* an input that is already a task is an error */
+	struct compiler compiler;
+	ARRAY(struct recipe)
+	tasks;
+};
+
+/*
+ * Checks the first task's `inputs`, and the one input of each of `more_tasks`.
+ * A file or a compiler that is for one ISA narrows the choice.
+ */
+void program_plan(struct program_plan *plan, const struct words *inputs,
+		  const struct words *more_tasks, struct isa_choice *choice);
+
+/* Builds the tasks for one ISA, or for both if `only` is NULL. Returns how many. */
+size_t program_build(const struct program_plan *plan, const struct isa *only,
+		     struct program programs[ISA_COUNT]);
 
 /* An ELF file that is no task, such as the firmware, so that it can be named. */
 struct program *program_of_file(const struct isa *isa, const char *name,

@@ -4,9 +4,9 @@
 #include <sys/stat.h>
 
 #include "base/intern.h"
-#include "commands/explain/model.h"
 #include "base/phrase.h"
 #include "base/process.h"
+#include "program/symbols.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
@@ -25,13 +25,12 @@ static const char *path_of(const struct source_line *source)
 
 static struct words *read_lines(const char *path)
 {
-	struct words *lines = resize(NULL, 1, sizeof(*lines));
+	struct words *lines = zeroed(1, sizeof(*lines));
 	struct stat status;
 	size_t capacity = 0;
 	char *line = NULL;
 	FILE *stream;
 
-	*lines = (struct words){ 0 };
 	if (stat(path, &status) || !S_ISREG(status.st_mode) ||
 	    (size_t)status.st_size > FILE_LIMIT)
 		return lines;
@@ -41,8 +40,7 @@ static struct words *read_lines(const char *path)
 
 		if (!lines->count && text_starts(text, BYTE_ORDER_MARK))
 			text += strlen(BYTE_ORDER_MARK);
-		words_add(lines, text_format("%.*s", (int)strcspn(text, "\r\n"),
-					     text));
+		words_add(lines, text_before(text, "\r\n"));
 	}
 	free(line);
 	if (stream)
@@ -50,18 +48,17 @@ static struct words *read_lines(const char *path)
 	return lines;
 }
 
-const struct words *model_source(const struct source_line *source)
+const struct words *source_lines(const struct source_line *source)
 {
 	static const struct words none;
 	static struct intern files;
-	size_t number;
+	uint64_t *lines;
 
 	if (!source->file)
 		return &none;
-	number = intern_text(&files,
-			     phrase("%s\n%s", source->directory, source->file));
-	if (!files.entry[number].value)
-		files.entry[number].value =
-			(uintptr_t)read_lines(path_of(source));
-	return (const struct words *)(uintptr_t)files.entry[number].value;
+	lines = intern_text_value(&files, phrase("%s\n%s", source->directory,
+						 source->file));
+	if (!*lines)
+		*lines = (uintptr_t)read_lines(path_of(source));
+	return (const struct words *)(uintptr_t)*lines;
 }

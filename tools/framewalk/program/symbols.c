@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/phrase.h"
 #include "program/elf_check.h"
 
 /* Sorting compares no more of a name, since a file may have many huge ones. */
@@ -18,7 +19,7 @@ struct symbol {
 };
 
 /* Addresses that one compilation unit covers. */
-struct unit {
+struct unit_range {
 	uint64_t start;
 	uint64_t end;
 	Dwarf_Die die;
@@ -30,11 +31,10 @@ struct symbols {
 	uint64_t trampoline; /* 0 if there is none */
 	Elf *elf;
 	Dwarf *dwarf;
-	struct symbol *symbol;
-	size_t symbol_count;
+	elf_symbols entries;
+	ARRAY(struct symbol) code; /* by address */
 	bool units_read;
-	struct unit *unit;
-	size_t unit_count;
+	ARRAY(struct unit_range) units;
 };
 
 static int compare_symbols(const void *left, const void *right)
@@ -57,13 +57,13 @@ static void add_symbol(struct symbols *symbols, const GElf_Sym *entry,
 	Elf_Scn *section = elf_getscn(symbols->elf, entry->st_shndx);
 	GElf_Shdr header;
 
-	if (!name || !*name || *name == '$' || text_starts(name, ".L") ||
+	if (!*name || *name == '$' || text_starts(name, ".L") ||
 	    (type != STT_FUNC && type != STT_NOTYPE) ||
 	    !gelf_getshdr(section, &header) ||
 	    !(header.sh_flags & SHF_EXECINSTR) ||
 	    entry->st_value - header.sh_addr >= header.sh_size)
 		return;
-	symbols->symbol[symbols->symbol_count++] = (struct symbol){
+	*array_add(&symbols->code) = (struct symbol){
 		.start = entry->st_value,
 		/* One without a size reaches up to the next. */
 		.end = entry->st_size ? entry->st_value + entry->st_size :
@@ -79,18 +79,18 @@ static void drop_shadowed(struct symbols *symbols)
 {
 	size_t kept = 0;
 
-	for (size_t i = 0; i < symbols->symbol_count; i++) {
-		const struct symbol *symbol = &symbols->symbol[i];
-		const struct symbol *last = kept ? &symbols->symbol[kept - 1] :
-						   NULL;
+	for (size_t i = 0; i < symbols->code.count; i++) {
+		const struct symbol *symbol = &symbols->code.item[i];
+		const struct symbol *last =
+			kept ? &symbols->code.item[kept - 1] : NULL;
 
 		if (last && (last->start == symbol->start ||
 			     (last->rank >= 4 && symbol->rank < 4 &&
 			      symbol->start < last->end)))
 			continue;
-		symbols->symbol[kept++] = *symbol;
+		symbols->code.item[kept++] = *symbol;
 	}
-	symbols->symbol_count = kept;
+	symbols->code.count = kept;
 }
 
 static void read_symbols(struct symbols *symbols, Elf_Scn *section,
@@ -99,16 +99,17 @@ static void read_symbols(struct symbols *symbols, Elf_Scn *section,
 	Elf_Data *data = elf_getdata(section, NULL);
 	GElf_Sym entry;
 
-	if (!data)
-		return;
-	symbols->symbol = resize(NULL, data->d_size / sizeof(Elf64_Sym),
-				 sizeof(struct symbol));
-	for (int i = 0; gelf_getsym(data, i, &entry); i++)
-		add_symbol(symbols, &entry,
-			   elf_strptr(symbols->elf, header->sh_link,
-				      entry.st_name));
-	qsort(symbols->symbol, symbols->symbol_count, sizeof(struct symbol),
-	      compare_symbols);
+	for (size_t i = 0; data && gelf_getsym(data, (int)i, &entry); i++) {
+		const char *name =
+			elf_strptr(symbols->elf, header->sh_link, entry.st_name) ?:
+				"";
+
+		*array_add(&symbols->entries) = (struct elf_symbol){
+			entry, name, header->sh_offset + i * sizeof(Elf64_Sym)
+		};
+		add_symbol(symbols, &entry, name);
+	}
+	array_sort(&symbols->code, compare_symbols);
 	drop_shadowed(symbols);
 }
 
@@ -124,7 +125,7 @@ struct symbols *symbols_open(const struct program *program)
 	*symbols =
 		(struct symbols){ .program = program,
 				  .elf = elf_check_open(program->name, &copy) };
-	while (!symbols->symbol &&
+	while (!symbols->entries.count &&
 	       (section = elf_nextscn(symbols->elf, section)))
 		if (gelf_getshdr(section, &header) &&
 		    header.sh_type == SHT_SYMTAB)
@@ -150,6 +151,11 @@ const struct program *symbols_program(const struct symbols *symbols)
 Elf *symbols_elf(const struct symbols *symbols)
 {
 	return symbols->elf;
+}
+
+const elf_symbols *symbols_entries(const struct symbols *symbols)
+{
+	return &symbols->entries;
 }
 
 struct file_place symbols_file_place(const struct symbols *symbols,
@@ -185,18 +191,18 @@ struct place symbols_place(const struct symbols *symbols, uint64_t address,
 			   bool is_return)
 {
 	uint64_t inside = address - is_return;
-	size_t low = 0, high = symbols->symbol_count;
+	size_t low = 0, high = symbols->code.count;
 	const struct symbol *symbol;
 
 	while (low < high) {
 		size_t middle = (low + high) / 2;
 
-		if (symbols->symbol[middle].start <= inside)
+		if (symbols->code.item[middle].start <= inside)
 			low = middle + 1;
 		else
 			high = middle;
 	}
-	symbol = low ? &symbols->symbol[low - 1] : NULL;
+	symbol = low ? &symbols->code.item[low - 1] : NULL;
 	if (symbol && inside < symbol->end)
 		return (struct place){ symbol->name, address - symbol->start };
 	if (symbols->attached)
@@ -222,6 +228,25 @@ char *symbols_describe(const struct symbols *symbols, uint64_t address,
 	return text_format("%s+0x%" PRIx64, place.function, place.offset);
 }
 
+struct words symbols_describe_chain(const struct symbols *symbols,
+				    const struct numbers *chain,
+				    bool first_is_return)
+{
+	struct words names = { 0 };
+
+	array_each(entry, chain) {
+		char *name = symbols_describe(
+			symbols, *entry,
+			entry == chain->item ?
+				first_is_return :
+				symbols_is_return(symbols, entry[-1], *entry));
+
+		words_add(&names, phrase_utf8(name));
+		free(name);
+	}
+	return names;
+}
+
 /* libdw's own look-up needs .debug_aranges, which Clang does not write. */
 static void read_units(struct symbols *symbols)
 {
@@ -240,11 +265,8 @@ static void read_units(struct symbols *symbols)
 			/* The linker moves discarded functions to 0. */
 			if (!start)
 				continue;
-			symbols->unit = resize(symbols->unit,
-					       symbols->unit_count + 1,
-					       sizeof(struct unit));
-			symbols->unit[symbols->unit_count++] =
-				(struct unit){ start, end, die };
+			*array_add(&symbols->units) =
+				(struct unit_range){ start, end, die };
 		}
 	}
 }
@@ -283,16 +305,13 @@ Dwarf *symbols_dwarf(struct symbols *symbols)
  */
 Dwarf_Die *symbols_unit(struct symbols *symbols, uint64_t address)
 {
-	struct unit *best = NULL;
+	struct unit_range *best = NULL;
 
 	symbols_dwarf(symbols);
-	for (size_t i = 0; i < symbols->unit_count; i++) {
-		struct unit *unit = &symbols->unit[i];
-
+	array_each(unit, &symbols->units)
 		if (address >= unit->start && address < unit->end &&
 		    (!best || unit->start > best->start))
 			best = unit;
-	}
 	if (best)
 		return &best->die;
 	return symbols->attached ? symbols_unit(symbols->attached, address) :

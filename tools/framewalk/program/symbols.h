@@ -3,6 +3,7 @@
 #define SYMBOLS_H
 
 #include <elfutils/libdw.h>
+#include <gelf.h>
 
 #include "program/program.h"
 
@@ -39,6 +40,16 @@ struct file_place symbols_file_place(const struct symbols *symbols,
 const struct program *symbols_program(const struct symbols *symbols);
 Elf *symbols_elf(const struct symbols *symbols);
 
+struct elf_symbol {
+	GElf_Sym entry;
+	const char *name; /* "" if it has none */
+	size_t file_offset;
+};
+
+/* Every entry of the file's symbol table, and where in the file it lies. */
+typedef ARRAY(struct elf_symbol) elf_symbols;
+const elf_symbols *symbols_entries(const struct symbols *symbols);
+
 /* NULL without debugging information, or if no unit covers the address. */
 Dwarf *symbols_dwarf(struct symbols *symbols);
 Dwarf_Die *symbols_unit(struct symbols *symbols, uint64_t address);
@@ -62,6 +73,9 @@ struct place symbols_place(const struct symbols *symbols, uint64_t address,
 struct source_line symbols_line(struct symbols *symbols, uint64_t address,
 				bool is_return);
 
+/* A source file's lines, without their ends. It has none if it is unreadable. */
+const struct words *source_lines(const struct source_line *source);
+
 /*
  * Adds to `names` the functions that were inlined at the address, outermost
  * first. The function that holds them all is not among them.
@@ -76,5 +90,10 @@ const char *symbols_name(const struct symbols *symbols, uint64_t address,
 /* "main+0x1c", or the bare address. The caller frees it. */
 char *symbols_describe(const struct symbols *symbols, uint64_t address,
 		       bool is_return);
+
+/* The same for each entry of a chain. The caller frees only the list. */
+struct words symbols_describe_chain(const struct symbols *symbols,
+				    const struct numbers *chain,
+				    bool first_is_return);
 
 #endif

@@ -3,26 +3,25 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "base/emit.h"
+#include "base/fields.h"
 #include "program/symbols.h"
 
 #define REGISTERS_A_LINE 3
 
 static void print_registers(FILE *stream, const struct isa *isa,
-			    const json_t *values)
+			    struct numbers values)
 {
-	for (size_t i = 0; i < json_array_size(values) && isa->registers[i];
-	     i++)
+	for (size_t i = 0; i < values.count && isa->registers[i]; i++)
 		fprintf(stream, "%s  %4s %016" PRIx64,
 			i % REGISTERS_A_LINE ? "" : "\n", isa->registers[i],
-			result_to_address(json_array_get(values, i)));
+			values.item[i]);
 }
 
 static void print_chain(FILE *stream, struct symbols *symbols,
-			const json_t *chain)
+			struct numbers chain)
 {
-	for (size_t i = 0; i < json_array_size(chain); i++) {
-		uint64_t address = result_to_address(json_array_get(chain, i));
+	for (size_t i = 0; i < chain.count; i++) {
+		uint64_t address = chain.item[i];
 		struct source_line source;
 		char *name;
 
@@ -42,7 +41,6 @@ static void print_chain(FILE *stream, struct symbols *symbols,
 char *crash_describe(const struct isa *isa, const char *firmware,
 		     const struct log_record *record)
 {
-	json_t *crash = json_object();
 	struct symbols *symbols = NULL;
 	char *text = NULL;
 	size_t size;
@@ -53,14 +51,14 @@ char *crash_describe(const struct isa *isa, const char *firmware,
 	if (firmware)
 		symbols = symbols_open(
 			program_of_file(isa, "firmware", firmware));
-	result_copy(crash, record, "registers[ chain[");
+
 	fputs(log_text(record, "text"), stream);
 	if (log_find(record, "address"))
 		fprintf(stream, ", address %s", log_text(record, "address"));
 	fprintf(stream, " (at %s in the firmware)", log_text(record, "pc"));
-	print_registers(stream, isa, json_object_get(crash, "registers"));
-	print_chain(stream, symbols, json_object_get(crash, "chain"));
+	print_registers(stream, isa, fields_list(record, "registers"));
+	print_chain(stream, symbols, fields_list(record, "chain"));
 	fclose(stream);
-	json_decref(crash);
+
 	return text;
 }

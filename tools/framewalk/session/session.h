@@ -1,89 +1,136 @@
 /*
- * What the commands that run a task have in common. A session prepares the
- * programs, runs them on each ISA, handles the records that every mode writes,
- * and prints the results. A mode supplies the rest.
+ * Running a task: preparing the programs for each ISA, booting a machine, and
+ * gathering the records that every mode writes. A mode supplies the rest.
  */
 #ifndef SESSION_H
 #define SESSION_H
 
-#include "program/disassembly.h"
+#include "base/fields.h"
+#include "base/options.h"
 #include "machine/machine.h"
+#include "program/symbols.h"
+
+/* The first member of the options of each command that runs a task. */
+struct session_options {
+	struct common_options common;
+	struct words tasks; /* each is one more PROGRAM */
+	struct compile_options compile;
+	struct walker_options walkers;
+	struct machine_options machine;
+
+	/* Boot arguments. */
+	const char *max_steps;
+	const char *max_stack;
+	const char *source;
+	const char *event;
+	const char *stepper;
+
+	/* From decode: each task's file, as the commands that we suggest name it. */
+	struct words suggested_paths;
+};
+
+/* These hold the log's records of the same names: see docs/log-format.md. */
+struct source_record {
+	struct presence present;
+	const char *name, *event, *unit, *stepper;
+	bool exact;
+};
+
+struct table_record {
+	struct presence present;
+	const char *name;
+	uint64_t size, peak, eh_frame, instructions;
+};
+
+struct fault_record {
+	struct presence present;
+	const char *cause, *walker, *stop;
+	uint64_t code, pc, address;
+	struct numbers chain;
+	const char *instruction; /* the host adds it */
+};
+
+struct end_record {
+	struct presence present;
+	const char *
+		result; /* the host replaces it after a time-out or a failure */
+	uint64_t status, signal, steps;
+};
+
+extern const struct field table_fields[], fault_fields[], end_fields[];
 
 /* One boot on one ISA, or one task's share of it. */
 struct run {
-	const struct options *options;
+	const struct session_options *options;
 	const struct program *program; /* in a whole run, its first task's */
 	struct symbols *symbols;
-	json_t *json;
 	void *state; /* the mode's own */
 	size_t number; /* of the task, from 0 */
 
+	ARRAY(struct table_record) tables;
+	bool tables_came_last; /* the first was built only to walk from a fault */
+	struct fault_record *fault; /* NULL if none; in a whole run, the first */
+	struct end_record end;
+
 	/* The rest is set only in a whole run. */
 
-	/*
-	 * A lone task is the run itself. Several are runs of their own, whose
-	 * JSON is listed under "tasks".
-	 */
+	/* A lone task is the run itself. Several are runs of their own. */
 	struct run *task;
 	size_t task_count;
 	struct words boot_arguments;
+	struct words notices;
+	struct source_record source;
+	struct log_losses losses;
 	enum status status;
 	const char *failure; /* why the run failed, if it did */
 	bool reported; /* the firmware gave results, whole or partial */
 };
 
-/* Any function may be NULL. Each is given the whole run. */
-struct mode {
-	const char *name; /* the firmware's name for it */
+#define run_each_task(each, run)                \
+	for (struct run * (each) = (run)->task; \
+	     (each) < (run)->task + (run)->task_count; (each)++)
+
+/* What a session must know of the firmware's mode. */
+struct log_mode {
+	const char *name;
 	/* The record that comes with results, whole or partial. */
 	const char *summary;
 	/* The task's stdout and exit status are the command's. */
 	bool transparent;
-	/* Adds boot arguments, and opens output files. */
-	void (*start)(struct run *run);
-	/* Takes each record that the session does not know. */
+	/* Takes each record that the session does not know. May be NULL. */
 	void (*take)(struct run *run, const struct log_record *record);
-	/* Only if the run reported: completes its JSON and its files. */
-	void (*finish)(struct run *run);
-	/* Then, without --json. */
-	void (*print)(const struct run *run);
-	/* Last: says what else the user must know, and may set run->status. */
-	void (*conclude)(struct run *run);
 };
 
-/* Prepares and performs each ISA's run. Returns the command's exit status. */
-int session_run(const struct options *options, const struct mode *mode);
-
-/* Compiles if need be, and returns how many runs there are. They must not move. */
-size_t session_prepare(const struct options *options,
+/*
+ * Compiles if need be, and returns how many runs there are. They must not move.
+ * Each run and task gets a zeroed `state` of that size.
+ */
+size_t session_prepare(const struct session_options *options, size_t state_size,
 		       struct run runs[ISA_COUNT]);
 
-/* Boots, and calls the mode's functions. */
-void session_perform(struct run *run, const struct mode *mode);
+/* Adds KEY=VALUE to the boot arguments, unless `value` is NULL. */
+void session_boot_argument(struct run *run, const char *key, const char *value);
+
+/* From session_log.c: runs the machine, and fills in `run`. */
+void session_boot(struct run *run, const struct log_mode *mode);
+
+const struct machine *session_machine(const struct session_options *options);
+
+/* The ELF file of the run's firmware, with the user's walkers in it. */
+const char *session_firmware(const struct run *run);
+
+/* For modes that take one walker: its name, or NULL. Fails if there are more. */
+const char *session_sole_walker(const struct session_options *options);
 
 /* The task that the record's `task` field names; without one, the first. */
 struct run *session_task(const struct run *run,
 			 const struct log_record *record);
 
-/* Adds KEY=VALUE to the boot arguments, unless `value` is NULL. */
-void session_boot_argument(struct run *run, const char *key, const char *value);
+/* "task 1 (sort.c)" */
+char *session_task_name(const struct run *task);
 
-/* For modes that take one walker: refuses a list, and names it to the firmware. */
-void session_one_walker(const struct options *options);
-void session_boot_walker(struct run *run);
-
-/* From session_log.c: runs the machine, and fills in `run`. */
-void session_boot(struct run *run, const struct mode *mode);
-
-/* Something that takes the machine's place, such as a saved log. */
-struct stand_in {
-	struct qemu_outcome (*run)(struct run *run, const struct qemu_job *job);
-	/* It delivers no records, so nothing is reported. */
-	bool silent;
-};
-
-/* From session_log.c. NULL unless session_replace_machine() has set it. */
-const struct stand_in *session_stand_in(void);
-void session_replace_machine(const struct stand_in *stand_in);
+/* How a run or a task ended. Unless it exited, its results are partial. */
+bool session_exited(const struct run *run);
+bool session_reached_limit(const struct run *run);
 
 #endif

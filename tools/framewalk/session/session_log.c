@@ -1,49 +1,52 @@
-/*
- * Boots a run, and handles the records that every mode writes.
- *
- * The first task's input travels in the initrd, so it must be known at boot.
- * But most tasks read none, and waiting for a terminal or an idle pipe to end
- * would hang them. So it starts with no input. If it does read, we read our own
- * stdin to its end and boot again. Runs repeat exactly, so the second differs
- * from the first only after that read, and what came before it is skipped.
- */
-#include <errno.h>
-#include <poll.h>
+/* Boots a run, and handles the records that every mode writes. */
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "session/crash.h"
-#include "machine/firmware.h"
+#include "base/phrase.h"
 #include "base/process.h"
-#include "report/report.h"
+#include "program/disassembly.h"
+#include "session/crash.h"
+#include "session/input.h"
 #include "session/session.h"
 
 #define PROGRESS_DELAY 0.5 /* seconds */
 
-/* Both ISAs get the same input. */
-static struct buffer input;
-static bool input_is_read;
+static const struct field source_fields[] = {
+	FIELD(source_record, name),  FIELD(source_record, event),
+	FIELD(source_record, unit),  FIELD(source_record, stepper),
+	FIELD(source_record, exact), { 0 },
+};
 
-static const struct stand_in *stand_in;
+const struct field table_fields[] = {
+	FIELD(table_record, name),	   FIELD(table_record, size),
+	FIELD(table_record, peak),	   FIELD(table_record, eh_frame),
+	FIELD(table_record, instructions), { 0 },
+};
+
+const struct field fault_fields[] = {
+	FIELD(fault_record, cause),	 FIELD(fault_record, code),
+	ADDRESS_FIELD(fault_record, pc), ADDRESS_FIELD(fault_record, address),
+	FIELD(fault_record, walker),	 FIELD(fault_record, stop),
+	FIELD(fault_record, chain),	 { 0 },
+};
+
+const struct field end_fields[] = {
+	FIELD(end_record, result),
+	FIELD(end_record, status),
+	FIELD(end_record, signal),
+	FIELD(end_record, steps),
+	{ 0 },
+};
 
 struct listener {
 	struct run *run;
-	const struct mode *mode;
+	const struct log_mode *mode;
 	double started;
+	bool is_live; /* the machine */
 	bool wants_input;
-	bool replaying;
+	bool repeating; /* what the first boot has already given */
 };
-
-const struct stand_in *session_stand_in(void)
-{
-	return stand_in;
-}
-
-void session_replace_machine(const struct stand_in *replacement)
-{
-	stand_in = replacement;
-}
 
 static void fail(struct run *run, enum status status, const char *failure)
 {
@@ -53,36 +56,6 @@ static void fail(struct run *run, enum status status, const char *failure)
 	run->failure = failure;
 }
 
-static void read_input(struct run *run)
-{
-	struct pollfd source = { .fd = STDIN_FILENO, .events = POLLIN };
-	double limit = run->options->timeout;
-	double started = qemu_clock();
-	ssize_t size = 1;
-
-	if (isatty(STDIN_FILENO))
-		message("the task reads its input: type it, and end with Ctrl-D");
-	while (size != 0) {
-		if (limit > 0 && qemu_clock() - started > limit) {
-			fail(run, STATUS_RUN_FAILED,
-			     text_format(
-				     "timed out after %g s, waiting for the end of the task's input",
-				     limit));
-			return;
-		}
-		if (poll(&source, 1, 100) <= 0)
-			continue;
-		size = buffer_read(&input, STDIN_FILENO);
-		if (size < 0 && errno != EAGAIN)
-			message_fail(STATUS_BAD_INPUT, "cannot read stdin: %m");
-		if (input.size > FILE_LIMIT)
-			message_fail(STATUS_BAD_INPUT,
-				     "the task's input is larger than %d MB",
-				     FILE_LIMIT_MB);
-	}
-	input_is_read = true;
-}
-
 static void take_output(const struct listener *listener,
 			const struct log_record *record)
 {
@@ -90,7 +63,8 @@ static void take_output(const struct listener *listener,
 
 	if (!data)
 		return;
-	if (listener->mode->transparent && !listener->run->options->json &&
+	if (listener->mode->transparent &&
+	    !listener->run->options->common.json &&
 	    log_number(record, "fd") == STDOUT_FILENO) {
 		fwrite(data->value, 1, data->size, stdout);
 		fflush(stdout);
@@ -103,16 +77,16 @@ static void take_progress(const struct listener *listener,
 			  const struct log_record *record)
 {
 	uint64_t steps = log_number(record, "steps");
-	double seconds = qemu_clock() - listener->started;
+	double seconds = process_clock() - listener->started;
 
 	/* Under `run`, the terminal belongs to the task. */
 	if (seconds > PROGRESS_DELAY && !listener->mode->transparent &&
-	    !stand_in)
+	    listener->is_live)
 		message_progress(
 			"%s: %s steps in %.0f s, %s a second",
-			listener->run->program->isa->name,
-			report_count(steps).text, seconds,
-			report_count((uint64_t)((double)steps / seconds)).text);
+			listener->run->program->isa->name, phrase_count(steps),
+			seconds,
+			phrase_count((uint64_t)((double)steps / seconds)));
 }
 
 static char *describe(const struct run *run, const struct log_record *record,
@@ -128,15 +102,13 @@ static void take_fault(struct run *run, const struct log_record *record)
 	bool overflowed =
 		text_equal(log_text(record, "cause"), "stack overflow");
 	struct run *task = session_task(run, record);
-	json_t *fault = result_object(task->json, "fault");
 
-	result_copy(fault, record,
-		    "cause$ code pc@ address@ walker$ stop$ chain[");
-	if (!json_object_get(run->json, "fault"))
-		json_object_set(run->json, "fault", fault);
+	task->fault = zeroed(1, sizeof(*task->fault));
+	fields_read(task->fault, fault_fields, record);
+	run->fault = run->fault ?: task->fault;
 	fail(run, STATUS_RUN_FAILED,
 	     text_format("%s faulted at %s: %s%s%s%s",
-			 task == run ? "the task" : report_task_name(task),
+			 task == run ? "the task" : session_task_name(task),
 			 describe(run, record, "pc"), log_text(record, "cause"),
 			 *address ? ", address " : "", address,
 			 overflowed ? " (a task has 8 MB of stack)" : ""));
@@ -163,10 +135,9 @@ static void take_error(struct run *run, const struct log_record *record)
 	else if (log_find(record, "registers"))
 		fail(run, STATUS_RUN_FAILED,
 		     crash_describe(run->program->isa,
-				    stand_in ? NULL :
-					       firmware_build(run->options,
-							      run->program->isa,
-							      NULL, 0),
+				    session_machine(run->options)->is_live ?
+					    session_firmware(run) :
+					    NULL,
 				    record));
 	else if (log_find(record, "pc"))
 		fail(run, STATUS_RUN_FAILED,
@@ -176,13 +147,12 @@ static void take_error(struct run *run, const struct log_record *record)
 		fail(run, STATUS_RUN_FAILED, text_format("%s", text));
 }
 
-static void take_source(struct run *run, const struct log_record *record)
+static void take_table(struct run *run, const struct log_record *record)
 {
-	json_object_set_new(run->json, "source",
-			    result_text(log_text(record, "name")));
-	json_object_set_new(run->json, "source_exact",
-			    json_boolean(log_number(record, "exact")));
-	result_copy(run->json, record, "event$ unit$ stepper$");
+	struct run *task = session_task(run, record);
+
+	task->tables_came_last = run->reported && !task->tables.count;
+	fields_read(array_add(&task->tables), table_fields, record);
 }
 
 static void take_vdso(struct run *run, const struct log_record *record)
@@ -200,23 +170,22 @@ static void take_notice(struct run *run, const struct log_record *record)
 {
 	const char *text = log_text(record, "text");
 
-	json_array_append_new(result_array(run->json, "notices"),
-			      result_text(text));
+	words_add(&run->notices, phrase_utf8(text));
 	message("%s: %s", run->program->isa->name, text);
 }
 
-/* Returns false if QEMU must start again, with the input. */
+/* Returns false if the machine must boot again, with the input. */
 static bool take_read(struct listener *listener)
 {
-	listener->replaying = false;
-	listener->wants_input = !input_is_read && !stand_in;
+	listener->repeating = false;
+	listener->wants_input = !task_input.is_read && listener->is_live;
 	return !listener->wants_input;
 }
 
 static bool take(void *context, const struct log_record *record)
 {
 	struct listener *listener = context;
-	const struct mode *mode = listener->mode;
+	const struct log_mode *mode = listener->mode;
 	struct run *run = listener->run;
 
 	if (log_is(record, "read"))
@@ -226,22 +195,20 @@ static bool take(void *context, const struct log_record *record)
 	else if (log_is(record, "error"))
 		take_error(run, record);
 	else if (log_is(record, "end"))
-		result_copy(run->json, record, "result$ status signal steps");
-	else if (listener->replaying)
+		fields_read(&run->end, end_fields, record);
+	else if (listener->repeating)
 		return true;
 	else if (log_is(record, "output"))
 		take_output(listener, record);
 	else if (log_is(record, "notice"))
 		take_notice(run, record);
 	else if (log_is(record, "source"))
-		take_source(run, record);
+		fields_read(&run->source, source_fields, record);
 	else if (log_is(record, "table"))
-		result_copy(result_append(session_task(run, record)->json,
-					  "tables"),
-			    record, "name$ size peak eh_frame instructions");
+		take_table(run, record);
 	else if (log_is(record, "ended"))
-		result_copy(session_task(run, record)->json, record,
-			    "result$ status signal steps");
+		fields_read(&session_task(run, record)->end, end_fields,
+			    record);
 	else if (log_is(record, "vdso"))
 		take_vdso(run, record);
 	else if (log_is(record, "fault"))
@@ -249,7 +216,7 @@ static bool take(void *context, const struct log_record *record)
 	else if (mode->take)
 		mode->take(run, record);
 
-	if (!listener->replaying && log_is(record, mode->summary))
+	if (!listener->repeating && log_is(record, mode->summary))
 		run->reported = true;
 	return true;
 }
@@ -257,7 +224,7 @@ static bool take(void *context, const struct log_record *record)
 /* Only the first task gets the command's arguments. */
 static struct bundle_part pack_arguments(const struct run *task)
 {
-	const struct words *arguments = &task->options->task_arguments;
+	const struct words *arguments = &task->options->common.task_arguments;
 	const char *name = task->program->name;
 	struct buffer packed = { 0 };
 
@@ -284,63 +251,80 @@ static struct bundle *pack_tasks(const struct run *run)
 	return tasks;
 }
 
-/* Sets "result" and "partial", and explains a run that ended badly. */
-static void settle(struct run *run, const struct qemu_outcome *outcome)
+/* Completes the run's ending, and explains one that was bad. */
+static void take_outcome(struct run *run, const struct machine_outcome *outcome)
 {
-	const char *result = result_string(run->json, "result");
+	const char *result = run->end.result;
+	bool timed_out = outcome->timed_out &&
+			 (!*result || text_equal(result, "stopped"));
 
+	run->losses = outcome->losses;
 	if (outcome->failure)
 		fail(run, outcome->status, outcome->failure);
 	/* A saved log may have lost its last line, and nothing else. */
-	if (!*result && !stand_in)
+	if (!*result && session_machine(run->options)->is_live)
 		run->reported = false;
-	if (outcome->timed_out && (!*result || text_equal(result, "stopped")))
-		result = "timeout";
-	else if (!*result)
-		result = "error";
+	run->end.result = timed_out ? "timeout" : *result ? result : "error";
 
-	if (text_equal(result, "timeout"))
+	if (timed_out)
 		fail(run, STATUS_RUN_FAILED,
 		     text_format("timed out after %g s",
-				 run->options->timeout));
-	else if (!run->reported || (!text_equal(result, "exited") &&
-				    !text_equal(result, "max-steps")))
+				 run->options->machine.timeout));
+	else if (!run->reported ||
+		 !(session_exited(run) || session_reached_limit(run)))
 		fail(run, STATUS_RUN_FAILED,
 		     "the firmware ended the run without its results");
-	json_object_set_new(run->json, "partial",
-			    json_boolean(!text_equal(result, "exited")));
-	json_object_set_new(run->json, "result", json_string(result));
 }
 
-void session_boot(struct run *run, const struct mode *mode)
+static void disassemble_fault(const struct run *task)
+{
+	struct disassembly code = { 0 };
+
+	disassembly_want(&code, task->fault->pc);
+	disassembly_read(&code, task->program);
+	task->fault->instruction = disassembly_at(&code, task->fault->pc);
+}
+
+void session_boot(struct run *run, const struct log_mode *mode)
 {
 	struct bundle *tasks = pack_tasks(run);
-	struct listener listener = { .run = run, .mode = mode };
-	struct qemu_job job = {
-		.options = run->options,
+	const struct machine *machine = session_machine(run->options);
+	struct listener listener = { run, mode, .is_live = machine->is_live };
+	struct machine_job job = {
+		.options = &run->options->machine,
+		.walkers = &run->options->walkers,
 		.isa = run->program->isa,
+		.one_of_two = run->program->one_of_two,
+		.program = run->program,
 		.bundle = tasks[0],
 		.boot_arguments = run->boot_arguments,
 		.take = take,
 		.context = &listener,
 	};
-	struct qemu_outcome outcome;
+	double timeout = run->options->machine.timeout;
+	struct machine_outcome outcome;
 
 	do {
-		job.bundle.input =
-			(struct bundle_part){ input.bytes, input.size };
-		listener.replaying = listener.wants_input;
+		job.bundle.input = (struct bundle_part){ task_input.data.bytes,
+							 task_input.data.size };
+		listener.repeating = listener.wants_input;
 		listener.wants_input = false;
-		listener.started = qemu_clock();
-		outcome = stand_in ? stand_in->run(run, &job) : qemu_run(&job);
-		if (listener.wants_input) {
-			read_input(run);
-			outcome.timed_out = !input_is_read;
+		listener.started = process_clock();
+		outcome = machine_run(&job);
+		if (listener.wants_input && !task_input_read(timeout)) {
+			outcome.timed_out = true;
+			fail(run, STATUS_RUN_FAILED,
+			     text_format(
+				     "timed out after %g s, waiting for the end of the task's input",
+				     timeout));
 		}
-	} while (listener.wants_input && input_is_read);
-	if (!stand_in || !stand_in->silent || outcome.failure)
-		settle(run, &outcome);
-	for (size_t i = 0; i < run->task_count; i++)
-		free((void *)tasks[i].arguments.bytes);
+	} while (listener.wants_input && task_input.is_read);
+	if (machine->gives_log)
+		take_outcome(run, &outcome);
+	run_each_task(task, run) {
+		if (task->fault)
+			disassemble_fault(task);
+		free((void *)tasks[task->number].arguments.bytes);
+	}
 	free(tasks);
 }

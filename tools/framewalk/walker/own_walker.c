@@ -27,14 +27,32 @@ static bool is_reserved(const char *name)
 	       own_walker_is_built_in(name);
 }
 
+/*
+ * `--walker linux-2019 --walker frame` suits both ISAs, each taking the names
+ * that it has. But every ISA needs some walker, and every name some ISA.
+ */
+void own_walker_narrow(struct isa_choice *choice,
+		       const struct walker_options *options)
+{
+	const struct words *walkers = &options->names;
+	const struct words *required = &options->required;
+	bool is_lone = walkers->count == 1 && !options->files.count &&
+		       !options->linux_tree;
+
+	for (size_t i = 0; i < walkers->count; i++)
+		if (choice->only || is_lone)
+			isa_narrow_by(choice, ISA_WALKERS, "--walker",
+				      walkers->word[i]);
+	for (size_t i = 0; i < required->count && choice->only; i++)
+		isa_narrow_by(choice, ISA_WALKERS, "--require",
+			      text_before(required->word[i], ":"));
+}
+
 struct words own_walker_built_ins(void)
 {
-	const struct option_spec *spec = option_table;
 	struct words names = { 0 };
 
-	while (!text_equal(spec->name, "--walker"))
-		spec++;
-	words_split(&names, spec->choices);
+	words_split(&names, WALKER_BUILT_INS);
 	return names;
 }
 
@@ -75,10 +93,10 @@ static void check_source(const char *option, const char *path)
 			     path);
 }
 
-struct words own_walker_names(const struct options *options)
+struct words own_walker_names(const struct walker_options *options)
 {
-	const struct words *files = &options->walker_files;
-	const struct words *sources = &options->walker_sources;
+	const struct words *files = &options->files;
+	const struct words *sources = &options->sources;
 	struct words names = { 0 };
 
 	for (size_t i = 0; i < files->count; i++) {
@@ -97,9 +115,10 @@ struct words own_walker_names(const struct options *options)
 	return names;
 }
 
-const char *own_walker_name(const struct options *options, const char *word)
+const char *own_walker_name(const struct walker_options *options,
+			    const char *word)
 {
-	const struct words *files = &options->walker_files;
+	const struct words *files = &options->files;
 	struct words names = own_walker_names(options);
 
 	for (size_t i = 0; i < files->count; i++)
@@ -111,15 +130,15 @@ const char *own_walker_name(const struct options *options, const char *word)
 	return word;
 }
 
-struct words own_walker_list(const struct options *options,
+struct words own_walker_list(const struct walker_options *options,
 			     const struct isa *isa, const struct words *more)
 {
 	struct words own = own_walker_names(options);
 	struct words wanted = { 0 }, list = { 0 };
 
-	if (!options->walkers.count)
+	if (!options->names.count)
 		words_add_each(&wanted, isa->list[ISA_WALKERS]);
-	words_append(&wanted, &options->walkers);
+	words_append(&wanted, &options->names);
 	if (more)
 		words_append(&wanted, more);
 	for (size_t i = 0; i < wanted.count; i++)
@@ -135,21 +154,17 @@ struct words own_walker_list(const struct options *options,
 	return list;
 }
 
-const char *own_walker_sole(const struct options *options)
+const char *own_walker_sole(const struct walker_options *options,
+			    const char *command)
 {
 	struct words names = own_walker_names(options);
 
-	words_append(&names, &options->walkers);
+	words_append(&names, &options->names);
 	if (names.count > 1)
 		message_fail(STATUS_BAD_INPUT, "%s takes only one --walker%s",
-			     options->command->name,
+			     command,
 			     options->linux_tree ? ", or --linux alone" : "");
 	return names.count ? names.word[0] : NULL;
-}
-
-static char *built(const struct isa *isa, const char *name)
-{
-	return process_built_file(text_format("%s/%s", isa->name, name));
 }
 
 static char *scratch(const struct isa *isa, const char *name, const char *part)
@@ -159,22 +174,24 @@ static char *scratch(const struct isa *isa, const char *name, const char *part)
 }
 
 /* The supervisor's flags, which the build has written down, then the user's. */
-static struct words compiler_for(const struct options *options,
+static struct words compiler_for(const struct walker_options *options,
 				 const struct isa *isa)
 {
 	struct words command = { 0 };
 
 	words_add(&command, isa_tool(isa, "gcc"));
-	words_split(&command, file_read(built(isa, "walker.flags")).bytes);
+	words_split(&command,
+		    file_read(isa_built_file(isa, "walker.flags")).bytes);
 	WORDS_ADD(&command, "-nostdinc", "-iwithprefix", "include", "-isystem",
 		  process_built_file("share/walker"), "-idirafter",
-		  built(isa, "sysroot/include"));
-	words_append(&command, &options->walker_cflags);
+		  isa_built_file(isa, "sysroot/include"));
+	words_append(&command, &options->cflags);
 	return command;
 }
 
-static const char *compile(const struct options *options, const struct isa *isa,
-			   const char *source, const char *object)
+static const char *compile(const struct walker_options *options,
+			   const struct isa *isa, const char *source,
+			   const char *object)
 {
 	struct words command = compiler_for(options, isa);
 
@@ -216,7 +233,7 @@ static void check_closed(const struct isa *isa, const char *object,
 			origin, isa->name, words_join(&missing, ", "));
 }
 
-static const char *close_up(const struct options *options,
+static const char *close_up(const struct walker_options *options,
 			    const struct isa *isa, const struct words *parts,
 			    const char *name, const char *origin)
 {
@@ -228,10 +245,10 @@ static const char *close_up(const struct options *options,
 	WORDS_ADD(&link, isa_tool(isa, "ld"), "-r", "-d", "-z", "noexecstack",
 		  "-u", "own_walker_name", "-o", object);
 	words_append(&link, parts);
-	words_add(&link, built(isa, "libwalker.a"));
-	if (options->command->bit == COMMAND_EXPLAIN)
-		words_add(&link, built(isa, "libprobed.a"));
-	words_add(&link, built(isa, "libfwalk.a"));
+	words_add(&link, isa_built_file(isa, "libwalker.a"));
+	if (options->probed)
+		words_add(&link, isa_built_file(isa, "libprobed.a"));
+	words_add(&link, isa_built_file(isa, "libfwalk.a"));
 	if (!process_run_aloud(&link))
 		message_fail(STATUS_BAD_INPUT, "%s does not link for %s",
 			     origin, isa->name);
@@ -247,11 +264,11 @@ static const char *close_up(const struct options *options,
 	return object;
 }
 
-void own_walker_compile(const struct options *options, const struct isa *isa,
-			struct words *objects)
+void own_walker_compile(const struct walker_options *options,
+			const struct isa *isa, struct words *objects)
 {
-	const struct words *files = &options->walker_files;
-	const struct words *sources = &options->walker_sources;
+	const struct words *files = &options->files;
+	const struct words *sources = &options->sources;
 	struct words names = own_walker_names(options);
 	struct words shared = { 0 };
 

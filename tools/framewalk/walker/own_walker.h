@@ -3,9 +3,23 @@
 #define OWN_WALKER_H
 
 #include "program/isa.h"
-#include "base/options.h"
 
+#define WALKER_BUILT_INS "linux-2019 linux-2023 linux-2024 frame exact cfi code"
 #define OWN_WALKER_LINUX "linux-tree"
+
+struct walker_options {
+	struct words names; /* of built-in ones */
+	struct words files; /* --walker FILE.c */
+	struct words sources;
+	struct words cflags;
+	const char *linux_tree;
+	struct words required; /* --require's NAME[:POSITION] */
+	bool probed; /* link the libfwalk that tells explain of its reads */
+};
+
+/* Leaves one ISA, if the walkers that were named exist on no other. */
+void own_walker_narrow(struct isa_choice *choice,
+		       const struct walker_options *options);
 
 /* The names that are not the user's: those that --walker knows. */
 struct words own_walker_built_ins(void);
@@ -15,23 +29,25 @@ bool own_walker_is_built_in(const char *name);
  * Their names in the firmware: each file's, without directory and extension,
  * then linux-tree. Fails if a name, a file or the tree is of no use.
  */
-struct words own_walker_names(const struct options *options);
+struct words own_walker_names(const struct walker_options *options);
 
 /* The name of the walker from this file; anything else is returned as it is. */
-const char *own_walker_name(const struct options *options, const char *word);
+const char *own_walker_name(const struct walker_options *options,
+			    const char *word);
 
 /*
  * The walkers to judge: those of --walker or else the usual ones, then `more`
  * (which may be NULL), as far as the ISA has them. The user's own come last.
  */
-struct words own_walker_list(const struct options *options,
+struct words own_walker_list(const struct walker_options *options,
 			     const struct isa *isa, const struct words *more);
 
 /* For commands that take one walker, of any kind. NULL if none was chosen. */
-const char *own_walker_sole(const struct options *options);
+const char *own_walker_sole(const struct walker_options *options,
+			    const char *command);
 
 /* Compiles them, and adds an object file for each to `objects`. */
-void own_walker_compile(const struct options *options, const struct isa *isa,
-			struct words *objects);
+void own_walker_compile(const struct walker_options *options,
+			const struct isa *isa, struct words *objects);
 
 #endif

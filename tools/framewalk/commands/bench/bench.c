@@ -1,81 +1,103 @@
 /* framewalk bench: what the walkers cost, in guest instructions. */
 #include "commands/bench/bench.h"
 
+#include "base/phrase.h"
+#include "commands/shared_options.h"
 #include "report/report.h"
 
-/* The large program's figures are a second column. */
-#define PROGRAMS 2
+struct bench_options {
+	struct common_options common;
+	struct machine_options machine;
+};
 
-static void add_row(struct table *table, json_t *const programs[PROGRAMS],
-		    const char *title, const char *key)
+static const struct option_spec option_table[] = {
+	{ .group = arch_group },
+	OPTION_GROUP(timeout_group, bench_options, machine),
+	OPTION_GROUP(qemu_group, bench_options, machine),
+	{ .group = output_group },
+	{ 0 },
+};
+
+static void add_row(struct words *cells, const char *title, uint64_t small,
+		    uint64_t large)
 {
-	words_add(&table->cells, title);
-	for (size_t i = 0; i < PROGRAMS; i++)
-		report_cell(table, "%s",
-			    report_count(result_number(programs[i], key)).text);
+	WORDS_ADD(cells, title, phrase_count(small), phrase_count(large));
 }
 
-static void print(json_t *run)
+static void print(const struct isa *isa, const struct bench_figures *small,
+		  const struct bench_figures *large)
 {
-	json_t *const programs[PROGRAMS] = { run,
-					     json_object_get(run, "large") };
-	struct table table = { .columns = 1 + PROGRAMS, .left_columns = 1 };
+	struct words cells = { 0 };
 
 	printf("%s: guest instructions; every chain was checked\n\n",
-	       result_string(run, "arch"));
-	WORDS_ADD(&table.cells, "program", "small", "large");
-	add_row(&table, programs, "functions", "functions");
-	for (const char *const *name = bench_walkers; *name; name++) {
-		report_cell(&table, "per frame: %s", *name);
-		for (size_t i = 0; i < PROGRAMS; i++) {
-			json_t *costs =
-				json_object_get(programs[i], "per_frame");
-
-			report_cell(&table, "%.1f",
-				    json_number_value(
-					    json_object_get(costs, *name)));
-		}
-	}
-	add_row(&table, programs,
-		text_format("per sample, 16 deep, by %s",
-			    result_string(run, "source")),
-		"per_sample");
-	add_row(&table, programs, "building the table", "table_instructions");
-	add_row(&table, programs, "bytes of table", "table_bytes");
-	add_row(&table, programs, "bytes of .eh_frame", "eh_frame_bytes");
-	add_row(&table, programs, "bytes of code", "code_bytes");
-	report_table(&table);
+	       isa->name);
+	WORDS_ADD(&cells, "program", "small", "large");
+	add_row(&cells, "functions", small->functions, large->functions);
+	for (size_t i = 0; i < BENCH_WALKERS; i++)
+		WORDS_ADD(&cells, phrase("per frame: %s", bench_walkers[i]),
+			  phrase("%.1f", small->per_frame[i]),
+			  phrase("%.1f", large->per_frame[i]));
+	add_row(&cells, phrase("per sample, 16 deep, by %s", small->source),
+		small->per_sample, large->per_sample);
+	add_row(&cells, "building the table", small->table_instructions,
+		large->table_instructions);
+	add_row(&cells, "bytes of table", small->table_bytes,
+		large->table_bytes);
+	add_row(&cells, "bytes of .eh_frame", small->eh_frame_bytes,
+		large->eh_frame_bytes);
+	add_row(&cells, "bytes of code", small->code_bytes, large->code_bytes);
+	report_table(&cells, 3);
 }
 
-static int bench(const struct options *options)
+static void emit(json_t *json, const struct bench_figures *figures)
 {
-	json_t *runs = json_array();
+	for (size_t i = 0; i < BENCH_WALKERS; i++) {
+		json_object_set_new(emit_object(json, "per_frame"),
+				    bench_walkers[i],
+				    json_real(figures->per_frame[i]));
+		emit_number(emit_object(json, "per_walk"), bench_walkers[i],
+			    figures->per_walk[i]);
+	}
+	emit_text(json, "source", figures->source);
+	emit_number(json, "functions", figures->functions);
+	emit_number(json, "code_bytes", figures->code_bytes);
+	emit_number(json, "eh_frame_bytes", figures->eh_frame_bytes);
+	emit_number(json, "table_bytes", figures->table_bytes);
+	emit_number(json, "table_instructions", figures->table_instructions);
+	emit_number(json, "per_sample", figures->per_sample);
+}
+
+static int bench(void *given)
+{
+	const struct bench_options *options = given;
+	const struct isa *only = isa_choose(options->common.arch).only;
 
 	for (const struct isa *isa = isa_table; isa < isa_table + ISA_COUNT;
 	     isa++) {
-		json_t *run;
+		struct bench_figures small, large;
 
-		if (options->arch && !text_equal(options->arch, isa->name))
+		if (only && only != isa)
 			continue;
-		run = json_pack("{ss}", "arch", isa->name);
-		json_object_update_new(run,
-				       bench_measure(options, isa, "small"));
-		json_object_set_new(run, "large",
-				    bench_measure(options, isa, "large"));
-		if (!options->json && json_array_size(runs))
+		small = bench_measure(&options->machine, isa, "small");
+		large = bench_measure(&options->machine, isa, "large");
+		if (options->common.json) {
+			json_t *json = emit_run(isa->name);
+
+			emit(json, &small);
+			emit(emit_object(json, "large"), &large);
+			continue;
+		}
+		if (!only && isa > isa_table)
 			putchar('\n');
-		if (!options->json)
-			print(run);
-		json_array_append_new(runs, run);
+		print(isa, &small, &large);
 	}
-	if (options->json)
-		result_print_json(runs);
+	if (options->common.json)
+		emit_print();
 	return STATUS_DONE;
 }
 
 const struct command bench_command = {
 	.name = "bench",
-	.bit = COMMAND_BENCH,
 	.operands = "",
 	.summary = "Measure the cost of the walkers, beside libgcc's",
 	.description =
@@ -84,5 +106,8 @@ const struct command bench_command = {
 		"`exact_cold` is `exact` with its cache emptied. The large program has ten times\n"
 		"the functions of the small one. A wrong chain gives exit status 1.",
 	.example = "framewalk bench --arch s390x",
+	.options = option_table,
+	.options_size = sizeof(struct bench_options),
 	.run = bench,
+
 };

@@ -1,19 +1,24 @@
-/* The measuring half of `framewalk bench`. bench/ holds the task that it runs. */
+/* The measuring half of `framewalk bench`. tools/bench holds the task that it runs. */
 #ifndef BENCH_H
 #define BENCH_H
 
-#include "program/isa.h"
-#include "base/options.h"
-#include "base/emit.h"
+#include "machine/machine.h"
 
-/* The names under "per_frame". It ends with NULL. */
-extern const char *const bench_walkers[];
+#define BENCH_WALKERS 5
+extern const char *const bench_walkers[BENCH_WALKERS];
 
-/*
- * Runs the task build/ISA/bench/SIZE.elf, and returns its figures. Ends the
- * command if a chain is wrong.
- */
-json_t *bench_measure(const struct options *options, const struct isa *isa,
-		      const char *size);
+/* Costs are in guest instructions. */
+struct bench_figures {
+	double per_frame[BENCH_WALKERS];
+	uint64_t per_walk[BENCH_WALKERS];
+	const char *source; /* of the samples */
+	uint64_t per_sample;
+	uint64_t functions, code_bytes, eh_frame_bytes, table_bytes;
+	uint64_t table_instructions;
+};
+
+/* Runs the task build/ISA/bench/SIZE.elf. Ends the command if a chain is wrong. */
+struct bench_figures bench_measure(const struct machine_options *options,
+				   const struct isa *isa, const char *size);
 
 #endif

@@ -2,25 +2,24 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/phrase.h"
+
 #include "commands/bench/bench.h"
 #include "descent.h"
-#include "base/file.h"
-#include "base/process.h"
-#include "machine/machine.h"
 
 /* The task is spinning well before the first sample, and until the last. */
 #define PERIOD 50000
 #define SAMPLES 200
 
-const char *const bench_walkers[] = { "floor",	    "frame",  "exact",
-				      "exact_cold", "libgcc", NULL };
+const char *const bench_walkers[BENCH_WALKERS] = { "floor", "frame", "exact",
+						   "exact_cold", "libgcc" };
 
 struct measurement {
-	const struct options *options;
+	const struct machine_options *options;
 	const struct isa *isa;
 	struct buffer image;
 	struct buffer output; /* of the boot in progress */
-	json_t *figures;
+	struct bench_figures figures;
 	uint64_t samples; /* whose chains were checked */
 };
 
@@ -73,10 +72,11 @@ static bool take(void *context, const struct log_record *record)
 	else if (log_is(record, "sample"))
 		check_sample(measurement, record);
 	else if (log_is(record, "record"))
-		result_copy(measurement->figures, record, "per_sample");
+		measurement->figures.per_sample =
+			log_number(record, "per_sample");
 	else if (log_is(record, "source"))
-		json_object_set_new(measurement->figures, "source",
-				    result_text(log_text(record, "name")));
+		measurement->figures.source =
+			phrase_utf8(log_text(record, "name"));
 	else if (log_is(record, "error"))
 		fail(measurement, STATUS_RUN_FAILED, log_text(record, "text"));
 	else if (log_is(record, "fault"))
@@ -95,8 +95,8 @@ static void boot(struct measurement *measurement, const char *action,
 {
 	const struct buffer *image = &measurement->image;
 	struct buffer arguments = { 0 };
-	struct qemu_outcome outcome;
-	struct qemu_job job = {
+	struct machine_outcome outcome;
+	struct machine_job job = {
 		.options = measurement->options,
 		.isa = measurement->isa,
 		.bundle.elf = { image->bytes, image->size },
@@ -115,7 +115,7 @@ static void boot(struct measurement *measurement, const char *action,
 	measurement->output.size = 0;
 	buffer_add(&measurement->output, "\n", 1);
 
-	outcome = qemu_run(&job);
+	outcome = machine_run(&job);
 	if (outcome.timed_out)
 		fail(measurement, STATUS_RUN_FAILED, "timed out");
 	if (outcome.failure)
@@ -125,28 +125,23 @@ static void boot(struct measurement *measurement, const char *action,
 
 static void time_walkers(struct measurement *measurement)
 {
-	static const char *const sizes[] = { "functions", "code_bytes",
-					     "eh_frame_bytes", "table_bytes",
-					     "table_instructions" };
-	json_t *per_frame = result_object(measurement->figures, "per_frame");
-	json_t *per_walk = result_object(measurement->figures, "per_walk");
-	uint64_t cost[2] = { 0 };
+	struct bench_figures *figures = &measurement->figures;
 
 	boot(measurement, "walk", "mode=run");
-	for (const char *const *name = bench_walkers; *name; name++) {
-		read_line(measurement, *name, cost, 2);
-		json_object_set_new(per_walk, *name,
-				    json_integer((json_int_t)cost[0]));
-		json_object_set_new(
-			per_frame, *name,
-			json_real(((double)cost[1] - (double)cost[0]) /
-				  (DESCENT_DEEP - DESCENT_SHALLOW)));
+	for (size_t i = 0; i < BENCH_WALKERS; i++) {
+		uint64_t cost[2] = { 0 };
+
+		read_line(measurement, bench_walkers[i], cost, 2);
+		figures->per_walk[i] = cost[0];
+		figures->per_frame[i] = ((double)cost[1] - (double)cost[0]) /
+					(DESCENT_DEEP - DESCENT_SHALLOW);
 	}
-	for (size_t i = 0; i < COUNT_OF(sizes); i++) {
-		read_line(measurement, sizes[i], cost, 1);
-		json_object_set_new(measurement->figures, sizes[i],
-				    json_integer((json_int_t)cost[0]));
-	}
+	read_line(measurement, "functions", &figures->functions, 1);
+	read_line(measurement, "code_bytes", &figures->code_bytes, 1);
+	read_line(measurement, "eh_frame_bytes", &figures->eh_frame_bytes, 1);
+	read_line(measurement, "table_bytes", &figures->table_bytes, 1);
+	read_line(measurement, "table_instructions",
+		  &figures->table_instructions, 1);
 }
 
 static void time_samples(struct measurement *measurement)
@@ -154,21 +149,20 @@ static void time_samples(struct measurement *measurement)
 	boot(measurement, "spin",
 	     text_format("mode=record event=timer period=%d max-steps=%d",
 			 PERIOD, PERIOD * SAMPLES + 1));
-	if (measurement->samples != SAMPLES ||
-	    !result_number(measurement->figures, "per_sample"))
+	if (measurement->samples != SAMPLES || !measurement->figures.per_sample)
 		fail(measurement, STATUS_RUN_FAILED,
 		     "the timer does not count instructions exactly");
 }
 
-json_t *bench_measure(const struct options *options, const struct isa *isa,
-		      const char *size)
+struct bench_figures bench_measure(const struct machine_options *options,
+				   const struct isa *isa, const char *size)
 {
-	char *path = text_format("%s/bench/%s.elf", isa->name, size);
+	char *path = text_format("bench/%s.elf", size);
 	struct measurement measurement = {
 		.options = options,
 		.isa = isa,
-		.image = file_read(process_built_file(path)),
-		.figures = json_object(),
+		.image = file_read(isa_built_file(isa, path)),
+
 	};
 
 	message_progress("%s: measuring the %s program", isa->name, size);

@@ -7,8 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "program/program.h"
-#include "machine/machine.h"
+#include "commands/shared_options.h"
 
 #define PATTERN_CHARACTERS \
 	"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_/*?,"
@@ -20,8 +19,29 @@
  */
 #define RISCV_ICOUNT_SHIFT "0"
 
-struct session {
-	const struct options *options;
+static const struct option_spec option_table[] = {
+	{ "--list", NULL, OPTION(flag, bringup_options, list),
+	  .help = "Name the checks, and run none" },
+	{ "--filter", "PATTERN", OPTION(texts, bringup_options, filters),
+	  .help = "Run only the checks that match (repeatable)" },
+	{ "--skip", "PATTERN", OPTION(texts, bringup_options, skips),
+	  .help = "Leave out the checks that match (repeatable)" },
+	{ "--quick", NULL, OPTION(flag, bringup_options, quick),
+	  .help = "A short run, for FPGAs and RTL simulators" },
+	{ "--strict", NULL, OPTION(flag, bringup_options, strict),
+	  .help = "Count the platform's known defects as failures" },
+	{ "--smp", "N", OPTION(number, bringup_options, machine.smp),
+	  .least = 1, .most = 64,
+	  .help = "How many harts or CPUs the machine has. Default: 1" },
+	{ .group = arch_group },
+	OPTION_GROUP(timeout_group, bringup_options, machine),
+	OPTION_GROUP(machine_group, bringup_options, machine),
+	{ .group = output_group },
+	{ 0 },
+};
+
+struct checker {
+	const struct bringup_options *options;
 	const struct isa *isa;
 	bool joined; /* both ISAs run */
 	uint64_t verdicts; /* so far, on both */
@@ -46,11 +66,11 @@ static size_t add_patterns(struct words *arguments, const char *key,
 	if (!patterns->count)
 		return 0;
 	joined = words_join(patterns, ",");
-	words_add(arguments, text_format("%s=%s", key, joined));
+	words_add_setting(arguments, key, joined);
 	return strlen(joined);
 }
 
-struct words bringup_boot_arguments(const struct options *options)
+static struct words boot_arguments(const struct bringup_options *options)
 {
 	struct words arguments = { 0 };
 	size_t length;
@@ -69,24 +89,23 @@ struct words bringup_boot_arguments(const struct options *options)
 		words_add(&arguments, "quick=1");
 	if (options->strict)
 		words_add(&arguments, "strict=1");
-	if (options->smp)
-		words_add(&arguments, text_format("cpus=%s", options->smp));
+	words_add_setting(&arguments, "cpus", options->machine.smp);
 	return arguments;
 }
 
-static bool prints_tap(const struct options *options)
+static bool prints_tap(const struct bringup_options *options)
 {
-	return !options->json && !options->list;
+	return !options->common.json && !options->list;
 }
 
-static void print_line(struct session *session, enum bringup_line kind,
+static void print_line(struct checker *checker, enum bringup_line kind,
 		       const char *line)
 {
-	if (kind == BRINGUP_NOISE || (session->joined && kind == BRINGUP_PLAN))
+	if (kind == BRINGUP_NOISE || (checker->joined && kind == BRINGUP_PLAN))
 		return;
-	if (session->joined && kind == BRINGUP_VERDICT)
+	if (checker->joined && kind == BRINGUP_VERDICT)
 		printf("%sok %lu - %s%s\n", *line == 'o' ? "" : "not ",
-		       session->verdicts, session->isa->name,
+		       checker->verdicts, checker->isa->name,
 		       strstr(line, " - ") + strlen(" -"));
 	else
 		puts(line);
@@ -95,114 +114,115 @@ static void print_line(struct session *session, enum bringup_line kind,
 
 static bool take_line(void *context, const char *line)
 {
-	struct session *session = context;
-	enum bringup_line kind = bringup_read_line(&session->reader, line);
+	struct checker *checker = context;
+	enum bringup_line kind = bringup_read_line(&checker->reader, line);
 
-	session->verdicts += kind == BRINGUP_VERDICT;
+	checker->verdicts += kind == BRINGUP_VERDICT;
 	if (kind == BRINGUP_FOREIGN)
-		message("%s: the console says: %s", session->isa->name, line);
-	else if (prints_tap(session->options))
-		print_line(session, kind, line);
-	return !session->reader.ended && !session->reader.bailed;
+		message("%s: the console says: %s", checker->isa->name, line);
+	else if (prints_tap(checker->options))
+		print_line(checker, kind, line);
+	return !checker->reader.ended && !checker->reader.bailed;
 }
 
 /* Why the run gives no whole result, or NULL. */
 static const char *find_failure(const struct bringup_reader *reader,
 				const char *outcome)
 {
-	size_t checks =
-		json_array_size(json_object_get(reader->json, "checks"));
-	uint64_t planned = result_number(reader->json, "planned");
-
 	if (reader->bailed)
 		return reader->bailed;
 	if (outcome && reader->place)
 		return text_format("at %s: %s", reader->place, outcome);
-	if (outcome || checks == planned)
+	if (outcome || reader->checks.count == reader->planned)
 		return outcome;
-	return text_format("%lu checks were planned, but %zu reported", planned,
-			   checks);
+	return text_format("%lu checks were planned, but %zu reported",
+			   reader->planned, reader->checks.count);
 }
 
-static void list_names(struct session *session, const json_t *checks)
+static void list_names(struct checker *checker)
 {
-	for (size_t i = 0; i < json_array_size(checks); i++) {
-		const char *name =
-			result_string(json_array_get(checks, i), "name");
-
-		if (!words_contain(&session->listed, name)) {
-			words_add(&session->listed, name);
-			puts(name);
+	array_each(check, &checker->reader.checks) {
+		if (!words_contain(&checker->listed, check->name)) {
+			words_add(&checker->listed, check->name);
+			puts(check->name);
 		}
 	}
 }
 
-static enum status check_isa(struct session *session, json_t *runs)
+static enum status check_isa(struct checker *checker)
 {
-	const struct options *options = session->options;
-	const char *arch = session->isa->name;
-	struct qemu_job job = {
-		.options = options,
-		.isa = session->isa,
+	const struct bringup_options *options = checker->options;
+	const char *arch = checker->isa->name;
+	struct machine_job job = {
+		.options = &options->machine,
+		.isa = checker->isa,
+		.one_of_two = checker->joined,
 		.icount_shift =
 			text_equal(arch, "riscv64") ? RISCV_ICOUNT_SHIFT : NULL,
-		.boot_arguments = bringup_boot_arguments(options),
+		.boot_arguments = boot_arguments(options),
 		.take_line = take_line,
-		.context = session,
+		.context = checker,
 	};
-	json_t *run = json_pack("{ss si si si si s[] s[]}", "arch", arch,
-				"passed", 0, "failed", 0, "skipped", 0, "known",
-				0, "platform", "checks");
-	struct qemu_outcome outcome;
+
+	struct machine_outcome outcome;
 	const char *failure;
 
-	json_array_append_new(runs, run);
-	session->reader = (struct bringup_reader){ .json = run };
-	outcome = qemu_run(&job);
-	failure = find_failure(&session->reader, outcome.failure);
+	checker->reader = (struct bringup_reader){ 0 };
+	outcome = machine_run(&job);
+	failure = find_failure(&checker->reader, outcome.failure);
+	if (options->common.json) {
+		json_t *json = emit_run(arch);
+
+		bringup_emit(json, &checker->reader);
+		emit_text(json, "error", failure);
+	}
 	if (failure) {
-		json_object_set_new(run, "error", result_text(failure));
 		if (prints_tap(options))
 			printf("Bail out! %s: %s\n", arch, failure);
 		message("%s: %s", arch, failure);
 		return outcome.failure ? outcome.status : STATUS_RUN_FAILED;
 	}
-	if (options->list && !options->json)
-		list_names(session, json_object_get(run, "checks"));
-	return result_number(run, "failed") ? STATUS_CHECK_FAILED : STATUS_DONE;
+	if (options->list && !options->common.json)
+		list_names(checker);
+	return checker->reader.totals[CHECK_FAILED] ? STATUS_CHECK_FAILED :
+						      STATUS_DONE;
 }
 
-static int bringup(const struct options *options)
+static int bringup(void *given)
 {
-	const struct isa *only = program_only_isa(options);
-	struct session session = { .options = options, .joined = !only };
+	const struct bringup_options *options = given;
+	struct isa_choice choice = isa_choose(options->common.arch);
+	struct checker checker = { .options = options };
 	enum status worst = STATUS_DONE;
-	json_t *runs = json_array();
 
+	machine_narrow(&choice, &options->machine);
+	checker.joined = !choice.only;
 	for (size_t i = 0; i < ISA_COUNT && worst <= STATUS_CHECK_FAILED; i++) {
 		enum status status;
 
-		session.isa = &isa_table[i];
-		if (only && only != session.isa)
+		checker.isa = &isa_table[i];
+		if (choice.only && choice.only != checker.isa)
 			continue;
-		status = check_isa(&session, runs);
+		status = check_isa(&checker);
 		if (status > worst)
 			worst = status;
 	}
-	if (worst <= STATUS_CHECK_FAILED && !session.verdicts)
+	if (!machine_choose(&options->machine)->gives_log)
+		return worst;
+	if (worst <= STATUS_CHECK_FAILED && !checker.verdicts)
 		message_fail(
 			STATUS_BAD_INPUT,
 			"--filter and --skip leave no check; --list names them all");
-	if (options->json)
-		result_print_json(runs);
-	else if (prints_tap(options) && !only && worst <= STATUS_CHECK_FAILED)
-		printf("1..%lu\n", session.verdicts);
+	if (options->common.json)
+		emit_print();
+	else if (prints_tap(options) && checker.joined &&
+		 worst <= STATUS_CHECK_FAILED)
+		printf("1..%lu\n", checker.verdicts);
 	return worst;
 }
 
 const struct command bringup_command = {
 	.name = "bringup",
-	.bit = COMMAND_BRINGUP,
 	.operands = "",
 	.summary = "Check that a machine's traps, timers and PMU can profile",
 	.description =
@@ -212,5 +232,8 @@ const struct command bringup_command = {
 		"any other gives exit status 1. A PATTERN matches whole parts of a check's name,\n"
 		"and may have * and ?. To check a board, see `framewalk image`.",
 	.example = "framewalk bringup --arch riscv64 --smp 4 --filter pmu",
+	.options = option_table,
+	.options_size = sizeof(struct bringup_options),
 	.run = bringup,
+	.fits_in_image = true,
 };

@@ -1,21 +1,55 @@
-/* framewalk bringup: what `image` needs of it, and its reader of TAP. */
+/* framewalk bringup: its options, and its reader of TAP. */
 #ifndef HOST_BRINGUP_H
 #define HOST_BRINGUP_H
 
-#include "program/isa.h"
-#include "base/options.h"
 #include "base/emit.h"
+#include "base/options.h"
+#include "machine/machine.h"
 
-struct words bringup_boot_arguments(const struct options *options);
+struct bringup_options {
+	struct common_options common;
+	struct machine_options machine;
+	struct words filters;
+	struct words skips;
+	bool list;
+	bool quick;
+	bool strict;
+};
 
-/* Start with it zeroed, but for `json`, which is filled in line by line. */
+enum check_result {
+	CHECK_PASSED,
+	CHECK_FAILED,
+	CHECK_SKIPPED,
+	CHECK_KNOWN, /* it failed, as the errata table expects */
+	CHECK_RESULTS
+};
+
+struct skid_bucket {
+	uint64_t from, to, count;
+};
+
+/* What the TAP does not say is NULL. */
+struct check {
+	const char *name;
+	const char *cpu; /* its number */
+	enum check_result result;
+	const char *reason; /* for a skip */
+	const char *expected, *seen, *spec, *erratum, *note;
+	ARRAY(struct skid_bucket) skid;
+};
+
+/* Start with it zeroed. */
 struct bringup_reader {
-	json_t *json;
+	struct words platform;
+	ARRAY(struct check) checks;
+	uint64_t totals[CHECK_RESULTS];
+	uint64_t planned;
+
 	bool begun; /* the boot loader's messages are over */
-	bool planned;
+	bool has_plan;
 	bool ended;
-	char *place; /* what the firmware has announced last */
-	char *bailed; /* why it gave up, if it did */
+	const char *place; /* what the firmware has announced last */
+	const char *bailed; /* why it gave up, if it did */
 };
 
 enum bringup_line {
@@ -29,5 +63,6 @@ enum bringup_line {
 /* From bringup_reader.c. */
 enum bringup_line bringup_read_line(struct bringup_reader *reader,
 				    const char *line);
+void bringup_emit(json_t *json, const struct bringup_reader *reader);
 
 #endif

@@ -1,7 +1,8 @@
-/* From the TAP that lib/bringup prints to JSON. */
+/* Reads the TAP that lib/bringup prints, and writes it as JSON. */
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/phrase.h"
 #include "commands/bringup/bringup.h"
 
 #define FIRST_LINE "# framewalk bringup on "
@@ -16,100 +17,79 @@ static const char *after(const char *text, const char *prefix)
 	return text_starts(text, prefix) ? text + strlen(prefix) : NULL;
 }
 
-static void set_text(json_t *object, const char *key, const char *text)
-{
-	json_object_set_new(object, key, result_text(text));
-}
-
-static void set_number(json_t *object, const char *key, uint64_t number)
-{
-	json_object_set_new(object, key, json_integer((json_int_t)number));
-}
-
 /* `text` is "[CPU ]NAME[ # DIRECTIVE REASON]". */
-static void read_verdict(json_t *run, bool ok, const char *text)
+static void read_verdict(struct bringup_reader *reader, bool ok,
+			 const char *text)
 {
-	json_t *check = result_append(run, "checks");
-	const char *directive = strstr(text, " # ");
-	int size = (int)(directive ? (size_t)(directive - text) : strlen(text));
-	char *name = text_format("%.*s", size, text);
+	struct check *check = array_add(&reader->checks);
+	const char *directive = strstr(text, " # ") ?: strchr(text, '\0');
+	char *name = text_format("%.*s", (int)(directive - text), text);
 	const char *space = strchr(name, ' ');
-	const char *result = ok ? "passed" : "failed";
 
-	set_text(check, "name", space ? space + 1 : name);
-	if (space && after(name, "cpu"))
-		set_number(check, "cpu",
-			   strtoull(after(name, "cpu"), NULL, 10));
-	if (directive && after(directive, " # SKIP ")) {
-		result = "skipped";
-		set_text(check, "reason", after(directive, " # SKIP "));
-	} else if (directive && after(directive, " # TODO ")) {
-		result = "known";
-		set_text(check, "erratum", after(directive, " # TODO "));
-	}
-	set_text(check, "result", result);
-	set_number(run, result, result_number(run, result) + 1);
-	free(name);
+	check->name = space ? space + 1 : name;
+	check->cpu = space ? after(name, "cpu") : NULL;
+	check->reason = after(directive, " # SKIP ");
+	check->erratum = after(directive, " # TODO ");
+	check->result = ok ? CHECK_PASSED : CHECK_FAILED;
+	if (check->reason)
+		check->result = CHECK_SKIPPED;
+	if (check->erratum)
+		check->result = CHECK_KNOWN;
+	reader->totals[check->result]++;
 }
 
 /* `text` is a list of " N=COUNT" and " FROM-TO=COUNT". */
-static void read_histogram(json_t *check, const char *text)
+static void read_histogram(struct check *check, const char *text)
 {
 	while (*text == ' ') {
-		json_t *bucket = result_append(check, "skid");
+		struct skid_bucket *bucket = array_add(&check->skid);
 		char *end;
-		uint64_t from = strtoull(text + 1, &end, 10);
 
-		set_number(bucket, "from", from);
-		set_number(bucket, "to",
-			   *end == '-' ? strtoull(end + 1, &end, 10) : from);
-		set_number(bucket, "count",
-			   *end == '=' ? strtoull(end + 1, &end, 10) : 0);
+		bucket->from = strtoull(text + 1, &end, 10);
+		bucket->to = *end == '-' ? strtoull(end + 1, &end, 10) :
+					   bucket->from;
+		bucket->count = *end == '=' ? strtoull(end + 1, &end, 10) : 0;
 		text = end;
 	}
 }
 
 /* `text` is "KEY: VALUE". */
-static void read_detail(json_t *check, const char *text)
+static void read_detail(struct check *check, const char *text)
 {
-	static const char *const keys[] = { "expected", "seen", "spec",
-					    "erratum", "note" };
-	const char *histogram = after(text, "note: " HISTOGRAM);
-
-	for (size_t i = 0; i < COUNT_OF(keys); i++) {
-		const char *rest = after(text, keys[i]);
-
-		if (rest && after(rest, ": "))
-			set_text(check, keys[i], after(rest, ": "));
-	}
-	if (histogram)
-		read_histogram(check, histogram);
+	check->expected = after(text, "expected: ") ?: check->expected;
+	check->seen = after(text, "seen: ") ?: check->seen;
+	check->spec = after(text, "spec: ") ?: check->spec;
+	check->erratum = after(text, "erratum: ") ?: check->erratum;
+	check->note = after(text, "note: ") ?: check->note;
+	if (after(text, "note: " HISTOGRAM))
+		read_histogram(check, after(text, "note: " HISTOGRAM));
 }
 
 static void read_comment(struct bringup_reader *reader, const char *line)
 {
-	json_t *check = result_last(reader->json, "checks");
+	size_t count = reader->checks.count;
 
-	if (after(line, DETAIL) && check) {
-		read_detail(check, after(line, DETAIL));
+	if (after(line, DETAIL) && count) {
+		read_detail(&reader->checks.item[count - 1],
+			    after(line, DETAIL));
 	} else if (after(line, LAST_LINE)) {
 		reader->ended = true;
-	} else if (reader->planned) {
-		free(reader->place);
-		reader->place = text_format("%s", after(line, "# "));
+	} else if (reader->has_plan) {
+		reader->place = after(line, "# ");
 	} else if (!after(line, FIRST_LINE)) {
-		json_array_append_new(result_array(reader->json, "platform"),
-				      result_text(after(line, "# ")));
+		words_add(&reader->platform, after(line, "# "));
 	}
 }
 
 enum bringup_line bringup_read_line(struct bringup_reader *reader,
 				    const char *line)
 {
-	const char *dash = strstr(line, " - ");
+	const char *dash;
 
+	line = phrase_utf8(line); /* the results keep parts of it */
+	dash = strstr(line, " - ");
 	if (after(line, BAIL_OUT)) {
-		reader->bailed = text_format("%s", after(line, BAIL_OUT));
+		reader->bailed = after(line, BAIL_OUT);
 		return BRINGUP_NOISE;
 	}
 	reader->begun |= text_starts(line, FIRST_LINE);
@@ -120,14 +100,51 @@ enum bringup_line bringup_read_line(struct bringup_reader *reader,
 		return BRINGUP_COMMENT;
 	}
 	if (text_starts(line, "1..")) {
-		reader->planned = true;
-		set_number(reader->json, "planned",
-			   strtoull(after(line, "1.."), NULL, 10));
+		reader->has_plan = true;
+		reader->planned = strtoull(after(line, "1.."), NULL, 10);
 		return BRINGUP_PLAN;
 	}
 	if (!dash ||
 	    !(text_starts(line, "ok ") || text_starts(line, "not ok ")))
 		return *line ? BRINGUP_FOREIGN : BRINGUP_NOISE;
-	read_verdict(reader->json, *line == 'o', after(dash, " - "));
+	read_verdict(reader, *line == 'o', after(dash, " - "));
 	return BRINGUP_VERDICT;
+}
+
+static const char *const result_names[CHECK_RESULTS] = { "passed", "failed",
+							 "skipped", "known" };
+
+static void emit_check(json_t *json, const struct check *check)
+{
+	emit_text(json, "name", check->name);
+	if (check->cpu)
+		emit_number(json, "cpu", strtoull(check->cpu, NULL, 10));
+	emit_text(json, "reason", check->reason);
+	if (check->result == CHECK_KNOWN)
+		emit_text(json, "erratum", check->erratum);
+	emit_text(json, "result", result_names[check->result]);
+	emit_text(json, "expected", check->expected);
+	emit_text(json, "seen", check->seen);
+	emit_text(json, "spec", check->spec);
+	emit_text(json, "erratum", check->erratum);
+	emit_text(json, "note", check->note);
+	array_each(bucket, &check->skid) {
+		json_t *object = emit_element(json, "skid");
+
+		emit_number(object, "from", bucket->from);
+		emit_number(object, "to", bucket->to);
+		emit_number(object, "count", bucket->count);
+	}
+}
+
+void bringup_emit(json_t *json, const struct bringup_reader *reader)
+{
+	for (size_t i = 0; i < CHECK_RESULTS; i++)
+		emit_number(json, result_names[i], reader->totals[i]);
+	emit_words(json, "platform", &reader->platform);
+	emit_array(json, "checks");
+	array_each(check, &reader->checks)
+		emit_check(emit_element(json, "checks"), check);
+	if (reader->has_plan)
+		emit_number(json, "planned", reader->planned);
 }

@@ -1,9 +1,8 @@
-#include "commands/explain/choice.h"
-
+/* Which steps were asked for, and whether the run had them. */
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "report/report.h"
+#include "base/phrase.h"
 #include "commands/explain/explain.h"
 
 /* The most steps of a range: if its end is left open, and if it is given. */
@@ -15,17 +14,17 @@ static uint64_t number_of(const char *text, uint64_t otherwise)
 	return text ? strtoull(text, NULL, 10) : otherwise;
 }
 
-static bool has_focus(const struct options *options)
+static bool has_focus(const struct explain_options *options)
 {
 	return options->at || options->step;
 }
 
-static bool has_range(const struct options *options)
+static bool has_range(const struct explain_options *options)
 {
 	return options->html_file || options->from || options->to;
 }
 
-static void check_range(const struct options *options)
+static void check_range(const struct explain_options *options)
 {
 	uint64_t from = number_of(options->from, 0);
 	uint64_t to = number_of(options->to, from);
@@ -37,8 +36,7 @@ static void check_range(const struct options *options)
 		message_fail(
 			STATUS_BAD_INPUT,
 			"--from and --to may span at most %s steps, not %s",
-			report_count(GIVEN_RANGE).text,
-			report_count(to - from + 1).text);
+			phrase_count(GIVEN_RANGE), phrase_count(to - from + 1));
 	if (has_range(options) && has_focus(options) && !options->html_file)
 		message_fail(
 			STATUS_BAD_INPUT,
@@ -46,7 +44,7 @@ static void check_range(const struct options *options)
 			options->at ? "at" : "step");
 }
 
-void choice_check(const struct options *options)
+void choice_check(const struct explain_options *options)
 {
 	if (options->at && options->step)
 		message_fail(STATUS_BAD_INPUT,
@@ -68,15 +66,16 @@ void choice_check(const struct options *options)
 
 void choice_boot_arguments(struct run *run)
 {
-	const struct options *options = run->options;
-	const struct share *share = run->state;
+	const struct explain_options *options = explain_options(run);
+	const struct explanation *explanation = run->state;
 	uint64_t from = number_of(options->from, 0);
 
 	session_boot_argument(run, "step", options->step);
 	session_boot_argument(run, "hit", options->hit);
 	if (options->at)
-		session_boot_argument(
-			run, "at", words_join(&share->target.addresses, ","));
+		session_boot_argument(run, "at",
+				      words_join(&explanation->target.addresses,
+						 ","));
 	if (!has_range(options))
 		return;
 	/* One step more than an open range may have shows that it is too long. */
@@ -89,33 +88,33 @@ void choice_boot_arguments(struct run *run)
 /* What the task did, if it ended before the step that was asked for. */
 static const char *ending(const struct run *run)
 {
-	const struct share *share = run->state;
-	const char *result = result_string(run->json, "result");
+	const struct explanation *explanation = run->state;
 
-	return text_format(
-		"the last step is %" PRIu64 "%s", share->steps - 1,
-		text_equal(result, "exited")	? "" :
-		text_equal(result, "max-steps") ? ", by --max-steps" :
-						  ", where the run failed");
+	return text_format("the last step is %" PRIu64 "%s",
+			   explanation->steps - 1,
+			   session_exited(run) ? "" :
+			   session_reached_limit(run) ?
+						 ", by --max-steps" :
+						 ", where the run failed");
 }
 
 static const char *missed_focus(const struct run *run)
 {
-	const struct options *options = run->options;
-	const struct share *share = run->state;
-	bool is_whole =
-		text_equal(result_string(run->json, "result"), "exited");
+	const struct explain_options *options = explain_options(run);
+	const struct explanation *explanation = run->state;
+	bool is_whole = session_exited(run);
 
 	if (options->step)
 		return text_format("there is no step %s: %s", options->step,
 				   ending(run));
-	if (share->visits)
+	if (explanation->visits)
 		return text_format(
 			"%s runs only %s, so there is no --hit %s%s%s",
 			options->at,
-			share->visits == 1 ?
+			explanation->visits == 1 ?
 				"once" :
-				text_format("%" PRIu64 " times", share->visits),
+				text_format("%" PRIu64 " times",
+					    explanation->visits),
 			options->hit, is_whole ? "" : "; ",
 			is_whole ?
 				" (an optimiser may inline calls, or turn them into a loop: try -O0)" :
@@ -124,14 +123,14 @@ static const char *missed_focus(const struct run *run)
 		return text_format("%s was not reached: %s", options->at,
 				   ending(run));
 	return text_format("%s never runs%s", options->at,
-			   share->target.excuse);
+			   explanation->target.excuse);
 }
 
 static const char *bad_range(const struct run *run)
 {
-	const struct options *options = run->options;
-	const struct share *share = run->state;
-	const struct recording *recording = &share->recording;
+	const struct explain_options *options = explain_options(run);
+	const struct explanation *explanation = run->state;
+	const struct recording *recording = &explanation->recording;
 	uint64_t from = number_of(options->from, 0);
 	uint64_t to = number_of(options->to, from + OPEN_RANGE - 1);
 	uint64_t focus = recording->has_focus ?
@@ -141,16 +140,15 @@ static const char *bad_range(const struct run *run)
 	uint64_t first =
 		focus > from + OPEN_RANGE / 2 ? focus - OPEN_RANGE / 2 : from;
 
-	if (share->steps <= from)
+	if (explanation->steps <= from)
 		return text_format("there is no step %" PRIu64 ": %s", from,
 				   ending(run));
-	if (!options->to && share->steps > to + 1)
+	if (!options->to && explanation->steps > to + 1)
 		return text_format(
 			"the run has more than %s steps%s; choose some with --from and --to, such as --from %" PRIu64
 			" --to %" PRIu64,
-			report_count(OPEN_RANGE).text,
-			from ? " after --from" : "", first,
-			first + OPEN_RANGE - 1);
+			phrase_count(OPEN_RANGE), from ? " after --from" : "",
+			first, first + OPEN_RANGE - 1);
 	if (focus < from || focus > to)
 		return text_format("the step that --%s chooses is %" PRIu64
 				   ", which is outside --from and --to",
@@ -160,15 +158,17 @@ static const char *bad_range(const struct run *run)
 
 const char *choice_problem(const struct run *run)
 {
-	const struct share *share = run->state;
+	const struct explanation *explanation = run->state;
 
-	if (has_focus(run->options) && !share->recording.has_focus)
+	if (has_focus(explain_options(run)) &&
+	    !explanation->recording.has_focus)
 		return missed_focus(run);
-	if (has_range(run->options) && !session_stand_in())
+	if (has_range(explain_options(run)) &&
+	    session_machine(run->options)->is_live)
 		return bad_range(run);
-	if (!share->recording.step_count)
+	if (!explanation->recording.step_count)
 		return "the log holds no step";
-	if (run->options->core_file && !share->core.is_complete)
+	if (explain_options(run)->core_file && !explanation->core.is_complete)
 		return "the log holds no memory for --core";
 	return NULL;
 }

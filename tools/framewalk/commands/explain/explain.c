@@ -1,13 +1,43 @@
 /* framewalk explain: runs the task, and writes the outputs. */
-#include "commands/explain/choice.h"
-#include "program/compile.h"
-#include "commands/explain/flags.h"
-#include "walker/own_walker.h"
-#include "commands/explain/page.h"
 #include "commands/explain/explain.h"
+#include "base/phrase.h"
+#include "commands/explain/flags.h"
+#include "commands/explain/page.h"
 #include "commands/explain/show.h"
+#include "commands/shared_options.h"
 
-static void check_options(const struct options *options)
+static const struct option_spec option_table[] = {
+	{ .group = walkers_group },
+	{ .group = stepper_group },
+	{ "--at", "PLACE", OPTION(text, explain_options, at),
+	  .help = "Where to stop: SYMBOL, SYMBOL+OFFSET or FILE:LINE" },
+	{ "--hit", "N", OPTION(number, explain_options, hit), .least = 1,
+	  .most = OPTION_ANY_NUMBER,
+	  .help = "Which visit of that place. Default: 1" },
+	{ "--step", "N", OPTION(number, explain_options, step),
+	  .most = OPTION_ANY_NUMBER,
+	  .help = "Stop at this step instead, counting from 0" },
+	{ "--html", "FILE", OPTION(text, explain_options, html_file),
+	  .for_report = true,
+	  .help = "Write a page that steps through the run" },
+	{ "--from", "N", OPTION(number, explain_options, from),
+	  .most = OPTION_ANY_NUMBER,
+	  .help = "The first step of a range, or of the page" },
+	{ "--to", "N", OPTION(number, explain_options, to),
+	  .most = OPTION_ANY_NUMBER, .help = "Its last step" },
+	{ "--svg", "FILE", OPTION(text, explain_options, svg_file),
+	  .help = "Write the drawing, for slides" },
+	{ "--no-labels", NULL, OPTION(flag, explain_options, no_labels),
+	  .for_report = true,
+	  .help = "Leave out the slots' labels, for exercises" },
+	{ "--core", "FILE", OPTION(text, explain_options, core_file),
+	  .for_report = true,
+	  .help = "Write an ELF core file of the step, for gdb" },
+	{ .group = session_group },
+	{ 0 },
+};
+
+static void check_options(const struct explain_options *options)
 {
 	const struct output_option outputs[] = {
 		{ "--html", options->html_file },
@@ -16,86 +46,87 @@ static void check_options(const struct options *options)
 	};
 
 	output_refuse_twins(outputs, COUNT_OF(outputs));
-	if (!session_stand_in())
+	if (session_machine(&options->session)->is_live)
 		choice_check(options);
 }
 
 static void start(struct run *run)
 {
-	const struct options *options = run->options;
-	struct words walkers =
-		own_walker_list(options, run->program->isa, NULL);
+	struct words walkers = own_walker_list(&run->options->walkers,
+					       run->program->isa, NULL);
 
 	session_boot_argument(run, "walkers", words_join(&walkers, ","));
-	if (options->core_file)
+	if (explain_options(run)->core_file)
 		session_boot_argument(run, "dump", "1");
 	choice_boot_arguments(run);
 }
 
 static void take(struct run *run, const struct log_record *record)
 {
-	struct share *share = run->state;
+	struct explanation *explanation = run->state;
 
-	recording_take(&share->recording, record);
-	core_take(&share->core, record);
+	recording_take(&explanation->recording, record);
+	core_take(&explanation->core, record);
 	if (log_is(record, "explain")) {
-		share->steps = log_number(record, "steps");
-		share->visits = log_number(record, "visits");
+		explanation->steps = log_number(record, "steps");
+		explanation->visits = log_number(record, "visits");
 	}
 }
 
 static void refuse(struct run *run, const char *problem)
 {
+	const struct explanation *explanation = run->state;
+
 	message("%s: %s", run->program->isa->name, problem);
 	message("%s: compiler: %s", run->program->isa->name,
-		show_clean(result_string(run->json, "flags")));
+		show_clean(explanation->flags));
 	if (run->status != STATUS_DONE)
 		return;
 	run->status = STATUS_BAD_INPUT;
-	json_object_set_new(run->json, "error", result_text(problem));
+	run->failure = problem;
 }
 
-static void show_step(struct run *run, size_t index, json_t *object)
+static void print_step(const struct run *run, size_t index)
 {
 	static bool is_first = true;
-	struct share *share = run->state;
-	const struct model_step *step = model_step(&share->model, index);
+	struct explanation *explanation = run->state;
 
-	if (run->options->json) {
-		show_json(object, step);
+	if (run->options->common.json)
 		return;
-	}
 	message_end_line();
 	if (!is_first)
 		putchar('\n');
 	is_first = false;
-	show_text(&share->model, step, !run->options->no_labels);
+	show_text(&explanation->model, model_step(&explanation->model, index),
+		  !explain_options(run)->no_labels);
 }
 
 static void write_files(struct run *run)
 {
-	struct share *share = run->state;
+	struct explanation *explanation = run->state;
 	const struct buffer *image = &run->program->image;
-	struct model *model = &share->model;
-	struct output *const outputs[] = { &share->svg, &share->core_file,
-					   &share->core_program };
+	struct model *model = &explanation->model;
+	struct output *const outputs[] = { &explanation->svg,
+					   &explanation->core_file,
+					   &explanation->core_program };
 
-	if (share->svg.stream)
-		show_svg(share->svg.stream, model,
+	if (explanation->svg.stream)
+		show_svg(explanation->svg.stream, model,
 			 model_step(model, model->focus),
-			 !run->options->no_labels);
-	if (share->core_file.stream)
-		core_write(share->core_file.stream, &share->core, run->program,
-			   share->core_program.stream ?
-				   path_name(share->core_program.path) :
+			 !explain_options(run)->no_labels);
+	if (explanation->core_file.stream)
+		core_write(explanation->core_file.stream, &explanation->core,
+			   run->program,
+			   explanation->core_program.stream ?
+				   path_name(explanation->core_program.path) :
 				   run->program->name);
-	if (share->core_program.stream) {
+	if (explanation->core_program.stream) {
 		struct words gdb = { 0 };
 
 		fwrite(image->bytes, 1, image->size,
-		       share->core_program.stream);
-		WORDS_ADD(&gdb, "gdb-multiarch", share->core_program.path,
-			  share->core_file.path);
+		       explanation->core_program.stream);
+		WORDS_ADD(&gdb, "gdb-multiarch", explanation->core_program.path,
+			  explanation->core_file.path);
 		message("%s: to open the core: %s", run->program->isa->name,
 			words_quote(&gdb));
 	}
@@ -105,8 +136,8 @@ static void write_files(struct run *run)
 /* With no step chosen, a page opens at main, and not in the start-up code. */
 static size_t first_in_main(const struct run *run)
 {
-	const struct share *share = run->state;
-	const struct recording *recording = &share->recording;
+	const struct explanation *explanation = run->state;
+	const struct recording *recording = &explanation->recording;
 
 	for (size_t i = 0; i < recording->step_count; i++) {
 		struct place place = symbols_place(
@@ -121,119 +152,118 @@ static size_t first_in_main(const struct run *run)
 
 static void conclude(struct run *run)
 {
-	struct share *share = run->state;
-	const struct recording *recording = &share->recording;
+	struct explanation *explanation = run->state;
+	const struct recording *recording = &explanation->recording;
 	const char *problem = choice_problem(run);
 
 	if (problem) {
 		refuse(run, problem);
 		return;
 	}
-	share->is_shown = true;
-	model_open(&share->model, run->program, run->symbols,
-		   &share->recording);
-	share->model.flags = result_string(run->json, "flags");
+	explanation->is_shown = true;
+	model_open(&explanation->model, run->program, run->symbols,
+		   &explanation->recording);
+	explanation->model.flags = explanation->flags;
 	if (recording->has_focus)
-		show_step(run, recording->focus, run->json);
-	else if (run->options->html_file)
-		share->model.focus = first_in_main(run);
+		print_step(run, recording->focus);
+	else if (explain_options(run)->html_file)
+		explanation->model.focus = first_in_main(run);
 	else
 		for (size_t i = 0; i < recording->step_count; i++)
-			show_step(run, i, result_append(run->json, "range"));
+			print_step(run, i);
 	write_files(run);
 }
 
-static bool is_built_here(const struct options *options)
+static void emit(json_t *json, const struct run *run)
 {
-	const char *first = options->inputs.word[0];
+	struct explanation *explanation = run->state;
+	struct model *model = &explanation->model;
+
+	emit_text(json, "flags", explanation->flags);
+	run_json_start(json, run);
+	run_json_end(json, run);
+	emit_text(json, "error", run->failure);
+	if (explanation->is_shown && explanation->recording.has_focus)
+		show_json(json, model_step(model, model->focus));
+	else if (explanation->is_shown && !explain_options(run)->html_file)
+		for (size_t i = 0; i < model->step_count; i++)
+			show_json(emit_element(json, "range"),
+				  model_step(model, i));
+}
+
+static bool is_built_here(const struct run *run)
+{
+	const char *first = run->options->common.operands.word[0];
 
 	return compile_is_source(first) || compile_is_object(first);
 }
 
-/* Everything that can be refused without running. */
-static void prepare(struct run *run, struct share *share)
+/* Finds the mistakes that need no run to show. */
+static void prepare(struct run *run)
 {
-	const struct options *options = run->options;
+	const struct explain_options *options = explain_options(run);
 	const struct program *program = run->program;
+	struct explanation *explanation = run->state;
 
-	run->state = share;
-	json_object_set_new(
-		run->json, "flags",
-		result_text(flags_describe(options, program, run->symbols)));
-	share->svg = program_open_output(program, options->svg_file, 0666);
-	share->core_file =
+	explanation->flags = phrase_utf8(flags_describe(run));
+	explanation->svg =
+		program_open_output(program, options->svg_file, 0666);
+	explanation->core_file =
 		program_open_output(program, options->core_file, 0666);
 	/* gdb needs the program too, and a temporary one would be gone. */
-	if (share->core_file.draft && is_built_here(options))
-		share->core_program = output_open(
-			text_format("%s.elf", share->core_file.path), NULL,
-			0777);
+	if (explanation->core_file.draft && is_built_here(run))
+		explanation->core_program = output_open(
+			text_format("%s.elf", explanation->core_file.path),
+			NULL, 0777);
 	if (!options->at)
 		return;
-	share->target = target_find(options->at, program, run->symbols);
-	if (!share->target.addresses.count)
-		refuse(run, share->target.excuse);
+	explanation->target = target_find(options->at, program, run->symbols);
+	if (!explanation->target.addresses.count)
+		refuse(run, explanation->target.excuse);
 }
 
-static void write_page(struct output *page, struct share *shares, size_t count)
+static void write_page(const struct run *runs, size_t count)
 {
+	struct output *page = &explain_options(runs)->page;
 	struct model models[ISA_COUNT];
 
 	for (size_t i = 0; i < count; i++) {
-		if (!shares[i].is_shown)
+		const struct explanation *explanation = runs[i].state;
+
+		if (!page->stream || !explanation->is_shown)
 			return;
-		models[i] = shares[i].model;
+		models[i] = explanation->model;
 	}
 	page_write(page->stream, models, count);
 	output_commit(page);
 	message("wrote %s", page->path);
 }
 
-static int explain(const struct options *given)
+static int explain(void *given)
 {
 	static const struct mode mode = {
-		.name = "explain",
-		.summary = "explain",
+		.log = { "explain", .summary = "explain", .take = take },
+		.state_size = sizeof(struct explanation),
+		.prepare = prepare,
 		.start = start,
-		.take = take,
 		.conclude = conclude,
+		.emit = emit,
+		.close = write_page,
 	};
-	static struct share shares[ISA_COUNT];
-	static struct options options;
-	const struct stand_in *stand_in = session_stand_in();
-	enum status worst = STATUS_DONE;
-	json_t *results = json_array();
-	struct run runs[ISA_COUNT];
-	struct output page;
-	size_t count;
+	struct explain_options *options = given;
+	struct walker_options *walkers = &options->session.walkers;
 
-	options = *given;
-	check_options(&options);
+	check_options(options);
 	/* lib/explain/probe.h says why. */
-	if (options.walker_files.count || options.linux_tree)
-		words_split(&options.walker_cflags, PROBE_CFLAGS);
-	page = output_open(options.html_file, NULL, 0666);
-	count = session_prepare(&options, runs);
-	for (size_t i = 0; i < count; i++)
-		prepare(&runs[i], &shares[i]);
-
-	for (struct run *run = runs; run < runs + count; run++) {
-		if (run->status == STATUS_DONE)
-			session_perform(run, &mode);
-		json_array_append_new(results, run->json);
-		if (run->status > worst)
-			worst = run->status;
-	}
-	if (page.stream)
-		write_page(&page, shares, count);
-	if (options.json && !(stand_in && stand_in->silent))
-		result_print_json(results);
-	return (int)worst;
+	walkers->probed = true;
+	if (walkers->files.count || walkers->linux_tree)
+		words_split(&walkers->cflags, PROBE_CFLAGS);
+	options->page = output_open(options->html_file, NULL, 0666);
+	return mode_run(&options->session, &mode);
 }
 
 const struct command explain_command = {
 	.name = "explain",
-	.bit = COMMAND_EXPLAIN,
 	.operands = "PROGRAM... [-- ARGUMENT...]",
 	.summary = "Draw the real stack at any instruction",
 	.description =
@@ -244,5 +274,8 @@ const struct command explain_command = {
 		"\n"
 		"Choose the step with --at or --step. Use -O0 for frames that match the source.",
 	.example = "framewalk explain -O0 demo.c --at leaf --hit 2",
+	.options = option_table,
+	.options_size = sizeof(struct explain_options),
 	.run = explain,
+	.has_log = true,
 };

@@ -1,13 +1,35 @@
-/* What explain keeps for one ISA, as its run's `state`. */
-#ifndef SHARE_H
-#define SHARE_H
+/* The options of `framewalk explain`, and what it keeps for each ISA. */
+#ifndef EXPLAIN_H
+#define EXPLAIN_H
 
 #include "commands/explain/core.h"
 #include "commands/explain/model.h"
 #include "commands/explain/recording.h"
 #include "commands/explain/target.h"
+#include "commands/mode.h"
 
-struct share {
+struct explain_options {
+	struct session_options session;
+	const char *at;
+	const char *hit;
+	const char *step;
+	const char *from;
+	const char *to;
+	const char *html_file;
+	const char *svg_file;
+	const char *core_file;
+	bool no_labels;
+	struct output page; /* html_file, which shows both ISAs */
+};
+
+static inline struct explain_options *explain_options(const struct run *run)
+{
+	return (struct explain_options *)run->options;
+}
+
+/* The run's `state`. */
+struct explanation {
+	const char *flags; /* the compiler and its flags */
 	struct target target;
 	struct recording recording;
 	struct core core;
@@ -16,5 +38,15 @@ struct share {
 	bool is_shown;
 	struct output svg, core_file, core_program;
 };
+
+/* From choice.c: which steps were asked for, and whether the run had them. */
+
+/* Fails unless the options choose a step or a range, in just one way. */
+void choice_check(const struct explain_options *options);
+
+void choice_boot_arguments(struct run *run);
+
+/* NULL if the log has those steps. */
+const char *choice_problem(const struct run *run);
 
 #endif

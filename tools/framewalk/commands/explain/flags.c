@@ -3,8 +3,6 @@
 #include <dwarf.h>
 #include <string.h>
 
-#include "program/compile.h"
-
 static int is_main(Dwarf_Die *function, void *context)
 {
 	const char *name = dwarf_diename(function);
@@ -52,26 +50,25 @@ static const char *compiler_of(const char *producer)
 	return text_format("%.*s", (int)(flags - producer), producer);
 }
 
-static bool has_source(const struct options *options)
+static bool has_source(const struct words *inputs)
 {
-	for (size_t i = 0; i < options->inputs.count; i++)
-		if (compile_is_source(options->inputs.word[i]))
+	for (size_t i = 0; i < inputs->count; i++)
+		if (compile_is_source(inputs->word[i]))
 			return true;
 	return false;
 }
 
-const char *flags_describe(const struct options *options,
-			   const struct program *program,
-			   struct symbols *symbols)
+const char *flags_describe(const struct run *run)
 {
-	const char *producer = producer_of(symbols);
+	const struct compile_options *options = &run->options->compile;
+	const char *producer = producer_of(run->symbols);
 
-	if (has_source(options))
+	if (has_source(&run->options->common.operands))
 		return text_format("%s %s",
 				   producer    ? compiler_of(producer) :
 				   options->cc ?:
 						 "gcc",
-				   compile_flags(options, program->isa));
+				   compile_flags(options, run->program->isa));
 	if (!producer)
 		return "unknown, and so are its flags: main() has no debugging information";
 	return text_format("%s%s", compiler_of(producer),

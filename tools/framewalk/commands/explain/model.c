@@ -3,24 +3,57 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "commands/explain/listing.h"
 #include "base/phrase.h"
 #include "commands/explain/state.h"
+
+#define SHORTEST_INSTRUCTION 2
+
+static void want_function(struct model_state *state, uint64_t pc)
+{
+	struct place place = symbols_place(state->symbols, pc, false);
+
+	pc -= place.offset;
+	do {
+		disassembly_want(&state->code, pc);
+		pc += SHORTEST_INSTRUCTION;
+	} while (place.function &&
+		 symbols_place(state->symbols, pc, false).function ==
+			 place.function);
+}
+
+/* Reads the functions that ran in the file of the first-th step: task, or vDSO. */
+static void read_code(struct model_state *state, size_t first)
+{
+	const struct recording *recording = state->recording;
+	const struct program *file =
+		symbols_file_place(state->symbols, recording->step[first].pc)
+			.file;
+
+	for (size_t i = first; i < recording->step_count; i++) {
+		uint64_t pc = recording->step[i].pc;
+
+		if (!disassembly_at(&state->code, pc) &&
+		    symbols_file_place(state->symbols, pc).file == file)
+			want_function(state, pc);
+	}
+	disassembly_read(&state->code, file);
+}
 
 void model_open(struct model *model, const struct program *program,
 		struct symbols *symbols, struct recording *recording)
 {
 	struct model_state *state = resize(NULL, 1, sizeof(*state));
-	size_t walkers = recording->walkers.count + 1;
 
 	*state = (struct model_state){
 		.convention = convention_of(program->isa),
 		.recording = recording,
 		.symbols = symbols,
-		.listing = listing_make(recording, symbols),
-		.walk = memset(resize(NULL, walkers, sizeof(*state->walk)), 0,
-			       walkers * sizeof(*state->walk)),
+
+		.walk = zeroed(recording->walkers.count, sizeof(*state->walk)),
 	};
+	for (size_t i = 0; i < recording->step_count; i++)
+		if (!disassembly_at(&state->code, recording->step[i].pc))
+			read_code(state, i);
 	*model = (struct model){
 		.program = program,
 		.symbols = symbols,
@@ -57,13 +90,12 @@ const struct spot *model_spot(struct model_state *state, uint64_t address,
 			      bool is_return)
 {
 	uint64_t key[] = { address, is_return };
-	size_t number = intern_add(&state->spots, key, sizeof(key));
-	struct interned *entry = &state->spots.entry[number];
+	uint64_t *known = intern_value(&state->spots, key, sizeof(key));
 
-	if (!entry->value)
-		entry->value =
+	if (!*known)
+		*known =
 			(uintptr_t)new_spot(state->symbols, address, is_return);
-	return (const struct spot *)(uintptr_t)entry->value;
+	return (const struct spot *)(uintptr_t)*known;
 }
 
 static void make_frames(struct model_state *state)
@@ -222,7 +254,7 @@ static void describe_return_address(struct model_state *state)
 
 static const char *source_text(const struct source_line *source)
 {
-	const struct words *lines = model_source(source);
+	const struct words *lines = source_lines(source);
 	size_t index = (size_t)source->line - 1;
 
 	return index < lines->count ? lines->word[index] : "";
@@ -265,7 +297,7 @@ const struct model_step *model_step(struct model *model, size_t index)
 
 const char *model_instruction(struct model *model, uint64_t pc)
 {
-	return listing_instruction(model->state->listing, pc);
+	return disassembly_at(&model->state->code, pc) ?: "";
 }
 
 const char *model_slot_kind_name(enum model_slot_kind kind)

@@ -158,9 +158,6 @@ struct model_slot model_row_summary(const struct model_slot *first,
 /* The instruction at `pc`, or "" if no function that was stepped holds it. */
 const char *model_instruction(struct model *model, uint64_t pc);
 
-/* A source file's lines, without their ends. It has none if it is unreadable. */
-const struct words *model_source(const struct source_line *source);
-
 /* "return-address", "link", "saved-register" and so on. */
 const char *model_slot_kind_name(enum model_slot_kind kind);
 

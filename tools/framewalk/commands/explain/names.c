@@ -194,8 +194,7 @@ void names_apply(struct model_state *state)
 	const struct model_step *step = &state->step;
 	struct naming naming = {
 		.state = state,
-		.named = memset(resize(NULL, step->slot_count + 1, 1), 0,
-				step->slot_count),
+		.named = zeroed(step->slot_count, 1),
 	};
 
 	for (naming.frame = step->frame_count; naming.frame--;) {

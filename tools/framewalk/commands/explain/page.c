@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "commands/explain/page_steps.h"
+#include "base/phrase.h"
 #include "base/process.h"
 
 /* Of a file longer than this, the page holds only the lines near those that ran. */
@@ -37,7 +38,7 @@ static void write_member(FILE *stream, const char *key, json_t *value)
 /* The lines to show, by their numbers. */
 static json_t *pick_lines(const struct page_pool *pool, size_t file)
 {
-	const struct words *text = model_source(&pool->file[file]);
+	const struct words *text = source_lines(&pool->file[file]);
 	size_t reach = text->count > WHOLE_FILE_LINES ? NEARBY_LINES :
 							WHOLE_FILE_LINES;
 	json_t *lines = json_object();
@@ -49,13 +50,8 @@ static json_t *pick_lines(const struct page_pool *pool, size_t file)
 		for (; ran->file == file && line <= text->count &&
 		       line <= ran->line + reach;
 		     line++) {
-			char key[24];
-
-			snprintf(key, sizeof(key), "%zu", line);
-			if (!json_object_get(lines, key))
-				json_object_set_new(
-					lines, key,
-					result_text(text->word[line - 1]));
+			emit_text(lines, phrase("%zu", line),
+				  text->word[line - 1]);
 		}
 	}
 	return lines;
@@ -72,14 +68,14 @@ static void write_data(FILE *stream, struct model *models, size_t count)
 	for (size_t i = 0; i < pool.files.count; i++)
 		json_array_append_new(files,
 				      json_pack("{soso}", "name",
-						result_text(pool.file[i].file),
+						emit_string(pool.file[i].file),
 						"lines", pick_lines(&pool, i)));
 	for (size_t i = 0; i < pool.texts.count; i++)
 		json_array_append_new(texts,
-				      result_text(pool.texts.entry[i].bytes));
+				      emit_string(pool.texts.entry[i].bytes));
 
 	fputc('{', stream);
-	write_member(stream, "program", result_text(models->program->name));
+	write_member(stream, "program", emit_string(models->program->name));
 	write_member(stream, "runs", runs);
 	write_member(stream, "files", files);
 	write_member(stream, "texts", texts);

@@ -89,9 +89,13 @@ static json_t *disassemble(struct packer *packer, uint64_t start,
 			   const char *function)
 {
 	struct model *model = packer->model;
-	json_t *code = json_array();
+	json_t *listing = json_object();
 	uint64_t pc = start;
+	json_t *code;
 
+	emit_text(listing, "name", function ?: SYMBOLS_UNKNOWN);
+	emit_address(listing, "start", start);
+	code = emit_array(listing, "code");
 	do {
 		const char *instruction = model_instruction(model, pc);
 
@@ -104,11 +108,9 @@ static json_t *disassemble(struct packer *packer, uint64_t start,
 		pc += INSTRUCTION_ALIGNMENT;
 	} while (function &&
 		 symbols_place(model->symbols, pc, false).function == function);
-	return json_pack(
-		"{sosososI}", "name",
-		result_text(function ? function : SYMBOLS_UNKNOWN), "start",
-		result_address(start), "code", code, "entered",
-		(json_int_t)recording_entries(model->state->recording, start));
+	emit_number(listing, "entered",
+		    recording_entries(model->state->recording, start));
+	return listing;
 }
 
 static size_t site_of(struct packer *packer, const struct model_step *step)
@@ -254,21 +256,18 @@ json_t *page_pack_steps(struct page_pool *pool, struct model *model)
 		.list_count = LIST_WALKS + model->walkers.count * WALK_LISTS,
 		.listings = json_array(),
 	};
-	json_t *walkers = json_array();
-	json_t *run;
+	json_t *run = json_object();
 
-	packer.list = resize(NULL, packer.list_count, sizeof(struct page_list));
-	memset(packer.list, 0, packer.list_count * sizeof(struct page_list));
+	packer.list = zeroed(packer.list_count, sizeof(struct page_list));
 	buffer_add(&packer.steps, "", 0);
 	for (size_t i = 0; i < model->step_count; i++)
 		pack_step(&packer, i);
-	for (size_t i = 0; i < model->walkers.count; i++)
-		json_array_append_new(walkers,
-				      result_text(model->walkers.word[i]));
-	run = json_pack("{sssososIsoss}", "arch", model->program->isa->name,
-			"flags", result_text(model->flags), "walkers", walkers,
-			"focus", (json_int_t)model->focus, "functions",
-			packer.listings, "steps", packer.steps.bytes);
+	emit_text(run, "arch", model->program->isa->name);
+	emit_text(run, "flags", model->flags);
+	emit_words(run, "walkers", &model->walkers);
+	emit_number(run, "focus", model->focus);
+	json_object_set_new(run, "functions", packer.listings);
+	emit_text(run, "steps", packer.steps.bytes);
 
 	for (size_t i = 0; i < packer.list_count; i++)
 		page_list_free(&packer.list[i]);

@@ -35,11 +35,7 @@ static size_t change_count(const struct recording *recording)
 static void add_change(struct recording *recording, struct change change,
 		       const struct log_record *record, const char *key)
 {
-	struct numbers *numbers = &change.numbers;
-
-	numbers->count = log_list(record, key, NULL, 0);
-	numbers->value = resize(NULL, numbers->count + 1, sizeof(uint64_t));
-	log_list(record, key, numbers->value, numbers->count);
+	change.numbers = fields_list(record, key);
 	change.kept = log_number(record, phrase("%s_kept", key));
 	buffer_add(&recording->changes, &change, sizeof(change));
 }
@@ -49,10 +45,8 @@ static void take_state(struct recording *recording,
 {
 	size_t index = recording->step_count++;
 
-	/* It doubles whenever the count passes a power of two. */
-	if (!(index & (index - 1)))
-		recording->step = resize(recording->step, 2 * index + 1,
-					 sizeof(*recording->step));
+	recording->step =
+		array_grow(recording->step, index, sizeof(*recording->step));
 	recording->step[index] = (struct recorded_step){
 		.number = log_number(record, "n"),
 		.pc = log_number(record, "pc"),
@@ -90,16 +84,9 @@ static void take_trail(struct recording *recording,
 	add_change(recording, change, record, "reads");
 }
 
-static struct interned *entries_of(struct recording *recording, uint64_t start)
-{
-	size_t index = intern_add(&recording->entries, &start, sizeof(start));
-
-	return &recording->entries.entry[index];
-}
-
 uint64_t recording_entries(struct recording *recording, uint64_t start)
 {
-	return entries_of(recording, start)->value;
+	return *intern_value(&recording->entries, &start, sizeof(start));
 }
 
 static void take_visits(struct recording *recording,
@@ -110,7 +97,8 @@ static void take_visits(struct recording *recording,
 
 	log_list(record, "counts", counts, LOG_VISITS);
 	for (size_t i = 0; i < count && i < LOG_VISITS; i++)
-		entries_of(recording, pcs[i])->value = counts[i];
+		*intern_value(&recording->entries, &pcs[i], sizeof(pcs[i])) =
+			counts[i];
 }
 
 void recording_take(struct recording *recording,
@@ -131,14 +119,11 @@ struct recorded_word *recording_word(struct recording *recording,
 				     uint64_t address)
 {
 	uint64_t key = address - address % sizeof(uint64_t);
-	size_t number = intern_add(&recording->words, &key, sizeof(key));
-	struct interned *entry = &recording->words.entry[number];
+	uint64_t *word = intern_value(&recording->words, &key, sizeof(key));
 
-	if (!entry->value)
-		entry->value = (uintptr_t)memset(
-			resize(NULL, 1, sizeof(struct recorded_word)), 0,
-			sizeof(struct recorded_word));
-	return (struct recorded_word *)(uintptr_t)entry->value;
+	if (!*word)
+		*word = (uintptr_t)zeroed(1, sizeof(struct recorded_word));
+	return (struct recorded_word *)(uintptr_t)*word;
 }
 
 static void replace_head(struct numbers *list, const struct change *change)
@@ -147,11 +132,11 @@ static void replace_head(struct numbers *list, const struct change *change)
 	size_t head = change->numbers.count;
 	uint64_t *value = resize(NULL, head + kept + 1, sizeof(*value));
 
-	memcpy(value, change->numbers.value, head * sizeof(*value));
+	memcpy(value, change->numbers.item, head * sizeof(*value));
 	if (kept)
-		memcpy(value + head, list->value + list->count - kept,
+		memcpy(value + head, list->item + list->count - kept,
 		       kept * sizeof(*value));
-	free(list->value);
+	free(list->item);
 	*list = (struct numbers){ value, head + kept };
 }
 
@@ -159,9 +144,9 @@ static void set_registers(struct recording *recording, struct numbers pairs)
 {
 	recording->changed_registers = 0;
 	for (size_t i = 0; i + 1 < pairs.count; i += 2) {
-		uint64_t reg = pairs.value[i] % FWALK_REGISTERS;
+		uint64_t reg = pairs.item[i] % FWALK_REGISTERS;
 
-		recording->reg[reg] = pairs.value[i + 1];
+		recording->reg[reg] = pairs.item[i + 1];
 		recording->changed_registers |= (uint32_t)recording->follows
 						<< reg;
 	}
@@ -171,7 +156,7 @@ static void set_words(struct recording *recording, struct numbers words)
 {
 	for (size_t i = 0; i + EXPLAIN_WORD_FIELDS <= words.count;
 	     i += EXPLAIN_WORD_FIELDS) {
-		const uint64_t *field = &words.value[i];
+		const uint64_t *field = &words.item[i];
 		struct recorded_word *word =
 			recording_word(recording, field[EXPLAIN_WORD_ADDRESS]);
 		uint64_t flags = field[EXPLAIN_WORD_FLAGS];
@@ -227,7 +212,7 @@ static void rewind_to_start(struct recording *recording)
 	for (size_t i = 0; i < recording->words.count; i++)
 		free((void *)(uintptr_t)recording->words.entry[i].value);
 	intern_free(&recording->words);
-	recording->words = (struct intern){ 0 };
+
 	recording->walk =
 		resize(recording->walk, walkers, sizeof(*recording->walk));
 	for (size_t i = 0; i < walkers; i++)

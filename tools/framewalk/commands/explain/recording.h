@@ -8,12 +8,7 @@
 #include "explain_format.h"
 #include "fwalk.h"
 #include "base/intern.h"
-#include "log_reader.h"
-
-struct numbers {
-	uint64_t *value;
-	size_t count;
-};
+#include "base/fields.h"
 
 struct recorded_word {
 	uint64_t value;
@@ -87,7 +82,7 @@ static inline size_t recording_frame_count(const struct recording *recording)
 static inline const uint64_t *recording_frame(const struct recording *recording,
 					      size_t index)
 {
-	return &recording->frames.value[index * EXPLAIN_FRAME_FIELDS];
+	return &recording->frames.item[index * EXPLAIN_FRAME_FIELDS];
 }
 
 #endif

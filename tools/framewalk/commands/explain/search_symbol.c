@@ -45,23 +45,8 @@ static void take_symbol(struct search *search, const GElf_Sym *entry,
 
 static void search_symbols(struct search *search, const struct symbols *symbols)
 {
-	Elf *elf = symbols_elf(symbols);
-	Elf_Scn *section = NULL;
-	GElf_Shdr header;
-	GElf_Sym entry;
-
-	while ((section = elf_nextscn(elf, section))) {
-		Elf_Data *data = elf_getdata(section, NULL);
-
-		if (!data || !gelf_getshdr(section, &header) ||
-		    header.sh_type != SHT_SYMTAB)
-			continue;
-		for (int i = 0; gelf_getsym(data, i, &entry); i++)
-			take_symbol(
-				search, &entry,
-				elf_strptr(elf, header.sh_link, entry.st_name) ?:
-					"");
-	}
+	array_each(symbol, symbols_entries(symbols))
+		take_symbol(search, &symbol->entry, symbol->name);
 }
 
 static void search_scope(struct search *search, Dwarf_Die *scope,
@@ -124,7 +109,7 @@ static void search_unit(struct search *search, Dwarf_Die *unit)
 	search_scope(search, unit, "", 0);
 	if (search->target.addresses.count || *source.directory != '/')
 		return;
-	lines = model_source(&source);
+	lines = source_lines(&source);
 	for (size_t i = 0; i < lines->count; i++)
 		search->is_defined |= defines(lines->word[i], search->name);
 }

@@ -32,7 +32,7 @@ const char *show_label(const struct model_slot *slot, size_t count)
 
 const char *show_value(const struct model_slot *slot, size_t count)
 {
-	return count == 1 ? phrase("0x%" PRIx64, slot->value) :
+	return count == 1 ? phrase_address(slot->value) :
 			    phrase("(%zu bytes)", count * MODEL_WORD);
 }
 
@@ -49,15 +49,14 @@ const char *show_pointers(const struct model_step *step, uint64_t address)
 
 const char *show_clean(const char *text)
 {
-	json_t *valid = result_text(text);
-	char *copy = text_format("%s", json_string_value(valid));
+	char *copy = text_format("%s", phrase_utf8(text));
 
 	for (char *at = copy; *at; at++)
 		if ((unsigned char)*at < ' ' || *at == '\x7f')
 			*at = *at == '\t' ? ' ' : '?';
 	text = phrase("%s", copy);
 	free(copy);
-	json_decref(valid);
+
 	return text;
 }
 

@@ -118,8 +118,7 @@ static void draw_slots(struct picture *picture, const struct show_row *row,
 		picture->labels && slot->live ? fills[slot->kind] : "#ffffff",
 		faint ? FAINT : INK, faint ? " stroke-dasharray='3 3'" : "");
 	put_text(picture, ADDRESS_RIGHT, top,
-		 "text-anchor='end' fill='" FAINT "'",
-		 phrase("0x%" PRIx64, address));
+		 "text-anchor='end' fill='" FAINT "'", phrase_address(address));
 	put_text(picture, OFFSET_RIGHT, top,
 		 "text-anchor='end' fill='" FAINT "'",
 		 phrase("%+" PRId64, show_offset(picture->step, row)));

@@ -120,11 +120,10 @@ static void print_reads(const struct model_walk *walk)
 
 	for (size_t i = 0; i < shown; i++) {
 		const struct model_read *read = &walk->read[i];
-		const char *where = *read->name ?
-					    read->name :
-					    phrase("0x%" PRIx64, read->address);
+		const char *where = *read->name ? read->name :
+						  phrase_address(read->address);
 		const char *value =
-			read->is_word ? phrase("0x%" PRIx64, read->value) : "";
+			read->is_word ? phrase_address(read->value) : "";
 
 		printf("  %4zu. %-12s  %-*s%s%s\n", i + 1, where,
 		       *read->label ? 12 : 0, value, *read->label ? "  " : "",
@@ -137,18 +136,15 @@ static void print_reads(const struct model_walk *walk)
 static void print_chains(const struct model_step *step,
 			 const struct model_walk *walk)
 {
-	json_t *both = json_object();
-	json_t *chain = result_array(both, "chain_names");
-	json_t *truth = result_array(both, "truth_names");
+	struct words chain = { 0 }, truth = { 0 };
 
 	for (size_t i = 0; i < walk->chain_count; i++)
-		json_array_append_new(
-			chain, json_string(show_clean(walk->chain[i].place)));
+		words_add(&chain, show_clean(walk->chain[i].place));
 	for (size_t i = 0; i < step->frame_count; i++)
-		json_array_append_new(
-			truth, json_string(show_clean(step->frame[i].place)));
-	report_chains(both, 0, "its chain", "the truth");
-	json_decref(both);
+		words_add(&truth, show_clean(step->frame[i].place));
+	report_chains(&chain, &truth, 0, "its chain", "the truth");
+	free(chain.word);
+	free(truth.word);
 }
 
 static void print_wrapped(const char *text)

@@ -4,6 +4,7 @@
 
 #include "commands/explain/model.h"
 #include "commands/explain/variables.h"
+#include "program/disassembly.h"
 
 /* What never changes about one code address. */
 struct spot {
@@ -21,7 +22,7 @@ struct model_state {
 	struct recording *recording;
 	struct symbols *symbols;
 	struct intern spots;
-	struct listing *listing;
+	struct disassembly code; /* of every function that ran */
 
 	/* The current step, and the arrays that it points to. */
 	struct model_step step;

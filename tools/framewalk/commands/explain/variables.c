@@ -101,7 +101,7 @@ void variables_find(struct scope *scope, struct symbols *symbols,
 }
 
 /* Evaluates a DWARF expression. Whatever it cannot know makes it fail. */
-struct machine {
+struct evaluator {
 	const struct scope *scope;
 	const struct activation *activation;
 	uint64_t stack[STACK_DEPTH];
@@ -110,131 +110,133 @@ struct machine {
 	bool failed;
 };
 
-static void push(struct machine *machine, uint64_t value)
+static void push(struct evaluator *evaluator, uint64_t value)
 {
-	if (machine->depth == STACK_DEPTH)
-		machine->failed = true;
+	if (evaluator->depth == STACK_DEPTH)
+		evaluator->failed = true;
 	else
-		machine->stack[machine->depth++] = value;
+		evaluator->stack[evaluator->depth++] = value;
 }
 
-static uint64_t pop(struct machine *machine)
+static uint64_t pop(struct evaluator *evaluator)
 {
-	machine->failed |= !machine->depth;
-	return machine->depth ? machine->stack[--machine->depth] : 0;
+	evaluator->failed |= !evaluator->depth;
+	return evaluator->depth ? evaluator->stack[--evaluator->depth] : 0;
 }
 
-static uint64_t register_value(struct machine *machine, uint64_t number)
+static uint64_t register_value(struct evaluator *evaluator, uint64_t number)
 {
-	const struct activation *activation = machine->activation;
+	const struct activation *activation = evaluator->activation;
 	const struct convention *convention = activation->convention;
-	const struct scope *scope = machine->scope;
+	const struct scope *scope = evaluator->scope;
 	int reg = convention->from_dwarf(number);
 
 	if (reg == (int)convention->sp && scope->assumes_body) {
-		machine->failed |= activation->in_prologue ||
-				   !scope->after_prologue;
+		evaluator->failed |= activation->in_prologue ||
+				     !scope->after_prologue;
 		return activation->field[EXPLAIN_FRAME_LOWEST_SP];
 	}
 	if (reg == (int)convention->fp && scope->assumes_body &&
 	    scope->base->atom == DW_OP_reg0 + convention->fp) {
-		machine->failed |= !activation->field[EXPLAIN_FRAME_FP];
+		evaluator->failed |= !activation->field[EXPLAIN_FRAME_FP];
 		return activation->field[EXPLAIN_FRAME_FP];
 	}
 	if (reg == (int)convention->sp)
 		return activation->sp;
-	machine->failed |= reg < 0 || !activation->reg;
-	return machine->failed ? 0 : activation->reg[reg];
+	evaluator->failed |= reg < 0 || !activation->reg;
+	return evaluator->failed ? 0 : activation->reg[reg];
 }
 
-static uint64_t frame_base(struct machine *machine)
+static uint64_t frame_base(struct evaluator *evaluator)
 {
-	const struct activation *activation = machine->activation;
-	const Dwarf_Op *base = machine->scope->base;
+	const struct activation *activation = evaluator->activation;
+	const Dwarf_Op *base = evaluator->scope->base;
 
-	if (machine->scope->base_length == 1 &&
+	if (evaluator->scope->base_length == 1 &&
 	    base->atom == DW_OP_call_frame_cfa)
 		return activation->field[EXPLAIN_FRAME_ENTRY_SP] +
 		       activation->convention->save_area;
-	if (machine->scope->base_length == 1 && base->atom >= DW_OP_reg0 &&
+	if (evaluator->scope->base_length == 1 && base->atom >= DW_OP_reg0 &&
 	    base->atom <= DW_OP_reg31)
-		return register_value(machine, base->atom - DW_OP_reg0);
-	machine->failed = true;
+		return register_value(evaluator, base->atom - DW_OP_reg0);
+	evaluator->failed = true;
 	return 0;
 }
 
 /* A pointer that has not been stored yet leads nowhere. */
-static uint64_t load(struct machine *machine, uint64_t address)
+static uint64_t load(struct evaluator *evaluator, uint64_t address)
 {
 	const struct recorded_word *word =
-		recording_word(machine->activation->recording, address);
+		recording_word(evaluator->activation->recording, address);
 
-	machine->failed |= address % sizeof(uint64_t) ||
-			   address < machine->activation->sp ||
-			   (word->flags & EXPLAIN_WRITTEN) != EXPLAIN_WRITTEN;
+	evaluator->failed |= address % sizeof(uint64_t) ||
+			     address < evaluator->activation->sp ||
+			     (word->flags & EXPLAIN_WRITTEN) != EXPLAIN_WRITTEN;
 	return word->value;
 }
 
-static void operate(struct machine *machine, const Dwarf_Op *op)
+static void operate(struct evaluator *evaluator, const Dwarf_Op *op)
 {
 	uint64_t right;
 
 	switch (op->atom) {
 	case DW_OP_fbreg:
-		push(machine, frame_base(machine) + op->number);
+		push(evaluator, frame_base(evaluator) + op->number);
 		break;
 	case DW_OP_breg0 ... DW_OP_breg31:
-		push(machine, register_value(machine, op->atom - DW_OP_breg0) +
-				      op->number);
+		push(evaluator,
+		     register_value(evaluator, op->atom - DW_OP_breg0) +
+			     op->number);
 		break;
 	case DW_OP_reg0 ... DW_OP_reg31:
-		machine->reg = machine->activation->convention->from_dwarf(
+		evaluator->reg = evaluator->activation->convention->from_dwarf(
 			op->atom - DW_OP_reg0);
 		break;
 	case DW_OP_lit0 ... DW_OP_lit31:
-		push(machine, op->atom - DW_OP_lit0);
+		push(evaluator, op->atom - DW_OP_lit0);
 		break;
 	case DW_OP_const1u ... DW_OP_consts:
-		push(machine, op->number);
+		push(evaluator, op->number);
 		break;
 	case DW_OP_deref:
-		push(machine, load(machine, pop(machine)));
+		push(evaluator, load(evaluator, pop(evaluator)));
 		break;
 	case DW_OP_plus_uconst:
-		push(machine, pop(machine) + op->number);
+		push(evaluator, pop(evaluator) + op->number);
 		break;
 	case DW_OP_plus:
-		right = pop(machine);
-		push(machine, pop(machine) + right);
+		right = pop(evaluator);
+		push(evaluator, pop(evaluator) + right);
 		break;
 	case DW_OP_minus:
-		right = pop(machine);
-		push(machine, pop(machine) - right);
+		right = pop(evaluator);
+		push(evaluator, pop(evaluator) - right);
 		break;
 	case DW_OP_and:
-		right = pop(machine);
-		push(machine, pop(machine) & right);
+		right = pop(evaluator);
+		push(evaluator, pop(evaluator) & right);
 		break;
 	default:
-		machine->failed = true;
+		evaluator->failed = true;
 	}
 }
 
 /* Runs up to the next piece. Returns how many operations that was. */
-static size_t run(struct machine *machine, const Dwarf_Op *op, size_t length)
+static size_t run(struct evaluator *evaluator, const Dwarf_Op *op,
+		  size_t length)
 {
 	size_t done = 0;
 
-	machine->depth = 0;
-	machine->reg = -1;
-	machine->failed = false;
+	evaluator->depth = 0;
+	evaluator->reg = -1;
+	evaluator->failed = false;
 	for (; done < length && op[done].atom != DW_OP_piece; done++)
-		operate(machine, &op[done]);
+		operate(evaluator, &op[done]);
 	return done;
 }
 
 /* An array's bound: an expression, or a hidden variable that holds it. */
-static bool evaluate_bound(struct machine *machine, Dwarf_Attribute *bound,
+static bool evaluate_bound(struct evaluator *evaluator, Dwarf_Attribute *bound,
 			   uint64_t *value)
 {
 	Dwarf_Op *op;
@@ -243,16 +245,16 @@ static bool evaluate_bound(struct machine *machine, Dwarf_Attribute *bound,
 	bool is_held = dwarf_formref_die(bound, &holder);
 
 	if (is_held ? !location_at(&holder, DW_AT_location,
-				   machine->scope->address, &op, &length) :
+				   evaluator->scope->address, &op, &length) :
 		      dwarf_getlocation(bound, &op, &length))
 		return false;
-	run(machine, op, length);
-	*value = is_held ? load(machine, pop(machine)) : pop(machine);
-	return !machine->failed;
+	run(evaluator, op, length);
+	*value = is_held ? load(evaluator, pop(evaluator)) : pop(evaluator);
+	return !evaluator->failed;
 }
 
 /* 0 if unknown. */
-static uint64_t size_of(struct machine *machine, Dwarf_Die type)
+static uint64_t size_of(struct evaluator *evaluator, Dwarf_Die type)
 {
 	Dwarf_Die element, range;
 	Dwarf_Attribute bound;
@@ -267,33 +269,34 @@ static uint64_t size_of(struct machine *machine, Dwarf_Die type)
 	    dwarf_aggregate_size(&element, &size) || dwarf_child(&type, &range))
 		return 0;
 	if (dwarf_attr_integrate(&range, DW_AT_count, &bound))
-		return evaluate_bound(machine, &bound, &count) ? count * size :
-								 0;
+		return evaluate_bound(evaluator, &bound, &count) ?
+			       count * size :
+			       0;
 	if (dwarf_attr_integrate(&range, DW_AT_upper_bound, &bound) &&
-	    evaluate_bound(machine, &bound, &count))
+	    evaluate_bound(evaluator, &bound, &count))
 		return (count + 1) * size;
 	return 0;
 }
 
-static void place_variable(struct machine *machine,
+static void place_variable(struct evaluator *evaluator,
 			   const struct variable *variable,
 			   variables_visitor *visit, void *context)
 {
 	struct placed placed = { .name = variable->name,
 				 .type = variable->type,
 				 .is_parameter = variable->is_parameter };
-	uint64_t whole = size_of(machine, variable->type);
+	uint64_t whole = size_of(evaluator, variable->type);
 
 	for (size_t at = 0; at < variable->length; at++) {
-		at += run(machine, &variable->location[at],
+		at += run(evaluator, &variable->location[at],
 			  variable->length - at);
 		placed.size = at < variable->length ?
 				      variable->location[at].number :
 				      whole;
-		placed.reg = machine->reg;
+		placed.reg = evaluator->reg;
 		if (placed.reg < 0)
-			placed.address = pop(machine);
-		if (!machine->failed && placed.size)
+			placed.address = pop(evaluator);
+		if (!evaluator->failed && placed.size)
 			visit(context, &placed);
 		placed.offset += placed.size;
 	}
@@ -304,8 +307,9 @@ void variables_place(const struct scope *scope,
 		     variables_visitor *visit, void *context)
 {
 	const struct variable *variable = (void *)scope->variables.bytes;
-	struct machine machine = { .scope = scope, .activation = activation };
+	struct evaluator evaluator = { .scope = scope,
+				       .activation = activation };
 
 	for (size_t i = 0; i < scope->variables.size / sizeof(*variable); i++)
-		place_variable(&machine, &variable[i], visit, context);
+		place_variable(&evaluator, &variable[i], visit, context);
 }

@@ -61,7 +61,7 @@ static void make_reads(struct model_state *state, struct model_walk *walk,
 
 	walk->read = read;
 	for (size_t i = 0; i < count; i++) {
-		const uint64_t *field = &reads.value[i * EXPLAIN_READ_FIELDS];
+		const uint64_t *field = &reads.item[i * EXPLAIN_READ_FIELDS];
 		uint64_t where = field[EXPLAIN_READ_WHERE];
 		uint64_t size = field[EXPLAIN_READ_SIZE];
 		unsigned int number = where % FWALK_REGISTERS;
@@ -94,7 +94,7 @@ void walks_make(struct model_state *state, size_t index)
 		(void *)walk->chain, recorded->chain.count + 1, sizeof(*chain));
 
 	for (size_t i = 0; i < recorded->chain.count; i++) {
-		uint64_t address = recorded->chain.value[i];
+		uint64_t address = recorded->chain.item[i];
 
 		chain[i].address = address;
 		chain[i].place =

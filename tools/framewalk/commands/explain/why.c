@@ -300,8 +300,7 @@ const char *why_crashed(const struct model_walk *walk, const char *cause)
 		return phrase("It crashed: %s.", cause);
 	last = &walk->read[walk->read_count - 1];
 	return phrase("It crashed after reading %s: %s.",
-		      *last->name ? last->name :
-				    phrase("0x%" PRIx64, last->address),
+		      *last->name ? last->name : phrase_address(last->address),
 		      cause);
 }
 

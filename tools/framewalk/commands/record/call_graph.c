@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/phrase.h"
 #include "report/report.h"
 
 /* A branch with less than 1/200 of the samples is not drawn. */
@@ -27,8 +28,8 @@ struct call_node *call_graph_enter(struct call_node *parent,
 		if (!compare_names(&parent->child[i]->name, &name))
 			child = parent->child[i];
 	if (!child) {
-		child = resize(NULL, 1, sizeof(*child));
-		*child = (struct call_node){ .name = name };
+		child = zeroed(1, sizeof(*child));
+		child->name = name;
 		parent->child = resize(parent->child, parent->child_count + 1,
 				       sizeof(struct call_node *));
 		parent->child[parent->child_count++] = child;
@@ -88,29 +89,22 @@ void call_graph_write_folded(struct call_node *root, call_spelling *spell,
 	free(path.bytes);
 }
 
-static void list_children(struct call_node *node, json_int_t depth,
-			  json_t *array)
+void call_graph_emit(json_t *json, struct call_node *node, size_t depth)
 {
+	emit_array(json, "call_graph");
 	sort_children(node, by_weight);
 	for (size_t i = 0; i < node->child_count; i++) {
 		struct call_node *child = node->child[i];
-		json_t *entry = json_pack("{sIsosIsI}", "depth", depth, "name",
-					  result_text(child->name.text),
-					  "total", (json_int_t)child->total,
-					  "self", (json_int_t)child->self);
+		json_t *entry = emit_element(json, "call_graph");
 
-		if (child->name.inlined)
-			json_object_set_new(entry, "inlined", json_true());
-		if (child->name.kernel)
-			json_object_set_new(entry, "kernel", json_true());
-		json_array_append_new(array, entry);
-		list_children(child, depth + 1, array);
+		emit_number(entry, "depth", depth);
+		emit_text(entry, "name", child->name.text);
+		emit_number(entry, "total", child->total);
+		emit_number(entry, "self", child->self);
+		emit_if_true(entry, "inlined", child->name.inlined);
+		emit_if_true(entry, "kernel", child->name.kernel);
+		call_graph_emit(json, child, depth + 1);
 	}
-}
-
-void call_graph_list(struct call_node *root, json_t *array)
-{
-	list_children(root, 0, array);
 }
 
 /* Returns how many branches were left out. */
@@ -132,10 +126,8 @@ static size_t print_children(struct call_node *node, uint64_t samples,
 		const char *trunk = is_root ? "" : last ? "   " : "|  ";
 		char *deeper = text_format("%s%s", indent, trunk);
 
-		printf("%6s  %6s  %s%s",
-		       report_percent(child->total, samples).text,
-		       child->self ? report_percent(child->self, samples).text :
-				     "",
+		printf("%6s  %6s  %s%s", phrase_percent(child->total, samples),
+		       child->self ? phrase_percent(child->self, samples) : "",
 		       indent, branch);
 		report_name(child->name.text);
 		printf("%s%s\n", child->name.kernel ? " [k]" : "",

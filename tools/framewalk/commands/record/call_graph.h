@@ -33,8 +33,8 @@ typedef void call_spelling(struct buffer *line, const char *name);
 void call_graph_write_folded(struct call_node *root, call_spelling *spell,
 			     FILE *stream);
 
-/* Lists the nodes in `array` as call_graph_print() orders them, but all. */
-void call_graph_list(struct call_node *root, json_t *array);
+/* Adds the callees of `node` to "call_graph": all, in call_graph_print()'s order. */
+void call_graph_emit(json_t *json, struct call_node *node, size_t depth);
 
 /* Draws the tree, heaviest first, leaving out the lightest branches. */
 void call_graph_print(struct call_node *root);

@@ -7,17 +7,18 @@
 #include <stdlib.h>
 
 /* Whether a symbol marks a place in code, and is not the name that we give it. */
-static bool is_inner_label(const struct symbols *symbols, const GElf_Sym *entry,
-			   size_t names)
+static bool is_inner_label(const struct symbols *symbols,
+			   const struct elf_symbol *symbol)
 {
-	Elf *elf = symbols_elf(symbols);
+	const GElf_Sym *entry = &symbol->entry;
 	GElf_Shdr section;
 
 	return GELF_ST_TYPE(entry->st_info) == STT_NOTYPE &&
-	       gelf_getshdr(elf_getscn(elf, entry->st_shndx), &section) &&
+	       gelf_getshdr(elf_getscn(symbols_elf(symbols), entry->st_shndx),
+			    &section) &&
 	       (section.sh_flags & SHF_EXECINSTR) &&
 	       symbols_place(symbols, entry->st_value, false).function !=
-		       elf_strptr(elf, names, entry->st_name);
+		       symbol->name;
 }
 
 /*
@@ -28,26 +29,14 @@ static void hide_labels(const struct symbols *symbols, struct buffer *image)
 {
 	bool big_endian = symbols_program(symbols)->isa->elf_data ==
 			  ELFDATA2MSB;
-	Elf_Scn *section = NULL;
-	GElf_Shdr header;
-	GElf_Sym entry;
 
-	while ((section = elf_nextscn(symbols_elf(symbols), section))) {
-		Elf_Data *data = elf_getdata(section, NULL);
+	array_each(symbol, symbols_entries(symbols)) {
+		size_t at = symbol->file_offset + offsetof(Elf64_Sym, st_shndx);
 
-		if (!gelf_getshdr(section, &header) ||
-		    header.sh_type != SHT_SYMTAB)
+		if (at + 2 > image->size || !is_inner_label(symbols, symbol))
 			continue;
-		for (size_t i = 0; gelf_getsym(data, (int)i, &entry); i++) {
-			size_t at = header.sh_offset + i * sizeof(Elf64_Sym) +
-				    offsetof(Elf64_Sym, st_shndx);
-
-			if (at + 2 > image->size ||
-			    !is_inner_label(symbols, &entry, header.sh_link))
-				continue;
-			image->bytes[at + big_endian] = (char)(SHN_ABS & 0xff);
-			image->bytes[at + !big_endian] = (char)(SHN_ABS >> 8);
-		}
+		image->bytes[at + big_endian] = (char)(SHN_ABS & 0xff);
+		image->bytes[at + !big_endian] = (char)(SHN_ABS >> 8);
 	}
 }
 

@@ -15,6 +15,7 @@
 #include "base/cleanup.h"
 #include "base/file.h"
 #include "base/package.h"
+#include "base/phrase.h"
 #include "base/process.h"
 
 #define SCRIPT "flamegraph.pl"
@@ -48,9 +49,7 @@ void flame_graph_write_folded(struct call_node *root, FILE *stream)
 
 static void spell_for_script(struct buffer *line, const char *name)
 {
-	json_t *valid = result_text(name);
-
-	for (name = json_string_value(valid); *name; name++) {
+	for (name = phrase_utf8(name); *name; name++) {
 		const char *found = strchr(awkward, *name);
 		char letter = iscntrl((unsigned char)*name) ? '?' : *name;
 
@@ -58,7 +57,6 @@ static void spell_for_script(struct buffer *line, const char *name)
 			letter = (char)(FIRST_STAND_IN + (found - awkward));
 		buffer_add(line, &letter, 1);
 	}
-	json_decref(valid);
 }
 
 const char *flame_graph_find_script(void)

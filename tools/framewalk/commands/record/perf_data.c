@@ -189,15 +189,13 @@ void perf_data_open(struct perf_data *file, const struct run *run,
 			"-o %s: a profile must be a regular file, since the ELF files are kept beside it",
 			path);
 	file->run = run;
-	file->has_vdso = resize(NULL, run->task_count, sizeof(bool));
-	memset(file->has_vdso, 0, run->task_count * sizeof(bool));
 	file->output = program_open_output(run->program, path, 0666);
 	if (!file->output.draft)
 		message_fail(STATUS_BAD_INPUT,
 			     "-o %s: the report goes to that file", path);
 	fseek(file->output.stream, DATA_OFFSET, SEEK_SET);
-	for (size_t i = 0; i < run->task_count; i++)
-		describe_task(file, &run->task[i]);
+	run_each_task(task, run)
+		describe_task(file, task);
 }
 
 /*
@@ -263,17 +261,17 @@ void perf_data_add(struct perf_data *file, const struct sample *sample,
 }
 
 /* The event is whatever a period is measured in. */
-static struct file_attr describe_event(const struct perf_data *file)
+static struct file_attr describe_event(const struct perf_data *file,
+				       uint64_t period)
 {
-	const json_t *json = file->run->json;
-	const char *unit = result_string(json, "unit");
+	const char *unit = file->run->source.unit;
 	struct perf_event_attr attr = {
 		.type = PERF_TYPE_HARDWARE,
 		.size = PERF_ATTR_SIZE_VER5,
 		.config = text_equal(unit, "cycles") ?
 				  PERF_COUNT_HW_CPU_CYCLES :
 				  PERF_COUNT_HW_INSTRUCTIONS,
-		.sample_period = result_number(json, "period"),
+		.sample_period = period,
 		.sample_type = SAMPLE_TYPE,
 		.exclude_kernel = !file->has_kernel,
 		.exclude_hv = 1,
@@ -304,18 +302,7 @@ static void write_arch(FILE *stream, const char *name)
 	write_padded(stream, name);
 }
 
-static void list_files(const struct perf_data *file)
-{
-	json_t *json = file->run->json;
-
-	json_object_set_new(json, "perf_data", result_text(file->output.path));
-	for (size_t i = 0; i < file->copies.paths.count; i++)
-		json_array_append_new(
-			result_array(json, "elf_files"),
-			result_text(path_name(file->copies.output[i].path)));
-}
-
-void perf_data_finish(struct perf_data *file)
+void perf_data_finish(struct perf_data *file, uint64_t period, uint64_t lost)
 {
 	FILE *stream = file->output.stream;
 	struct file_header header = {
@@ -327,11 +314,10 @@ void perf_data_finish(struct perf_data *file)
 		.features = { 1 << HEADER_ARCH },
 	};
 	struct file_attr attr;
-	uint64_t lost;
 
 	if (!stream)
 		return;
-	lost = result_number(file->run->json, "lost");
+
 	if (lost)
 		write_event(file,
 			    (struct perf_event_header){
@@ -339,10 +325,9 @@ void perf_data_finish(struct perf_data *file)
 			    &lost, sizeof(lost), NULL);
 	header.data.size = (uint64_t)ftello(stream) - DATA_OFFSET;
 	write_arch(stream, file->run->program->isa->name);
-	attr = describe_event(file);
+	attr = describe_event(file, period);
 	fseek(stream, 0, SEEK_SET);
 	output_check(&file->output);
 	fwrite(&header, sizeof(header), 1, stream);
 	fwrite(&attr, sizeof(attr), 1, stream);
-	list_files(file);
 }

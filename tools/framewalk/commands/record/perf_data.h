@@ -12,7 +12,7 @@ struct perf_data {
 	uint64_t time; /* of the last sample: the sum of all periods */
 	/* What has been mapped so far; the vDSO, by task. */
 	bool has_kernel;
-	bool *has_vdso;
+	bool has_vdso[BUNDLE_MAX_TASKS];
 	struct elf_copies copies;
 };
 
@@ -24,10 +24,7 @@ void perf_data_open(struct perf_data *file, const struct run *run,
 void perf_data_add(struct perf_data *file, const struct sample *sample,
 		   struct symbols *kernel);
 
-/*
- * Reads the totals from the run's JSON, and lists the files there. The outputs
- * remain to be committed.
- */
-void perf_data_finish(struct perf_data *file);
+/* The outputs remain to be committed. */
+void perf_data_finish(struct perf_data *file, uint64_t period, uint64_t lost);
 
 #endif

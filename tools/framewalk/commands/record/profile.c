@@ -5,8 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "report/report.h"
-
 /* Samples with equal keys are counted together. */
 struct chain_key {
 	uint64_t task;
@@ -16,16 +14,8 @@ struct chain_key {
 	uint64_t chain[SAMPLE_LONGEST_CHAIN]; /* as much as is in use */
 };
 
-struct function {
-	struct call_name name;
-	size_t task;
-	uint64_t self;
-	uint64_t total;
-	size_t last_chain; /* that counted in `total`, plus one */
-};
-
 /* What lies at one address. */
-struct site {
+struct location {
 	size_t function;
 	struct words inlined;
 };
@@ -34,26 +24,24 @@ struct namer {
 	struct run *run;
 	struct symbols *kernel;
 	struct words task_names;
-	struct intern site_keys;
-	struct site *site;
+	struct intern location_keys;
+	ARRAY(struct location) locations;
 	struct intern function_keys;
-	struct function *function;
+	struct profile *profile;
 };
 
 void profile_add(struct profile *profile, const struct sample *sample)
 {
 	static struct chain_key key;
 	size_t size = sample->count * sizeof(*sample->chain);
-	size_t index;
 
 	key.task = sample->task;
 	key.address = sample->address;
 	key.in_kernel = sample->in_kernel;
 	key.kernel_count = sample->kernel_count;
 	memcpy(key.chain, sample->chain, size);
-	index = intern_add(&profile->chains, &key,
-			   offsetof(struct chain_key, chain) + size);
-	profile->chains.entry[index].value++;
+	++*intern_value(&profile->chains, &key,
+			offsetof(struct chain_key, chain) + size);
 	profile->samples++;
 }
 
@@ -82,24 +70,21 @@ static size_t find_function(struct namer *namer, size_t task, uint64_t start,
 	size_t index = intern_text(&namer->function_keys, key);
 
 	free(key);
-	if (index == known) {
-		namer->function = resize(namer->function, known + 1,
-					 sizeof(struct function));
-		namer->function[index] =
+	if (index == known)
+		*array_add(&namer->profile->functions) =
 			(struct function){ .name = name, .task = task };
-	}
 	return index;
 }
 
 /* The result is good until the next call. */
-static const struct site *find_site(struct namer *namer, size_t task,
-				    bool kernel, uint64_t address)
+static const struct location *find_location(struct namer *namer, size_t task,
+					    bool kernel, uint64_t address)
 {
 	struct symbols *symbols = kernel ? namer->kernel :
 					   namer->run->task[task].symbols;
 	uint64_t key[] = { task, kernel, address };
-	size_t known = namer->site_keys.count;
-	size_t index = intern_add(&namer->site_keys, key, sizeof(key));
+	size_t known = namer->location_keys.count;
+	size_t index = intern_add(&namer->location_keys, key, sizeof(key));
 
 	if (index == known) {
 		struct place place = symbols_place(symbols, address, false);
@@ -108,16 +93,12 @@ static const struct site *find_site(struct namer *namer, size_t task,
 			.text = symbols_name(symbols, address, false),
 			.kernel = kernel,
 		};
+		struct location *location = array_add(&namer->locations);
 
-		namer->site =
-			resize(namer->site, known + 1, sizeof(struct site));
-		namer->site[index] = (struct site){
-			.function = find_function(namer, task, start, name),
-		};
-		symbols_inlined(symbols, address, false,
-				&namer->site[index].inlined);
+		location->function = find_function(namer, task, start, name);
+		symbols_inlined(symbols, address, false, &location->inlined);
 	}
-	return &namer->site[index];
+	return &namer->locations.item[index];
 }
 
 /* A function that is in a chain many times counts once. */
@@ -139,10 +120,10 @@ static struct call_node *enter_once(struct call_node *node,
 	return call_graph_enter(node, name, samples);
 }
 
-static struct call_node *enter_site(struct call_node *node,
-				    struct call_name name,
-				    const struct words *inlined,
-				    uint64_t samples)
+static struct call_node *enter_location(struct call_node *node,
+					struct call_name name,
+					const struct words *inlined,
+					uint64_t samples)
 {
 	node = enter_once(node, name, samples);
 	name.inlined = true;
@@ -160,7 +141,7 @@ static void add_chain(struct profile *profile, struct namer *namer,
 	uint64_t samples = profile->chains.entry[index].value;
 	struct call_node *frames = &profile->frames, *graph = &profile->graph;
 	const struct run *task = &namer->run->task[sample.task];
-	const struct site *site;
+	const struct location *location;
 
 	frames->total += samples;
 	graph->total += samples;
@@ -175,25 +156,26 @@ static void add_chain(struct profile *profile, struct namer *namer,
 	for (size_t i = sample.count; i--;) {
 		struct function *function;
 
-		site = find_site(namer, sample.task, i < sample.kernel_count,
-				 sample.chain[i] -
-					 sample_is_return(&sample, i,
-							  task->symbols));
-		function = &namer->function[site->function];
+		location = find_location(
+			namer, sample.task, i < sample.kernel_count,
+			sample.chain[i] -
+				sample_is_return(&sample, i, task->symbols));
+		function = &profile->functions.item[location->function];
 		count_in_total(function, index, samples);
 		frames = call_graph_enter(frames, function->name, samples);
-		graph = enter_site(graph, function->name, &site->inlined,
-				   samples);
+		graph = enter_location(graph, function->name,
+				       &location->inlined, samples);
 	}
 	frames->self += samples;
 	graph->self += samples;
 
 	/* Under skid, this need not be where the chain starts. */
-	site = find_site(namer, sample.task, sample.in_kernel, sample.address);
-	namer->function[site->function].self += samples;
-	count_in_total(&namer->function[site->function], index, samples);
-	result_set_number(task->json, "samples",
-			  result_number(task->json, "samples") + samples);
+	location = find_location(namer, sample.task, sample.in_kernel,
+				 sample.address);
+	profile->functions.item[location->function].self += samples;
+	count_in_total(&profile->functions.item[location->function], index,
+		       samples);
+	profile->task_samples[sample.task] += samples;
 }
 
 static int busiest_first(const void *left, const void *right)
@@ -208,53 +190,26 @@ static int busiest_first(const void *left, const void *right)
 	return order ? order : COMPARE(a->name.kernel, b->name.kernel);
 }
 
-static void list_functions(struct namer *namer, json_t *array)
-{
-	size_t count = namer->function_keys.count;
-
-	if (count)
-		qsort(namer->function, count, sizeof(struct function),
-		      busiest_first);
-	for (size_t i = 0; i < count && namer->function[i].self; i++) {
-		const struct function *function = &namer->function[i];
-		json_t *entry = json_pack("{sosIsI}", "name",
-					  result_text(function->name.text),
-					  "samples", (json_int_t)function->self,
-					  "total", (json_int_t)function->total);
-
-		if (function->name.kernel)
-			json_object_set_new(entry, "kernel", json_true());
-		if (namer->run->task_count > 1)
-			result_set_number(entry, "task", function->task);
-		json_array_append_new(array, entry);
-	}
-}
-
 void profile_finish(struct profile *profile, struct run *run,
 		    struct symbols *kernel)
 {
-	struct namer namer = {
-		.run = run,
-		.kernel = kernel,
-	};
+	struct namer namer = { .run = run,
+			       .kernel = kernel,
+			       .profile = profile };
+	size_t *count = &profile->functions.count;
 
-	for (size_t i = 0; i < run->task_count; i++) {
-		words_add(&namer.task_names, report_task_name(&run->task[i]));
-		result_set_number(run->task[i].json, "samples", 0);
-	}
+	run_each_task(task, run)
+		words_add(&namer.task_names, session_task_name(task));
 	for (size_t i = 0; i < profile->chains.count; i++)
 		add_chain(profile, &namer, i);
-	result_set_number(run->json, "samples", profile->samples);
-	list_functions(&namer, result_array(run->json, "functions"));
-	if (run->options->json)
-		call_graph_list(&profile->graph,
-				result_array(run->json, "call_graph"));
+	array_sort(&profile->functions, busiest_first);
+	while (*count && !profile->functions.item[*count - 1].self)
+		--*count;
 
-	for (size_t i = 0; i < namer.site_keys.count; i++)
-		free(namer.site[i].inlined.word);
-	free(namer.site);
-	free(namer.function);
-	intern_free(&namer.site_keys);
+	array_each(location, &namer.locations)
+		free(location->inlined.word);
+	free(namer.locations.item);
+	intern_free(&namer.location_keys);
 	intern_free(&namer.function_keys);
 	intern_free(&profile->chains);
 }

@@ -1,25 +1,47 @@
 /* framewalk record: hands each sample to the outputs, and commits them together. */
 #include <stdlib.h>
 
-#include "machine/firmware.h"
+#include "base/phrase.h"
+#include "commands/mode.h"
 #include "commands/record/flame_graph.h"
-#include "commands/record/perf_data.h"
-#include "commands/record/profile.h"
-#include "commands/record/record_report.h"
-#include "report/report.h"
-#include "commands/record/sample_lines.h"
+#include "commands/record/record.h"
+#include "commands/shared_options.h"
 
-struct recording {
-	struct sample_reader reader;
-	struct profile profile;
-	struct sample_lines lines;
-	struct perf_data perf;
-	struct output folded;
-	struct output svg;
-	struct symbols *kernel; /* NULL until it is needed */
-	uint64_t claimed;
-	uint64_t kernel_samples;
+static const struct option_spec option_table[] = {
+	{ .group = one_walker_group },
+	{ "--event", "EVENT", OPTION(choice, record_options, session.event),
+	  .choices = "instructions cycles timer",
+	  .help = "What to sample on: instructions, cycles (riscv64) or timer" },
+	{ "--period", "N", OPTION(number, record_options, period), .least = 1,
+	  .most = UINT64_C(1) << 62,
+	  .help = "Instructions from one sample to the next. Default: 1000" },
+	{ "--kernel", NULL, OPTION(flag, record_options, kernel),
+	  .help = "Also sample the supervisor, during system calls" },
+	{ "--skid", "N|A-B", OPTION(skids, record_options, skid), .most = 1,
+	  .help = "Take each interrupt N instructions late, or a random A to B" },
+	{ "--skid-policy", "NAME", OPTION(choice, record_options, skid_policy),
+	  .choices = "mixed interrupt corrected",
+	  .help = "How a late sample gets its chain: mixed, interrupt (the default) or corrected" },
+	OPTION_GROUP(seed_group, record_options, seed),
+	{ "--samples", "FILE", OPTION(text, record_options, samples_file),
+	  .for_report = true, .help = "Write every sample, as lines of JSON" },
+	{ "--folded", "FILE", OPTION(text, record_options, folded_file),
+	  .for_report = true,
+	  .help = "Write folded stacks, as flamegraph.pl reads them" },
+	{ "--svg", "FILE", OPTION(text, record_options, svg_file),
+	  .for_report = true, .help = "Write a flame graph" },
+	{ "-o", "FILE", OPTION(text, record_options, output),
+	  .for_report = true,
+	  .help = "Write a perf.data file, with the task's ELF file beside it" },
+	{ .group = task_group },
+	{ .group = session_group },
+	{ 0 },
 };
+
+static const struct record_options *record_options(const struct run *run)
+{
+	return (const struct record_options *)run->options;
+}
 
 static struct output open_output(const struct run *run, const char *path)
 {
@@ -28,42 +50,42 @@ static struct output open_output(const struct run *run, const char *path)
 
 static struct symbols *kernel_symbols(const struct run *run)
 {
-	struct recording *recording = run->state;
+	struct recorder *recorder = run->state;
 	const struct isa *isa = run->program->isa;
 
-	if (!recording->kernel)
-		recording->kernel = symbols_open(program_of_file(
-			isa, "supervisor",
-			firmware_build(run->options, isa, NULL, 0)));
-	return recording->kernel;
+	if (!recorder->kernel)
+		recorder->kernel = symbols_open(program_of_file(
+			isa, "supervisor", session_firmware(run)));
+	return recorder->kernel;
 }
 
 static void take_sample(struct run *run, const struct sample *sample)
 {
-	struct recording *recording = run->state;
+	struct recorder *recorder = run->state;
 
-	recording->claimed += sample->claimed;
-	recording->kernel_samples += sample->in_kernel;
-	profile_add(&recording->profile, sample);
-	perf_data_add(&recording->perf, sample,
+	recorder->claimed += sample->claimed;
+	recorder->kernel_samples += sample->in_kernel;
+	profile_add(&recorder->profile, sample);
+	perf_data_add(&recorder->perf, sample,
 		      sample->in_kernel ? kernel_symbols(run) : NULL);
-	sample_lines_add(&recording->lines, sample);
+	sample_lines_add(&recorder->lines, sample);
 }
 
 static void start(struct run *run)
 {
-	static struct recording recording;
-	const struct options *options = run->options;
+	const struct record_options *options = record_options(run);
+	struct recorder *recorder = run->state;
 
-	recording = (struct recording){
+	*recorder = (struct recorder){
 		.reader = { .run = run, .take = take_sample },
 		.folded = open_output(run, options->folded_file),
 		.svg = open_output(run, options->svg_file),
 	};
-	sample_lines_open(&recording.lines, run, options->samples_file);
-	perf_data_open(&recording.perf, run, options->output);
-	run->state = &recording;
-	session_boot_walker(run);
+	sample_lines_open(&recorder->lines, run, options->samples_file);
+	perf_data_open(&recorder->perf, run, options->output);
+
+	session_boot_argument(run, "walkers",
+			      session_sole_walker(run->options));
 	session_boot_argument(run, "period", options->period);
 	session_boot_argument(run, "packed", "1");
 	session_boot_argument(run, "kernel", options->kernel ? "1" : NULL);
@@ -78,68 +100,68 @@ static void start(struct run *run)
 /* For a log with no `sampling` record, which states its period only at the end. */
 static uint64_t period_of(const struct run *run)
 {
-	if (run->options->period)
-		return strtoull(run->options->period, NULL, 10);
-	return json_is_true(json_object_get(run->json, "source_exact")) ?
-		       1000 :
-		       1000000;
+	if (record_options(run)->period)
+		return strtoull(record_options(run)->period, NULL, 10);
+	return run->source.exact ? 1000 : 1000000;
 }
 
 static void take_kernel(struct run *run, const struct log_record *record)
 {
-	struct recording *recording = run->state;
+	struct recorder *recorder = run->state;
 	GElf_Ehdr header;
 
 	if (gelf_getehdr(symbols_elf(kernel_symbols(run)), &header))
-		recording->reader.kernel_bias =
+		recorder->reader.kernel_bias =
 			log_number(record, "text") - header.e_entry;
-	json_object_set_new(run->json, "kernel_walker",
-			    result_text(log_text(record, "walker")));
+	recorder->kernel_walker = phrase_utf8(log_text(record, "walker"));
 }
 
 static void take(struct run *run, const struct log_record *record)
 {
-	struct recording *recording = run->state;
+	struct recorder *recorder = run->state;
 
 	if (log_is(record, "sample") || log_is(record, "samples")) {
-		if (!recording->reader.period)
-			recording->reader.period = period_of(run);
-		sample_read(&recording->reader, record);
+		if (!recorder->reader.period)
+			recorder->reader.period = period_of(run);
+		sample_read(&recorder->reader, record);
 	} else if (log_is(record, "sampling")) {
-		recording->reader.period = log_number(record, "period");
+		recorder->reader.period = log_number(record, "period");
 	} else if (log_is(record, "kernel")) {
 		take_kernel(run, record);
 	} else if (log_is(record, "record")) {
-		result_copy(
-			run->json, record,
-			"walker$ period samples lost unfinished skid policy$ seed invalid overhead per_sample drain kernel_steps");
+		fields_read(&recorder->totals, record_totals_fields, record);
 	}
 }
 
 static void count_samples(struct run *run)
 {
-	struct recording *recording = run->state;
-	uint64_t written = result_number(run->json, "samples");
+	struct recorder *recorder = run->state;
+	struct record_totals *totals = &recorder->totals;
 
 	/* A serial line can lose what the firmware did not. */
-	if (written > recording->profile.samples)
-		result_set_number(run->json, "lost",
-				  result_number(run->json, "lost") + written -
-					  recording->profile.samples);
-	result_set_number(run->json, "claimed", recording->claimed);
-	if (run->options->kernel || recording->kernel_samples)
-		result_set_number(run->json, "kernel_samples",
-				  recording->kernel_samples);
-	profile_finish(&recording->profile, run, recording->kernel);
+	if (totals->samples > recorder->profile.samples)
+		totals->lost += totals->samples - recorder->profile.samples;
+	totals->samples = recorder->profile.samples;
+	recorder->counts_kernel = record_options(run)->kernel ||
+				  recorder->kernel_samples;
+	profile_finish(&recorder->profile, run, recorder->kernel);
+	run_each_task(task, run) {
+		struct recorder *own = task->state;
+
+		own->totals.samples =
+			recorder->profile.task_samples[task->number];
+		own->is_finished = true;
+	}
+	recorder->is_finished = true;
 }
 
 /* A profile appears only after the ELF files that it names. */
-static void commit(struct recording *recording)
+static void commit(struct recorder *recorder)
 {
-	struct perf_data *perf = &recording->perf;
+	struct perf_data *perf = &recorder->perf;
 	struct output *const others[] = { &perf->output,
-					  &recording->lines.output,
-					  &recording->folded, &recording->svg };
+					  &recorder->lines.output,
+					  &recorder->folded, &recorder->svg };
 	size_t count = perf->copies.paths.count;
 	struct output **all =
 		resize(NULL, count + COUNT_OF(others), sizeof(struct output *));
@@ -154,52 +176,47 @@ static void commit(struct recording *recording)
 
 static void finish(struct run *run)
 {
-	struct recording *recording = run->state;
-	struct call_node *frames = &recording->profile.frames;
+	struct recorder *recorder = run->state;
+	struct call_node *frames = &recorder->profile.frames;
 
 	count_samples(run);
-	sample_lines_finish(&recording->lines);
-	perf_data_finish(&recording->perf);
-	if (recording->folded.stream)
-		flame_graph_write_folded(frames, recording->folded.stream);
-	if (recording->svg.stream)
+	sample_lines_finish(&recorder->lines);
+	perf_data_finish(&recorder->perf, recorder->totals.period,
+			 recorder->totals.lost);
+	if (recorder->folded.stream)
+		flame_graph_write_folded(frames, recorder->folded.stream);
+	if (recorder->svg.stream)
 		flame_graph_write_svg(frames,
 				      text_format("%s on %s",
 						  run->program->name,
 						  run->program->isa->name),
-				      recording->svg.stream);
-	commit(recording);
-}
-
-static void print(const struct run *run)
-{
-	struct recording *recording = run->state;
-
-	record_report(run, &recording->profile.graph);
+				      recorder->svg.stream);
+	commit(recorder);
 }
 
 static void conclude(struct run *run)
 {
-	uint64_t lost = result_number(run->json, "lost");
+	const struct recorder *recorder = run->state;
+	const struct record_totals *totals = &recorder->totals;
 
-	if (lost)
+	if (totals->lost)
 		message("%s: %s of %s samples were lost",
-			run->program->isa->name, report_count(lost).text,
-			report_count(lost + result_number(run->json, "samples"))
-				.text);
+			run->program->isa->name, phrase_count(totals->lost),
+			phrase_count(totals->lost + totals->samples));
 }
 
-static int record(const struct options *options)
+static int record(void *given)
 {
 	static const struct mode mode = {
-		.name = "record",
-		.summary = "record",
+		.log = { "record", .summary = "record", .take = take },
+		.state_size = sizeof(struct recorder),
 		.start = start,
-		.take = take,
 		.finish = finish,
-		.print = print,
+		.print = record_print,
 		.conclude = conclude,
+		.emit = record_emit,
 	};
+	const struct record_options *options = given;
 	const struct output_option outputs[] = {
 		{ "--samples", options->samples_file },
 		{ "--folded", options->folded_file },
@@ -207,16 +224,15 @@ static int record(const struct options *options)
 		{ "-o", options->output },
 	};
 
-	session_one_walker(options);
+	session_sole_walker(&options->session);
 	output_refuse_twins(outputs, COUNT_OF(outputs));
 	if (options->svg_file)
 		flame_graph_find_script();
-	return session_run(options, &mode);
+	return mode_run(&options->session, &mode);
 }
 
 const struct command record_command = {
 	.name = "record",
-	.bit = COMMAND_RECORD,
 	.operands = "PROGRAM... [-- ARGUMENT...]",
 	.summary = "Sample a task, and print its call graph",
 	.description =
@@ -226,5 +242,9 @@ const struct command record_command = {
 		"on hardware that latches the sampled address.",
 	.example =
 		"framewalk record --period 100 -o perf.data --svg demo.svg demo.c",
+	.options = option_table,
+	.options_size = sizeof(struct record_options),
 	.run = record,
+	.fits_in_image = true,
+	.has_log = true,
 };

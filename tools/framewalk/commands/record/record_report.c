@@ -1,97 +1,136 @@
-#include "commands/record/record_report.h"
-
+/* What record prints, with --json and without. */
 #include <string.h>
 
-#include "report/report.h"
+#include "base/phrase.h"
+#include "commands/mode.h"
+#include "commands/record/record.h"
 
 #define FUNCTIONS_SHOWN 10
 
-static void print_skid(const json_t *json)
-{
-	if (json_is_string(json_object_get(json, "skid")))
-		printf("; skid %s", result_string(json, "skid"));
-	else
-		printf("; skid %s",
-		       report_count(result_number(json, "skid")).text);
-	printf(", policy %s, %s invalid latches", result_string(json, "policy"),
-	       report_count(result_number(json, "invalid")).text);
-}
+const struct field record_totals_fields[] = {
+	FIELD(record_totals, walker),	    FIELD(record_totals, period),
+	FIELD(record_totals, samples),	    FIELD(record_totals, lost),
+	FIELD(record_totals, unfinished),   RANGE_FIELD(record_totals, skid),
+	FIELD(record_totals, policy),	    FIELD(record_totals, seed),
+	FIELD(record_totals, invalid),	    FIELD(record_totals, overhead),
+	FIELD(record_totals, per_sample),   FIELD(record_totals, drain),
+	FIELD(record_totals, kernel_steps), { 0 },
+};
 
-static void print_settings(const json_t *json, uint64_t samples)
+static void print_settings(const struct recorder *recorder,
+			   const struct source_record *source)
 {
-	printf("%s sample%s, %s lost", report_count(samples).text,
-	       samples == 1 ? "" : "s",
-	       report_count(result_number(json, "lost")).text);
+	const struct record_totals *totals = &recorder->totals;
+
+	printf("%s, %s lost", phrase_counted(totals->samples, "sample"),
+	       phrase_count(totals->lost));
 	/* A saved log may have lost the source, and with it the period's unit. */
-	if (json_object_get(json, "source"))
+	if (HAS(source, name))
 		printf("; one every %s %s, by %s (event: %s)",
-		       report_count(result_number(json, "period")).text,
-		       result_string(json, "unit"),
-		       result_string(json, "source"),
-		       result_string(json, "event"));
+		       phrase_count(totals->period), source->unit, source->name,
+		       source->event);
 	putchar('\n');
-	if (json_is_false(json_object_get(json, "source_exact")))
+	if (HAS(source, name) && !source->exact)
 		puts("This source cannot stop at a chosen instruction, so the period is approximate.");
-	printf("walker %s", result_string(json, "walker"));
-	if (json_object_get(json, "skid"))
-		print_skid(json);
-	printf(samples ? "; %s of the chains claimed\n" : "\n",
-	       report_percent(result_number(json, "claimed"), samples).text);
-	if (json_object_get(json, "kernel_samples"))
+	printf("walker %s", totals->walker);
+	if (HAS(totals, skid))
+		printf("; skid %s, policy %s, %s invalid latches", totals->skid,
+		       totals->policy, phrase_count(totals->invalid));
+	printf(totals->samples ? "; %s of the chains claimed\n" : "\n",
+	       phrase_percent(recorder->claimed, totals->samples));
+	if (recorder->counts_kernel)
 		printf("%s of the samples are in the supervisor, whose functions are marked [k]\n",
-		       report_percent(result_number(json, "kernel_samples"),
-				      samples)
-			       .text);
-	if (json_object_get(json, "kernel_samples") &&
-	    !json_is_true(json_object_get(json, "source_exact")))
+		       phrase_percent(recorder->kernel_samples,
+				      totals->samples));
+	if (recorder->counts_kernel && !source->exact)
 		puts("That share includes arming this source at each system call, which may be most of it.");
 }
 
-static void print_functions(const struct run *run, uint64_t samples)
+static void print_functions(const struct run *run,
+			    const struct profile *profile)
 {
-	const json_t *functions = json_object_get(run->json, "functions");
-	size_t digits = strlen(report_count(samples).text);
+	uint64_t samples = profile->samples;
+	size_t digits = strlen(phrase_count(samples));
 	int width = digits > strlen("samples") ? (int)digits :
 						 (int)strlen("samples");
 
 	printf("%*s %6s %6s  %s\n", width, "samples", "self", "total",
 	       "function");
-	for (size_t i = 0;
-	     i < json_array_size(functions) && i < FUNCTIONS_SHOWN; i++) {
-		const json_t *function = json_array_get(functions, i);
-		uint64_t count = result_number(function, "samples");
-
-		printf("%*s %6s %6s  ", width, report_count(count).text,
-		       report_percent(count, samples).text,
-		       report_percent(result_number(function, "total"), samples)
-			       .text);
-		report_name(result_string(function, "name"));
-		if (json_object_get(function, "kernel"))
+	array_each(function, &profile->functions) {
+		if (function == profile->functions.item + FUNCTIONS_SHOWN)
+			break;
+		printf("%*s %6s %6s  ", width, phrase_count(function->self),
+		       phrase_percent(function->self, samples),
+		       phrase_percent(function->total, samples));
+		report_name(phrase_utf8(function->name.text));
+		if (function->name.kernel)
 			fputs(" [k]", stdout);
 		if (run->task_count > 1) {
 			fputs(" in ", stdout);
-			report_name(report_task_name(
-				&run->task[result_number(function, "task")]));
+			report_name(
+				session_task_name(&run->task[function->task]));
 		}
 		putchar('\n');
 	}
 }
 
-void record_report(const struct run *run, struct call_node *graph)
+void record_print(const struct run *run)
 {
-	uint64_t samples = result_number(run->json, "samples");
+	struct recorder *recorder = run->state;
 
-	print_settings(run->json, samples);
-	if (!samples) {
+	print_settings(recorder, &run->source);
+	if (!recorder->totals.samples) {
 		puts("\nThe run ended before its first sample. Try a shorter --period.");
 	} else {
 		putchar('\n');
-		call_graph_print(graph);
+		call_graph_print(&recorder->profile.graph);
 		putchar('\n');
-		print_functions(run, samples);
+		print_functions(run, &recorder->profile);
 	}
-	if (json_object_get(run->json, "perf_data"))
+	if (recorder->perf.output.path)
 		printf("\nWrote %s, and its ELF files beside it. `perf annotate` needs --objdump %s.\n",
-		       result_string(run->json, "perf_data"),
+		       phrase_utf8(recorder->perf.output.path),
 		       isa_tool(run->program->isa, "objdump"));
+}
+
+static void emit_profile(json_t *json, const struct run *run)
+{
+	struct recorder *recorder = run->state;
+	const struct elf_copies *copies = &recorder->perf.copies;
+
+	emit_number(json, "claimed", recorder->claimed);
+	if (recorder->counts_kernel)
+		emit_number(json, "kernel_samples", recorder->kernel_samples);
+	emit_number(json, "samples", recorder->totals.samples);
+	emit_array(json, "functions");
+	array_each(function, &recorder->profile.functions) {
+		json_t *object = emit_element(json, "functions");
+
+		emit_text(object, "name", function->name.text);
+		emit_number(object, "samples", function->self);
+		emit_number(object, "total", function->total);
+		emit_if_true(object, "kernel", function->name.kernel);
+		if (run->task_count > 1)
+			emit_number(object, "task", function->task);
+	}
+	call_graph_emit(json, &recorder->profile.graph, 0);
+	emit_text(json, "perf_data", recorder->perf.output.path);
+	for (size_t i = 0; i < copies->paths.count; i++)
+		json_array_append_new(
+			emit_array(json, "elf_files"),
+			emit_string(path_name(copies->output[i].path)));
+}
+
+void record_emit(json_t *json, const struct run *run)
+{
+	const struct recorder *recorder = run->state;
+
+	run_json_start(json, run);
+	emit_text(json, "kernel_walker", recorder->kernel_walker);
+	fields_emit(json, &recorder->totals, record_totals_fields);
+	run_json_end(json, run);
+	if (recorder->is_finished && run->task)
+		emit_profile(json, run);
+	else if (recorder->is_finished)
+		emit_number(json, "samples", recorder->totals.samples);
 }

@@ -73,16 +73,15 @@ void sample_read(const struct sample_reader *reader,
 		.stop = log_text(record, "stop"),
 		.kernel_stop = log_text(record, "kernel_stop"),
 	};
-	size_t count;
-	const uint64_t *list =
-		result_read_list(record, packed ? "list" : "chain", &count);
+	struct numbers list = fields_list(record, packed ? "list" : "chain");
 
 	if (packed)
-		unpack(reader, sample, list, count);
-	else if (count <= SAMPLE_LONGEST_CHAIN)
-		deliver(reader, sample, list, count);
+		unpack(reader, sample, list.item, list.count);
+	else if (list.count <= SAMPLE_LONGEST_CHAIN)
+		deliver(reader, sample, list.item, list.count);
 	else
 		reject();
+	free(list.item);
 }
 
 bool sample_is_return(const struct sample *sample, size_t index,

@@ -1,70 +1,77 @@
 /*
- * --baseline FILE. The same run of the same ELF file is compared site by site.
- * Otherwise addresses and counts have moved, so functions are compared, and one
- * has changed only if its failures did both in number and as a share of its steps.
+ * The same run of the same ELF file is compared site by site. Otherwise addresses
+ * and counts have moved, so functions are compared, and one has changed only if
+ * its failures did both in number and as a share of its steps.
  */
+#include "commands/verify/baseline.h"
+
 #include <string.h>
 
-#include "commands/verify/verify.h"
+#include "base/phrase.h"
 
-/* What one side of the comparison has at a site or in a function. */
-struct side {
-	uint64_t failed, crashed;
-	uint64_t steps; /* 0 if unknown, or beside the point */
+enum side {
+	OLD,
+	NEW,
+	SIDES
 };
 
-static uint64_t pc_of(const json_t *site)
-{
-	return result_to_address(json_object_get(site, "pc"));
-}
+/* What one side of the comparison has at a site or in a function. */
+struct counts {
+	uint64_t failed, crashed;
+	uint64_t steps; /* 0 if unknown, or if sites are compared */
+};
+
+struct compared_place {
+	const char *name;
+	struct counts side[SIDES];
+	const struct site *worst; /* of the new sites, or NULL */
+};
+
+/* The comparison of one walker on one task. */
+struct comparison {
+	const struct run *task;
+	const struct results *results[SIDES];
+	const char *walker;
+	bool by_site;
+	struct intern keys; /* of `places`, in the same order */
+	ARRAY(struct compared_place)
+	places;
+};
 
 /* Version 0.1 saved no identity, but its sites show whether the code has moved. */
-static bool sites_stayed(const struct run *task, const json_t *old)
+static bool sites_stayed(const struct run *task, const struct results *old)
 {
-	const json_t *walkers = json_object_get(old, "walkers");
-
-	for (size_t w = 0; w < json_array_size(walkers); w++) {
-		const json_t *sites =
-			json_object_get(json_array_get(walkers, w), "sites");
-
-		for (size_t i = 0; i < json_array_size(sites); i++) {
-			const json_t *site = json_array_get(sites, i);
-			struct place place = symbols_place(task->symbols,
-							   pc_of(site), false);
+	array_each(walker, &old->walkers) {
+		array_each(site, &walker->sites) {
+			struct place place =
+				symbols_place(task->symbols, site->pc, false);
 
 			if (place.function &&
-			    (place.offset != result_number(site, "offset") ||
-			     !text_equal(place.function,
-					 result_string(site, "function"))))
+			    (place.offset != site->offset ||
+			     !text_equal(place.function, site->function)))
 				return false;
 		}
 	}
 	return true;
 }
 
-static bool is_same_run(const struct run *task, const json_t *old)
+static bool is_same_run(const struct run *task, const struct results *old)
 {
-	const json_t *identity = json_object_get(old, "identity");
+	const struct results *new = task->state;
 
-	if (result_number(old, "steps") != result_number(task->json, "steps"))
+	if (old->steps != new->steps)
 		return false;
-	return identity ? json_equal(identity,
-				     json_object_get(task->json, "identity")) :
-			  sites_stayed(task, old);
+	return old->identity ? text_equal(old->identity, new->identity) :
+			       sites_stayed(task, old);
 }
 
 /* Whether a run judged the function, or was kept from it by --only. */
-static bool judged(const json_t *json, const char *function)
+static bool judged(const struct results *results, const char *function)
 {
-	const json_t *only = json_object_get(json, "only");
-
-	for (size_t i = 0; i < json_array_size(only); i++) {
-		const char *name = json_string_value(json_array_get(only, i));
-
-		if (name && results_covers(name, function))
+	for (size_t i = 0; i < results->only.count; i++)
+		if (results_covers(results->only.word[i], function))
 			return true;
-	}
-	return !only;
+	return !results->only.count;
 }
 
 /* The parts and copies that GCC makes of a function come and go. */
@@ -80,115 +87,92 @@ static char *family_of(const char *function)
 	return name;
 }
 
-/* The comparison of one walker on one task. */
-struct comparison {
-	const struct run *task;
-	const json_t *old; /* the task as it was saved */
-	const char *walker;
-	bool by_site;
-	json_t *places; /* by name: {"old": counts, "new": counts, "step": N} */
-};
-
-static void add(json_t *place, const char *side, const char *key,
-		uint64_t count)
-{
-	json_t *counts = result_object(place, side);
-
-	result_set_number(counts, key, result_number(counts, key) + count);
-}
-
 /*
  * A file without steps by function is from version 0.1, whose C library differs
  * from ours. More failures in that library may then be only more instructions.
  */
 static bool is_incomparable(const struct comparison *comparison,
-			    const json_t *site, bool is_new)
+			    const struct site *site, enum side side)
 {
 	struct symbols *symbols = comparison->task->symbols;
 	const char *file;
 
 	if (comparison->by_site ||
-	    json_object_get(comparison->old, "function_steps"))
+	    comparison->results[OLD]->function_steps.count)
 		return false;
-	if (is_new && symbols_file_place(symbols, pc_of(site)).file !=
-			      comparison->task->program)
+	if (side == NEW && symbols_file_place(symbols, site->pc).file !=
+				   comparison->task->program)
 		return true;
-	file = is_new ? symbols_line(symbols, pc_of(site), false).file :
-			result_string(site, "file");
+	file = side == NEW ? symbols_line(symbols, site->pc, false).file :
+			     site->file;
 	return file &&
 	       (text_starts(file, "newlib/") || text_starts(file, "lib/user/"));
 }
 
-static void add_site(const struct comparison *comparison, const json_t *site,
-		     const char *side)
+static struct compared_place *place_for(struct comparison *comparison,
+					const char *key, const char *name)
+{
+	size_t index = intern_text(&comparison->keys, key);
+
+	if (index == comparison->places.count)
+		array_add(&comparison->places)->name = name;
+	return &comparison->places.item[index];
+}
+
+static void add_site(struct comparison *comparison, const struct site *site,
+		     enum side side)
 {
 	const struct symbols *symbols = comparison->task->symbols;
-	bool is_new = text_equal(side, "new");
-	const char *function =
-		is_new ? symbols_name(symbols, pc_of(site), false) :
-			 result_string(site, "function");
-	json_t *place, *name;
+	const char *function = side == NEW ?
+				       symbols_name(symbols, site->pc, false) :
+				       site->function;
+	struct compared_place *place;
+	const char *name;
 
-	if (!judged(comparison->old, function) ||
-	    !judged(comparison->task->json, function) ||
-	    is_incomparable(comparison, site, is_new))
+	if (!judged(comparison->results[OLD], function) ||
+	    !judged(comparison->results[NEW], function) ||
+	    is_incomparable(comparison, site, side))
 		return;
-	name = result_text(
-		comparison->by_site ?
-			symbols_describe(symbols, pc_of(site), false) :
-			family_of(function));
+	name = phrase_utf8(comparison->by_site ?
+				   symbols_describe(symbols, site->pc, false) :
+				   family_of(function));
 	/* Two static functions may have one name, and so may their sites. */
-	place = result_object(comparison->places,
-			      comparison->by_site ? result_string(site, "pc") :
-						    json_string_value(name));
-	json_object_set_new(place, "name", name);
-	add(place, side, "failed", result_number(site, "count"));
-	add(place, side, "crashed", result_number(site, "crashed"));
-	if (is_new && !json_object_get(place, "step"))
-		result_set_number(place, "step", results_site_step(site));
+	place = place_for(comparison,
+			  comparison->by_site ? phrase_address(site->pc) : name,
+			  name);
+	place->side[side].failed += site->count;
+	place->side[side].crashed += site->verdicts.crashed;
+	if (side == NEW && !place->worst)
+		place->worst = site;
 }
 
-static void add_side(const struct comparison *comparison, const json_t *json,
-		     const char *side)
+static void add_side(struct comparison *comparison, enum side side)
 {
-	const json_t *walker = results_walker(json, comparison->walker);
-	const json_t *sites = json_object_get(walker, "sites");
-	json_t *switches = result_object(comparison->places, "");
+	const struct walker_results *walker =
+		results_walker(comparison->results[side], comparison->walker);
+	uint64_t crashes = walker ? walker->crashed_unjudged : 0;
 
-	for (size_t i = 0; i < json_array_size(sites); i++)
-		add_site(comparison, json_array_get(sites, i), side);
-	json_object_set_new(switches, "name", json_string("[unjudged steps]"));
-	add(switches, side, "crashed",
-	    result_number(walker, "crashed_unjudged"));
-	add(switches, side, "failed",
-	    result_number(walker, "crashed_unjudged"));
+	place_for(comparison, "", "[unjudged steps]")->side[side] =
+		(struct counts){ .failed = crashes, .crashed = crashes };
+	if (walker)
+		array_each(site, &walker->sites)
+			add_site(comparison, site, side);
 }
 
-static void add_steps(const struct comparison *comparison, const json_t *json,
-		      const char *side)
+static void add_steps(struct comparison *comparison, enum side side)
 {
-	const char *function;
-	json_t *steps;
+	const struct intern *steps = &comparison->results[side]->function_steps;
 
-	json_object_foreach(json_object_get(json, "function_steps"), function,
-			    steps)
-	{
-		json_t *place = json_object_get(comparison->places,
-						family_of(function));
+	for (size_t i = 0; i < steps->count; i++) {
+		const char *family = family_of(steps->entry[i].bytes);
+		const struct interned *key =
+			intern_find(&comparison->keys, family, strlen(family));
 
-		if (place)
-			add(place, side, "steps",
-			    (uint64_t)json_integer_value(steps));
+		if (key)
+			comparison->places.item[key - comparison->keys.entry]
+				.side[side]
+				.steps += steps->entry[i].value;
 	}
-}
-
-static struct side side_of(const json_t *place, const char *side)
-{
-	const json_t *counts = json_object_get(place, side);
-
-	return (struct side){ result_number(counts, "failed"),
-			      result_number(counts, "crashed"),
-			      result_number(counts, "steps") };
 }
 
 static bool grew(uint64_t old, uint64_t old_steps, uint64_t new,
@@ -199,114 +183,125 @@ static bool grew(uint64_t old, uint64_t old_steps, uint64_t new,
 				     (double)old *(double)new_steps);
 }
 
-static bool is_worse(struct side old, struct side new)
+static bool is_worse(struct counts old, struct counts new)
 {
 	return grew(old.failed, old.steps, new.failed, new.steps) ||
 	       grew(old.crashed, old.steps, new.crashed, new.steps);
 }
 
-static void note_change(json_t *result, const struct comparison *comparison,
-			json_t *place)
+static void compare_walker(struct baseline *baseline, const struct run *task,
+			   const char *walker)
 {
-	struct side old = side_of(place, "old"), new = side_of(place, "new");
-	json_t *change;
+	struct comparison comparison = {
+		.task = task,
+		.results = { &baseline->saved_task[task->number], task->state },
+		.walker = walker,
+		.by_site = baseline->by_site,
+	};
 
-	if (!is_worse(old, new) && !is_worse(new, old))
+	if (!results_walker(comparison.results[OLD], walker))
 		return;
-	change = result_append(result, is_worse(old, new) ? "worse" : "better");
-	json_object_set_new(change, "walker", result_text(comparison->walker));
-	result_set_number(change, "task", comparison->task->number);
-	json_object_set(change, "place", json_object_get(place, "name"));
-	result_set_number(change, "was", old.failed);
-	result_set_number(change, "now", new.failed);
-	result_set_number(change, "crashed_was", old.crashed);
-	result_set_number(change, "crashed_now", new.crashed);
-	if (json_object_get(place, "step"))
-		json_object_set(change, "step", json_object_get(place, "step"));
-}
-
-static void compare_walker(json_t *result, struct comparison *comparison)
-{
-	const char *key;
-	json_t *place;
-
-	comparison->places = json_object();
-	add_side(comparison, comparison->task->json, "new");
-	add_side(comparison, comparison->old, "old");
-	if (!comparison->by_site) {
-		add_steps(comparison, comparison->task->json, "new");
-		add_steps(comparison, comparison->old, "old");
+	add_side(&comparison, NEW);
+	add_side(&comparison, OLD);
+	if (!baseline->by_site) {
+		add_steps(&comparison, NEW);
+		add_steps(&comparison, OLD);
 	}
-	json_object_foreach(comparison->places, key, place)
-		note_change(result, comparison, place);
-	json_decref(comparison->places);
-}
+	array_each(place, &comparison.places) {
+		struct counts old = place->side[OLD], new = place->side[NEW];
+		change_list *list = is_worse(old, new) ? &baseline->worse :
+							 &baseline->better;
 
-/* Adds the names of the walkers that `json` has and `other` lacks. */
-static void list_unmatched(json_t *list, const json_t *json,
-			   const json_t *other)
-{
-	const json_t *walkers = json_object_get(json, "walkers");
-
-	for (size_t i = 0; i < json_array_size(walkers); i++) {
-		const char *name =
-			result_string(json_array_get(walkers, i), "name");
-
-		if (!results_walker(other, name))
-			json_array_append_new(list, result_text(name));
+		if (!is_worse(old, new) && !is_worse(new, old))
+			continue;
+		*array_add(list) = (struct change){
+			.walker = walker,
+			.task = task->number,
+			.place = place->name,
+			.was = old.failed,
+			.now = new.failed,
+			.crashed_was = old.crashed,
+			.crashed_now = new.crashed,
+			.has_step = place->worst,
+			.step = place->worst ? results_site_step(place->worst) :
+					       0,
+		};
 	}
+	intern_free(&comparison.keys);
+	free(comparison.places.item);
 }
 
-void baseline_compare(struct run *run)
+/* Adds the names of the walkers that `one` has and `other` lacks. */
+static void list_unmatched(struct words *names, const struct results *one,
+			   const struct results *other)
 {
-	const json_t *walkers = json_object_get(run->json, "walkers");
-	const json_t *saved = baseline_saved();
-	struct comparison comparison = { .by_site = true };
-	json_t *result;
-
-	if (!saved)
-		return;
-	for (size_t i = 0; i < run->task_count; i++)
-		comparison.by_site &=
-			is_same_run(&run->task[i], baseline_saved_task(i));
-	result = result_object(run->json, "baseline");
-	json_object_set_new(result, "by",
-			    json_string(comparison.by_site ? "site" :
-							     "function"));
-	result_array(result, "worse");
-	result_array(result, "better");
-	list_unmatched(result_array(result, "unmatched"), run->json, saved);
-	list_unmatched(result_array(result, "unmatched"), saved, run->json);
-
-	for (size_t w = 0; w < json_array_size(walkers); w++) {
-		comparison.walker =
-			result_string(json_array_get(walkers, w), "name");
-		for (size_t i = 0; i < run->task_count; i++) {
-			comparison.task = &run->task[i];
-			comparison.old = baseline_saved_task(i);
-			if (results_walker(comparison.old, comparison.walker))
-				compare_walker(result, &comparison);
-		}
-	}
+	array_each(walker, &one->walkers)
+		if (!results_walker(other, walker->name))
+			words_add(names, walker->name);
 }
 
-const char *baseline_failure(const struct run *run)
+void baseline_compare(struct baseline *baseline, const struct run *run)
 {
-	const json_t *result = json_object_get(run->json, "baseline");
-	const json_t *saved = baseline_saved();
-	size_t worse = json_array_size(json_object_get(result, "worse"));
+	const struct results *results = run->state;
+
+	baseline->by_site = true;
+	run_each_task(task, run)
+		baseline->by_site &=
+			is_same_run(task, &baseline->saved_task[task->number]);
+	list_unmatched(&baseline->unmatched, results, &baseline->saved);
+	list_unmatched(&baseline->unmatched, &baseline->saved, results);
+	array_each(walker, &results->walkers)
+		run_each_task(task, run)
+			compare_walker(baseline, task, walker->name);
+}
+
+const char *baseline_unit(const struct baseline *baseline)
+{
+	return baseline->by_site ? "site" : "function";
+}
+
+const char *baseline_failure(const struct baseline *baseline,
+			     const struct run *run)
+{
+	const struct results *results = run->state;
+	size_t worse = baseline->worse.count;
 
 	/* Only a saved log can get this far with no walker in common. */
-	if (result && json_array_size(json_object_get(result, "unmatched")) ==
-			      results_walker_count(saved) +
-				      results_walker_count(run->json))
+	if (baseline->unmatched.count ==
+	    baseline->saved.walkers.count + results->walkers.count)
 		return "the two runs have no walker in common";
 	if (worse)
-		return text_format("%s %s%s worse", report_count(worse).text,
-				   result_string(result, "by"),
-				   worse == 1 ? " is" : "s are");
-	if (result && json_is_true(json_object_get(run->json, "partial")) &&
-	    result_number(run->json, "steps") < result_number(saved, "steps"))
+		return phrase("%s %s worse",
+			      phrase_counted(worse, baseline_unit(baseline)),
+			      worse == 1 ? "is" : "are");
+	if (!session_exited(run) && results->steps < baseline->saved.steps)
 		return "the run was cut short before the saved one's end";
 	return NULL;
+}
+
+static void emit_changes(json_t *json, const char *key,
+			 const change_list *changes)
+{
+	emit_array(json, key);
+	array_each(change, changes) {
+		json_t *object = emit_element(json, key);
+
+		emit_text(object, "walker", change->walker);
+		emit_number(object, "task", change->task);
+		emit_text(object, "place", change->place);
+		emit_number(object, "was", change->was);
+		emit_number(object, "now", change->now);
+		emit_number(object, "crashed_was", change->crashed_was);
+		emit_number(object, "crashed_now", change->crashed_now);
+		if (change->has_step)
+			emit_number(object, "step", change->step);
+	}
+}
+
+void baseline_emit(json_t *json, const struct baseline *baseline)
+{
+	emit_text(json, "by", baseline_unit(baseline));
+	emit_changes(json, "worse", &baseline->worse);
+	emit_changes(json, "better", &baseline->better);
+	emit_words(json, "unmatched", &baseline->unmatched);
 }

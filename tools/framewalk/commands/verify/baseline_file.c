@@ -1,7 +1,5 @@
 /* Reading the file of --baseline, and refusing one that fits no part of the run. */
-#include "commands/verify/verify.h"
-
-static const json_t *saved; /* the file's run for this ISA */
+#include "commands/verify/baseline.h"
 
 static const json_t *read_runs(const char *path)
 {
@@ -27,48 +25,26 @@ static const json_t *read_runs(const char *path)
 			STATUS_BAD_INPUT,
 			"--baseline %s is not what `verify --json` prints: it has no runs",
 			path);
-	if (result_number(document, "format") != RESULT_FORMAT)
+	if (json_integer_value(json_object_get(document, "format")) !=
+	    EMIT_FORMAT)
 		message_fail(STATUS_BAD_INPUT,
 			     "--baseline %s is not in format %d", path,
-			     RESULT_FORMAT);
+			     EMIT_FORMAT);
 	return json_object_get(document, "runs");
 }
 
-static size_t saved_task_count(void)
-{
-	size_t count = json_array_size(json_object_get(saved, "tasks"));
-
-	return count ? count : 1;
-}
-
-const json_t *baseline_saved(void)
-{
-	return saved;
-}
-
-const json_t *baseline_saved_task(size_t number)
-{
-	const json_t *tasks = json_object_get(saved, "tasks");
-
-	return tasks ? json_array_get(tasks, number) : saved;
-}
-
 /* The built-in walkers are in most runs, and must not pass for the user's. */
-static void insist_on_own_walkers(const char *path, const struct words *walkers)
+static void check_own_walkers(const char *path, const struct results *saved,
+			      const struct words *walkers)
 {
-	const json_t *list = json_object_get(saved, "walkers");
-	struct words built_in = { 0 }, absent = { 0 };
+	struct words absent = { 0 };
 
-	words_split(&built_in, OPTIONS_BUILT_IN_WALKERS);
-	for (size_t i = 0; i < json_array_size(list); i++) {
-		const char *name =
-			result_string(json_array_get(list, i), "name");
-
-		if (words_contain(&built_in, name))
+	array_each(walker, &saved->walkers) {
+		if (own_walker_is_built_in(walker->name))
 			continue;
-		if (words_contain(walkers, name))
+		if (words_contain(walkers, walker->name))
 			return;
-		words_add(&absent, name);
+		words_add(&absent, walker->name);
 	}
 	if (absent.count)
 		message_fail(
@@ -77,55 +53,73 @@ static void insist_on_own_walkers(const char *path, const struct words *walkers)
 			path, words_join(&absent, " and "));
 }
 
-static bool shares_a_function(const struct words *only)
+static bool shares_a_function(const struct words *old, const struct words *new)
 {
-	const json_t *old = json_object_get(saved, "only");
-
-	for (size_t i = 0; i < json_array_size(old); i++) {
-		const char *name = json_string_value(json_array_get(old, i));
-
-		for (size_t j = 0; name && j < only->count; j++)
-			if (results_covers(name, only->word[j]) ||
-			    results_covers(only->word[j], name))
+	for (size_t i = 0; i < old->count; i++)
+		for (size_t j = 0; j < new->count; j++)
+			if (results_covers(old->word[i], new->word[j]) ||
+			    results_covers(new->word[j], old->word[i]))
 				return true;
-	}
-	return !old || !only->count;
+	return !old->count || !new->count;
 }
 
-void baseline_open(const struct run *run, const struct words *walkers)
+/* Returns how many tasks the file's run for that ISA has. */
+static size_t load(struct baseline *baseline, const char *path, const char *isa)
 {
-	const char *path = run->options->baseline;
+	const json_t *runs = read_runs(path), *run = NULL, *tasks;
+	size_t count;
+
+	for (size_t i = 0; i < json_array_size(runs); i++) {
+		const json_t *each = json_array_get(runs, i);
+
+		if (text_equal(
+			    json_string_value(json_object_get(each, "arch")) ?:
+									       "",
+			    isa))
+			run = each;
+	}
+	results_load(&baseline->saved, run);
+	tasks = json_object_get(run, "tasks");
+	count = json_array_size(tasks);
+	if (!count)
+		baseline->saved_task[0] = baseline->saved;
+	for (size_t i = 0; i < count && i < BUNDLE_MAX_TASKS; i++)
+		results_load(&baseline->saved_task[i],
+			     json_array_get(tasks, i));
+	return count ?: 1;
+}
+
+struct baseline *baseline_open(const char *path, const struct run *run,
+			       const struct words *walkers,
+			       const struct words *only)
+{
+	struct baseline *baseline = zeroed(1, sizeof(*baseline));
+	const struct results *saved = &baseline->saved;
 	const char *isa = run->program->isa->name;
-	const json_t *runs = path ? read_runs(path) : NULL;
+	size_t task_count = load(baseline, path, isa);
 	bool shared = !walkers->count;
 
-	saved = NULL;
-	if (!path)
-		return;
-	for (size_t i = 0; i < json_array_size(runs); i++)
-		if (text_equal(result_string(json_array_get(runs, i), "arch"),
-			       isa))
-			saved = json_array_get(runs, i);
-	if (!results_walker_count(saved))
+	if (!saved->walkers.count)
 		message_fail(STATUS_BAD_INPUT,
 			     "--baseline %s has no results of verify for %s",
 			     path, isa);
-	if (saved_task_count() != run->task_count)
+	if (task_count != run->task_count)
 		message_fail(
 			STATUS_BAD_INPUT,
 			"--baseline %s is of %zu tasks, and this run of %zu",
-			path, saved_task_count(), run->task_count);
+			path, task_count, run->task_count);
 	for (size_t i = 0; i < walkers->count; i++)
 		shared |= results_walker(saved, walkers->word[i]) != NULL;
 	if (!shared)
 		message_fail(STATUS_BAD_INPUT,
 			     "--baseline %s has none of the walkers %s", path,
 			     words_join(walkers, ", "));
-	if (!shares_a_function(&run->options->only))
+	if (!shares_a_function(&saved->only, only))
 		message_fail(
 			STATUS_BAD_INPUT,
 			"--baseline %s has none of the functions of this --only",
 			path);
 	if (walkers->count)
-		insist_on_own_walkers(path, walkers);
+		check_own_walkers(path, saved, walkers);
+	return baseline;
 }

@@ -2,31 +2,32 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "walker/own_walker.h"
+#include "base/phrase.h"
 #include "base/suggest.h"
 #include "commands/verify/verify.h"
 
-static const char *checked_position(const char *text, const char *position)
+static int checked_position(const char *text, const char *name)
 {
 	struct words known = { 0 };
 
-	for (size_t i = 0; i < VERIFY_POSITIONS; i++)
-		words_add(&known, verify_positions[i]);
-	if (!words_contain(&known, position))
+	for (int i = 0; i < POSITIONS; i++)
+		words_add(&known, results_position_name(i));
+	if (!words_contain(&known, name))
 		message_fail(STATUS_BAD_INPUT,
 			     "--require %s: the position must be one of %s",
 			     text, words_join(&known, ", "));
-	return position;
+	return results_position(name);
 }
 
 /* A saved log may hold walkers of any name. */
-static const char *checked_walker(const struct options *options,
+static const char *checked_walker(const struct session_options *options,
 				  const char *word)
 {
-	const char *name = own_walker_name(options, word);
+	const struct machine *machine = session_machine(options);
+	const char *name = own_walker_name(&options->walkers, word);
 	struct words known = own_walker_built_ins();
-	struct words own = own_walker_names(options);
-	bool is_saved = session_stand_in() && !session_stand_in()->silent;
+	struct words own = own_walker_names(&options->walkers);
+	bool is_saved = machine->gives_log && !machine->is_live;
 
 	words_append(&known, &own);
 	if (text_equal(name, OWN_WALKER_LINUX) && !own.count && !is_saved)
@@ -40,81 +41,71 @@ static const char *checked_walker(const struct options *options,
 	return name;
 }
 
-const struct requirement *require_list(const struct options *options)
+void require_parse(struct verify_options *options)
 {
-	const struct words *texts = &options->required;
-	static struct requirement *list;
+	const struct words *texts = &options->session.walkers.required;
 
-	if (list)
-		return list;
-	list = resize(NULL, texts->count + 1, sizeof(*list));
 	for (size_t i = 0; i < texts->count; i++) {
+		struct requirement *requirement =
+			array_add(&options->requirements);
 		char *name = text_format("%s", texts->word[i]);
 		char *colon = strrchr(name, ':');
 
 		if (colon)
 			*colon = '\0';
-		list[i] = (struct requirement){
-			.text = texts->word[i],
-			.walker = checked_walker(options, name),
-			.position = colon ? checked_position(texts->word[i],
-							     colon + 1) :
-					    NULL,
-		};
+		requirement->text = texts->word[i];
+		requirement->walker = checked_walker(&options->session, name);
+		requirement->position =
+			colon ? checked_position(texts->word[i], colon + 1) :
+				ANY_POSITION;
 	}
-	list[texts->count] = (struct requirement){ 0 };
-	return list;
-}
-
-static uint64_t judged(const json_t *tally)
-{
-	return result_number(tally, "exact") + results_failures(tally);
 }
 
 const char *require_failure(const struct run *run,
 			    const struct requirement *requirement)
 {
-	const json_t *walker = results_walker(run->json, requirement->walker);
-	const json_t *tally = results_tally(walker, requirement->position);
-	uint64_t crashes = result_number(walker, "crashed_unjudged");
+	const struct walker_results *walker =
+		results_walker(run->state, requirement->walker);
+	const struct tally *tally =
+		results_tally(walker, requirement->position);
 
 	if (!isa_has_walker(run->program->isa, requirement->walker))
 		return NULL;
 	if (!tally)
 		return "the log has no such results";
-	if (results_failures(tally))
-		return text_format("it is not exact at %s of %s steps",
-				   report_count(results_failures(tally)).text,
-				   report_count(judged(tally)).text);
-	if (crashes)
-		return text_format("it crashed at %s unjudged steps",
-				   report_count(crashes).text);
-	if (json_is_true(json_object_get(run->json, "partial")))
+	if (verdicts_failed(&tally->verdicts))
+		return phrase("it is not exact at %s of %s steps",
+			      phrase_count(verdicts_failed(&tally->verdicts)),
+			      phrase_count(verdicts_judged(&tally->verdicts)));
+	if (walker->crashed_unjudged)
+		return phrase("it crashed at %s unjudged steps",
+			      phrase_count(walker->crashed_unjudged));
+	if (!session_exited(run))
 		return "the run did not reach the program's end";
-	if (!judged(walker))
+	if (!verdicts_judged(&walker->all.verdicts))
 		return "no step was judged";
 	return NULL;
+}
+
+static bool overlap(int position, int other)
+{
+	return position == other || position == ANY_POSITION ||
+	       other == ANY_POSITION;
 }
 
 static void show_first_failure(const struct run *run,
 			       const struct requirement *requirement)
 {
-	for (const struct run *task = run->task;
-	     task < run->task + run->task_count; task++) {
-		const json_t *walker =
-			results_walker(task->json, requirement->walker);
+	run_each_task(task, run) {
+		const struct walker_results *walker =
+			results_walker(task->state, requirement->walker);
 		uint64_t step = UINT64_MAX;
 
-		for (size_t i = 0; i < VERIFY_POSITIONS; i++) {
-			const char *position = verify_positions[i];
-			const json_t *tally = results_tally(walker, position);
-
-			if (results_failures(tally) &&
-			    result_number(tally, "step") < step &&
-			    (!requirement->position ||
-			     text_equal(requirement->position, position)))
-				step = result_number(tally, "step");
-		}
+		for (int i = 0; walker && i < POSITIONS; i++)
+			if (verdicts_failed(&walker->in[i].verdicts) &&
+			    walker->in[i].step < step &&
+			    overlap(requirement->position, i))
+				step = walker->in[i].step;
 		if (step != UINT64_MAX) {
 			fprintf(stderr, "  %s\n",
 				hint_command(task, requirement->walker, step));
@@ -123,43 +114,41 @@ static void show_first_failure(const struct run *run,
 	}
 }
 
-bool require_covers(const struct options *options, const char *walker,
-		    const char *position)
+bool require_covers(const struct run *run, const char *walker, int position)
 {
-	for (const struct requirement *each = require_list(options); each->text;
-	     each++)
+	array_each(each, &verify_options(run)->requirements)
 		if (text_equal(each->walker, walker) &&
-		    (!each->position || !position ||
-		     text_equal(each->position, position)))
+		    overlap(each->position, position))
 			return true;
 	return false;
 }
 
-/* A gate on one position may have passed by looking at too little. */
+/* A check of one position may have passed by looking at too little. */
 static void warn_of_gaps(const struct run *run,
 			 const struct requirement *requirement)
 {
-	const json_t *walker = results_walker(run->json, requirement->walker);
-	uint64_t unlinked = results_failures(results_tally(walker, "unlinked"));
+	const struct walker_results *walker =
+		results_walker(run->state, requirement->walker);
 	const char *isa = run->program->isa->name;
+	uint64_t unlinked;
 
-	if (!walker || !requirement->position)
+	if (!walker || requirement->position == ANY_POSITION)
 		return;
-	if (!judged(results_tally(walker, requirement->position)))
+	if (!verdicts_judged(&walker->in[requirement->position].verdicts))
 		message("%s: --require %s: no step was in that position", isa,
 			requirement->text);
-	if (unlinked && text_equal(requirement->position, "body") &&
-	    !require_covers(run->options, requirement->walker, "unlinked"))
+	unlinked = verdicts_failed(&walker->in[UNLINKED].verdicts);
+	if (unlinked && requirement->position == BODY &&
+	    !require_covers(run, requirement->walker, UNLINKED))
 		message("%s: --require %s leaves out %s failures in unlinked bodies, where frame pointers or the backchain do not give the whole chain",
-			isa, requirement->text, report_count(unlinked).text);
+			isa, requirement->text, phrase_count(unlinked));
 }
 
 bool require_conclude(const struct run *run)
 {
 	bool met = true;
 
-	for (const struct requirement *each = require_list(run->options);
-	     each->text; each++) {
+	array_each(each, &verify_options(run)->requirements) {
 		const char *failure = require_failure(run, each);
 
 		if (!failure) {

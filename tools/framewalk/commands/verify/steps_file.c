@@ -1,4 +1,6 @@
 /* A line of --steps is made of a `step` record and the `walk`s after it. */
+#include <inttypes.h>
+
 #include "commands/verify/verify.h"
 
 static struct steps_file {
@@ -12,8 +14,8 @@ void steps_file_open(const struct run *run)
 {
 	file.line_open = false;
 	file.verdicts.size = file.stops.size = 0;
-	file.output = program_open_output(run->program,
-					  run->options->steps_file, 0666);
+	file.output = program_open_output(
+		run->program, verify_options(run)->steps_file, 0666);
 }
 
 static void end_line(void)
@@ -25,6 +27,20 @@ static void end_line(void)
 			file.stops.size ? file.stops.bytes : "");
 	file.verdicts.size = file.stops.size = 0;
 	file.line_open = false;
+}
+
+/* As a JSON array, faster than jansson would. */
+static void write_chain(FILE *stream, const struct log_record *record,
+			const char *key)
+{
+	struct numbers chain = fields_list(record, key);
+
+	fputc('[', stream);
+	for (size_t i = 0; i < chain.count; i++)
+		fprintf(stream, "%s\"0x%" PRIx64 "\"", i ? ", " : "",
+			chain.item[i]);
+	fputc(']', stream);
+	free(chain.item);
 }
 
 static void take_step(const struct run *run, const struct log_record *record)
@@ -42,7 +58,7 @@ static void take_step(const struct run *run, const struct log_record *record)
 		fprintf(stream, "\"position\": \"%s\", ",
 			log_text(record, "position"));
 	fputs("\"truth\": ", stream);
-	result_write_chain(stream, record, "truth");
+	write_chain(stream, record, "truth");
 	fputs(", \"chains\": {", stream);
 	file.line_open = true;
 }
@@ -64,7 +80,7 @@ static void take_walk(const struct log_record *record)
 	fprintf(file.output.stream,
 		"%s\"%s\": ", file.verdicts.size ? ", " : "",
 		log_text(record, "walker"));
-	result_write_chain(file.output.stream, record, "chain");
+	write_chain(file.output.stream, record, "chain");
 	add_member(&file.verdicts, record, "verdict");
 	add_member(&file.stops, record, "stop");
 }

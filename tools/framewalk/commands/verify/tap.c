@@ -3,6 +3,7 @@
  * the checks decide the exit status, so a walker's failure that none of them
  * forbids is marked as expected.
  */
+#include "base/phrase.h"
 #include "commands/verify/verify.h"
 
 static unsigned int tests;
@@ -14,40 +15,46 @@ static void begin_test(bool passed, const char *isa)
 	printf("%sok %u - %s", passed ? "" : "not ", ++tests, isa);
 }
 
-static void print_tally(const struct run *task, const json_t *walker,
-			const char *position)
+/* "exact", or "exact:body" */
+static const char *test_name(const char *walker, int position)
 {
-	const json_t *tally = results_tally(walker, position);
-	const char *name = result_string(walker, "name");
-	uint64_t failed = results_failures(tally);
-	uint64_t steps = failed + result_number(tally, "exact");
+	return position == ANY_POSITION ?
+		       walker :
+		       phrase("%s:%s", walker, results_position_name(position));
+}
+
+static void print_tally(const struct run *task, const char *walker,
+			int position, const struct tally *tally)
+{
+	uint64_t failed = verdicts_failed(&tally->verdicts);
+	uint64_t steps = verdicts_judged(&tally->verdicts);
 
 	begin_test(!failed, task->program->isa->name);
 	if (task->options->tasks.count)
 		printf(" task %zu", task->number);
-	printf(" %s%s%s", name, position ? ":" : "", position ? position : "");
+	printf(" %s", test_name(walker, position));
 	if (!steps) {
 		puts(" # SKIP no such step");
 		return;
 	}
-	printf(" is exact at %s of %s steps%s\n",
-	       report_count(steps - failed).text, report_count(steps).text,
-	       failed && !require_covers(task->options, name, position) ?
+	printf(" is exact at %s of %s steps%s\n", phrase_count(steps - failed),
+	       phrase_count(steps),
+	       failed && !require_covers(task, walker, position) ?
 		       " # TODO not required" :
 		       "");
-	if (json_object_get(tally, "step"))
-		printf("# %s\n",
-		       hint_command(task, name, result_number(tally, "step")));
+	if (HAS(tally, step))
+		printf("# %s\n", hint_command(task, walker, tally->step));
 }
 
-static void print_walker(const struct run *task, const json_t *walker)
+static void print_walker(const struct run *task,
+			 const struct walker_results *walker)
 {
-	if (!json_object_get(walker, "positions")) {
-		print_tally(task, walker, NULL);
+	if (!results_have_positions(walker)) {
+		print_tally(task, walker->name, ANY_POSITION, &walker->all);
 		return;
 	}
-	for (size_t i = 0; i < VERIFY_POSITIONS; i++)
-		print_tally(task, walker, verify_positions[i]);
+	for (int i = 0; i < POSITIONS; i++)
+		print_tally(task, walker->name, i, &walker->in[i]);
 }
 
 static void print_check(const struct run *run, const char *check,
@@ -61,26 +68,25 @@ static void print_check(const struct run *run, const char *check,
 
 void tap_print(const struct run *run)
 {
-	message_end_line();
-	for (size_t t = 0; t < run->task_count; t++) {
-		const struct run *task = &run->task[t];
-		const json_t *walkers = json_object_get(task->json, "walkers");
+	const struct baseline *baseline =
+		((struct results *)run->state)->baseline;
 
-		for (size_t i = 0; i < json_array_size(walkers); i++)
-			print_walker(task, json_array_get(walkers, i));
+	message_end_line();
+	run_each_task(task, run) {
+		const struct results *results = task->state;
+
+		array_each(walker, &results->walkers)
+			print_walker(task, walker);
 	}
-	for (const struct requirement *each = require_list(run->options);
-	     each->text; each++)
+	array_each(each, &verify_options(run)->requirements)
 		if (isa_has_walker(run->program->isa, each->walker))
 			print_check(
 				run,
-				text_format("--require %s%s%s", each->walker,
-					    each->position ? ":" : "",
-					    each->position ? each->position :
-							     ""),
+				phrase("--require %s",
+				       test_name(each->walker, each->position)),
 				require_failure(run, each));
-	if (run->options->baseline) {
-		print_check(run, "--baseline", baseline_failure(run));
+	if (baseline) {
+		print_check(run, "--baseline", baseline_failure(baseline, run));
 		verify_print_changes(run, "# ");
 	}
 }

@@ -1,47 +1,56 @@
 /* framewalk verify: chooses the walkers and the steps, and applies the checks. */
 #include "commands/verify/verify.h"
 
-#include <gelf.h>
-
-#include "walker/own_walker.h"
 #include "base/suggest.h"
+#include "commands/shared_options.h"
 
 #define DEFAULT_EXAMPLES 256 /* the firmware's */
 
-static struct words choose_walkers(const struct options *options,
-				   const struct isa *isa)
+static const struct option_spec option_table[] = {
+	{ .group = walkers_group },
+	{ "--require", "NAME[:POSITION]",
+	  OPTION(list, verify_options, session.walkers.required),
+	  .for_report = true,
+	  .help = "Exit with 1 unless this walker is exact at every judged step, or at each in one position: prologue, body, epilogue or frameless (repeatable)" },
+	{ "--baseline", "FILE", OPTION(input, verify_options, baseline),
+	  .for_report = true,
+	  .help = "Exit with 1 if any site is worse than in this saved --json" },
+	{ "--only", "FUNCTION", OPTION(list, verify_options, only),
+	  .help = "Judge only the steps in this function (repeatable)" },
+	{ "--tap", NULL, OPTION(flag, verify_options, tap), .for_report = true,
+	  .help = "Print the verdicts as TAP" },
+	{ "--sites", "N", OPTION(number, verify_options, sites),
+	  .for_report = true, .changes_log = true, .most = 65536,
+	  .help = "How many of each walker's worst sites to print. Default: 3" },
+	{ "--steps", "FILE", OPTION(text, verify_options, steps_file),
+	  .for_report = true, .changes_log = true,
+	  .help = "Write every step's truth and chains, as lines of JSON" },
+	{ .group = stepper_group },
+	{ .group = task_group },
+	{ .group = session_group },
+	{ 0 },
+};
+
+static struct words choose_walkers(const struct run *run)
 {
 	struct words required = { 0 };
 
-	for (const struct requirement *each = require_list(options); each->text;
-	     each++)
+	array_each(each, &verify_options(run)->requirements)
 		words_add(&required, each->walker);
-	return own_walker_list(options, isa, &required);
+	return own_walker_list(&run->options->walkers, run->program->isa,
+			       &required);
 }
 
-/* The symbols that lib/task/elf.h takes for functions. */
-static void list_functions(struct words *names, Elf *elf)
+/* The symbols that the firmware takes for functions. */
+static void list_functions(struct words *names, const struct symbols *symbols)
 {
-	for (Elf_Scn *section = elf_nextscn(elf, NULL); section;
-	     section = elf_nextscn(elf, section)) {
-		Elf_Data *data = elf_getdata(section, NULL);
-		GElf_Shdr header;
-		GElf_Sym symbol;
+	array_each(symbol, symbols_entries(symbols)) {
+		unsigned char info = symbol->entry.st_info;
 
-		if (!gelf_getshdr(section, &header) ||
-		    header.sh_type != SHT_SYMTAB)
-			continue;
-		for (int i = 0; gelf_getsym(data, i, &symbol); i++) {
-			const char *name =
-				elf_strptr(elf, header.sh_link, symbol.st_name);
-			int type = GELF_ST_TYPE(symbol.st_info);
-
-			if (name &&
-			    (type == STT_FUNC ||
-			     (type == STT_NOTYPE &&
-			      GELF_ST_BIND(symbol.st_info) != STB_LOCAL)))
-				words_add(names, name);
-		}
+		if (GELF_ST_TYPE(info) == STT_FUNC ||
+		    (GELF_ST_TYPE(info) == STT_NOTYPE &&
+		     GELF_ST_BIND(info) != STB_LOCAL))
+			words_add(names, symbol->name);
 	}
 }
 
@@ -55,13 +64,13 @@ static bool covers_any(const char *name, const struct words *functions)
 
 static void check_only(const struct run *run)
 {
-	const struct words *only = &run->options->only;
+	const struct words *only = &verify_options(run)->only;
 	struct symbols *vdso = symbols_open(program_of_vdso(run->program->isa));
 	struct words functions = { 0 };
 
-	list_functions(&functions, symbols_elf(vdso));
-	for (size_t i = 0; i < run->task_count; i++)
-		list_functions(&functions, symbols_elf(run->task[i].symbols));
+	list_functions(&functions, vdso);
+	run_each_task(task, run)
+		list_functions(&functions, task->symbols);
 	for (size_t i = 0; i < only->count; i++)
 		if (!covers_any(only->word[i], &functions))
 			message_fail(
@@ -77,11 +86,12 @@ static void check_only(const struct run *run)
 
 static void start(struct run *run)
 {
-	const struct options *options = run->options;
-	struct words walkers = choose_walkers(options, run->program->isa);
+	const struct verify_options *options = verify_options(run);
+	struct words walkers = choose_walkers(run);
+	struct results *results = run->state;
 
 	session_boot_argument(run, "walkers", words_join(&walkers, ","));
-	if (verify_sites_shown(options) > DEFAULT_EXAMPLES)
+	if (verify_sites_shown(run) > DEFAULT_EXAMPLES)
 		session_boot_argument(run, "examples", options->sites);
 	if (options->steps_file)
 		session_boot_argument(run, "log-steps", "1");
@@ -91,8 +101,11 @@ static void start(struct run *run)
 				      words_join(&options->only, ","));
 	}
 	/* Which walkers a saved log holds is yet to be seen. */
-	baseline_open(run,
-		      session_stand_in() ? &(struct words){ 0 } : &walkers);
+	if (!session_machine(run->options)->is_live)
+		walkers.count = 0;
+	if (options->baseline)
+		results->baseline = baseline_open(options->baseline, run,
+						  &walkers, &options->only);
 	steps_file_open(run);
 }
 
@@ -104,50 +117,80 @@ static void take(struct run *run, const struct log_record *record)
 		results_take(run, record);
 }
 
+/* Reads the code of the sites that will be shown, and the names for crashes. */
+static void look_up(const struct run *task)
+{
+	struct results *results = task->state;
+
+	array_each(walker, &results->walkers) {
+		site_list shown = task->options->common.json ?
+					  walker->sites :
+					  verify_pick_sites(task, walker);
+
+		array_each(site, &shown)
+			disassembly_want(&results->code, site->pc);
+		/* A saved log does not come with the firmware that ran. */
+		if (walker->crashes.count &&
+		    session_machine(task->options)->is_live)
+			results->firmware = symbols_open(
+				program_of_file(task->program->isa, "firmware",
+						session_firmware(task)));
+	}
+	disassembly_read(&results->code, task->program);
+}
+
 static void finish(struct run *run)
 {
+	const struct results *results = run->state;
+
 	steps_file_commit();
 	results_finish(run);
-	baseline_compare(run);
+	run_each_task(task, run)
+		look_up(task);
+	if (results->baseline)
+		baseline_compare(results->baseline, run);
 }
 
 static void conclude(struct run *run)
 {
 	const char *isa = run->program->isa->name;
-	const char *worse = baseline_failure(run);
-	uint64_t skipped = result_number(run->json, "skipped");
+	const struct results *results = run->state;
+	const char *worse = results->baseline ?
+				    baseline_failure(results->baseline, run) :
+				    NULL;
 
-	if (run->options->tap)
+	if (verify_options(run)->tap)
 		tap_print(run);
-	if (skipped && skipped == result_number(run->json, "steps"))
+	if (results->skipped && results->skipped == results->steps)
 		message("%s: no function of --only ran", isa);
 	if (worse)
 		message("%s: --baseline %s failed: %s", isa,
-			run->options->baseline, worse);
+			verify_options(run)->baseline, worse);
 	if ((!require_conclude(run) || worse) && run->status == STATUS_DONE)
 		run->status = STATUS_CHECK_FAILED;
 }
 
-static int verify(const struct options *options)
+static int verify(void *given)
 {
+	struct verify_options *options = given;
 	const struct mode mode = {
-		.name = "verify",
-		.summary = "verify",
+		.log = { "verify", .summary = "verify", .take = take },
+		.state_size = sizeof(struct results),
 		.start = start,
-		.take = take,
 		.finish = finish,
 		.print = options->tap ? NULL : verify_print,
 		.conclude = conclude,
+		.emit = results_emit,
 	};
 	int status;
 
-	if (options->tap && options->json)
+	if (options->tap && options->session.common.json)
 		message_fail(STATUS_BAD_INPUT,
 			     "--tap and --json would both write to stdout");
-	/* What can be refused is, before anything is compiled. */
-	own_walker_names(options);
-	require_list(options);
-	status = session_run(options, &mode);
+	/* Check the options first, so that a mistake costs no compile. */
+	own_walker_names(&options->session.walkers);
+	require_parse(options);
+	status = mode_run(&options->session, &mode);
 	if (options->tap)
 		tap_end((enum status)status);
 	return status;
@@ -155,7 +198,6 @@ static int verify(const struct options *options)
 
 const struct command verify_command = {
 	.name = "verify",
-	.bit = COMMAND_VERIFY,
 	.operands = "[PROGRAM...] [-- ARGUMENT...]",
 	.summary = "Judge stack walkers at every instruction",
 	.description =
@@ -170,5 +212,9 @@ const struct command verify_command = {
 		"  silent     claimed, yet not exact",
 	.example =
 		"framewalk verify --walker my_walker.c --require my_walker:body",
+	.options = option_table,
+	.options_size = sizeof(struct verify_options),
 	.run = verify,
+	.fits_in_image = true,
+	.has_log = true,
 };

@@ -1,34 +1,31 @@
-/* What the files of `framewalk verify` share. All work on the run's JSON. */
+/* What the files of `framewalk verify` share. */
 #ifndef VERIFY_H
 #define VERIFY_H
 
-#include "report/report.h"
+#include "commands/mode.h"
+#include "commands/verify/baseline.h"
 
-#define VERIFY_POSITIONS 5
-#define VERIFY_FAILURES "truncated missing extra wrong crashed "
+/* One --require. */
+struct requirement {
+	const char *text; /* as it was given */
+	const char *walker;
+	int position;
+};
 
-extern const char *const verify_positions[VERIFY_POSITIONS];
+struct verify_options {
+	struct session_options session;
+	const char *baseline;
+	struct words only;
+	bool tap;
+	const char *sites;
+	const char *steps_file;
+	ARRAY(struct requirement) requirements; /* from require_parse() */
+};
 
-/* ---- results.c: from records to JSON ---- */
-
-void results_take(struct run *run, const struct log_record *record);
-
-/* Sorts and names the sites, and adds up the tasks. */
-void results_finish(struct run *run);
-
-/* `json` is that of a run or of a task. NULL if it has no such walker. */
-json_t *results_walker(const json_t *json, const char *name);
-size_t results_walker_count(const json_t *json);
-
-/* The counts of a walker in one position, or in all if that is NULL. */
-json_t *results_tally(const json_t *walker, const char *position);
-uint64_t results_failures(const json_t *tally);
-
-/* The step that shows a site: its example's, or else its first failure. */
-uint64_t results_site_step(const json_t *site);
-
-/* Whether `--only name` covers this function. */
-bool results_covers(const char *name, const char *function);
+static inline const struct verify_options *verify_options(const struct run *run)
+{
+	return (const struct verify_options *)run->options;
+}
 
 /* ---- steps_file.c: --steps ---- */
 
@@ -38,18 +35,11 @@ void steps_file_commit(void);
 
 /* ---- require.c: --require ---- */
 
-struct requirement {
-	const char *text; /* as it was given */
-	const char *walker;
-	const char *position; /* NULL for all */
-};
+/* Fails if one names no walker or no position. */
+void require_parse(struct verify_options *options);
 
-/* Fails if one names no walker or no position. The list ends with no text. */
-const struct requirement *require_list(const struct options *options);
-
-/* Whether the walker must be exact in this position; if NULL, in any. */
-bool require_covers(const struct options *options, const char *walker,
-		    const char *position);
+/* Whether the walker must be exact in this position, or in some if ANY_POSITION. */
+bool require_covers(const struct run *run, const char *walker, int position);
 
 /* Returns NULL if it is met or is for the other ISA, else why it is not. */
 const char *require_failure(const struct run *run,
@@ -58,28 +48,14 @@ const char *require_failure(const struct run *run,
 /* Says which requirements failed, and what they left out. False if any did. */
 bool require_conclude(const struct run *run);
 
-/* ---- baseline*.c: --baseline. Without it, these do nothing. ---- */
-
-/* Fails unless the file has results to compare with these walkers'. */
-void baseline_open(const struct run *run, const struct words *walkers);
-
-/* The file's run for this ISA, or NULL; and one task of it. */
-const json_t *baseline_saved(void);
-const json_t *baseline_saved_task(size_t number);
-
-/* Sets "baseline" in the run's JSON. */
-void baseline_compare(struct run *run);
-
-/* Returns NULL if nothing is worse, else why the check fails. */
-const char *baseline_failure(const struct run *run);
-
 /* ---- verify_report.c ---- */
 
 /* How many of each walker's sites the report shows. */
-size_t verify_sites_shown(const struct options *options);
+size_t verify_sites_shown(const struct run *run);
 
-/* Those sites, from a walker whose sites are sorted. The caller owns the array. */
-json_t *verify_pick_sites(const struct run *task, const json_t *walker);
+/* Copies of those sites, from a walker whose sites are sorted. */
+site_list verify_pick_sites(const struct run *task,
+			    const struct walker_results *walker);
 
 void verify_print(const struct run *run);
 

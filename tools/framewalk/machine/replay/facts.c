@@ -3,8 +3,9 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "program/elf_check.h"
+#include "base/phrase.h"
 #include "identity.h"
+#include "program/elf_check.h"
 
 /* If the first record is lost, these show the mode. */
 static const struct {
@@ -18,35 +19,39 @@ static const struct {
 	{ "explain", "explain" },
 };
 
-static const char *keep(const struct log_record *record, const char *key)
-{
-	return log_find(record, key) ?
-		       text_format("%s", log_text(record, key)) :
-		       NULL;
-}
-
-static void set(struct facts *facts, const char *setting,
-		const struct log_record *record, const char *key)
+/* Sets `fact`, if the record has that key. */
+static void copy(const char **fact, const struct log_record *record,
+		 const char *key)
 {
 	if (log_find(record, key))
-		json_object_set_new(facts->settings, setting,
-				    result_text(log_text(record, key)));
+		*fact = phrase_utf8(log_text(record, key));
+}
+
+/* The value of the last word "KEY=VALUE" with that key, or NULL. */
+static const char *boot_argument(const char *arguments, const char *key)
+{
+	const char *start = phrase(" %s=", key), *value = NULL;
+
+	for (const char *at = phrase(" %s", arguments);
+	     (at = strstr(at, start)); at++)
+		value = text_before(at + strlen(start), " ");
+	return value;
 }
 
 static void take_header(struct facts *facts, const struct log_record *record)
 {
-	char *rest = text_format("%s", log_text(record, "arguments"));
+	const char *arguments = log_text(record, "arguments");
 
-	facts->arch = keep(record, "arch");
-	facts->mode = keep(record, "mode");
-	while (rest) {
-		char *value = strsep(&rest, " ");
-		const char *key = strsep(&value, "=");
-
-		if (value)
-			json_object_set_new(facts->settings, key,
-					    result_text(value));
-	}
+	copy(&facts->arch, record, "arch");
+	copy(&facts->mode, record, "mode");
+	facts->walker = boot_argument(arguments, "walkers");
+	facts->max_steps = boot_argument(arguments, "max-steps");
+	facts->max_stack = boot_argument(arguments, "max-stack");
+	facts->period = boot_argument(arguments, "period");
+	facts->kernel = boot_argument(arguments, "kernel");
+	facts->skid = boot_argument(arguments, "skid");
+	facts->skid_policy = boot_argument(arguments, "skid-policy");
+	facts->seed = boot_argument(arguments, "seed");
 }
 
 static void take_task(struct facts *facts, const struct log_record *record)
@@ -82,15 +87,14 @@ static bool take(void *context, const struct log_record *record)
 	} else if (log_is(record, "step")) {
 		facts->has_steps = true;
 	} else if (log_is(record, "record") || log_is(record, "sampling")) {
-		set(facts, "walkers", record, "walker");
-		set(facts, "period", record, "period");
-		set(facts, "skid", record, "skid");
-		set(facts, "skid-policy", record, "policy");
-		set(facts, "seed", record, "seed");
-	} else if (log_is(record, "end") &&
-		   !facts_setting(facts, "max-steps") &&
+		copy(&facts->walker, record, "walker");
+		copy(&facts->period, record, "period");
+		copy(&facts->skid, record, "skid");
+		copy(&facts->skid_policy, record, "policy");
+		copy(&facts->seed, record, "seed");
+	} else if (log_is(record, "end") && !facts->max_steps &&
 		   text_equal(log_text(record, "result"), "max-steps")) {
-		set(facts, "max-steps", record, "steps");
+		copy(&facts->max_steps, record, "steps");
 	}
 	for (size_t i = 0; !facts->mode && i < COUNT_OF(telltales); i++)
 		if (log_is(record, telltales[i].type))
@@ -100,17 +104,12 @@ static bool take(void *context, const struct log_record *record)
 
 struct facts facts_gather(const struct boot *boot)
 {
-	struct facts facts = { .settings = json_object(), .task_count = 1 };
+	struct facts facts = { .task_count = 1 };
 
 	boots_replay(boot, take, &facts);
 	if (!facts.mode)
 		facts.mode = "run";
 	return facts;
-}
-
-const char *facts_setting(const struct facts *facts, const char *key)
-{
-	return json_string_value(json_object_get(facts->settings, key));
 }
 
 static uint64_t eh_frame_size(const struct program *program)
@@ -150,11 +149,9 @@ static void check_program(const struct facts_task *task,
 		log_name, program->name);
 }
 
-void facts_check_programs(const struct facts *facts, const struct run *run,
-			  const char *log_name)
+void facts_check_programs(const struct facts *facts,
+			  const struct program *program, const char *log_name)
 {
-	const struct program *program = run->program;
-
 	if (facts->arch && !text_equal(facts->arch, program->isa->name))
 		message_fail(
 			STATUS_BAD_INPUT,

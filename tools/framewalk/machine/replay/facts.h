@@ -2,15 +2,16 @@
 #ifndef FACTS_H
 #define FACTS_H
 
+#include "machine/machine.h"
 #include "machine/replay/boots.h"
-#include "session/session.h"
 
 /* What the log does not say is NULL or 0. */
 struct facts {
 	const char *arch;
 	const char *mode;
 	/* The boot arguments, and the same settings from the summary. */
-	json_t *settings;
+	const char *walker, *max_steps, *max_stack, *period, *kernel;
+	const char *skid, *skid_policy, *seed;
 	bool has_steps;
 	size_t task_count;
 	struct facts_task {
@@ -23,11 +24,8 @@ struct facts {
 
 struct facts facts_gather(const struct boot *boot);
 
-/* NULL if the log does not give that setting. */
-const char *facts_setting(const struct facts *facts, const char *key);
-
-/* Fails unless the run's programs are those that the log is of. */
-void facts_check_programs(const struct facts *facts, const struct run *run,
-			  const char *log_name);
+/* Fails unless `program` and the tasks after it are those that the log is of. */
+void facts_check_programs(const struct facts *facts,
+			  const struct program *program, const char *log_name);
 
 #endif

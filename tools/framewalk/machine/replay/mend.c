@@ -11,6 +11,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/intern.h"
+
 #define TYPES(...) ((const char *const[]){ __VA_ARGS__, NULL })
 #define NAME_KEYS 2
 
@@ -32,7 +34,7 @@ static const struct family {
 
 struct mender {
 	const struct facts *facts;
-	const struct qemu_job *job;
+	const struct machine_job *job;
 	uint64_t next; /* the number that the next record should have */
 	uint64_t left_out;
 	struct parent {
@@ -44,7 +46,7 @@ struct mender {
 	struct totals {
 		bool summarized;
 		uint64_t judged; /* steps, by a walker's verdicts */
-		json_t *positions; /* the same by position, as text */
+		struct intern positions; /* the same, by the position's name */
 	} task[BUNDLE_MAX_TASKS];
 };
 
@@ -123,16 +125,16 @@ static void summarize_verdicts(const struct mender *mender, size_t task)
 	const struct totals *totals = &mender->task[task];
 	struct log_record summary = { .type = "verify" };
 	uint64_t steps = mender->facts->task[task].steps;
-	const char *position;
-	json_t *count;
+	const struct intern *positions = &totals->positions;
 
 	if (steps < totals->judged)
 		steps = totals->judged;
 	add_field(&summary, "task", decimal(task));
 	add_field(&summary, "steps", decimal(steps));
 	add_field(&summary, "unjudged", decimal(steps - totals->judged));
-	json_object_foreach(totals->positions, position, count)
-		add_field(&summary, position, json_string_value(count));
+	for (size_t i = 0; i < positions->count; i++)
+		add_field(&summary, positions->entry[i].bytes,
+			  decimal(positions->entry[i].value));
 	mender->job->take(mender->job->context, &summary);
 }
 
@@ -148,11 +150,11 @@ static void summarize(const struct mender *mender)
 	if (mender->task[0].summarized || mender->failed ||
 	    !is_among(&summary, TYPES("record", "trace", "explain")))
 		return;
-	add_field(&summary, "walker", facts_setting(facts, "walkers"));
-	add_field(&summary, "period", facts_setting(facts, "period"));
-	add_field(&summary, "skid", facts_setting(facts, "skid"));
-	add_field(&summary, "policy", facts_setting(facts, "skid-policy"));
-	add_field(&summary, "seed", facts_setting(facts, "seed"));
+	add_field(&summary, "walker", facts->walker);
+	add_field(&summary, "period", facts->period);
+	add_field(&summary, "skid", facts->skid);
+	add_field(&summary, "policy", facts->skid_policy);
+	add_field(&summary, "seed", facts->seed);
 	mender->job->take(mender->job->context, &summary);
 }
 
@@ -172,12 +174,9 @@ static void note_totals(struct mender *mender, const struct log_record *record)
 	totals->summarized |= log_is(record, mender->facts->mode);
 	if (log_is(record, "walker"))
 		totals->judged = verdicts(record);
-	if (!log_is(record, "position"))
-		return;
-	if (!totals->positions)
-		totals->positions = json_object();
-	json_object_set_new(totals->positions, log_text(record, "name"),
-			    json_string(decimal(verdicts(record))));
+	if (log_is(record, "position"))
+		*intern_text_value(&totals->positions,
+				   log_text(record, "name")) = verdicts(record);
 }
 
 static bool take(void *context, const struct log_record *record)
@@ -204,7 +203,7 @@ static bool take(void *context, const struct log_record *record)
 }
 
 uint64_t mend_deliver(const struct boot *boot, const struct facts *facts,
-		      const struct qemu_job *job)
+		      const struct machine_job *job)
 {
 	struct mender mender = { .facts = facts, .job = job };
 

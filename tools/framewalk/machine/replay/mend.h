@@ -6,6 +6,6 @@
 
 /* Returns how many records were left out, because they belong to a lost one. */
 uint64_t mend_deliver(const struct boot *boot, const struct facts *facts,
-		      const struct qemu_job *job);
+		      const struct machine_job *job);
 
 #endif

@@ -1,0 +1,39 @@
+/* Arrays that grow, of any type. */
+#ifndef ARRAY_H
+#define ARRAY_H
+
+#include <stdlib.h>
+
+#include "base/text.h"
+
+/* Start with it zeroed. */
+#define ARRAY(type)                 \
+	struct {                    \
+		typeof(type) *item; \
+		size_t count;       \
+	}
+
+/* Adds a zeroed item, and gives its address. Earlier items may move. */
+#define array_add(array)                                           \
+	((array)->item = array_grow((array)->item, (array)->count, \
+				    sizeof(*(array)->item)),       \
+	 &(array)->item[(array)->count++])
+void *array_grow(void *items, size_t count, size_t size);
+
+/* Declares `each`, which points to one item after the other. */
+#define array_each(each, array)                              \
+	for (typeof(*(array)->item) *(each) = (array)->item; \
+	     (each) && (each) < (array)->item + (array)->count; (each)++)
+
+#define array_sort(array, compare)                                 \
+	((array)->count ? qsort((array)->item, (array)->count,     \
+				sizeof(*(array)->item), compare) : \
+			  (void)0)
+
+/* A call chain, or any other list from the log. */
+struct numbers {
+	uint64_t *item;
+	size_t count;
+};
+
+#endif

@@ -1,0 +1,116 @@
+/* What the judge found, from the records of a log or from a saved --json. */
+#ifndef RESULTS_H
+#define RESULTS_H
+
+#include "base/intern.h"
+#include "program/disassembly.h"
+#include "session/session.h"
+#include "session/verdicts.h"
+
+/* A position is an index into position_steps_fields[], which has its name. */
+#define POSITIONS 5
+#define BODY 1
+#define UNLINKED 4
+#define ANY_POSITION (-1)
+
+struct position_steps {
+	struct presence present;
+	uint64_t in[POSITIONS];
+};
+
+/* A walker's verdicts in one position or in all, and its first failure there. */
+struct tally {
+	struct presence present;
+	struct verdict_counts verdicts;
+	uint64_t step, pc;
+};
+
+/* A pc at which a walker was not exact. */
+struct site {
+	struct presence present;
+	uint64_t pc, count;
+	struct verdict_counts verdicts;
+	uint64_t first; /* the step of its first failure */
+	const char *position;
+	struct position_steps positions;
+	size_t task;
+
+	/* An example, which not every site has. */
+	uint64_t step, depth;
+	const char *verdict, *stop;
+	struct numbers chain, truth;
+
+	/* Only in a saved --json. */
+	const char *function, *file;
+	uint64_t offset;
+};
+typedef ARRAY(struct site) site_list;
+
+struct walker_crash {
+	struct presence present;
+	const char *cause;
+	uint64_t count, step;
+	uint64_t pc; /* in the firmware */
+};
+
+struct walker_results {
+	struct presence present;
+	const char *name;
+	uint64_t crashed_unjudged;
+	uint64_t retired; /* the step at which it hung too often */
+	struct tally all, in[POSITIONS];
+	struct intern stops; /* how many walks ended for each reason */
+	ARRAY(struct walker_crash) crashes;
+	site_list sites; /* the worst first, after results_finish() */
+};
+
+/* The `state` of a task. That of a run of several tasks holds their sums. */
+struct results {
+	struct presence present;
+	uint64_t steps, unjudged, skipped;
+	struct words only;
+	struct position_steps positions;
+	struct intern function_steps;
+	ARRAY(struct walker_results) walkers;
+
+	/* Once the run has reported. */
+	bool is_finished;
+	const char *identity; /* of the ELF file, or NULL */
+	struct disassembly code; /* of the sites that are shown */
+	struct symbols *firmware; /* for the crashes' pcs, or NULL */
+
+	struct baseline *baseline; /* in a whole run; NULL without --baseline */
+};
+
+extern const struct field position_steps_fields[], tally_fields[],
+	site_fields[], walker_crash_fields[], walker_fields[], results_fields[];
+
+void results_take(struct run *run, const struct log_record *record);
+
+/* Sorts the sites, and adds up the tasks. */
+void results_finish(struct run *run);
+
+/* NULL if there is no such walker. */
+struct walker_results *results_walker(const struct results *results,
+				      const char *name);
+
+/* NULL if `walker` is, or if the log has no counts for that position. */
+const struct tally *results_tally(const struct walker_results *walker,
+				  int position);
+bool results_have_positions(const struct walker_results *walker);
+
+/* ANY_POSITION if there is none of that name. */
+int results_position(const char *name);
+const char *results_position_name(int position);
+
+/* The step that shows a site: its example's, or else its first failure. */
+uint64_t results_site_step(const struct site *site);
+
+/* Whether `--only name` covers this function. */
+bool results_covers(const char *name, const char *function);
+
+/* From results_json.c. */
+void results_emit(json_t *json, const struct run *run);
+void results_load(struct results *results, const json_t *json);
+
+#endif

@@ -1,0 +1,137 @@
+/* verify's --json, and reading it back for --baseline. docs/verify.md has the keys. */
+#include "commands/verify/verify.h"
+
+static void emit_counts(json_t *json, const struct intern *counts)
+{
+	for (size_t i = 0; i < counts->count; i++)
+		emit_number(json, counts->entry[i].bytes,
+			    counts->entry[i].value);
+}
+
+static void emit_site(json_t *json, const struct site *site,
+		      const struct run *task)
+{
+	const struct results *results = task->state;
+	const char *instruction = disassembly_at(&results->code, site->pc);
+
+	fields_emit(json, site, site_fields);
+	if (HAS(site, position))
+		fields_emit(emit_object(json, "positions"), &site->positions,
+			    position_steps_fields);
+	if (!results->is_finished)
+		return;
+	run_json_place(json, task->symbols, site->pc);
+	if (HAS(site, chain)) {
+		run_json_names(json, "chain_names", task->symbols,
+			       &site->chain);
+		run_json_names(json, "truth_names", task->symbols,
+			       &site->truth);
+	}
+	emit_text(json, "instruction", *instruction ? instruction : NULL);
+	if (task->options->tasks.count)
+		emit_number(json, "task", site->task);
+}
+
+static void emit_walker(json_t *json, const struct walker_results *walker,
+			const struct run *run)
+{
+	const struct results *results = run->state;
+	bool is_sum = run->task_count > 1;
+
+	emit_text(json, "name", walker->name);
+	fields_emit(json, walker, walker_fields);
+	if (is_sum)
+		emit_number(json, "crashed_unjudged", walker->crashed_unjudged);
+	emit_counts(emit_object(json, "stops"), &walker->stops);
+	if (!is_sum)
+		emit_array(json, "sites");
+	for (int i = 0; i < POSITIONS; i++)
+		if (results_tally(walker, i))
+			fields_emit(emit_object(emit_object(json, "positions"),
+						results_position_name(i)),
+				    &walker->in[i], tally_fields);
+	array_each(crash, &walker->crashes) {
+		json_t *object = emit_element(json, "crashes");
+
+		fields_emit(object, crash, walker_crash_fields);
+		if (HAS(crash, pc) && results->firmware)
+			run_json_place(object, results->firmware, crash->pc);
+	}
+	emit_array(json, "sites");
+	array_each(site, &walker->sites)
+		emit_site(emit_element(json, "sites"), site,
+			  is_sum ? &run->task[site->task] : run);
+}
+
+void results_emit(json_t *json, const struct run *run)
+{
+	const struct results *results = run->state;
+	bool is_sum = run->task_count > 1;
+
+	run_json_start(json, run);
+	/* The tasks are added up after the run's end. */
+	if (is_sum)
+		run_json_end(json, run);
+	fields_emit(json, results, results_fields);
+	if (results->only.count)
+		emit_words(json, "only", &results->only);
+	if (HAS(&results->positions, in[BODY]) ||
+	    (is_sum && results->is_finished))
+		fields_emit(emit_object(json, "positions"), &results->positions,
+			    position_steps_fields);
+	if (results->function_steps.count)
+		emit_counts(emit_object(json, "function_steps"),
+			    &results->function_steps);
+	array_each(walker, &results->walkers)
+		emit_walker(emit_element(json, "walkers"), walker, run);
+	if (!is_sum)
+		run_json_end(json, run);
+	if (!is_sum && results->is_finished)
+		emit_array(json, "walkers");
+	emit_text(json, "identity", results->identity);
+	if (results->baseline && results->is_finished)
+		baseline_emit(emit_object(json, "baseline"), results->baseline);
+}
+
+static const struct field saved_place_fields[] = {
+	FIELD(site, function),
+	FIELD(site, offset),
+	FIELD(site, file),
+	{ 0 },
+};
+
+static void load_walker(struct walker_results *walker, const json_t *json)
+{
+	const json_t *sites = json_object_get(json, "sites");
+
+	fields_load(walker, walker_fields, json);
+	for (size_t i = 0; i < json_array_size(sites); i++) {
+		struct site *site = array_add(&walker->sites);
+
+		fields_load(site, site_fields, json_array_get(sites, i));
+		fields_load(site, saved_place_fields, json_array_get(sites, i));
+	}
+}
+
+/* Only what a comparison needs. */
+void results_load(struct results *results, const json_t *json)
+{
+	const json_t *walkers = json_object_get(json, "walkers");
+	const json_t *only = json_object_get(json, "only");
+	const char *function;
+	json_t *steps;
+
+	fields_load(results, results_fields, json);
+	results->identity =
+		json_string_value(json_object_get(json, "identity"));
+	for (size_t i = 0; i < json_array_size(only); i++)
+		words_add(&results->only,
+			  json_string_value(json_array_get(only, i)) ?: "");
+	json_object_foreach(json_object_get(json, "function_steps"), function,
+			    steps)
+		*intern_text_value(&results->function_steps, function) =
+			(uint64_t)json_integer_value(steps);
+	for (size_t i = 0; i < json_array_size(walkers); i++)
+		load_walker(array_add(&results->walkers),
+			    json_array_get(walkers, i));
+}

@@ -1,0 +1,30 @@
+/* A machine that links the job into the firmware, for a board. */
+#ifndef IMAGE_H
+#define IMAGE_H
+
+#include "machine/machine.h"
+
+struct image_file {
+	const struct isa *isa;
+	const char *path;
+	uint64_t base, end;
+	const char *arguments;
+};
+
+/* Set all but `written`. */
+struct image {
+	struct machine machine; /* whose run() is image_write() */
+	const char *path;
+	const char *format; /* "elf", "bin" or "hex" */
+	uint64_t base; /* 0 for each ISA's usual one */
+	struct buffer input; /* the first task's */
+	bool quiet; /* do not say what was written */
+
+	ARRAY(struct image_file)
+	written;
+};
+
+struct machine_outcome image_write(struct machine *machine,
+				   const struct machine_job *job);
+
+#endif

@@ -1,0 +1,86 @@
+#include "report/run_json.h"
+
+void run_json_place(json_t *json, struct symbols *symbols, uint64_t pc)
+{
+	struct place place = symbols_place(symbols, pc, false);
+	struct source_line source = symbols_line(symbols, pc, false);
+
+	emit_text(json, "function", place.function);
+	if (place.function)
+		emit_number(json, "offset", place.offset);
+	emit_text(json, "file", source.file);
+	if (source.file)
+		emit_number(json, "line", (uint64_t)source.line);
+}
+
+void run_json_names(json_t *json, const char *key,
+		    const struct symbols *symbols, const struct numbers *chain)
+{
+	struct words names = symbols_describe_chain(symbols, chain, false);
+
+	emit_words(json, key, &names);
+	free(names.word);
+}
+
+static void emit_tables(json_t *json, const struct run *run)
+{
+	array_each(table, &run->tables)
+		fields_emit(emit_element(json, "tables"), table, table_fields);
+}
+
+void run_json_start(json_t *json, const struct run *run)
+{
+	const struct source_record *source = &run->source;
+
+	if (run->notices.count)
+		emit_words(json, "notices", &run->notices);
+	if (HAS(source, name)) {
+		emit_text(json, "source", source->name);
+		emit_bool(json, "source_exact", source->exact);
+	}
+	emit_text(json, "event", HAS(source, event) ? source->event : NULL);
+	emit_text(json, "unit", HAS(source, unit) ? source->unit : NULL);
+	emit_text(json, "stepper",
+		  HAS(source, stepper) ? source->stepper : NULL);
+	if (!run->tables_came_last)
+		emit_tables(json, run);
+}
+
+static void emit_fault(json_t *json, const struct run *task)
+{
+	const struct fault_record *fault = task->fault;
+
+	fields_emit(json, fault, fault_fields);
+	run_json_place(json, task->symbols, fault->pc);
+	if (*fault->instruction)
+		emit_text(json, "instruction", fault->instruction);
+	run_json_names(json, "chain_names", task->symbols, &fault->chain);
+}
+
+static void emit_losses(json_t *json, const struct log_losses *losses)
+{
+	emit_number(json, "used", losses->used);
+	emit_number(json, "damaged", losses->damaged);
+	emit_number(json, "missing", losses->missing);
+	emit_number(json, "left_out", losses->left_out);
+}
+
+void run_json_end(json_t *json, const struct run *run)
+{
+	const struct run *faulted = run;
+
+	run_each_task(task, run)
+		if (task->fault == run->fault)
+			faulted = task;
+	if (run->tables_came_last)
+		emit_tables(json, run);
+	if (run->fault)
+		emit_fault(emit_object(json, "fault"), faulted);
+	fields_emit(json, &run->end, end_fields);
+	if (run->losses.damaged || run->losses.missing)
+		emit_losses(emit_object(json, "log"), &run->losses);
+	if (run->task && *run->end.result) {
+		emit_bool(json, "partial", !session_exited(run));
+		emit_text(json, "result", run->end.result);
+	}
+}

@@ -1,0 +1,101 @@
+#include "session/session.h"
+
+#include <inttypes.h>
+
+#include "machine/firmware.h"
+
+static void open_run(struct run *run, const struct session_options *options,
+		     const struct program *program, size_t state_size)
+{
+	*run = (struct run){
+		.options = options,
+		.program = program,
+		.symbols = symbols_open(program),
+		.state = zeroed(1, state_size),
+		.source = { .name = "", .event = "", .unit = "", .stepper = "" },
+		.end.result = "",
+	};
+}
+
+size_t session_prepare(const struct session_options *options, size_t state_size,
+		       struct run runs[ISA_COUNT])
+{
+	struct program *programs = zeroed(ISA_COUNT, sizeof(*programs));
+	struct isa_choice choice = isa_choose(options->common.arch);
+	struct program_plan plan = { .options = &options->compile };
+	size_t count;
+
+	program_plan(&plan, &options->common.operands, &options->tasks,
+		     &choice);
+	isa_narrow_by(&choice, ISA_SOURCES, "--source", options->source);
+	isa_narrow_by(&choice, ISA_EVENTS, "--event", options->event);
+	isa_narrow_by(&choice, ISA_STEPPERS, "--stepper", options->stepper);
+	machine_narrow(&choice, &options->machine);
+	own_walker_narrow(&choice, &options->walkers);
+	count = program_build(&plan, choice.only, programs);
+
+	for (struct run *run = runs; run < runs + count; run++) {
+		const struct program *program = programs++;
+
+		open_run(run, options, program, state_size);
+		run->task_count = plan.tasks.count;
+		run->task = program->next_task ?
+				    zeroed(run->task_count, sizeof(*run)) :
+				    run;
+		for (size_t i = 0; run->task != run && program; i++) {
+			open_run(&run->task[i], options, program, state_size);
+			run->task[i].number = i;
+			program = program->next_task;
+		}
+	}
+	return count;
+}
+
+void session_boot_argument(struct run *run, const char *key, const char *value)
+{
+	words_add_setting(&run->boot_arguments, key, value);
+}
+
+const struct machine *session_machine(const struct session_options *options)
+{
+	return machine_choose(&options->machine);
+}
+
+const char *session_firmware(const struct run *run)
+{
+	return firmware_build(&run->options->walkers, run->program->isa, NULL,
+			      0);
+}
+
+const char *session_sole_walker(const struct session_options *options)
+{
+	return own_walker_sole(&options->walkers,
+			       options->common.command->name);
+}
+
+struct run *session_task(const struct run *run, const struct log_record *record)
+{
+	uint64_t number = log_number(record, "task");
+
+	if (number >= run->task_count)
+		message_fail(STATUS_BAD_INPUT,
+			     "the log speaks of task %" PRIu64
+			     ", but has programs only for tasks below %zu",
+			     number, run->task_count);
+	return &run->task[number];
+}
+
+char *session_task_name(const struct run *task)
+{
+	return text_format("task %zu (%s)", task->number, task->program->name);
+}
+
+bool session_exited(const struct run *run)
+{
+	return text_equal(run->end.result, "exited");
+}
+
+bool session_reached_limit(const struct run *run)
+{
+	return text_equal(run->end.result, "max-steps");
+}
