@@ -31,7 +31,7 @@ struct symbols {
 	uint64_t trampoline; /* 0 if there is none */
 	Elf *elf;
 	Dwarf *dwarf;
-	elf_symbols entries;
+	symtab_entries entries;
 	ARRAY(struct symbol) code; /* by address */
 	bool units_read;
 	ARRAY(struct unit_range) units;
@@ -104,7 +104,7 @@ static void read_symbols(struct symbols *symbols, Elf_Scn *section,
 			elf_strptr(symbols->elf, header->sh_link, entry.st_name) ?:
 				"";
 
-		*array_add(&symbols->entries) = (struct elf_symbol){
+		*array_add(&symbols->entries) = (struct symtab_entry){
 			entry, name, header->sh_offset + i * sizeof(Elf64_Sym)
 		};
 		add_symbol(symbols, &entry, name);
@@ -153,7 +153,7 @@ Elf *symbols_elf(const struct symbols *symbols)
 	return symbols->elf;
 }
 
-const elf_symbols *symbols_entries(const struct symbols *symbols)
+const symtab_entries *symbols_entries(const struct symbols *symbols)
 {
 	return &symbols->entries;
 }

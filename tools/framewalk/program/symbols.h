@@ -40,15 +40,15 @@ struct file_place symbols_file_place(const struct symbols *symbols,
 const struct program *symbols_program(const struct symbols *symbols);
 Elf *symbols_elf(const struct symbols *symbols);
 
-struct elf_symbol {
+struct symtab_entry {
 	GElf_Sym entry;
 	const char *name; /* "" if it has none */
 	size_t file_offset;
 };
 
 /* Every entry of the file's symbol table, and where in the file it lies. */
-typedef ARRAY(struct elf_symbol) elf_symbols;
-const elf_symbols *symbols_entries(const struct symbols *symbols);
+typedef ARRAY(struct symtab_entry) symtab_entries;
+const symtab_entries *symbols_entries(const struct symbols *symbols);
 
 /* NULL without debugging information, or if no unit covers the address. */
 Dwarf *symbols_dwarf(struct symbols *symbols);

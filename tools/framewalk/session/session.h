@@ -29,7 +29,7 @@ struct session_options {
 	struct words suggested_paths;
 };
 
-/* These hold the log's records of the same names: see docs/log-format.md. */
+/* These hold the log's records of the same names: see docs/reference/log.md. */
 struct source_record {
 	struct presence present;
 	const char *name, *event, *unit, *stepper;

@@ -1,4 +1,4 @@
-/* How many of a walker's chains got each verdict: see docs/architecture.md. */
+/* How many of a walker's chains got each verdict: see docs/terms.md. */
 #ifndef VERDICTS_H
 #define VERDICTS_H
 

@@ -1,6 +1,6 @@
 /*
  * The walker shares its file with kernel-only code, and the file includes much
- * of the kernel. So it is preprocessed after our shim (lib/walk/linux), with
+ * of the kernel. So it is preprocessed after our shim (lib/harness/linux), with
  * the tree's own <asm/...> headers and an empty file for every other one. Then
  * all that arch_stack_walk_user() cannot reach is cut, and the rest compiled.
  */

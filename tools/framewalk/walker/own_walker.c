@@ -15,7 +15,7 @@
 #include "walker/linux_tree.h"
 #include "base/process.h"
 
-/* The size of the section that holds the name: see lib/walk/own/entry.c. */
+/* The size of the section that holds the name: see lib/harness/own/entry.c. */
 #define NAME_SIZE 48
 #define LONGEST_STEM 40
 

@@ -1,4 +1,4 @@
-/* A step as JSON. docs/explain.md lists the keys. */
+/* A step as JSON. docs/reference/json.md lists the keys. */
 #include "base/phrase.h"
 #include "commands/explain/show.h"
 

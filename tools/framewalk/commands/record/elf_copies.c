@@ -8,7 +8,7 @@
 
 /* Whether a symbol marks a place in code, and is not the name that we give it. */
 static bool is_inner_label(const struct symbols *symbols,
-			   const struct elf_symbol *symbol)
+			   const struct symtab_entry *symbol)
 {
 	const GElf_Sym *entry = &symbol->entry;
 	GElf_Shdr section;

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/phrase.h"
-#include "identity.h"
+#include "lib/elf/elf.h"
 
 const struct field position_steps_fields[] = {
 	{ "prologue", offsetof(struct position_steps, in[0]), FIELD_NUMBER,
@@ -230,7 +230,8 @@ void results_finish(struct run *run)
 		if (HAS(&task->end, steps))
 			results->steps = task->end.steps;
 		results->identity = phrase(
-			"%08" PRIx32, identity_of(task->program->image.bytes));
+			"%08" PRIx32, elf_identity(task->program->image.bytes,
+						   task->program->image.size));
 		results->is_finished = true;
 		array_each(walker, &results->walkers)
 			array_sort(&walker->sites, compare_sites);

@@ -1,4 +1,4 @@
-/* verify's --json, and reading it back for --baseline. docs/verify.md has the keys. */
+/* verify's --json, and reading it back for --baseline. docs/reference/json.md has the keys. */
 #include "commands/verify/verify.h"
 
 static void emit_counts(json_t *json, const struct intern *counts)

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/phrase.h"
-#include "identity.h"
+#include "lib/elf/elf.h"
 #include "program/elf_check.h"
 
 /* If the first record is lost, these show the mode. */
@@ -127,7 +127,8 @@ static uint64_t eh_frame_size(const struct program *program)
 static void check_program(const struct facts_task *task,
 			  const struct program *program, const char *log_name)
 {
-	uint32_t identity = identity_of(program->image.bytes);
+	uint32_t identity =
+		elf_identity(program->image.bytes, program->image.size);
 
 	if (task->name && task->identity != identity)
 		message_fail(
