@@ -1,6 +1,5 @@
 /* framewalk: compiles a task, runs it under the firmware, and reports. */
 #include <fcntl.h>
-#include <stdio.h>
 #include <unistd.h>
 
 #include "base/cleanup.h"
@@ -78,6 +77,6 @@ int main(int argc, char **argv)
 	status = dispatch(argc, argv);
 	message_clear_progress();
 	if (fflush(stdout) || ferror(stdout))
-		message_fail(STATUS_RUN_FAILED, "cannot write to stdout: %m");
+		fail_run("cannot write to stdout: %m");
 	return status;
 }

@@ -1,8 +1,6 @@
 /* Usage: print-manual man|bash */
 #include "manual.h"
 
-#include <stdio.h>
-
 #include "base/text.h"
 
 int main(int argc, char **argv)
@@ -12,6 +10,6 @@ int main(int argc, char **argv)
 	else if (argc == 2 && text_equal(argv[1], "bash"))
 		manual_print_bash_table();
 	else
-		message_fail(STATUS_BAD_INPUT, "usage: print-manual man|bash");
+		fail_input("usage: print-manual man|bash");
 	return fflush(stdout) || ferror(stdout);
 }

@@ -1,5 +1,3 @@
-#include <stdio.h>
-#include <string.h>
 
 #include "base/options.h"
 #include "command_table.h"

@@ -1,4 +1,3 @@
-#include <stdio.h>
 
 #include "base/options.h"
 #include "command_table.h"

@@ -1,8 +1,5 @@
 /* Arrays that grow, of any type. */
-#ifndef ARRAY_H
-#define ARRAY_H
-
-#include <stdlib.h>
+#pragma once
 
 #include "base/text.h"
 
@@ -18,7 +15,6 @@
 	((array)->item = array_grow((array)->item, (array)->count, \
 				    sizeof(*(array)->item)),       \
 	 &(array)->item[(array)->count++])
-void *array_grow(void *items, size_t count, size_t size);
 
 /* Declares `each`, which points to one item after the other. */
 #define array_each(each, array)                              \
@@ -35,5 +31,3 @@ struct numbers {
 	uint64_t *item;
 	size_t count;
 };
-
-#endif

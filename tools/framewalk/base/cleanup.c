@@ -5,9 +5,6 @@
 #include <ftw.h>
 #include <limits.h>
 #include <signal.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -16,15 +13,15 @@
 
 #define MAX_PATHS 64
 
-/* Shared with the janitor, which reads it only after the command has ended. */
-static struct chores {
+/* Shared with the cleaner, which reads it only after the command has ended. */
+static struct pending {
 	volatile pid_t child;
 	size_t path_count;
 	char path[MAX_PATHS][PATH_MAX];
-} * chores;
+} * pending;
 
-static pid_t janitor;
-static int lifeline;
+static pid_t cleaner;
+static int cleaner_pipe;
 
 static int remove_entry(const char *path, const struct stat *status, int kind,
 			struct FTW *position)
@@ -36,35 +33,35 @@ static int remove_entry(const char *path, const struct stat *status, int kind,
 	return 0;
 }
 
-static _Noreturn void be_janitor(int wake)
+static _Noreturn void run_cleaner(int pipe_end)
 {
 	char byte;
 
-	/* Out of reach of signals for the command's group, and of its pipes. */
+	/* Leave the command's process group, and keep none of its pipes open. */
 	setsid();
 	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
 		close(fd);
-	while (read(wake, &byte, 1) < 0 && errno == EINTR)
+	while (read(pipe_end, &byte, 1) < 0 && errno == EINTR)
 		;
-	if (chores->child)
-		kill(-chores->child, SIGKILL);
-	for (size_t i = 0; i < chores->path_count; i++)
-		nftw(chores->path[i], remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+	if (pending->child)
+		kill(-pending->child, SIGKILL);
+	for (size_t i = 0; i < pending->path_count; i++)
+		nftw(pending->path[i], remove_entry, 8, FTW_DEPTH | FTW_PHYS);
 	_exit(0);
 }
 
-/* When the command does get a say, all is gone before it ends. */
+/* On exit, or on a signal that can be caught: cleans up before the command ends. */
 static void finish(void)
 {
-	pid_t child = chores->child;
+	pid_t child = pending->child;
 
 	if (child) {
 		kill(-child, SIGKILL);
 		waitpid(child, NULL, 0);
-		chores->child = 0;
+		pending->child = 0;
 	}
-	close(lifeline);
-	waitpid(janitor, NULL, 0);
+	close(cleaner_pipe);
+	waitpid(cleaner, NULL, 0);
 }
 
 static void on_signal(int number)
@@ -91,32 +88,32 @@ void cleanup_start(void)
 {
 	int ends[2];
 
-	chores = mmap(NULL, sizeof(*chores), PROT_READ | PROT_WRITE,
-		      MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-	janitor = chores == MAP_FAILED || pipe2(ends, O_CLOEXEC) ? -1 : fork();
-	if (janitor < 0)
-		message_fail(STATUS_RUN_FAILED, "cannot start a process: %m");
-	if (janitor == 0) {
+	pending = mmap(NULL, sizeof(*pending), PROT_READ | PROT_WRITE,
+		       MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+	cleaner = pending == MAP_FAILED || pipe2(ends, O_CLOEXEC) ? -1 : fork();
+	if (cleaner < 0)
+		fail_run("cannot start a process: %m");
+	if (cleaner == 0) {
 		close(ends[1]);
-		be_janitor(ends[0]);
+		run_cleaner(ends[0]);
 	}
 	close(ends[0]);
-	lifeline = ends[1];
+	cleaner_pipe = ends[1];
 	atexit(finish);
 	catch_signals();
 }
 
 void cleanup_set_child(pid_t child)
 {
-	chores->child = child;
+	pending->child = child;
 }
 
 void cleanup_add_path(const char *path)
 {
-	if (chores->path_count == MAX_PATHS)
-		message_fail(STATUS_RUN_FAILED, "too many temporary files");
-	snprintf(chores->path[chores->path_count], PATH_MAX, "%s", path);
-	chores->path_count++;
+	if (pending->path_count == MAX_PATHS)
+		fail_run("too many temporary files");
+	snprintf(pending->path[pending->path_count], PATH_MAX, "%s", path);
+	pending->path_count++;
 }
 
 char *cleanup_scratch_path(const char *name)
@@ -130,9 +127,7 @@ char *cleanup_scratch_path(const char *name)
 			parent = "/tmp";
 		directory = text_format("%s/framewalk-XXXXXX", parent);
 		if (!mkdtemp(directory))
-			message_fail(STATUS_RUN_FAILED,
-				     "cannot make a directory in %s: %m",
-				     parent);
+			fail_run("cannot make a directory in %s: %m", parent);
 		cleanup_add_path(directory);
 		/* A compiler that is killed leaves its own files here too. */
 		setenv("TMPDIR", directory, 1);

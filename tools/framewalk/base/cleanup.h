@@ -1,10 +1,9 @@
 /*
- * However the command ends, its child and its temporary files must go. No
+ * However the command ends, its child and its temporary files are removed. No
  * handler runs on SIGKILL, so the work is done by a second process, the
- * janitor, which wakes when the command's end closes a pipe.
+ * cleaner, which wakes when the command's end closes a pipe.
  */
-#ifndef CLEANUP_H
-#define CLEANUP_H
+#pragma once
 
 #include <sys/types.h>
 
@@ -19,5 +18,3 @@ void cleanup_add_path(const char *path);
 
 /* A path for `name` in a private directory that is removed at the end. */
 char *cleanup_scratch_path(const char *name);
-
-#endif

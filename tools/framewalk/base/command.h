@@ -2,8 +2,7 @@
  * A command is a file in commands/ that defines one of these, and a line in
  * command_table.c.
  */
-#ifndef COMMAND_H
-#define COMMAND_H
+#pragma once
 
 #include "base/text.h"
 
@@ -32,5 +31,3 @@ struct command {
 /* `commands` ends with NULL. Fails, with a suggestion, if none has that name. */
 const struct command *command_find(const struct command *const *commands,
 				   const char *name);
-
-#endif

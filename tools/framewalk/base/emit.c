@@ -1,7 +1,5 @@
 #include "base/emit.h"
 
-#include <inttypes.h>
-
 #include "base/phrase.h"
 
 json_t *emit_string(const char *text)
@@ -40,8 +38,8 @@ void emit_words(json_t *object, const char *key, const struct words *words)
 {
 	json_t *array = emit_array(object, key);
 
-	for (size_t i = 0; i < words->count; i++)
-		json_array_append_new(array, emit_string(words->word[i]));
+	words_each(word, words)
+		json_array_append_new(array, emit_string(word));
 }
 
 static json_t *member(json_t *object, const char *key, json_t *(*make)(void))

@@ -2,8 +2,7 @@
  * Writing JSON. Results are kept in structs, and become JSON only as they are
  * printed. An address is a string of hexadecimal digits after "0x".
  */
-#ifndef EMIT_H
-#define EMIT_H
+#pragma once
 
 #include <jansson.h>
 
@@ -36,5 +35,3 @@ json_t *emit_run(const char *arch);
 
 /* Prints {"format": 1, "runs": [...]}. */
 void emit_print(void);
-
-#endif

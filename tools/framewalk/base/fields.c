@@ -1,7 +1,5 @@
 #include "base/fields.h"
 
-#include <inttypes.h>
-
 #include "base/phrase.h"
 
 bool fields_has(const void *object, size_t offset)
@@ -38,9 +36,7 @@ struct numbers fields_list(const struct log_record *record, const char *key)
 void fields_read(void *object, const struct field *field,
 		 const struct log_record *record)
 {
-	static const struct log_record empty;
-
-	for (record = record ?: &empty; field->key; field++) {
+	for (; field->key; field++) {
 		void *member = member_of(object, field);
 		const char *key = field->key;
 

@@ -12,8 +12,7 @@
  *
  * A field that the record lacks becomes 0 or "", and is left out of the JSON.
  */
-#ifndef FIELDS_H
-#define FIELDS_H
+#pragma once
 
 #include "base/emit.h"
 #include "log_reader.h"
@@ -61,7 +60,6 @@ struct field {
 	FIELD_OF(tag, member, inner##_fields, struct inner: FIELD_STRUCT)
 /* clang-format on */
 
-/* With a NULL record, it only makes the texts "". */
 void fields_read(void *object, const struct field *fields,
 		 const struct log_record *record);
 void fields_emit(json_t *json, const void *object, const struct field *fields);
@@ -75,5 +73,3 @@ void fields_add(void *total, const void *part, const struct field *fields);
 
 /* A record's list, of any length. The caller frees its items. */
 struct numbers fields_list(const struct log_record *record, const char *key);
-
-#endif

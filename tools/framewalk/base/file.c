@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
-#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -16,22 +15,26 @@ void file_protect(const char *path)
 	words_add(&inputs, text_format("%s", path));
 }
 
-struct buffer file_read(const char *path)
+struct buffer file_read_up_to(const char *path, size_t limit)
 {
 	int fd = open(path, O_RDONLY | O_CLOEXEC);
 	struct buffer contents = { 0 };
 	ssize_t size = fd < 0 ? -1 : 1;
 
-	while (size > 0 && contents.size <= FILE_LIMIT)
+	while (size > 0 && contents.size <= limit)
 		size = buffer_read(&contents, fd);
 	if (size < 0)
-		message_fail(STATUS_BAD_INPUT, "%s: %m", path);
+		fail_input("%s: %m", path);
 	if (size > 0)
-		message_fail(STATUS_BAD_INPUT, "%s is larger than %d MB", path,
-			     FILE_LIMIT_MB);
+		fail_input("%s is larger than %zu MB", path, limit >> 20);
 	close(fd);
 	file_protect(path);
 	return contents;
+}
+
+struct buffer file_read(const char *path)
+{
+	return file_read_up_to(path, FILE_LIMIT);
 }
 
 void file_write(const char *path, const void *bytes, size_t size)
@@ -39,25 +42,23 @@ void file_write(const char *path, const void *bytes, size_t size)
 	FILE *stream = fopen(path, "we");
 
 	if (!stream || fwrite(bytes, 1, size, stream) != size || fclose(stream))
-		message_fail(STATUS_RUN_FAILED, "cannot write %s: %m", path);
+		fail_run("cannot write %s: %m", path);
 }
 
-static bool same_file(const struct stat *a, const struct stat *b)
+bool file_is_same(const char *one, const char *other)
 {
-	return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+	struct stat a, b;
+
+	return !stat(one, &a) && !stat(other, &b) && a.st_dev == b.st_dev &&
+	       a.st_ino == b.st_ino;
 }
 
 static void refuse_inputs(const struct output *output)
 {
-	struct stat old, input;
-
-	if (stat(output->target, &old))
-		return;
-	for (size_t i = 0; i < inputs.count; i++)
-		if (!stat(inputs.word[i], &input) && same_file(&input, &old))
-			message_fail(STATUS_BAD_INPUT,
-				     "cannot write %s: it is also an input",
-				     output->path);
+	words_each(input, &inputs)
+		if (file_is_same(input, output->target))
+			fail_input("cannot write %s: it is also an input",
+				   output->path);
 }
 
 /* Returns the draft's descriptor, or -1. */
@@ -111,7 +112,7 @@ struct output output_open(const char *path, const char *isa, mode_t mode)
 	signal(SIGXFSZ, on_size_limit);
 	exists = !stat(path, &file);
 	if (exists && !fstat(STDOUT_FILENO, &standard) &&
-	    same_file(&file, &standard)) {
+	    file.st_dev == standard.st_dev && file.st_ino == standard.st_ino) {
 		/* /dev/stdout: share its position with the report. */
 		fflush(stdout);
 		fd = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
@@ -128,14 +129,13 @@ struct output output_open(const char *path, const char *isa, mode_t mode)
 	}
 	output.stream = fd < 0 ? NULL : fdopen(fd, "w");
 	if (!output.stream)
-		message_fail(STATUS_BAD_INPUT, "cannot write %s: %m",
-			     output.path);
+		fail_input("cannot write %s: %m", output.path);
 	return output;
 }
 
 static _Noreturn void fail_to_write(const struct output *output)
 {
-	message_fail(STATUS_RUN_FAILED, "cannot write %s: %m", output->path);
+	fail_run("cannot write %s: %m", output->path);
 }
 
 void output_check(const struct output *output)
@@ -194,25 +194,17 @@ char *file_absolute(const char *path)
 	return whole;
 }
 
-static bool are_twins(const char *a, const char *b)
+void output_refuse_same(const struct output_option *outputs, size_t count)
 {
-	char *first = file_absolute(a), *second = file_absolute(b);
-	bool twins = text_equal(first, second) &&
-		     !text_equal(first, "/dev/null");
+	for (size_t i = 0; i < count; i++) {
+		const char *path =
+			file_absolute(outputs[i].path ?: "/dev/null");
 
-	free(first);
-	free(second);
-	return twins;
-}
-
-void output_refuse_twins(const struct output_option *outputs, size_t count)
-{
-	for (size_t i = 0; i < count; i++)
 		for (size_t j = i + 1; j < count; j++)
-			if (outputs[i].path && outputs[j].path &&
-			    are_twins(outputs[i].path, outputs[j].path))
-				message_fail(STATUS_BAD_INPUT,
-					     "%s and %s name the same file",
-					     outputs[i].option,
-					     outputs[j].option);
+			if (outputs[j].path && !text_equal(path, "/dev/null") &&
+			    text_equal(path, file_absolute(outputs[j].path)))
+				fail_input("%s and %s name the same file",
+					   outputs[i].option,
+					   outputs[j].option);
+	}
 }

@@ -1,8 +1,5 @@
 /* Whole files in, and output files that appear only when they are complete. */
-#ifndef FILE_H
-#define FILE_H
-
-#include <stdio.h>
+#pragma once
 
 #include "base/text.h"
 
@@ -12,9 +9,10 @@
 
 /* These fail with a message that names the file. */
 struct buffer file_read(const char *path);
+struct buffer file_read_up_to(const char *path, size_t limit);
 void file_write(const char *path, const void *bytes, size_t size);
 
-/* No output may replace this file. file_read() does the same for its own. */
+/* No output may replace this file. file_read() protects each that it reads. */
 void file_protect(const char *path);
 
 struct output {
@@ -44,9 +42,10 @@ struct output_option {
 	const char *path;
 };
 
-void output_refuse_twins(const struct output_option *outputs, size_t count);
+void output_refuse_same(const struct output_option *outputs, size_t count);
+
+/* Whether both paths lead to one file that exists. */
+bool file_is_same(const char *one, const char *other);
 
 /* The path from the root, with links followed. The file need not exist. */
 char *file_absolute(const char *path);
-
-#endif

@@ -1,12 +1,9 @@
 #include "base/intern.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 #define FIRST_BUCKETS 64
 
 /* 2^64 divided by the golden ratio. */
-#define SPREAD UINT64_C(0x9e3779b97f4a7c15)
+#define MULTIPLIER UINT64_C(0x9e3779b97f4a7c15)
 
 uint64_t intern_hash(const void *bytes, size_t size)
 {
@@ -17,7 +14,7 @@ uint64_t intern_hash(const void *bytes, size_t size)
 
 		memcpy(&word, (const char *)bytes + at,
 		       size - at < sizeof(word) ? size - at : sizeof(word));
-		hash = (hash ^ word) * SPREAD;
+		hash = (hash ^ word) * MULTIPLIER;
 		hash ^= hash >> 32;
 	}
 	return hash;

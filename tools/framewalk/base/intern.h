@@ -1,6 +1,5 @@
 /* Numbers each distinct string of bytes, from 0, in the order of first sight. */
-#ifndef INTERN_H
-#define INTERN_H
+#pragma once
 
 #include "base/text.h"
 
@@ -35,5 +34,3 @@ void intern_free(struct intern *table);
 
 /* Not a cryptographic hash. */
 uint64_t intern_hash(const void *bytes, size_t size);
-
-#endif

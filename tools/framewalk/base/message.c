@@ -1,7 +1,6 @@
 #include "base/message.h"
 
 #include <stdarg.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -21,9 +20,9 @@ static bool takes_escapes(int fd)
 
 bool message_may_colour(void)
 {
-	const char *refusal = getenv("NO_COLOR");
+	const char *no_colour = getenv("NO_COLOR");
 
-	return !(refusal && *refusal) && takes_escapes(STDOUT_FILENO);
+	return !(no_colour && *no_colour) && takes_escapes(STDOUT_FILENO);
 }
 
 void message_clear_progress(void)
@@ -65,7 +64,7 @@ void message_end_line(void)
 		message_relay("\n", 1);
 }
 
-static void say(const char *format, va_list arguments)
+static void print_message(const char *format, va_list arguments)
 {
 	fflush(stdout);
 	message_end_line();
@@ -79,7 +78,7 @@ void message(const char *format, ...)
 	va_list arguments;
 
 	va_start(arguments, format);
-	say(format, arguments);
+	print_message(format, arguments);
 	va_end(arguments);
 }
 
@@ -88,7 +87,7 @@ void message_fail(enum status status, const char *format, ...)
 	va_list arguments;
 
 	va_start(arguments, format);
-	say(format, arguments);
+	print_message(format, arguments);
 	va_end(arguments);
 	exit((int)status);
 }

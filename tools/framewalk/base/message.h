@@ -1,6 +1,5 @@
 /* Everything that the command says on stderr, and its exit statuses. */
-#ifndef MESSAGE_H
-#define MESSAGE_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -17,9 +16,11 @@ enum status {
 /* One line, after the command's name. */
 void message(const char *format, ...) PRINTF_LIKE(1);
 
-/* The same, then exits. Children and temporary files go too: see cleanup.h. */
+/* The same, then exits. cleanup.h then removes children and temporary files. */
 _Noreturn void message_fail(enum status status, const char *format, ...)
 	PRINTF_LIKE(2);
+#define fail_input(...) message_fail(STATUS_BAD_INPUT, __VA_ARGS__)
+#define fail_run(...) message_fail(STATUS_RUN_FAILED, __VA_ARGS__)
 
 /* Passes on what a task or a tool wrote. */
 void message_relay(const char *bytes, size_t size);
@@ -33,5 +34,3 @@ void message_clear_progress(void);
 
 /* Whether stdout is a terminal that shows colour, and NO_COLOR allows it. */
 bool message_may_colour(void);
-
-#endif

@@ -1,9 +1,6 @@
 /* The kinds of value that an option can have. */
 #include <ctype.h>
 #include <errno.h>
-#include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "base/file.h"
 #include "base/options.h"
@@ -15,8 +12,7 @@
 static _Noreturn void reject(const struct option_spec *spec, const char *value,
 			     const char *wanted)
 {
-	message_fail(STATUS_BAD_INPUT, "%s takes %s, not '%s'", spec->name,
-		     wanted, value);
+	fail_input("%s takes %s, not '%s'", spec->name, wanted, value);
 }
 
 /* Reads a decimal number, and moves past it. strtoull() alone accepts "-1". */
@@ -76,9 +72,9 @@ void option_choice(const struct option_spec *spec, const char *value,
 
 	words_split(&choices, spec->choices);
 	if (!words_contain(&choices, value))
-		message_fail(STATUS_BAD_INPUT, "%s takes one of %s, not '%s'%s",
-			     spec->name, words_join(&choices, ", "), value,
-			     suggest(value, &choices));
+		fail_input("%s takes one of %s, not '%s'%s", spec->name,
+			   words_join(&choices, ", "), value,
+			   suggest(value, &choices));
 	*(const char **)member = value;
 }
 
@@ -126,8 +122,7 @@ void option_words(const struct option_spec *spec, const char *value,
 		  void *member)
 {
 	if (!words_split(member, value))
-		message_fail(STATUS_BAD_INPUT, "%s has an unclosed quote: %s",
-			     spec->name, value);
+		fail_input("%s has an unclosed quote: %s", spec->name, value);
 }
 
 /* Returns the skid in its plainest form, or NULL if it is not one. */

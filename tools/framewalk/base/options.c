@@ -2,8 +2,6 @@
 #include "base/options.h"
 
 #include <ctype.h>
-#include <stdio.h>
-#include <string.h>
 
 #include "base/file.h"
 #include "base/suggest.h"
@@ -24,9 +22,8 @@ const struct command *command_find(const struct command *const *commands,
 			return *commands;
 		words_add(&names, (*commands)->name);
 	}
-	message_fail(STATUS_BAD_INPUT,
-		     "'%s' is not a command; begin with one of: %s%s", name,
-		     words_join(&names, ", "), suggest(name, &names));
+	fail_input("'%s' is not a command; begin with one of: %s%s", name,
+		   words_join(&names, ", "), suggest(name, &names));
 }
 
 static void add_for_report(option_specs *specs,
@@ -151,19 +148,16 @@ static _Noreturn void reject(const struct common_options *options,
 
 	for (size_t i = 0; options->commands[i]; i++)
 		if (match(options, options->commands[i], argument, &value))
-			message_fail(
-				STATUS_BAD_INPUT,
+			fail_input(
 				"%s does not take %s; see `framewalk %s --help`",
 				name, argument, name);
 	if (argument[1] && strchr("DILUWfglm", argument[1]))
-		message_fail(STATUS_BAD_INPUT,
-			     "unknown option %s; compiler flags go in --cflags",
-			     argument);
+		fail_input("unknown option %s; compiler flags go in --cflags",
+			   argument);
 	array_each(spec, &specs)
 		words_add(&known, spec->name);
-	message_fail(STATUS_BAD_INPUT,
-		     "unknown option %s; see `framewalk %s --help`%s", argument,
-		     name, suggest(text_before(argument, "="), &known));
+	fail_input("unknown option %s; see `framewalk %s --help`%s", argument,
+		   name, suggest(text_before(argument, "="), &known));
 }
 
 /* Returns how many arguments the option took up. */
@@ -180,12 +174,12 @@ static int parse_option(struct common_options *options,
 	if (!spec)
 		reject(options, argument);
 	if (value && !spec->value_name)
-		message_fail(STATUS_BAD_INPUT, "%s takes no value", spec->name);
+		fail_input("%s takes no value", spec->name);
 	if (!value && spec->value_name) {
 		value = arguments[used++];
 		if (!value)
-			message_fail(STATUS_BAD_INPUT, "%s needs a value: %s",
-				     spec->name, spec->value_name);
+			fail_input("%s needs a value: %s", spec->name,
+				   spec->value_name);
 	}
 	options_set(options, spec, value);
 	return used;
@@ -223,16 +217,14 @@ void options_parse(struct common_options *options, const char *const *arguments)
 
 	if (*command->operands && *command->operands != '[' &&
 	    !options->operands.count)
-		message_fail(STATUS_BAD_INPUT,
-			     "%s needs a %s; see `framewalk %s --help`",
-			     command->name, first_operand(command),
-			     command->name);
+		fail_input("%s needs a %s; see `framewalk %s --help`",
+			   command->name, first_operand(command),
+			   command->name);
 	if (!*command->operands && options->operands.count)
-		message_fail(STATUS_BAD_INPUT, "%s takes no program, not '%s'",
-			     command->name, options->operands.word[0]);
+		fail_input("%s takes no program, not '%s'", command->name,
+			   options->operands.word[0]);
 	if (options->task_arguments.count && !strstr(command->operands, "--"))
-		message_fail(STATUS_BAD_INPUT, "%s takes no arguments after --",
-			     command->name);
+		fail_input("%s takes no arguments after --", command->name);
 }
 
 char *options_synopsis(const struct option_spec *spec)

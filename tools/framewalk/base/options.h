@@ -3,8 +3,7 @@
  * checked here, before any work starts. The same table gives --help, the man
  * page and the shell's completions.
  */
-#ifndef OPTIONS_H
-#define OPTIONS_H
+#pragma once
 
 #include "base/array.h"
 #include "base/command.h"
@@ -106,5 +105,3 @@ const char *options_given(const struct common_options *options,
 char *options_synopsis(const struct option_spec *spec);
 
 void options_print_help(const struct common_options *options);
-
-#endif

@@ -1,6 +1,5 @@
 #include "base/phrase.h"
 
-#include <inttypes.h>
 #include <jansson.h>
 #include <stdarg.h>
 

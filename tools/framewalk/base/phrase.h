@@ -2,8 +2,7 @@
  * Short texts for reports. Equal texts give the same pointer, which lasts as
  * long as the command, so asking again costs no memory.
  */
-#ifndef PHRASE_H
-#define PHRASE_H
+#pragma once
 
 #include "base/text.h"
 
@@ -23,5 +22,3 @@ const char *phrase_counted(uint64_t count, const char *noun);
 
 /* "99.9%". It says 100% or 0% only when that is exactly so. */
 const char *phrase_percent(uint64_t part, uint64_t whole);
-
-#endif

@@ -2,35 +2,60 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <libgen.h>
 #include <sched.h>
 #include <signal.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
 #include "base/cleanup.h"
-#include "base/package.h"
 
 bool process_verbose;
 
 void process_pipe(int ends[2])
 {
 	if (pipe2(ends, O_CLOEXEC))
-		message_fail(STATUS_RUN_FAILED, "cannot make a pipe: %m");
+		fail_run("cannot make a pipe: %m");
 }
 
-/* Runs in the child. If it cannot become `command`, errno goes to `report`. */
-static _Noreturn void become(const struct words *command, const int streams[3],
-			     int report)
+const char *process_missing(const char *program)
+{
+	static const struct {
+		const char *pattern;
+		const char *package;
+	} known[] = {
+		{ "riscv64-linux-gnu-gcc", "gcc-riscv64-linux-gnu" },
+		{ "riscv64-linux-gnu-*", "binutils-riscv64-linux-gnu" },
+		{ "s390x-linux-gnu-gcc", "gcc-s390x-linux-gnu" },
+		{ "s390x-linux-gnu-*", "binutils-s390x-linux-gnu" },
+		{ "qemu-system-riscv64",
+		  "qemu-system-misc, or from Debian 13 on qemu-system-riscv" },
+		{ "qemu-system-s390x",
+		  "qemu-system-misc, or from Debian 13 on qemu-system-s390x" },
+		{ "hercules", "hercules" },
+		{ "clang*", "clang-19" },
+		{ "flamegraph.pl", "libdevel-nytprof-perl" },
+		{ "perl", "perl" },
+	};
+
+	for (size_t i = 0; i < COUNT_OF(known); i++)
+		if (fnmatch(known[i].pattern, program, 0) == 0)
+			return text_format(
+				"it is not installed (Debian's package is %s)",
+				known[i].package);
+	return "it is not installed";
+}
+
+/* Runs in the child. If it cannot start `command`, errno goes to `report`. */
+static _Noreturn void exec_child(const struct words *command,
+				 const int streams[3], int report)
 {
 	/*
 	 * In a group of its own, it can be killed along with its children. It
-	 * signs up itself, since the command may be killed at any moment: the
-	 * janitor cannot wake before exec has closed our copy of its pipe.
+	 * records its own pid, since the command may be killed at any moment: the
+	 * cleaner cannot wake before exec has closed our copy of its pipe.
 	 */
 	setpgid(0, 0);
 	cleanup_set_child(getpid());
@@ -40,7 +65,7 @@ static _Noreturn void become(const struct words *command, const int streams[3],
 	_exit(write(report, &errno, sizeof(errno)) < 0 ? 126 : 127);
 }
 
-/* fork() has picked the least busy CPU. A refusal only costs speed. */
+/* fork() has picked the least busy CPU. If a call fails, the run is only slower. */
 static void keep_to_this_cpu(void)
 {
 	int cpu = sched_getcpu();
@@ -55,8 +80,8 @@ static void keep_to_this_cpu(void)
 		sched_setscheduler(0, SCHED_BATCH, &(struct sched_param){ 0 });
 }
 
-static pid_t start(const struct words *command, const int streams[3],
-		   bool on_one_cpu)
+pid_t process_start(const struct words *command, const int streams[3],
+		    bool on_one_cpu)
 {
 	sigset_t all, before;
 	int report[2];
@@ -69,7 +94,7 @@ static pid_t start(const struct words *command, const int streams[3],
 	}
 	process_pipe(report);
 
-	/* A handler that ran before the child has signed up would miss it. */
+	/* A handler that ran before the child recorded its pid would miss it. */
 	sigfillset(&all);
 	sigprocmask(SIG_BLOCK, &all, &before);
 	child = fork();
@@ -77,7 +102,7 @@ static pid_t start(const struct words *command, const int streams[3],
 		sigprocmask(SIG_SETMASK, &before, NULL);
 		if (on_one_cpu)
 			keep_to_this_cpu();
-		become(command, streams, report[1]);
+		exec_child(command, streams, report[1]);
 	}
 	close(report[1]);
 	if (child < 0 || read(report[0], &error, sizeof(error)) < 0)
@@ -86,23 +111,10 @@ static pid_t start(const struct words *command, const int streams[3],
 	sigprocmask(SIG_SETMASK, &before, NULL);
 
 	if (error)
-		message_fail(STATUS_BAD_INPUT, "cannot run %s: %s",
-			     command->word[0],
-			     error == ENOENT ?
-				     package_missing(command->word[0]) :
-				     strerror(error));
+		fail_input("cannot run %s: %s", command->word[0],
+			   error == ENOENT ? process_missing(command->word[0]) :
+					     strerror(error));
 	return child;
-}
-
-pid_t process_start(const struct words *command, const int streams[3])
-{
-	return start(command, streams, false);
-}
-
-pid_t process_start_on_one_cpu(const struct words *command,
-			       const int streams[3])
-{
-	return start(command, streams, true);
 }
 
 int process_end(pid_t child)
@@ -126,7 +138,8 @@ static bool collect(const struct words *command, struct buffer *output,
 	process_pipe(ends);
 	child = process_start(command,
 			      (int[]){ nothing, ends[1],
-				       with_stderr ? ends[1] : STDERR_FILENO });
+				       with_stderr ? ends[1] : STDERR_FILENO },
+			      false);
 	close(nothing);
 	close(ends[1]);
 	while (buffer_read(output, ends[0]) > 0)
@@ -146,7 +159,7 @@ bool process_read(const struct words *command, struct buffer *output)
 	return collect(command, output, false);
 }
 
-bool process_run_aloud(const struct words *command)
+bool process_relay(const struct words *command)
 {
 	struct buffer output = { 0 };
 	bool succeeded = process_run(command, &output);
@@ -170,12 +183,11 @@ char *process_built_file(const char *relative)
 	char *path;
 
 	if (!self)
-		message_fail(STATUS_RUN_FAILED, "/proc/self/exe: %m");
+		fail_run("/proc/self/exe: %m");
 	path = text_format("%s/%s", dirname(dirname(self)), relative);
 	free(self);
 	if (access(path, R_OK))
-		message_fail(
-			STATUS_RUN_FAILED,
+		fail_run(
 			"%s: %m (`make` builds it, and `make install` installs it)",
 			path);
 	return path;

@@ -1,7 +1,6 @@
 #include "base/suggest.h"
 
 #include <ctype.h>
-#include <string.h>
 
 #define MOST_SUGGESTIONS 3
 #define LONGEST_NAME 63
@@ -65,11 +64,11 @@ const char *suggest(const char *name, const struct words *known)
 	struct words near = { 0 };
 
 	for (size_t wanted = 0; wanted < FAR && !near.count; wanted++)
-		for (size_t i = 0; i < known->count; i++)
+		words_each(known_name, known)
 			if (near.count < MOST_SUGGESTIONS &&
-			    distance(name, known->word[i]) == wanted &&
-			    !words_contain(&near, known->word[i]))
-				words_add(&near, known->word[i]);
+			    distance(name, known_name) == wanted &&
+			    !words_contain(&near, known_name))
+				words_add(&near, known_name);
 	return near.count ? text_format(". Did you mean %s?",
 					words_join(&near, " or ")) :
 			    "";

@@ -1,6 +1,5 @@
 /* What a mistyped name may have been meant to be. */
-#ifndef SUGGEST_H
-#define SUGGEST_H
+#pragma once
 
 #include "base/text.h"
 
@@ -9,5 +8,3 @@
  * nearest `known` names. It is "" if none is near `name`.
  */
 const char *suggest(const char *name, const struct words *known);
-
-#endif

@@ -2,9 +2,6 @@
 
 #include <ctype.h>
 #include <stdarg.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 #define READ_SIZE 65536
@@ -14,13 +11,22 @@ void *resize(void *old, size_t count, size_t size)
 	void *block = reallocarray(old, count ? count : 1, size);
 
 	if (!block)
-		message_fail(STATUS_RUN_FAILED, "out of memory");
+		fail_run("out of memory");
 	return block;
 }
 
 void *zeroed(size_t count, size_t size)
 {
 	return memset(resize(NULL, count, size), 0, count * size);
+}
+
+/* The capacity doubles whenever the count reaches a power of two. */
+void *array_grow(void *items, size_t count, size_t size)
+{
+	if (!(count & (count - 1)))
+		items = resize(items, 2 * count, size);
+	memset((char *)items + count * size, 0, size);
+	return items;
 }
 
 char *text_format(const char *format, ...)
@@ -33,7 +39,7 @@ char *text_format(const char *format, ...)
 	length = vasprintf(&text, format, arguments);
 	va_end(arguments);
 	if (length < 0)
-		message_fail(STATUS_RUN_FAILED, "out of memory");
+		fail_run("out of memory");
 	return text;
 }
 
@@ -65,6 +71,16 @@ const char *path_extension(const char *path)
 	const char *dot = strrchr(name, '.');
 
 	return dot && dot != name ? dot : name + strlen(name);
+}
+
+FILE *text_stream(char **text)
+{
+	static size_t size;
+	FILE *stream = open_memstream(text, &size);
+
+	if (!stream)
+		fail_run("out of memory");
+	return stream;
 }
 
 static void make_room(struct buffer *buffer, size_t more)
@@ -198,7 +214,7 @@ char *words_quote(const struct words *words)
 {
 	struct words line = { 0 };
 
-	for (size_t i = 0; i < words->count; i++)
-		words_add(&line, quote(words->word[i]));
+	words_each(word, words)
+		words_add(&line, quote(word));
 	return words_join(&line, " ");
 }

@@ -2,11 +2,12 @@
  * Strings, byte buffers and lists of words. Running out of memory ends the
  * command. It is short-lived, so only what grows with a run is ever freed.
  */
-#ifndef TEXT_H
-#define TEXT_H
+#pragma once
 
-#include <stdbool.h>
-#include <stdint.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 #include <sys/types.h>
 
 #include "base/message.h"
@@ -20,6 +21,9 @@
 void *resize(void *old, size_t count, size_t size);
 void *zeroed(size_t count, size_t size);
 
+/* Makes room for one more of `count` items, and zeroes it: see array.h. */
+void *array_grow(void *items, size_t count, size_t size);
+
 char *text_format(const char *format, ...) PRINTF_LIKE(1);
 /* The text up to the first of these characters. */
 char *text_before(const char *text, const char *characters);
@@ -29,6 +33,9 @@ bool text_starts(const char *text, const char *prefix);
 /* The last part of a path, and that part's ".extension" or its end. */
 const char *path_name(const char *path);
 const char *path_extension(const char *path);
+
+/* A stream that writes to `*text`, which is complete after fclose(). */
+FILE *text_stream(char **text);
 
 /* Start with it zeroed. A zero byte follows the contents, once there are any. */
 struct buffer {
@@ -47,6 +54,11 @@ struct words {
 	const char **word;
 	size_t count;
 };
+
+/* Declares `each`, which is one word after the other. */
+#define words_each(each, words)                                     \
+	for (const char *const *each##_at = (words)->word, *(each); \
+	     each##_at && ((each) = *each##_at); each##_at++)
 
 void words_add(struct words *words, const char *word);
 void words_add_once(struct words *words, const char *word);
@@ -70,5 +82,3 @@ void words_add_each(struct words *words, const char *const *list);
  * Returns false if a quote is not closed.
  */
 bool words_split(struct words *words, const char *text);
-
-#endif

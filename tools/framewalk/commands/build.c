@@ -37,8 +37,7 @@ static int build(void *given)
 		path = text_format("%.*s.elf",
 				   (int)(path_extension(name) - name), name);
 	else if (compile_is_source(path))
-		message_fail(STATUS_BAD_INPUT,
-			     "-o %s would replace a source file", path);
+		fail_input("-o %s would replace a source file", path);
 
 	for (size_t i = 0; i < count; i++)
 		outputs[i] = program_open_output(&programs[i], path, 0777);

@@ -8,7 +8,6 @@
 #include "commands/record/record.h"
 #include "commands/shared_options.h"
 #include "machine/replay/replay.h"
-#include "machine/replay/unpack.h"
 
 struct decode_options {
 	struct common_options common;
@@ -37,18 +36,9 @@ logged_command(const struct command *const *commands, const struct replay *log)
 		if ((*commands)->has_log &&
 		    text_equal((*commands)->name, log->facts.mode))
 			return *commands;
-	message_fail(
-		STATUS_BAD_INPUT,
+	fail_input(
 		"%s is a log of the mode '%s', which this release cannot report on",
 		log->name, log->facts.mode);
-}
-
-static bool is_same_file(const char *one, const char *other)
-{
-	struct stat a, b;
-
-	return !stat(one, &a) && !stat(other, &b) && S_ISREG(a.st_mode) &&
-	       a.st_dev == b.st_dev && a.st_ino == b.st_ino;
 }
 
 /* The logged command would protect only the inputs that it knows of. */
@@ -56,14 +46,14 @@ static void protect_inputs(const struct decode_options *options,
 			   const struct replay *log, const char *option,
 			   const char *path)
 {
-	bool is_input = is_same_file(path, log->path);
+	bool is_input = file_is_same(path, log->path);
+	struct stat status;
 
 	for (size_t i = 0; i < options->elves.count; i++)
-		is_input |= is_same_file(path, options->elves.word[i]);
-	if (is_input)
-		message_fail(STATUS_BAD_INPUT,
-			     "%s cannot name %s: it is also an input", option,
-			     path);
+		is_input |= file_is_same(path, options->elves.word[i]);
+	if (is_input && !stat(path, &status) && S_ISREG(status.st_mode))
+		fail_input("%s cannot name %s: it is also an input", option,
+			   path);
 }
 
 /* decode takes every command's output options, but this log is of one command. */
@@ -79,10 +69,9 @@ static void pass_options(const struct decode_options *options,
 
 		if (value && spec->for_report &&
 		    !options_find(logged, spec->name))
-			message_fail(
-				STATUS_BAD_INPUT,
-				"%s is a log of %s, which does not take %s",
-				log->name, logged->command->name, spec->name);
+			fail_input("%s is a log of %s, which does not take %s",
+				   log->name, logged->command->name,
+				   spec->name);
 		if (value &&
 		    (spec->parse == option_text || spec->parse == option_input))
 			protect_inputs(options, log, spec->name, value);
@@ -95,8 +84,7 @@ static void pass_options(const struct decode_options *options,
 			options_set(logged, spec, given->value);
 	}
 	if (options_given(own, "--steps") && !log->facts.has_steps)
-		message_fail(
-			STATUS_BAD_INPUT,
+		fail_input(
 			"%s has no steps for --steps: the run needed the boot argument log-steps=1",
 			log->name);
 }
@@ -113,8 +101,7 @@ static void check_task_count(const struct replay *log, size_t count)
 		return;
 	for (size_t i = 0; i < facts->task_count; i++)
 		words_add(&names, facts->task[i].name ?: "unnamed");
-	message_fail(
-		STATUS_BAD_INPUT,
+	fail_input(
 		"%s is a log of %s (%s); give --elf FILE once for each task, in that order",
 		log->name, phrase_counted(facts->task_count, "task"),
 		words_join(&names, ", "));
@@ -140,7 +127,7 @@ static void set_tasks(struct session_options *session, const struct replay *log,
 		session->common.arch = log->facts.arch;
 }
 
-/* Those of the live command's options that show in its report. */
+/* Sets, from the log, the live command's options that affect its report. */
 static void restore_options(struct session_options *session,
 			    const struct facts *facts)
 {
@@ -164,8 +151,7 @@ static int decode(void *given)
 	struct session_options *logged;
 
 	if (own->operands.count > 1)
-		message_fail(
-			STATUS_BAD_INPUT,
+		fail_input(
 			"decode reads one log, not also '%s'; a task's file goes after --elf",
 			own->operands.word[1]);
 	replay_open(&log, own->operands.word[0],

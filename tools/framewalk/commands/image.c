@@ -3,7 +3,6 @@
  * machine that writes the image and boots nothing.
  */
 #include <errno.h>
-#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -70,14 +69,12 @@ static void refuse_unused(const struct common_options *inner)
 
 	for (size_t i = 0; i < COUNT_OF(for_emulators); i++)
 		if (options_given(inner, for_emulators[i]))
-			message_fail(STATUS_BAD_INPUT,
-				     "%s has no effect in an image",
-				     for_emulators[i]);
+			fail_input("%s has no effect in an image",
+				   for_emulators[i]);
 	array_each(spec, &specs)
 		if (spec->for_report && !spec->changes_log &&
 		    options_given(inner, spec->name))
-			message_fail(
-				STATUS_BAD_INPUT,
+			fail_input(
 				"%s has no effect in an image; give it to `framewalk decode`",
 				spec->name);
 }
@@ -90,8 +87,7 @@ static struct common_options *read_inner_command(struct common_options *own)
 	struct common_options *inner = options_new(own->commands, command);
 
 	if (!command->fits_in_image)
-		message_fail(
-			STATUS_BAD_INPUT,
+		fail_input(
 			"an image cannot hold %s, only run, verify, record, trace, skid or bringup",
 			command->name);
 	inner->arch = own->arch;
@@ -101,8 +97,7 @@ static struct common_options *read_inner_command(struct common_options *own)
 		exit(STATUS_DONE);
 	}
 	if (command->has_log && !inner->operands.count)
-		message_fail(STATUS_BAD_INPUT, "an image of %s needs a program",
-			     command->name);
+		fail_input("an image of %s needs a program", command->name);
 	refuse_unused(inner);
 	if (text_equal(command->name, "record") &&
 	    options_given(inner, "--skid"))
@@ -119,8 +114,7 @@ static uint64_t read_base(const char *text)
 	errno = 0;
 	base = strtoull(text, &end, text_starts(text, "0x") ? 16 : 10);
 	if (*text < '0' || *text > '9' || *end || errno || !base || base % PAGE)
-		message_fail(
-			STATUS_BAD_INPUT,
+		fail_input(
 			"--base needs a multiple of %d above 0, such as 0x80200000, not '%s'%s",
 			PAGE, text,
 			text_starts(text, "0x") ?
@@ -176,7 +170,7 @@ static int run(void *given)
 	int status;
 
 	if (!options->output)
-		message_fail(STATUS_BAD_INPUT, "image needs -o FILE");
+		fail_input("image needs -o FILE");
 	image.path = options->output;
 	image.base = options->base ? read_base(options->base) : 0;
 	image.format = choose_format(options);

@@ -1,6 +1,5 @@
 /* The course of every command that runs a task in one of the firmware's modes. */
-#ifndef MODE_H
-#define MODE_H
+#pragma once
 
 #include "report/report.h"
 #include "report/run_json.h"
@@ -28,5 +27,3 @@ struct mode {
 
 /* Returns the command's exit status. */
 int mode_run(const struct session_options *options, const struct mode *mode);
-
-#endif

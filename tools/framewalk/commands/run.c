@@ -8,7 +8,7 @@ static const struct option_spec option_table[] = {
 	{ 0 },
 };
 
-/* A task that was cut short has no exit status, and 0 would pass for one. */
+/* A task that was cut short has no exit status, so the command must not give 0. */
 static void conclude(struct run *run)
 {
 	if (!session_reached_limit(run))

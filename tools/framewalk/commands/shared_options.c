@@ -1,7 +1,5 @@
 #include "commands/shared_options.h"
 
-#include <string.h>
-
 #include "session/session.h"
 
 /* A name has neither a dot nor a slash, and a file's path may have commas. */

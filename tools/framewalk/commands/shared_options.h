@@ -1,6 +1,5 @@
 /* Rows that several commands' tables of options include: see base/options.h. */
-#ifndef SHARED_OPTIONS_H
-#define SHARED_OPTIONS_H
+#pragma once
 
 #include "base/options.h"
 
@@ -20,5 +19,3 @@ extern const struct option_spec stepper_group[], task_group[], session_group[];
 
 /* A text. */
 extern const struct option_spec seed_group[];
-
-#endif

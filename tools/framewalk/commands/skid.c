@@ -1,10 +1,9 @@
 /* framewalk skid: scores the skid policies, and shows how each one fails. */
-#include <inttypes.h>
 
 #include "base/phrase.h"
+#include "base/verdicts.h"
 #include "commands/mode.h"
 #include "commands/shared_options.h"
-#include "session/verdicts.h"
 
 struct skid_options {
 	struct session_options session;

@@ -1,6 +1,4 @@
 /* framewalk trace: each system call and its user stack, in ftrace's form. */
-#include <inttypes.h>
-#include <string.h>
 
 #include "base/phrase.h"
 #include "commands/mode.h"

@@ -2,8 +2,6 @@
 
 #include <fcntl.h>
 #include <poll.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/wait.h>
 
 #include <unistd.h>
@@ -17,7 +15,7 @@
 
 /* How long the firmware has to answer a stop request. */
 #define GRACE_SECONDS 5
-#define MAX_CHANCES 20
+#define MAX_MISSED 20
 
 #define PIPE_BYTES (1 << 20)
 
@@ -35,8 +33,8 @@ struct guest {
 	double started;
 	double last_heard;
 	double last_asked;
-	unsigned int chances; /* that the firmware has had to see the request */
-	double first_chance;
+	unsigned int missed; /* `progress` records since the request to stop */
+	double first_missed;
 	bool heard; /* from the firmware, at all */
 	bool abandoned;
 	struct machine_outcome outcome;
@@ -47,7 +45,7 @@ unsigned long emulator_cpu_count(const struct machine_job *job)
 	return job->options->smp ? strtoul(job->options->smp, NULL, 10) : 1;
 }
 
-static bool type(const struct guest *guest, const char *text)
+static bool send_input(const struct guest *guest, const char *text)
 {
 	return write(guest->input[1], text, strlen(text)) > 0;
 }
@@ -71,7 +69,7 @@ static void start(struct guest *guest)
 	guest->from[0] = (struct pollfd){ .fd = log[0], .events = POLLIN };
 	guest->from[1] = (struct pollfd){ .fd = errors[0], .events = POLLIN };
 	guest->started = guest->last_heard = process_clock();
-	type(guest, guest->emulator->boot_input);
+	send_input(guest, guest->emulator->boot_input);
 }
 
 static bool is_over(const struct guest *guest)
@@ -102,10 +100,10 @@ static bool ignores_requests(struct guest *guest,
 {
 	if (!guest->outcome.timed_out || !log_is(record, "progress"))
 		return false;
-	if (guest->first_chance <= 0)
-		guest->first_chance = process_clock();
-	return ++guest->chances > MAX_CHANCES &&
-	       process_clock() - guest->first_chance > GRACE_SECONDS;
+	if (guest->first_missed <= 0)
+		guest->first_missed = process_clock();
+	return ++guest->missed > MAX_MISSED &&
+	       process_clock() - guest->first_missed > GRACE_SECONDS;
 }
 
 static void take_log_line(struct guest *guest, char *line, size_t size)
@@ -197,7 +195,7 @@ static void watch_clock(struct guest *guest)
 	guest->outcome.timed_out = true;
 	/* A console drops input until it is set up, so keep asking. */
 	if (now - guest->last_asked >= POLL_MS / 1e3 &&
-	    type(guest, guest->emulator->stop_input))
+	    send_input(guest, guest->emulator->stop_input))
 		guest->last_asked = now;
 	if (!guest->outcome.failure && now - guest->last_heard > GRACE_SECONDS)
 		guest->outcome.failure = text_format(

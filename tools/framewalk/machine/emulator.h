@@ -1,6 +1,5 @@
 /* A machine that is another program, which prints the firmware's console. */
-#ifndef EMULATOR_H
-#define EMULATOR_H
+#pragma once
 
 #include "machine/machine.h"
 
@@ -40,5 +39,3 @@ struct machine_outcome emulator_run(struct machine *machine,
 				    const struct machine_job *job);
 
 unsigned long emulator_cpu_count(const struct machine_job *job);
-
-#endif

@@ -1,7 +1,5 @@
 #include "machine/firmware.h"
 
-#include <inttypes.h>
-
 #include "base/cleanup.h"
 #include "base/process.h"
 
@@ -24,9 +22,8 @@ static const char *link_with(const struct isa *isa, const struct words *objects,
 		  path, isa_built_file(isa, "firmware.o"));
 	words_append(&command, objects);
 	words_add(&command, isa_built_file(isa, "libfwalk.a"));
-	if (!process_run_aloud(&command))
-		message_fail(STATUS_BAD_INPUT,
-			     "the firmware does not link for %s", isa->name);
+	if (!process_relay(&command))
+		fail_input("the firmware does not link for %s", isa->name);
 	return path;
 }
 

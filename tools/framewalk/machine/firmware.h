@@ -1,6 +1,5 @@
 /* The firmware to boot: the built one, or one linked again with more in it. */
-#ifndef FIRMWARE_H
-#define FIRMWARE_H
+#pragma once
 
 #include "walker/own_walker.h"
 
@@ -12,5 +11,3 @@
 const char *firmware_build(const struct walker_options *options,
 			   const struct isa *isa, const struct words *objects,
 			   uint64_t base);
-
-#endif

@@ -1,31 +1,16 @@
 #include "machine/flat.h"
 
-#include <fcntl.h>
 #include <gelf.h>
-#include <stdlib.h>
-#include <unistd.h>
+
+#include "base/file.h"
 
 /* An ESA/390 PSW: 31-bit addresses, with every interruption off. */
 #define IPL_PSW UINT64_C(0x0008000080000000)
 
-/* With its tasks built in, it may be larger than file_read() allows. */
-static struct buffer read_whole(const char *path)
-{
-	int fd = open(path, O_RDONLY | O_CLOEXEC);
-	struct buffer file = { 0 };
-	ssize_t size = fd < 0 ? -1 : 1;
-
-	while (size > 0)
-		size = buffer_read(&file, fd);
-	if (size < 0)
-		message_fail(STATUS_RUN_FAILED, "%s: %m", path);
-	close(fd);
-	return file;
-}
-
 struct flat flat_read(const char *path)
 {
-	struct flat flat = { .elf = read_whole(path) };
+	/* With its tasks built in, it may be larger than file_read() allows. */
+	struct flat flat = { .elf = file_read_up_to(path, SIZE_MAX) };
 	GElf_Phdr segment;
 	GElf_Ehdr header;
 	Elf *elf;
@@ -33,7 +18,7 @@ struct flat flat_read(const char *path)
 	elf_version(EV_CURRENT);
 	elf = elf_memory(flat.elf.bytes, flat.elf.size);
 	if (!gelf_getehdr(elf, &header))
-		message_fail(STATUS_RUN_FAILED, "%s: %s", path, elf_errmsg(-1));
+		fail_run("%s: %s", path, elf_errmsg(-1));
 
 	/* The entry point comes first, and the segments are in order. */
 	flat.entry = header.e_entry;
@@ -41,8 +26,7 @@ struct flat flat_read(const char *path)
 		if (segment.p_type != PT_LOAD)
 			continue;
 		if (segment.p_offset + segment.p_filesz > flat.elf.size)
-			message_fail(STATUS_RUN_FAILED, "%s is cut short",
-				     path);
+			fail_run("%s is cut short", path);
 		while (flat.entry + flat.bytes.size < segment.p_paddr)
 			buffer_add(&flat.bytes, "", 1);
 		buffer_add(&flat.bytes, flat.elf.bytes + segment.p_offset,

@@ -1,6 +1,5 @@
 /* The firmware as it lies in memory, for loaders that do not read ELF. */
-#ifndef FLAT_H
-#define FLAT_H
+#pragma once
 
 #include "base/text.h"
 
@@ -19,5 +18,3 @@ uint64_t flat_psw(const struct flat *flat);
 
 /* Stores a big-endian number. */
 void flat_store(char *to, uint64_t value, size_t size);
-
-#endif

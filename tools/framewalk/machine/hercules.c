@@ -1,14 +1,10 @@
 /* Hercules, a second implementation of s390x. Its stdin takes commands. */
 #include <fnmatch.h>
-#include <inttypes.h>
 #include <libgen.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/resource.h>
 
 #include "base/cleanup.h"
 #include "base/file.h"
-#include "base/package.h"
 #include "base/process.h"
 #include "machine/emulator.h"
 #include "machine/firmware.h"
@@ -53,9 +49,8 @@ static void write_memory(const struct machine_job *job)
 	char psw[sizeof(uint64_t)];
 
 	if (strlen(arguments) >= COMMAND_LINE_SIZE)
-		message_fail(STATUS_BAD_INPUT,
-			     "the boot arguments are longer than %d characters",
-			     COMMAND_LINE_SIZE - 1);
+		fail_input("the boot arguments are longer than %d characters",
+			   COMMAND_LINE_SIZE - 1);
 	memcpy(flat.bytes.bytes + COMMAND_LINE, arguments,
 	       strlen(arguments) + 1);
 	if (!job->take_line) {
@@ -76,8 +71,8 @@ static void write_memory(const struct machine_job *job)
 }
 
 /*
- * It must have some device. With no terminal among them, it opens no network
- * port. Left alone, it would give its threads priorities of their own.
+ * Hercules needs a device. With no terminal among them, it opens no network
+ * port. By default it would change the priority of its threads.
  */
 static char *write_configuration(unsigned long cpus)
 {
@@ -99,22 +94,19 @@ static pid_t start(const struct machine_job *job, const int streams[3])
 	struct words command = { 0 };
 
 	if (options->cpu)
-		message_fail(
-			STATUS_BAD_INPUT,
-			"--cpu names a model of QEMU's; Hercules has none");
+		fail_input("--cpu names a model of QEMU's; Hercules has none");
 	if (emulator_cpu_count(job) > MAX_CPUS)
-		message_fail(STATUS_BAD_INPUT, "Hercules has at most %d CPUs",
-			     MAX_CPUS);
+		fail_input("Hercules has at most %d CPUs", MAX_CPUS);
 	if (strchr(program, '/') && !(program = realpath(program, NULL)))
-		message_fail(STATUS_BAD_INPUT, "--qemu %s: %m", options->qemu);
+		fail_input("--qemu %s: %m", options->qemu);
 	write_memory(job);
 
-	/* It cannot quote every path, so it runs beside its files. */
+	/* Hercules cannot quote every path, so it runs in its files' folder. */
 	WORDS_ADD(&command, "env", "-C",
 		  dirname(write_configuration(emulator_cpu_count(job))),
 		  "HERCULES_RC=/dev/stdin", "LC_ALL=C", program, "-d", "-f",
 		  "hercules.cnf");
-	return process_start(&command, streams);
+	return process_start(&command, streams, false);
 }
 
 static bool matches(const char *text, const char *pattern)
@@ -147,7 +139,7 @@ static bool take_line(struct emulator_console *console, const char *line,
 	size_t skip = 0;
 	char *text;
 
-	/* It takes a line's colour off, unless its buffer ends in the midst. */
+	/* Hercules strips a line's colour, unless its buffer ends inside it. */
 	if (colour_end && strncmp(line, "<pnl,", 5) == 0)
 		skip = (size_t)(colour_end + 1 - line);
 	text = text_format("%.*s", (int)(size - skip - 1), line + skip);
@@ -179,8 +171,8 @@ static void diagnose(const struct machine_options *options, int status,
 	(void)error;
 	(void)outcome;
 	if (status == NOT_FOUND)
-		message_fail(STATUS_BAD_INPUT, "cannot run %s: %s", program,
-			     package_missing(program));
+		fail_input("cannot run %s: %s", program,
+			   process_missing(program));
 }
 
 struct emulator hercules_emulator = {

@@ -1,12 +1,8 @@
 #include "machine/image.h"
 
-#include <inttypes.h>
-#include <string.h>
-
 #include "base/cleanup.h"
 #include "base/process.h"
 #include "machine/firmware.h"
-#include "machine/image_format.h"
 
 #define MAX_ARGUMENTS 895
 
@@ -32,8 +28,8 @@ static const char *wrap(const struct isa *isa, const char *section,
 		  text_format(".data=%s,alloc,load,readonly,data,contents",
 			      section),
 		  data, object);
-	if (!process_run_aloud(&command))
-		message_fail(STATUS_RUN_FAILED, "%s failed", command.word[0]);
+	if (!process_relay(&command))
+		fail_run("%s failed", command.word[0]);
 	return object;
 }
 
@@ -64,16 +60,14 @@ struct machine_outcome image_write(struct machine *machine,
 
 	/* An address that only one of them can have picks that ISA. */
 	if (!fits(image, isa) && !other_too)
-		message_fail(STATUS_BAD_INPUT,
-			     "--base for %s must be from %#" PRIx64
-			     " and below %#" PRIx64,
-			     isa->name, isa->lowest_base, isa->base_limit);
+		fail_input("--base for %s must be from %#" PRIx64
+			   " and below %#" PRIx64,
+			   isa->name, isa->lowest_base, isa->base_limit);
 	if (!fits(image, isa))
 		return (struct machine_outcome){ 0 };
 	if (strlen(arguments) > MAX_ARGUMENTS)
-		message_fail(STATUS_BAD_INPUT,
-			     "the boot arguments are longer than %d characters",
-			     MAX_ARGUMENTS);
+		fail_input("the boot arguments are longer than %d characters",
+			   MAX_ARGUMENTS);
 	output = output_open(image->path, other_too ? isa->name : NULL, 0666);
 
 	words_add(&objects, wrap(isa, ".builtin.arguments", arguments,
@@ -83,10 +77,9 @@ struct machine_outcome image_write(struct machine *machine,
 	flat = flat_read(
 		firmware_build(job->walkers, isa, &objects, image->base));
 	if (flat.end > isa->base_limit)
-		message_fail(STATUS_BAD_INPUT,
-			     "the image would end at %#" PRIx64
-			     ", and for %s it must end below %#" PRIx64,
-			     flat.end, isa->name, isa->base_limit);
+		fail_input("the image would end at %#" PRIx64
+			   ", and for %s it must end below %#" PRIx64,
+			   flat.end, isa->name, isa->base_limit);
 	image_format_write(output.stream, image->format, isa, &flat);
 	output_commit(&output);
 	*array_add(&image->written) = (struct image_file){ isa, output.path,

@@ -1,8 +1,9 @@
 /* A machine that links the job into the firmware, for a board. */
-#ifndef IMAGE_H
-#define IMAGE_H
+#pragma once
 
+#include "machine/flat.h"
 #include "machine/machine.h"
+#include "program/isa.h"
 
 struct image_file {
 	const struct isa *isa;
@@ -27,4 +28,8 @@ struct image {
 struct machine_outcome image_write(struct machine *machine,
 				   const struct machine_job *job);
 
-#endif
+/* From image_format.c. The forms in which `framewalk image` writes a linked firmware. */
+
+/* `format` is "elf", "bin" or "hex". Fails if the image does not fit that form. */
+void image_format_write(FILE *stream, const char *format, const struct isa *isa,
+			const struct flat *flat);

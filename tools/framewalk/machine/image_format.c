@@ -1,4 +1,4 @@
-#include "machine/image_format.h"
+#include "machine/image.h"
 
 /* Intel HEX. A record's own address has 16 bits; the rest is given apart. */
 #define HEX_DATA 0
@@ -33,8 +33,7 @@ static void write_hex(FILE *stream, const struct isa *isa,
 		      const struct flat *flat)
 {
 	if (flat->end > UINT32_MAX)
-		message_fail(
-			STATUS_BAD_INPUT,
+		fail_input(
 			"Intel HEX has no addresses beyond 4 GB; use --format elf or bin");
 	if (isa->starts_from_psw)
 		write_number(stream, HEX_DATA, flat_psw(flat),
@@ -61,8 +60,7 @@ static void write_binary(FILE *stream, const struct isa *isa,
 		char psw[sizeof(uint64_t)];
 
 		if (flat->entry > MAX_PADDING_MB << 20)
-			message_fail(
-				STATUS_BAD_INPUT,
+			fail_input(
 				"a binary for %s begins at address 0, so --base can be at most %d MB; use --format elf or hex",
 				isa->name, MAX_PADDING_MB);
 		flat_store(psw, flat_psw(flat), sizeof(psw));

@@ -3,8 +3,7 @@
  * There are four: QEMU and Hercules, which boot it; an image, which stores it
  * for a board to boot; and a log that was saved from such a boot.
  */
-#ifndef MACHINE_H
-#define MACHINE_H
+#pragma once
 
 #include "bundle.h"
 #include "log_reader.h"
@@ -75,5 +74,3 @@ void machine_narrow(struct isa_choice *choice,
 
 /* The job's bundle, as the firmware reads it. The caller frees the bytes. */
 struct buffer machine_initrd(const struct machine_job *job);
-
-#endif

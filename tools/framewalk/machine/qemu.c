@@ -1,6 +1,4 @@
 /* QEMU. docs/platforms.md gives the reasons for the parts of its command line. */
-#include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "base/cleanup.h"
@@ -71,7 +69,7 @@ static void add_riscv64(struct words *command, const struct machine_job *job,
 	if (!bios)
 		return;
 	if (!text_equal(bios, "default") && access(bios, R_OK))
-		message_fail(STATUS_BAD_INPUT, "--bios %s: %m", bios);
+		fail_input("--bios %s: %m", bios);
 	WORDS_ADD(command, "-bios", bios);
 }
 
@@ -114,8 +112,7 @@ static pid_t start(const struct machine_job *job, const int streams[3])
 	if (!job->take_line)
 		WORDS_ADD(&command, "-initrd", write_initrd(job));
 	WORDS_ADD(&command, "-append", words_join(&job->boot_arguments, " "));
-	return options->no_icount ? process_start(&command, streams) :
-				    process_start_on_one_cpu(&command, streams);
+	return process_start(&command, streams, !options->no_icount);
 }
 
 static const char *suggest_machine(const char *machine)

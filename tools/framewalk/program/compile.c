@@ -1,24 +1,21 @@
 #include "program/compile.h"
 
 #include <glob.h>
-#include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "base/cleanup.h"
 #include "base/process.h"
 
 /* The first line that `program option` prints. */
-static char *ask(const char *program, const char *option)
+static char *first_line(const char *program, const char *option)
 {
 	struct words command = { 0 };
 	struct buffer answer = { 0 };
 
 	WORDS_ADD(&command, program, option);
 	if (!process_run(&command, &answer))
-		message_fail(STATUS_BAD_INPUT,
-			     "%s is not GCC or Clang: `%s %s` failed", program,
-			     program, option);
+		fail_input("%s is not GCC or Clang: `%s %s` failed", program,
+			   program, option);
 	answer.bytes[strcspn(answer.bytes, "\n")] = '\0';
 	return answer.bytes;
 }
@@ -33,7 +30,7 @@ static long clang_version(const char *path)
 	if (access(path, X_OK))
 		return 0;
 	if (!*suffix)
-		return strtol(ask(path, "-dumpversion"), NULL, 10);
+		return strtol(first_line(path, "-dumpversion"), NULL, 10);
 	version = strtol(suffix + 1, &end, 10);
 	return *suffix == '-' && !*end ? version : 0;
 }
@@ -67,8 +64,7 @@ static const char *newest_clang(void)
 		}
 	}
 	if (!newest)
-		message_fail(
-			STATUS_BAD_INPUT,
+		fail_input(
 			"--cc clang: no Clang is installed (Debian's package is clang-19)");
 	return newest;
 }
@@ -81,16 +77,15 @@ struct compiler compile_find_compiler(const char *name)
 		return (struct compiler){ 0 };
 	if (text_equal(name, "clang"))
 		return (struct compiler){ newest_clang(), true, NULL };
-	if (strstr(ask(name, "--version"), "clang"))
+	if (strstr(first_line(name, "--version"), "clang"))
 		return (struct compiler){ name, true, NULL };
 
-	target = ask(name, "-dumpmachine");
+	target = first_line(name, "-dumpmachine");
 	for (size_t i = 0; i < ISA_COUNT; i++)
 		if (text_starts(target, isa_table[i].name))
 			return (struct compiler){ name, false, &isa_table[i] };
-	message_fail(STATUS_BAD_INPUT,
-		     "%s compiles for '%s', not for riscv64 or s390x", name,
-		     target);
+	fail_input("%s compiles for '%s', not for riscv64 or s390x", name,
+		   target);
 }
 
 bool compile_is_source(const char *path)
@@ -107,7 +102,7 @@ bool compile_is_object(const char *path)
 	return text_equal(extension, ".o") || text_equal(extension, ".a");
 }
 
-/* Those that shape the code. The user's --cflags come later, and win. */
+/* The flags that affect the code. --cflags come later, and override them. */
 static struct words default_flags(const struct compile_options *options,
 				  const struct isa *isa)
 {
@@ -170,9 +165,8 @@ static void strip_labels(const struct isa *isa, const char *task)
 
 	WORDS_ADD(&command, isa_tool(isa, "objcopy"), "--wildcard", "-N", "$x*",
 		  "-N", "$d", "-N", "$d.*", "-N", ".L*", task);
-	if (!process_run_aloud(&command))
-		message_fail(
-			STATUS_BAD_INPUT,
+	if (!process_relay(&command))
+		fail_input(
 			"the compiler's output for %s is not a program; check --cflags",
 			isa->name);
 }
@@ -216,19 +210,18 @@ char *compile_task(const struct words *inputs,
 			WORDS_ADD(&command, "-x", "c");
 		WORDS_ADD(&command, "-c", input, "-o", object);
 		message_progress("%s: compiling %s", isa->name, input);
-		if (!process_run_aloud(&command))
-			message_fail(STATUS_BAD_INPUT,
-				     "%s does not compile for %s", input,
-				     isa->name);
+		if (!process_relay(&command))
+			fail_input("%s does not compile for %s", input,
+				   isa->name);
 		words_add(&link, object);
 	}
 
 	words_append(&link, &options->cflags);
 	WORDS_ADD(&link, "-Wl,--start-group", "-lm", "-lc", "-lgcc", "-lgcc_eh",
 		  "-Wl,--end-group", "-o", task);
-	if (!process_run_aloud(&link))
-		message_fail(STATUS_BAD_INPUT, "%s does not link for %s",
-			     words_join(inputs, " "), isa->name);
+	if (!process_relay(&link))
+		fail_input("%s does not link for %s", words_join(inputs, " "),
+			   isa->name);
 	strip_labels(isa, task);
 	message_clear_progress();
 	return task;

@@ -1,6 +1,5 @@
 /* From source files to a task. */
-#ifndef COMPILE_H
-#define COMPILE_H
+#pragma once
 
 #include "program/isa.h"
 
@@ -31,5 +30,3 @@ char *compile_flags(const struct compile_options *options,
 char *compile_task(const struct words *inputs,
 		   const struct compile_options *options,
 		   const struct compiler *compiler, const struct isa *isa);
-
-#endif

@@ -1,9 +1,6 @@
 #include "program/disassembly.h"
 
 #include <ctype.h>
-#include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "base/phrase.h"
 #include "base/process.h"

@@ -1,6 +1,5 @@
 /* The text of instructions. objdump is slow to start, so it is asked for many at once. */
-#ifndef DISASSEMBLY_H
-#define DISASSEMBLY_H
+#pragma once
 
 #include "base/intern.h"
 #include "program/program.h"
@@ -19,5 +18,3 @@ void disassembly_read(struct disassembly *disassembly,
 
 /* NULL if `pc` was never wanted, and "" if no instruction was found there. */
 const char *disassembly_at(const struct disassembly *disassembly, uint64_t pc);
-
-#endif

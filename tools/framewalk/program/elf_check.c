@@ -1,11 +1,5 @@
 #include "program/elf_check.h"
 
-#include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
-
-#define REJECT(...) message_fail(STATUS_BAD_INPUT, __VA_ARGS__)
-
 bool elf_check_magic(const struct buffer *file)
 {
 	return file->size >= SELFMAG && !memcmp(file->bytes, ELFMAG, SELFMAG);
@@ -13,7 +7,7 @@ bool elf_check_magic(const struct buffer *file)
 
 static _Noreturn void reject_damaged(const char *name)
 {
-	REJECT("%s is damaged: %s", name, elf_errmsg(-1));
+	fail_input("%s is damaged: %s", name, elf_errmsg(-1));
 }
 
 Elf *elf_check_open(const char *name, const struct buffer *file)
@@ -22,7 +16,8 @@ Elf *elf_check_open(const char *name, const struct buffer *file)
 
 	elf_version(EV_CURRENT);
 	if (elf_check_magic(file) && file->size < sizeof(Elf64_Ehdr))
-		REJECT("%s is truncated: it ends inside the ELF header", name);
+		fail_input("%s is truncated: it ends inside the ELF header",
+			   name);
 	elf = elf_memory(file->bytes, file->size);
 	if (!elf)
 		reject_damaged(name);
@@ -49,15 +44,17 @@ static const struct isa *check_header(const char *name, Elf *elf,
 	const struct isa *isa;
 
 	if (!gelf_getehdr(elf, header))
-		REJECT("%s has a damaged ELF header", name);
+		fail_input("%s has a damaged ELF header", name);
 	if (header->e_ident[EI_CLASS] != ELFCLASS64)
-		REJECT("%s is a 32-bit ELF file; tasks are 64-bit", name);
+		fail_input("%s is a 32-bit ELF file; tasks are 64-bit", name);
 	isa = isa_by_machine(header->e_machine);
 	if (!isa)
-		REJECT("%s is for another machine (%s), not riscv64 or s390x",
-		       name, machine_name(header->e_machine));
+		fail_input(
+			"%s is for another machine (%s), not riscv64 or s390x",
+			name, machine_name(header->e_machine));
 	if (header->e_ident[EI_DATA] != isa->elf_data)
-		REJECT("%s has the wrong byte order for %s", name, isa->name);
+		fail_input("%s has the wrong byte order for %s", name,
+			   isa->name);
 	return isa;
 }
 
@@ -85,8 +82,9 @@ static void check_extent(const char *name, const struct buffer *file,
 			 const char *part, uint64_t offset, uint64_t size)
 {
 	if (size && (offset > file->size || size > file->size - offset))
-		REJECT("%s is truncated: it has %zu bytes, and ends before %s does",
-		       name, file->size, part);
+		fail_input(
+			"%s is truncated: it has %zu bytes, and ends before %s does",
+			name, file->size, part);
 }
 
 /* Returns whether the entry point is in an executable segment. */
@@ -101,8 +99,9 @@ static bool check_segments(const char *name, const struct buffer *file,
 			reject_damaged(name);
 		if (segment.p_type == PT_INTERP ||
 		    (segment.p_type == PT_DYNAMIC && header->e_type == ET_EXEC))
-			REJECT("%s is dynamically linked; tasks are static (`framewalk build` makes one)",
-			       name);
+			fail_input(
+				"%s is dynamically linked; tasks are static (`framewalk build` makes one)",
+				name);
 		if (segment.p_type != PT_LOAD)
 			continue;
 		check_extent(name, file, "a segment", segment.p_offset,
@@ -151,20 +150,23 @@ const struct isa *elf_check_task(const char *name, const struct buffer *file)
 	elf_end(elf);
 
 	if (header.e_type == ET_REL)
-		REJECT("%s is an object file; give it a name that ends in .o, and it will be linked",
-		       name);
+		fail_input(
+			"%s is an object file; give it a name that ends in .o, and it will be linked",
+			name);
 	if (header.e_type == ET_DYN)
-		REJECT("%s is a dynamic library or position-independent; tasks are static, at a fixed address",
-		       name);
+		fail_input(
+			"%s is a dynamic library or position-independent; tasks are static, at a fixed address",
+			name);
 	if (header.e_type != ET_EXEC)
-		REJECT("%s is not an executable ELF file", name);
+		fail_input("%s is not an executable ELF file", name);
 	if (!in_segment || !in_section)
-		REJECT("%s has its entry point, 0x%" PRIx64
-		       ", outside its code",
-		       name, header.e_entry);
+		fail_input("%s has its entry point, 0x%" PRIx64
+			   ", outside its code",
+			   name, header.e_entry);
 	if (header.e_entry % 2)
-		REJECT("%s has its entry point at an odd address, 0x%" PRIx64,
-		       name, header.e_entry);
+		fail_input(
+			"%s has its entry point at an odd address, 0x%" PRIx64,
+			name, header.e_entry);
 	return isa;
 }
 

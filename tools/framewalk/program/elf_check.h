@@ -1,6 +1,5 @@
 /* Checks of input files. Each failure names the file and the cause. */
-#ifndef ELF_CHECK_H
-#define ELF_CHECK_H
+#pragma once
 
 #include <gelf.h>
 
@@ -22,5 +21,3 @@ bool elf_check_compressed_cfi(Elf *elf);
 
 /* Finds the header of the first section of that name. */
 bool elf_check_section(Elf *elf, const char *name, GElf_Shdr *section);
-
-#endif

@@ -13,7 +13,7 @@ const struct isa isa_table[ISA_COUNT] = {
 		.elf_machine = EM_RISCV,
 		.elf_data = ELFDATA2LSB,
 		.elf_target = "elf64-littleriscv",
-		/* It shares the tasks' address space, whose ends are theirs. */
+		/* Tasks use both ends of the address space that the firmware shares. */
 		.lowest_base = UINT64_C(1) << 30,
 		.base_limit = UINT64_C(1) << 37,
 		.registers = LIST("zero", "ra", "sp", "gp", "tp", "t0", "t1",
@@ -123,9 +123,8 @@ void isa_narrow(struct isa_choice *choice, const struct isa *isa,
 	if (!isa || choice->only == isa)
 		return;
 	if (choice->only)
-		message_fail(STATUS_BAD_INPUT, "%s is for %s, but %s is for %s",
-			     reason, isa->name, choice->reason,
-			     choice->only->name);
+		fail_input("%s is for %s, but %s is for %s", reason, isa->name,
+			   choice->reason, choice->only->name);
 	*choice = (struct isa_choice){ isa, reason };
 }
 

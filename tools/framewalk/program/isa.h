@@ -1,6 +1,5 @@
 /* What the host needs to know of each ISA. */
-#ifndef HOST_ISA_H
-#define HOST_ISA_H
+#pragma once
 
 #include "base/text.h"
 
@@ -60,5 +59,3 @@ void isa_narrow(struct isa_choice *choice, const struct isa *isa,
 /* The same, if the option's value is in that list of just one ISA. */
 void isa_narrow_by(struct isa_choice *choice, enum isa_list list,
 		   const char *option, const char *value);
-
-#endif

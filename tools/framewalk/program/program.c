@@ -1,13 +1,9 @@
 #include "program/program.h"
 
-#include <stdlib.h>
-#include <string.h>
-
-#include "bundle.h"
 #include "base/cleanup.h"
-#include "program/compile.h"
-#include "program/elf_check.h"
 #include "base/process.h"
+#include "bundle.h"
+#include "program/elf_check.h"
 
 /* What runs when a command may go without a PROGRAM, and has none. */
 #define SUITE "suite.elf"
@@ -21,21 +17,19 @@ static bool inspect(struct isa_choice *choice, const char *path,
 	if (compile_is_source(path)) {
 		if (text_starts(file->bytes, "\xff\xfe") ||
 		    text_starts(file->bytes, "\xfe\xff"))
-			message_fail(
-				STATUS_BAD_INPUT,
+			fail_input(
 				"%s is saved as UTF-16; compilers need UTF-8",
 				path);
 		return false;
 	}
 	if (!file->size)
-		message_fail(STATUS_BAD_INPUT, "%s is empty", path);
+		fail_input("%s is empty", path);
 	if (compile_is_object(path)) {
 		isa_narrow(choice, elf_check_object(path, file), path);
 		return false;
 	}
 	if (!elf_check_magic(file))
-		message_fail(
-			STATUS_BAD_INPUT,
+		fail_input(
 			"%s is not an ELF file, and its name does not end in .c, .S, .o or .a",
 			path);
 	isa_narrow(choice, elf_check_task(path, file), path);
@@ -49,10 +43,9 @@ static void expand_cfi(struct program *program)
 
 	WORDS_ADD(&command, isa_tool(program->isa, "objcopy"),
 		  "--decompress-debug-sections", program->path, copy);
-	if (!process_run_aloud(&command))
-		message_fail(STATUS_BAD_INPUT,
-			     "%s has a damaged compressed section",
-			     program->name);
+	if (!process_relay(&command))
+		fail_input("%s has a damaged compressed section",
+			   program->name);
 	free(program->image.bytes);
 	program->image = file_read(copy);
 }
@@ -81,7 +74,7 @@ static bool asks_to_compile(const struct compile_options *options)
 	return options->cc || options->optimization || options->cflags.count;
 }
 
-/* A copy cannot change under us, and objdump can read it even if it was piped. */
+/* A copy cannot change during the run, and objdump can read it even if it was piped. */
 static char *copy_linked(const struct program_plan *plan,
 			 const struct words *inputs, const char *path,
 			 const struct buffer *file)
@@ -89,8 +82,7 @@ static char *copy_linked(const struct program_plan *plan,
 	char *copy = new_task_path();
 
 	if (inputs->count > 1 || plan->refuses_linked)
-		message_fail(
-			STATUS_BAD_INPUT,
+		fail_input(
 			"%s is already linked, so nothing can be built from it%s",
 			path,
 			plan->refuses_linked ?
@@ -110,10 +102,9 @@ static bool plan_task(struct program_plan *plan, struct words inputs,
 	struct recipe recipe = { .inputs = inputs };
 	struct buffer file = { 0 };
 
-	for (size_t i = 0; i < inputs.count; i++)
-		if (inspect(choice, inputs.word[i], &file))
-			recipe.linked = copy_linked(plan, &inputs,
-						    inputs.word[i], &file);
+	words_each(path, &inputs)
+		if (inspect(choice, path, &file))
+			recipe.linked = copy_linked(plan, &inputs, path, &file);
 	free(file.bytes);
 	*array_add(&plan->tasks) = recipe;
 	return inputs.count && !recipe.linked;
@@ -125,22 +116,20 @@ void program_plan(struct program_plan *plan, const struct words *inputs,
 	bool compiles;
 
 	if (1 + more_tasks->count > BUNDLE_MAX_TASKS)
-		message_fail(STATUS_BAD_INPUT,
-			     "a run takes at most %d tasks, not %zu",
-			     BUNDLE_MAX_TASKS, 1 + more_tasks->count);
+		fail_input("a run takes at most %d tasks, not %zu",
+			   BUNDLE_MAX_TASKS, 1 + more_tasks->count);
 	compiles = plan_task(plan, *inputs, choice);
-	for (size_t i = 0; i < more_tasks->count; i++) {
+	words_each(path, more_tasks) {
 		struct words input = { 0 };
 
-		words_add(&input, more_tasks->word[i]);
+		words_add(&input, path);
 		compiles |= plan_task(plan, input, choice);
 	}
 	if (compiles) {
 		plan->compiler = compile_find_compiler(plan->options->cc);
 		isa_narrow(choice, plan->compiler.only, plan->options->cc);
 	} else if (!inputs->count && asks_to_compile(plan->options)) {
-		message_fail(
-			STATUS_BAD_INPUT,
+		fail_input(
 			"the suite is prebuilt, so --cc, --cflags and -O need a PROGRAM");
 	}
 }
@@ -158,7 +147,7 @@ static void build_task(struct program *program, const struct program_plan *plan,
 		if (rename(compile_task(inputs, plan->options, &plan->compiler,
 					program->isa),
 			   program->path))
-			message_fail(STATUS_BAD_INPUT, "%s: %m", program->path);
+			fail_input("%s: %m", program->path);
 	}
 	load(program);
 }

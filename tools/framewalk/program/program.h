@@ -1,6 +1,5 @@
 /* From the command line's PROGRAM to a checked task for each chosen ISA. */
-#ifndef PROGRAM_H
-#define PROGRAM_H
+#pragma once
 
 #include "base/array.h"
 #include "base/file.h"
@@ -49,5 +48,3 @@ struct program *program_of_vdso(const struct isa *isa);
 /* output_open(), with the ISA in the file's name if both ISAs run. */
 struct output program_open_output(const struct program *program,
 				  const char *path, mode_t mode);
-
-#endif

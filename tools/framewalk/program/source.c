@@ -1,6 +1,4 @@
 /* The text of the source files that DWARF names. */
-#include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
 
 #include "base/intern.h"

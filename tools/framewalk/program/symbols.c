@@ -1,9 +1,6 @@
 #include "program/symbols.h"
 
 #include <dwarf.h>
-#include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "base/phrase.h"
 #include "program/elf_check.h"
@@ -75,7 +72,7 @@ static void add_symbol(struct symbols *symbols, const GElf_Sym *entry,
 }
 
 /* Drops second names, and labels inside a function of known size. */
-static void drop_shadowed(struct symbols *symbols)
+static void drop_aliases(struct symbols *symbols)
 {
 	size_t kept = 0;
 
@@ -110,7 +107,7 @@ static void read_symbols(struct symbols *symbols, Elf_Scn *section,
 		add_symbol(symbols, &entry, name);
 	}
 	array_sort(&symbols->code, compare_symbols);
-	drop_shadowed(symbols);
+	drop_aliases(symbols);
 }
 
 struct symbols *symbols_open(const struct program *program)

@@ -1,6 +1,5 @@
 /* Names and source lines for a task's addresses. */
-#ifndef SYMBOLS_H
-#define SYMBOLS_H
+#pragma once
 
 #include <elfutils/libdw.h>
 #include <gelf.h>
@@ -95,5 +94,3 @@ char *symbols_describe(const struct symbols *symbols, uint64_t address,
 struct words symbols_describe_chain(const struct symbols *symbols,
 				    const struct numbers *chain,
 				    bool first_is_return);
-
-#endif

@@ -1,5 +1,4 @@
 /* Text in columns: a table, or two chains side by side. */
-#include <string.h>
 
 #include "report/report.h"
 

@@ -1,7 +1,6 @@
 #include "report/report.h"
 
 #include <ctype.h>
-#include <inttypes.h>
 
 #include "base/phrase.h"
 

@@ -1,6 +1,5 @@
 /* Pieces that the reports on the terminal share. */
-#ifndef REPORT_H
-#define REPORT_H
+#pragma once
 
 #include "session/session.h"
 
@@ -22,5 +21,3 @@ void report_table(const struct words *cells, size_t columns);
 void report_chains(const struct words *chain, const struct words *truth,
 		   size_t first, const char *chain_title,
 		   const char *truth_title);
-
-#endif

@@ -2,8 +2,7 @@
  * The parts of --json that every mode has. Keys are in the order in which the
  * firmware gives their records, so a mode's own go between these two calls.
  */
-#ifndef RUN_JSON_H
-#define RUN_JSON_H
+#pragma once
 
 #include "session/session.h"
 
@@ -19,5 +18,3 @@ void run_json_place(json_t *json, struct symbols *symbols, uint64_t pc);
 /* The names of a chain's entries: ["main+0x1c", ...]. */
 void run_json_names(json_t *json, const char *key,
 		    const struct symbols *symbols, const struct numbers *chain);
-
-#endif

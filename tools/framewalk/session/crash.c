@@ -1,8 +1,5 @@
 #include "session/crash.h"
 
-#include <inttypes.h>
-#include <stdlib.h>
-
 #include "base/fields.h"
 #include "program/symbols.h"
 
@@ -43,11 +40,8 @@ char *crash_describe(const struct isa *isa, const char *firmware,
 {
 	struct symbols *symbols = NULL;
 	char *text = NULL;
-	size_t size;
-	FILE *stream = open_memstream(&text, &size);
+	FILE *stream = text_stream(&text);
 
-	if (!stream)
-		message_fail(STATUS_RUN_FAILED, "out of memory");
 	if (firmware)
 		symbols = symbols_open(
 			program_of_file(isa, "firmware", firmware));

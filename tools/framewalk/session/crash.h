@@ -1,9 +1,8 @@
 /* A fault in the supervisor itself, with the names that its ELF file gives. */
-#ifndef HOST_CRASH_H
-#define HOST_CRASH_H
+#pragma once
 
-#include "program/isa.h"
 #include "log_reader.h"
+#include "program/isa.h"
 
 /*
  * Several lines on an `error` record that has `registers`. `firmware` is the
@@ -11,5 +10,3 @@
  */
 char *crash_describe(const struct isa *isa, const char *firmware,
 		     const struct log_record *record);
-
-#endif

@@ -25,11 +25,10 @@ bool task_input_read(double timeout)
 			continue;
 		size = buffer_read(&task_input.data, STDIN_FILENO);
 		if (size < 0 && errno != EAGAIN)
-			message_fail(STATUS_BAD_INPUT, "cannot read stdin: %m");
+			fail_input("cannot read stdin: %m");
 		if (task_input.data.size > FILE_LIMIT)
-			message_fail(STATUS_BAD_INPUT,
-				     "the task's input is larger than %d MB",
-				     FILE_LIMIT_MB);
+			fail_input("the task's input is larger than %d MB",
+				   FILE_LIMIT_MB);
 	}
 	task_input.is_read = true;
 	return true;

@@ -5,8 +5,7 @@
  * stdin to its end and boot again. Runs repeat exactly, so the second differs
  * from the first only after that read, and what came before it is skipped.
  */
-#ifndef INPUT_H
-#define INPUT_H
+#pragma once
 
 #include "base/text.h"
 
@@ -18,5 +17,3 @@ extern struct task_input {
 
 /* Reads stdin to its end. False if `timeout`, unless 0, passes first. */
 bool task_input_read(double timeout);
-
-#endif

@@ -1,7 +1,5 @@
 #include "session/session.h"
 
-#include <inttypes.h>
-
 #include "machine/firmware.h"
 
 static void open_run(struct run *run, const struct session_options *options,
@@ -78,10 +76,9 @@ struct run *session_task(const struct run *run, const struct log_record *record)
 	uint64_t number = log_number(record, "task");
 
 	if (number >= run->task_count)
-		message_fail(STATUS_BAD_INPUT,
-			     "the log speaks of task %" PRIu64
-			     ", but has programs only for tasks below %zu",
-			     number, run->task_count);
+		fail_input("the log speaks of task %" PRIu64
+			   ", but has programs only for tasks below %zu",
+			   number, run->task_count);
 	return &run->task[number];
 }
 

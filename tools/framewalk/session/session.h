@@ -2,8 +2,7 @@
  * Running a task: preparing the programs for each ISA, booting a machine, and
  * gathering the records that every mode writes. A mode supplies the rest.
  */
-#ifndef SESSION_H
-#define SESSION_H
+#pragma once
 
 #include "base/fields.h"
 #include "base/options.h"
@@ -132,5 +131,3 @@ char *session_task_name(const struct run *task);
 /* How a run or a task ended. Unless it exited, its results are partial. */
 bool session_exited(const struct run *run);
 bool session_reached_limit(const struct run *run);
-
-#endif

@@ -1,6 +1,4 @@
 /* Boots a run, and handles the records that every mode writes. */
-#include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "base/phrase.h"

@@ -9,8 +9,6 @@
 #include <dirent.h>
 #include <errno.h>
 #include <regex.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -21,7 +19,7 @@
 
 #define ENTRY "arch_stack_walk_user"
 
-/* The shim stands in for these, whose macros would otherwise replace its own. */
+/* The shim replaces these headers, whose macros would override the shim's. */
 static const char *const replaced[] = {
 	"asm/atomic.h",	   "asm/barrier.h", "asm/bitops.h",
 	"asm/bug.h",	   "asm/cmpxchg.h", "asm/compat.h",
@@ -51,17 +49,14 @@ void linux_tree_check(const char *tree)
 	struct stat status;
 
 	if (stat(tree, &status))
-		message_fail(STATUS_BAD_INPUT,
-			     "--linux %s is not a Linux source tree: %m", tree);
+		fail_input("--linux %s is not a Linux source tree: %m", tree);
 	if (!S_ISDIR(status.st_mode))
-		message_fail(
-			STATUS_BAD_INPUT,
+		fail_input(
 			"--linux %s is not a Linux source tree: it is not a directory",
 			tree);
 	if (!has(tree, "arch/riscv/kernel") && !has(tree, "arch/s390/kernel") &&
 	    !(has(tree, "arch") && has(tree, "Kbuild")))
-		message_fail(
-			STATUS_BAD_INPUT,
+		fail_input(
 			"--linux %s is not a Linux source tree: it has neither arch/riscv/kernel nor arch/s390/kernel",
 			tree);
 }
@@ -97,7 +92,7 @@ static bool defines_entry(const char *path)
 		      NULL);
 }
 
-/* Wherever in the directory a newer tree may keep it. NULL if it is nowhere. */
+/* The file in that directory which defines ENTRY, or NULL. */
 static const char *find_entry(const char *directory)
 {
 	const char *usual = text_format("%s/stacktrace.c", directory);
@@ -125,7 +120,7 @@ static void write_blank(const struct headers *headers, const char *name)
 	     slash = strchr(slash + 1, '/')) {
 		*slash = '\0';
 		if (mkdir(path, 0700) && errno != EEXIST)
-			message_fail(STATUS_RUN_FAILED, "%s: %m", path);
+			fail_run("%s: %m", path);
 		*slash = '/';
 	}
 	file_write(path, "", 0);
@@ -144,14 +139,13 @@ static const char *find_header(const struct headers *headers,
 	for (size_t i = 0; i < COUNT_OF(replaced); i++)
 		if (text_equal(name, replaced[i]))
 			return NULL;
-	for (size_t i = 0; i < headers->directories.count; i++)
-		if (has(headers->directories.word[i], name))
-			return text_format("%s/%s",
-					   headers->directories.word[i], name);
+	words_each(directory, &headers->directories)
+		if (has(directory, name))
+			return text_format("%s/%s", directory, name);
 	return NULL;
 }
 
-/* Leaves no header unfound that this file may come to include. */
+/* Makes sure that every header which this file may include exists. */
 static void provide_headers(struct headers *headers, const char *path)
 {
 	struct words includes = { 0 };
@@ -160,15 +154,14 @@ static void provide_headers(struct headers *headers, const char *path)
 		return;
 	words_add(&headers->seen, path);
 	search(path, "^[ \t]*#[ \t]*include[ \t]*([<\"][^>\"]+)", &includes);
-	for (size_t i = 0; i < includes.count; i++) {
-		const char *name = includes.word[i] + 1;
-		const char *header =
-			find_header(headers, includes.word[i], path);
+	words_each(include, &includes) {
+		const char *name = include + 1;
+		const char *header = find_header(headers, include, path);
 
 		if (header)
 			provide_headers(headers, header);
-		/* One that the user has made is theirs to find, by -I. */
-		else if (*includes.word[i] == '<' && strchr(name, '/') &&
+		/* A name with no folder may be the user's header, found by -I. */
+		else if (*include == '<' && strchr(name, '/') &&
 			 !strstr(name, ".."))
 			write_blank(headers, name);
 	}
@@ -188,13 +181,11 @@ static const char *find_source(const char *tree, const char *arch,
 	if (source)
 		return source;
 	if (!has(arch, "kernel"))
-		message_fail(
-			STATUS_BAD_INPUT,
+		fail_input(
 			"--linux %s has no arch/%s/kernel, so no " ENTRY
 			": it is too old or incomplete (--arch picks one ISA)",
 			tree, linux_name(isa));
-	message_fail(
-		STATUS_BAD_INPUT,
+	fail_input(
 		"--linux %s is too old for %s: nothing in arch/%s/kernel defines " ENTRY
 		", which both ISAs have in Linux 6.12",
 		tree, isa->name, linux_name(isa));
@@ -203,9 +194,8 @@ static const char *find_source(const char *tree, const char *arch,
 static void run_compiler(const struct words *command, const char *source,
 			 const struct isa *isa)
 {
-	if (!process_run_aloud(command))
-		message_fail(
-			STATUS_BAD_INPUT,
+	if (!process_relay(command))
+		fail_input(
 			"%s does not compile for %s (if the shim lacks something that it uses, add that with --walker-cflags '-include FILE')",
 			source, isa->name);
 }
@@ -237,8 +227,8 @@ const char *linux_tree_compile(const char *tree, const struct isa *isa,
 		  text_format("%s/%s/machine.h", shim, isa->name));
 	words_add_each(&expand, compiler->word + 1);
 	WORDS_ADD(&expand, "-I", headers.blanks);
-	for (size_t i = 0; i < headers.directories.count; i++)
-		WORDS_ADD(&expand, "-I", headers.directories.word[i]);
+	words_each(directory, &headers.directories)
+		WORDS_ADD(&expand, "-I", directory);
 	for (size_t i = 0; i < COUNT_OF(implied); i++) {
 		const char *header = find_header(&headers, implied[i], source);
 

@@ -1,6 +1,5 @@
 /* The user-stack walker of a Linux source tree, which is only ever read. */
-#ifndef LINUX_TREE_H
-#define LINUX_TREE_H
+#pragma once
 
 #include "program/isa.h"
 
@@ -13,5 +12,3 @@ void linux_tree_check(const char *tree);
  */
 const char *linux_tree_compile(const char *tree, const struct isa *isa,
 			       const struct words *compiler);
-
-#endif

@@ -1,19 +1,17 @@
 /*
- * Each walker becomes one closed object file: its sources, its own copy of what
+ * Each walker becomes one self-contained object: its sources, its own copy of what
  * it uses of libfwalk and libwalker, and no global symbol. So two walkers may
  * use the same names, and none can name anything of the supervisor's.
  */
 #include "walker/own_walker.h"
 
 #include <ctype.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "base/cleanup.h"
-#include "program/compile.h"
 #include "base/file.h"
-#include "walker/linux_tree.h"
 #include "base/process.h"
+#include "program/compile.h"
+#include "walker/linux_tree.h"
 
 /* The size of the section that holds the name: see lib/harness/own/entry.c. */
 #define NAME_SIZE 48
@@ -39,10 +37,9 @@ void own_walker_narrow(struct isa_choice *choice,
 	bool is_lone = walkers->count == 1 && !options->files.count &&
 		       !options->linux_tree;
 
-	for (size_t i = 0; i < walkers->count; i++)
+	words_each(name, walkers)
 		if (choice->only || is_lone)
-			isa_narrow_by(choice, ISA_WALKERS, "--walker",
-				      walkers->word[i]);
+			isa_narrow_by(choice, ISA_WALKERS, "--walker", name);
 	for (size_t i = 0; i < required->count && choice->only; i++)
 		isa_narrow_by(choice, ISA_WALKERS, "--require",
 			      text_before(required->word[i], ":"));
@@ -63,7 +60,7 @@ bool own_walker_is_built_in(const char *name)
 	return words_contain(&names, name);
 }
 
-/* A name must be fit for the boot arguments, and differ from all others. */
+/* A name must be valid in the boot arguments, and differ from all others. */
 static const char *name_of(const char *path, const struct words *taken)
 {
 	const char *file = path_name(path);
@@ -79,8 +76,8 @@ static const char *name_of(const char *path, const struct words *taken)
 	if (!*stem || is_reserved(stem))
 		stem = text_format("%s.c", stem);
 	name = stem;
-	for (int twin = 2; words_contain(taken, name); twin++)
-		name = text_format("%s-%d", stem, twin);
+	for (int number = 2; words_contain(taken, name); number++)
+		name = text_format("%s-%d", stem, number);
 	return name;
 }
 
@@ -88,9 +85,7 @@ static void check_source(const char *option, const char *path)
 {
 	free(file_read(path).bytes);
 	if (!compile_is_source(path))
-		message_fail(STATUS_BAD_INPUT,
-			     "%s %s: that is not a .c or .S file", option,
-			     path);
+		fail_input("%s %s: that is not a .c or .S file", option, path);
 }
 
 struct words own_walker_names(const struct walker_options *options)
@@ -99,15 +94,14 @@ struct words own_walker_names(const struct walker_options *options)
 	const struct words *sources = &options->sources;
 	struct words names = { 0 };
 
-	for (size_t i = 0; i < files->count; i++) {
-		check_source("--walker", files->word[i]);
-		words_add(&names, name_of(files->word[i], &names));
+	words_each(path, files) {
+		check_source("--walker", path);
+		words_add(&names, name_of(path, &names));
 	}
 	for (size_t i = 0; i < sources->count; i++)
 		check_source("--walker-source", sources->word[i]);
 	if (sources->count && !files->count)
-		message_fail(STATUS_BAD_INPUT,
-			     "--walker-source needs a --walker FILE.c");
+		fail_input("--walker-source needs a --walker FILE.c");
 	if (options->linux_tree) {
 		linux_tree_check(options->linux_tree);
 		words_add(&names, OWN_WALKER_LINUX);
@@ -141,16 +135,14 @@ struct words own_walker_list(const struct walker_options *options,
 	words_append(&wanted, &options->names);
 	if (more)
 		words_append(&wanted, more);
-	for (size_t i = 0; i < wanted.count; i++)
-		if (isa_has_walker(isa, wanted.word[i]) &&
-		    !words_contain(&list, wanted.word[i]) &&
-		    !words_contain(&own, wanted.word[i]))
-			words_add(&list, wanted.word[i]);
+	words_each(name, &wanted)
+		if (isa_has_walker(isa, name) && !words_contain(&list, name) &&
+		    !words_contain(&own, name))
+			words_add(&list, name);
 	words_append(&list, &own);
 	if (list.count > MAX_WALKERS)
-		message_fail(STATUS_BAD_INPUT,
-			     "at most %d walkers can be judged at once",
-			     MAX_WALKERS);
+		fail_input("at most %d walkers can be judged at once",
+			   MAX_WALKERS);
 	return list;
 }
 
@@ -161,9 +153,8 @@ const char *own_walker_sole(const struct walker_options *options,
 
 	words_append(&names, &options->names);
 	if (names.count > 1)
-		message_fail(STATUS_BAD_INPUT, "%s takes only one --walker%s",
-			     command,
-			     options->linux_tree ? ", or --linux alone" : "");
+		fail_input("%s takes only one --walker%s", command,
+			   options->linux_tree ? ", or --linux alone" : "");
 	return names.count ? names.word[0] : NULL;
 }
 
@@ -200,15 +191,14 @@ static const char *compile(const struct walker_options *options,
 		  strchr("@-", *source) ? text_format("./%s", source) : source,
 		  "-o", object);
 	message_progress("%s: compiling %s", isa->name, source);
-	if (!process_run_aloud(&command))
-		message_fail(STATUS_BAD_INPUT, "%s does not compile for %s",
-			     source, isa->name);
+	if (!process_relay(&command))
+		fail_input("%s does not compile for %s", source, isa->name);
 	return object;
 }
 
-/* explain alone lends a walker something: the hooks that note its reads. */
-static void check_closed(const struct isa *isa, const char *object,
-			 const char *origin)
+/* A walker may leave undefined only explain's hooks, which note its reads. */
+static void check_undefined(const struct isa *isa, const char *object,
+			    const char *origin)
 {
 	struct words command = { 0 }, listing = { 0 }, missing = { 0 };
 	struct buffer output = { 0 };
@@ -222,24 +212,22 @@ static void check_closed(const struct isa *isa, const char *object,
 		    !text_equal(listing.word[i + 1], "_GLOBAL_OFFSET_TABLE_"))
 			words_add(&missing, listing.word[i + 1]);
 	if (words_contain(&missing, "fwalk_user_walk"))
-		message_fail(
-			STATUS_BAD_INPUT,
+		fail_input(
 			"%s does not define fwalk_user_walk (see %s; a walker's other files go after --walker-source)",
 			origin, process_built_file("share/walker/fwalk.h"));
 	if (missing.count)
-		message_fail(
-			STATUS_BAD_INPUT,
+		fail_input(
 			"%s does not link for %s: nothing defines %s (a walker has its own sources, libfwalk and <string.h>, but no other library and no floating point)",
 			origin, isa->name, words_join(&missing, ", "));
 }
 
-static const char *close_up(const struct walker_options *options,
-			    const struct isa *isa, const struct words *parts,
-			    const char *name, const char *origin)
+static const char *link_walker(const struct walker_options *options,
+			       const struct isa *isa, const struct words *parts,
+			       const char *name, const char *origin)
 {
 	char *object = scratch(isa, name, ".o");
 	char *label = scratch(isa, name, ".name");
-	struct words link = { 0 }, seal = { 0 };
+	struct words link = { 0 }, localize = { 0 };
 	char padded[NAME_SIZE] = { 0 };
 
 	WORDS_ADD(&link, isa_tool(isa, "ld"), "-r", "-d", "-z", "noexecstack",
@@ -249,18 +237,17 @@ static const char *close_up(const struct walker_options *options,
 	if (options->probed)
 		words_add(&link, isa_built_file(isa, "libprobed.a"));
 	words_add(&link, isa_built_file(isa, "libfwalk.a"));
-	if (!process_run_aloud(&link))
-		message_fail(STATUS_BAD_INPUT, "%s does not link for %s",
-			     origin, isa->name);
-	check_closed(isa, object, origin);
+	if (!process_relay(&link))
+		fail_input("%s does not link for %s", origin, isa->name);
+	check_undefined(isa, object, origin);
 
 	snprintf(padded, sizeof(padded), "%s", name);
 	file_write(label, padded, sizeof(padded));
-	WORDS_ADD(&seal, isa_tool(isa, "objcopy"), "--wildcard",
+	WORDS_ADD(&localize, isa_tool(isa, "objcopy"), "--wildcard",
 		  "--localize-symbol=*", "--update-section",
 		  text_format(".rodata.own_walker_name=%s", label), object);
-	if (!process_run_aloud(&seal))
-		message_fail(STATUS_RUN_FAILED, "objcopy failed on %s", origin);
+	if (!process_relay(&localize))
+		fail_run("objcopy failed on %s", origin);
 	return object;
 }
 
@@ -283,8 +270,8 @@ void own_walker_compile(const struct walker_options *options,
 		words_add(&parts, compile(options, isa, files->word[i],
 					  scratch(isa, name, "+main.o")));
 		words_append(&parts, &shared);
-		words_add(objects,
-			  close_up(options, isa, &parts, name, files->word[i]));
+		words_add(objects, link_walker(options, isa, &parts, name,
+					       files->word[i]));
 	}
 	if (options->linux_tree) {
 		struct words compiler = compiler_for(options, isa);
@@ -293,9 +280,9 @@ void own_walker_compile(const struct walker_options *options,
 		words_add(&parts, linux_tree_compile(options->linux_tree, isa,
 						     &compiler));
 		words_add(objects,
-			  close_up(options, isa, &parts, OWN_WALKER_LINUX,
-				   text_format("the walker of %s",
-					       options->linux_tree)));
+			  link_walker(options, isa, &parts, OWN_WALKER_LINUX,
+				      text_format("the walker of %s",
+						  options->linux_tree)));
 	}
 	message_clear_progress();
 }

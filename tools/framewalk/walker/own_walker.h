@@ -1,6 +1,5 @@
 /* The user's own walkers: --walker FILE.c, and --linux DIR. */
-#ifndef OWN_WALKER_H
-#define OWN_WALKER_H
+#pragma once
 
 #include "program/isa.h"
 
@@ -49,5 +48,3 @@ const char *own_walker_sole(const struct walker_options *options,
 /* Compiles them, and adds an object file for each to `objects`. */
 void own_walker_compile(const struct walker_options *options,
 			const struct isa *isa, struct words *objects);
-
-#endif

@@ -1,13 +1,11 @@
 /*
  * This is no C parser. It finds where declarations end by their brackets, and
- * what they declare by the token that follows a name. Any name that a kept
- * declaration mentions, but for a member's, keeps those that declare it.
+ * what they declare by the token that follows a name. If a kept declaration
+ * mentions a name other than a member's, that name's declarations are kept too.
  */
 #include "walker/slice.h"
 
 #include <ctype.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "base/text.h"
 
@@ -59,7 +57,7 @@ static bool is_name(const struct token *token)
 	       !isdigit((unsigned char)*token->at);
 }
 
-/* `words` has a space on both sides of each. */
+/* In `words`, each word has a space on both sides. */
 static bool is_one_of(const struct token *token, const char *words)
 {
 	for (const char *at = words; at[1]; at = strchr(at + 1, ' '))
@@ -220,11 +218,11 @@ static bool same_name(const struct token *a, const struct token *b)
 static void overrule(struct unit *unit, const struct token *earlier,
 		     const struct token *later)
 {
-	struct declaration *loser = &unit->declaration[earlier->declaration];
+	struct declaration *dropped = &unit->declaration[earlier->declaration];
 
-	if (!is_one_of(&unit->token[loser->first], " __extension__ "))
-		loser = &unit->declaration[later->declaration];
-	loser->state = OVERRULED;
+	if (!is_one_of(&unit->token[dropped->first], " __extension__ "))
+		dropped = &unit->declaration[later->declaration];
+	dropped->state = OVERRULED;
 }
 
 static void note_name(struct unit *unit, struct token *token)

@@ -1,6 +1,5 @@
 /* The measuring half of `framewalk bench`. tools/bench holds the task that it runs. */
-#ifndef BENCH_H
-#define BENCH_H
+#pragma once
 
 #include "machine/machine.h"
 
@@ -20,5 +19,3 @@ struct bench_figures {
 /* Runs the task build/ISA/bench/SIZE.elf. Ends the command if a chain is wrong. */
 struct bench_figures bench_measure(const struct machine_options *options,
 				   const struct isa *isa, const char *size);
-
-#endif

@@ -1,6 +1,4 @@
 /* Boots the benchmark twice: to let it time the walkers, and to sample it. */
-#include <stdlib.h>
-#include <string.h>
 
 #include "base/phrase.h"
 

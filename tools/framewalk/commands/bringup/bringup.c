@@ -4,9 +4,6 @@
  */
 #include "commands/bringup/bringup.h"
 
-#include <stdio.h>
-#include <string.h>
-
 #include "commands/shared_options.h"
 
 #define PATTERN_CHARACTERS \
@@ -54,12 +51,9 @@ static size_t add_patterns(struct words *arguments, const char *key,
 {
 	char *joined;
 
-	for (size_t i = 0; i < patterns->count; i++) {
-		const char *pattern = patterns->word[i];
-
+	words_each(pattern, patterns) {
 		if (!*pattern || pattern[strspn(pattern, PATTERN_CHARACTERS)])
-			message_fail(
-				STATUS_BAD_INPUT,
+			fail_input(
 				"--%s '%s': a pattern is part of a check's name, with * and ? as wildcards",
 				key, pattern);
 	}
@@ -79,8 +73,7 @@ static struct words boot_arguments(const struct bringup_options *options)
 	length = add_patterns(&arguments, "filter", &options->filters);
 	length += add_patterns(&arguments, "skip", &options->skips);
 	if (length > MAX_PATTERNS_LENGTH)
-		message_fail(
-			STATUS_BAD_INPUT,
+		fail_input(
 			"--filter and --skip take at most %d characters in all",
 			MAX_PATTERNS_LENGTH);
 	if (options->list)
@@ -210,8 +203,7 @@ static int bringup(void *given)
 	if (!machine_choose(&options->machine)->gives_log)
 		return worst;
 	if (worst <= STATUS_CHECK_FAILED && !checker.verdicts)
-		message_fail(
-			STATUS_BAD_INPUT,
+		fail_input(
 			"--filter and --skip leave no check; --list names them all");
 	if (options->common.json)
 		emit_print();

@@ -1,6 +1,5 @@
 /* framewalk bringup: its options, and its reader of TAP. */
-#ifndef HOST_BRINGUP_H
-#define HOST_BRINGUP_H
+#pragma once
 
 #include "base/emit.h"
 #include "base/options.h"
@@ -64,5 +63,3 @@ enum bringup_line {
 enum bringup_line bringup_read_line(struct bringup_reader *reader,
 				    const char *line);
 void bringup_emit(json_t *json, const struct bringup_reader *reader);
-
-#endif

@@ -1,6 +1,4 @@
 /* Reads the TAP that lib/bringup prints, and writes it as JSON. */
-#include <stdlib.h>
-#include <string.h>
 
 #include "base/phrase.h"
 #include "commands/bringup/bringup.h"

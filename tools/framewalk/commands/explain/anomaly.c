@@ -2,8 +2,8 @@
 #include "base/phrase.h"
 #include "commands/explain/state.h"
 
-const struct model_slot *oddity_return_slot(const struct model_step *step,
-					    size_t frame)
+const struct model_slot *anomaly_return_slot(const struct model_step *step,
+					     size_t frame)
 {
 	for (size_t i = 0; i < step->slot_count; i++)
 		if (step->slot[i].live && step->slot[i].owner == (int)frame &&
@@ -35,7 +35,7 @@ static const char *missing_link(struct model_state *state, size_t index,
 	return phrase("%s keeps no frame record", name);
 }
 
-const char *oddity_describe(struct model_state *state, size_t index)
+const char *anomaly_describe(struct model_state *state, size_t index)
 {
 	const struct convention *convention = state->convention;
 	const struct model_step *step = &state->step;
@@ -63,7 +63,7 @@ const char *oddity_describe(struct model_state *state, size_t index)
 			      anchor);
 	if (!slots_is_linked(state, index))
 		return missing_link(state, index, position);
-	if (oddity_return_slot(step, index))
+	if (anomaly_return_slot(step, index))
 		return NULL;
 	return phrase(convention->save_area ?
 			      "%s has not saved its return address" :

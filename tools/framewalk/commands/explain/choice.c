@@ -1,6 +1,4 @@
 /* Which steps were asked for, and whether the run had them. */
-#include <inttypes.h>
-#include <stdlib.h>
 
 #include "base/phrase.h"
 #include "commands/explain/explain.h"
@@ -30,16 +28,14 @@ static void check_range(const struct explain_options *options)
 	uint64_t to = number_of(options->to, from);
 
 	if (to < from)
-		message_fail(STATUS_BAD_INPUT, "--to %s is before --from %s",
-			     options->to, options->from);
+		fail_input("--to %s is before --from %s", options->to,
+			   options->from);
 	if (to - from >= GIVEN_RANGE)
-		message_fail(
-			STATUS_BAD_INPUT,
-			"--from and --to may span at most %s steps, not %s",
-			phrase_count(GIVEN_RANGE), phrase_count(to - from + 1));
+		fail_input("--from and --to may span at most %s steps, not %s",
+			   phrase_count(GIVEN_RANGE),
+			   phrase_count(to - from + 1));
 	if (has_range(options) && has_focus(options) && !options->html_file)
-		message_fail(
-			STATUS_BAD_INPUT,
+		fail_input(
 			"--from and --to choose a range, and --%s one step; only --html can use both",
 			options->at ? "at" : "step");
 }
@@ -47,16 +43,13 @@ static void check_range(const struct explain_options *options)
 void choice_check(const struct explain_options *options)
 {
 	if (options->at && options->step)
-		message_fail(STATUS_BAD_INPUT,
-			     "--at and --step both choose the step; give one");
+		fail_input("--at and --step both choose the step; give one");
 	if (options->hit && !options->at)
-		message_fail(
-			STATUS_BAD_INPUT,
+		fail_input(
 			"--hit counts the visits of a place, so it needs --at");
 	if (!has_focus(options) &&
 	    (!has_range(options) || options->svg_file || options->core_file))
-		message_fail(
-			STATUS_BAD_INPUT,
+		fail_input(
 			"%s needs a step: give --at SYMBOL, --at FILE:LINE or --step N (try --at main)",
 			options->svg_file  ? "--svg" :
 			options->core_file ? "--core" :
@@ -123,7 +116,7 @@ static const char *missed_focus(const struct run *run)
 		return text_format("%s was not reached: %s", options->at,
 				   ending(run));
 	return text_format("%s never runs%s", options->at,
-			   explanation->target.excuse);
+			   explanation->target.reason);
 }
 
 static const char *bad_range(const struct run *run)

@@ -1,6 +1,5 @@
 /* What explain must know of each ISA's registers and calling convention. */
-#ifndef CONVENTION_H
-#define CONVENTION_H
+#pragma once
 
 #include "program/isa.h"
 
@@ -13,7 +12,7 @@ struct convention {
 	unsigned int fp;
 	unsigned int first_argument;
 	unsigned int argument_count;
-	/* Lent by a caller, at its sp. It begins with the backchain. */
+	/* A callee saves registers here, at its caller's sp. It begins with the backchain. */
 	uint64_t save_area;
 	bool big_endian;
 	/* In a signal frame: the pc, and where general register 0 would be. */
@@ -26,5 +25,3 @@ struct convention {
 };
 
 const struct convention *convention_of(const struct isa *isa);
-
-#endif

@@ -1,7 +1,6 @@
 #include "commands/explain/core.h"
 
 #include <elf.h>
-#include <string.h>
 
 #define PAGE 4096
 #define PROCESS_ID 1

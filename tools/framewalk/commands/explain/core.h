@@ -1,6 +1,5 @@
 /* An ELF core file of one step, laid out as Linux lays out its own. */
-#ifndef CORE_H
-#define CORE_H
+#pragma once
 
 #include "log_reader.h"
 #include "program/program.h"
@@ -25,5 +24,3 @@ void core_take(struct core *core, const struct log_record *record);
 /* `name` is that of the file that a debugger will be given with the core. */
 void core_write(FILE *stream, const struct core *core,
 		const struct program *program, const char *name);
-
-#endif

@@ -1,8 +1,7 @@
 /* framewalk explain: runs the task, and writes the outputs. */
-#include "commands/explain/explain.h"
 #include "base/phrase.h"
+#include "commands/explain/explain.h"
 #include "commands/explain/flags.h"
-#include "commands/explain/page.h"
 #include "commands/explain/show.h"
 #include "commands/shared_options.h"
 
@@ -45,7 +44,7 @@ static void check_options(const struct explain_options *options)
 		{ "--core", options->core_file },
 	};
 
-	output_refuse_twins(outputs, COUNT_OF(outputs));
+	output_refuse_same(outputs, COUNT_OF(outputs));
 	if (session_machine(&options->session)->is_live)
 		choice_check(options);
 }
@@ -219,7 +218,7 @@ static void prepare(struct run *run)
 		return;
 	explanation->target = target_find(options->at, program, run->symbols);
 	if (!explanation->target.addresses.count)
-		refuse(run, explanation->target.excuse);
+		refuse(run, explanation->target.reason);
 }
 
 static void write_page(const struct run *runs, size_t count)

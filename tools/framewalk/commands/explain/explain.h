@@ -1,6 +1,5 @@
 /* The options of `framewalk explain`, and what it keeps for each ISA. */
-#ifndef EXPLAIN_H
-#define EXPLAIN_H
+#pragma once
 
 #include "commands/explain/core.h"
 #include "commands/explain/model.h"
@@ -48,5 +47,3 @@ void choice_boot_arguments(struct run *run);
 
 /* NULL if the log has those steps. */
 const char *choice_problem(const struct run *run);
-
-#endif

@@ -1,7 +1,6 @@
 #include "commands/explain/flags.h"
 
 #include <dwarf.h>
-#include <string.h>
 
 static int is_main(Dwarf_Die *function, void *context)
 {
@@ -52,8 +51,8 @@ static const char *compiler_of(const char *producer)
 
 static bool has_source(const struct words *inputs)
 {
-	for (size_t i = 0; i < inputs->count; i++)
-		if (compile_is_source(inputs->word[i]))
+	words_each(path, inputs)
+		if (compile_is_source(path))
 			return true;
 	return false;
 }

@@ -1,6 +1,5 @@
 /* How a program was compiled, which decides what its frames look like. */
-#ifndef FLAGS_H
-#define FLAGS_H
+#pragma once
 
 #include "session/session.h"
 
@@ -9,5 +8,3 @@ const char *flags_describe(const struct run *run);
 
 /* True unless the program is known to have been built with -O0. */
 bool flags_optimised(struct symbols *symbols);
-
-#endif

@@ -1,7 +1,5 @@
 /* Builds a step's model: here its frames and registers. */
 #include <ctype.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "base/phrase.h"
 #include "commands/explain/state.h"
@@ -65,15 +63,15 @@ void model_open(struct model *model, const struct program *program,
 	};
 }
 
-static struct spot *new_spot(struct symbols *symbols, uint64_t address,
-			     bool is_return)
+static struct code_info *new_code(struct symbols *symbols, uint64_t address,
+				  bool is_return)
 {
-	struct spot *spot = resize(NULL, 1, sizeof(*spot));
+	struct code_info *code = resize(NULL, 1, sizeof(*code));
 	struct place place = symbols_place(symbols, address, is_return);
 	struct words inlined = { 0 };
 
 	symbols_inlined(symbols, address, is_return, &inlined);
-	*spot = (struct spot){
+	*code = (struct code_info){
 		.function = symbols_name(symbols, address, is_return),
 		.place = symbols_describe(symbols, address, is_return),
 		.offset = place.offset,
@@ -82,20 +80,20 @@ static struct spot *new_spot(struct symbols *symbols, uint64_t address,
 		.inlined = inlined.count ? inlined.word[inlined.count - 1] : "",
 	};
 	free(inlined.word);
-	variables_find(&spot->scope, symbols, address - is_return);
-	return spot;
+	variables_find(&code->scope, symbols, address - is_return);
+	return code;
 }
 
-const struct spot *model_spot(struct model_state *state, uint64_t address,
-			      bool is_return)
+const struct code_info *model_code(struct model_state *state, uint64_t address,
+				   bool is_return)
 {
 	uint64_t key[] = { address, is_return };
-	uint64_t *known = intern_value(&state->spots, key, sizeof(key));
+	uint64_t *known = intern_value(&state->code_infos, key, sizeof(key));
 
 	if (!*known)
 		*known =
-			(uintptr_t)new_spot(state->symbols, address, is_return);
-	return (const struct spot *)(uintptr_t)*known;
+			(uintptr_t)new_code(state->symbols, address, is_return);
+	return (const struct code_info *)(uintptr_t)*known;
 }
 
 static void make_frames(struct model_state *state)
@@ -106,23 +104,23 @@ static void make_frames(struct model_state *state)
 		[EXPLAIN_SIGNAL] = MODEL_FRAME_SIGNAL,
 	};
 	size_t count = recording_frame_count(state->recording);
-	uint64_t low = state->step.sp, lent = state->convention->save_area;
+	uint64_t low = state->step.sp, save_area = state->convention->save_area;
 
 	state->frame = resize(state->frame, count + 1, sizeof(*state->frame));
 	for (size_t i = 0; i < count; i++) {
 		const uint64_t *field = recording_frame(state->recording, i);
-		const struct spot *spot = model_spot(state,
-						     field[EXPLAIN_FRAME_PC],
-						     state_is_return(state, i));
+		const struct code_info *code =
+			model_code(state, field[EXPLAIN_FRAME_PC],
+				   state_is_return(state, i));
 		struct model_frame *frame = &state->frame[i];
 
 		*frame = (struct model_frame){
 			.kind = kinds[field[EXPLAIN_FRAME_KIND] %
 				      COUNT_OF(kinds)],
 			.pc = field[EXPLAIN_FRAME_PC],
-			.function = spot->function,
-			.place = spot->place,
-			.source = spot->source,
+			.function = code->function,
+			.place = code->place,
+			.source = code->source,
 			.low = low,
 			.high = low,
 		};
@@ -136,7 +134,8 @@ static void make_frames(struct model_state *state)
 			frame->high += state->convention->signal_size;
 		else
 			frame->high += EXPLAIN_FRAME_END;
-		frame->save_area = frame->high - frame->low >= lent ? lent : 0;
+		frame->save_area =
+			frame->high - frame->low >= save_area ? save_area : 0;
 	}
 	state->step.frame = state->frame;
 	state->step.frame_count = count;
@@ -159,11 +158,11 @@ static bool mentions(const char *instruction, const char *name)
 /* At a function's first instruction, the registers that bring it arguments. */
 static bool is_argument(struct model_state *state, unsigned int reg)
 {
-	const struct spot *spot = model_spot(state, state->step.pc, false);
+	const struct code_info *code = model_code(state, state->step.pc, false);
 	unsigned int index = reg - state->convention->first_argument;
 
-	return !spot->offset && index < state->convention->argument_count &&
-	       (spot->scope.variadic || index < spot->scope.parameter_count);
+	return !code->offset && index < state->convention->argument_count &&
+	       (code->scope.variadic || index < code->scope.parameter_count);
 }
 
 static void make_registers(struct model_state *state)
@@ -175,10 +174,10 @@ static void make_registers(struct model_state *state)
 	state->reg[0] = (struct model_register){
 		.name = "pc",
 		.role = "next instruction",
-		.meaning = model_spot(state, step->pc, false)->place,
+		.meaning = model_code(state, step->pc, false)->place,
 		.value = step->pc,
 		.changed = recording->follows,
-		.matters = true,
+		.relevant = true,
 	};
 	for (unsigned int i = convention->first_register; i < FWALK_REGISTERS;
 	     i++) {
@@ -194,7 +193,7 @@ static void make_registers(struct model_state *state)
 			.meaning = "",
 			.value = recording->reg[i],
 			.changed = recording->changed_registers >> i & 1,
-			.matters = *role || mentions(step->instruction, name),
+			.relevant = *role || mentions(step->instruction, name),
 		};
 	}
 	step->reg = state->reg;
@@ -222,7 +221,7 @@ static void describe_fp(struct model_state *state)
 	if (convention->save_area && !step->pointer[1])
 		return;
 	fp->role = "frame pointer";
-	fp->matters = true;
+	fp->relevant = true;
 	if (step->judged && !step->pointer[1])
 		fp->meaning = "leads to no frame record";
 }
@@ -232,23 +231,23 @@ static void describe_return_address(struct model_state *state)
 	const struct model_step *step = &state->step;
 	struct model_register *link =
 		state_register(state, state->convention->link);
-	const struct spot *spot = model_spot(state, link->value, true);
+	const struct code_info *code = model_code(state, link->value, true);
 	uint64_t wanted = step->frame_count > 1 ? step->frame[1].pc : 0;
 
-	if (spot->in_code && step->frame_count > 1 && link->value != wanted)
-		link->meaning = phrase("%s, stale", spot->place);
-	else if (spot->in_code)
-		link->meaning = spot->place;
+	if (code->in_code && step->frame_count > 1 && link->value != wanted)
+		link->meaning = phrase("%s, stale", code->place);
+	else if (code->in_code)
+		link->meaning = code->place;
 	else if (wanted && link->value != wanted)
 		link->meaning = "in use for something else";
-	/* Millicode links through t0, and a leaf may park it anywhere. */
+	/* Millicode links through t0, and a leaf may keep it in any register. */
 	for (size_t i = 1;
 	     wanted && link->value != wanted && i < step->reg_count; i++) {
 		if (state->reg[i].value != wanted)
 			continue;
 		state->reg[i].role = "return address";
 		state->reg[i].meaning = step->frame[1].place;
-		state->reg[i].matters = true;
+		state->reg[i].relevant = true;
 	}
 }
 
@@ -265,7 +264,7 @@ const struct model_step *model_step(struct model *model, size_t index)
 	struct model_state *state = model->state;
 	struct recording *recording = state->recording;
 	const struct recorded_step *recorded = &recording->step[index];
-	const struct spot *spot = model_spot(state, recorded->pc, false);
+	const struct code_info *code = model_code(state, recorded->pc, false);
 	struct model_step *step = &state->step;
 
 	recording_play(recording, index);
@@ -276,9 +275,9 @@ const struct model_step *model_step(struct model *model, size_t index)
 		.judged = recording_frame_count(recording) > 0,
 		.position = recorded->position,
 		.instruction = model_instruction(model, recorded->pc),
-		.source = spot->source,
-		.source_text = source_text(&spot->source),
-		.inlined = spot->inlined,
+		.source = code->source,
+		.source_text = source_text(&code->source),
+		.inlined = code->inlined,
 		.depth = recorded->depth,
 		.walk = state->walk,
 	};

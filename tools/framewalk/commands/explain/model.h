@@ -1,13 +1,12 @@
 /*
  * What explain knows of each step that the firmware logged: the registers, the
- * frames, what every word of the stack is for, and how each walker fared. The
+ * frames, what every word of the stack is for, and each walker's result. The
  * terminal drawing, the JSON, the SVG and the page all show this one model.
  *
  * Every string lasts as long as the command, and none is NULL. All are plain
  * text, which may hold any byte that a name or a source file can.
  */
-#ifndef MODEL_H
-#define MODEL_H
+#pragma once
 
 #include "program/symbols.h"
 
@@ -20,7 +19,7 @@ struct model_register {
 	const char *meaning; /* of the value: "main+0x1c", a variable, or "" */
 	uint64_t value;
 	bool changed; /* by the step before */
-	bool matters; /* pc, sp, link, frame pointer, or in use for a reason */
+	bool relevant; /* pc, sp, link, frame pointer, or in use for a reason */
 };
 
 enum model_frame_kind {
@@ -39,7 +38,7 @@ struct model_frame {
 	/* Its stack is [low, high). They are equal while it has none. */
 	uint64_t low;
 	uint64_t high;
-	/* s390x: [low, low + save_area) is lent to its callee. Else 0. */
+	/* s390x: [low, low + save_area) is where its callee saves registers. Else 0. */
 	uint64_t save_area;
 };
 
@@ -173,5 +172,3 @@ struct recording;
 /* Fills in all but `flags`. */
 void model_open(struct model *model, const struct program *program,
 		struct symbols *symbols, struct recording *recording);
-
-#endif

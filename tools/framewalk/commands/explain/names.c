@@ -1,7 +1,5 @@
 /* Gives slots and registers the names of the variables that are in them. */
 #include <dwarf.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "base/phrase.h"
 #include "commands/explain/state.h"
@@ -24,8 +22,9 @@ static uint8_t byte_of(const struct model_state *state, uint64_t value,
 	return (uint8_t)(value >> 8 * index);
 }
 
-static struct excerpt cut(const struct model_state *state, uint64_t value,
-			  uint64_t first, uint64_t size, uint64_t offset)
+static struct excerpt excerpt_of(const struct model_state *state,
+				 uint64_t value, uint64_t first, uint64_t size,
+				 uint64_t offset)
 {
 	struct excerpt excerpt = { .offset = offset,
 				   .size = (uint8_t)size,
@@ -51,25 +50,26 @@ static void name_register(struct model_state *state,
 		return;
 	reg = state_register(state, number);
 	/* A short integer is at the low end, and s390x's float at the high. */
-	excerpt = cut(state, reg->value,
-		      convention->big_endian &&
-				      number < convention->general_registers ?
-			      MODEL_WORD - placed->size :
-			      0,
-		      placed->size, placed->offset);
+	excerpt = excerpt_of(
+		state, reg->value,
+		convention->big_endian &&
+				number < convention->general_registers ?
+			MODEL_WORD - placed->size :
+			0,
+		placed->size, placed->offset);
 	text = types_describe(placed->name, placed->type, &excerpt);
 	reg->meaning = *reg->meaning ? phrase("%s, %s", reg->meaning, text) :
 				       text;
-	reg->matters = true;
+	reg->relevant = true;
 }
 
-/* A pointer tells what an unnamed word is: alloca's, say. */
+/* Labels an unnamed word, such as alloca's, by the pointer to it. */
 static void follow_pointer(struct model_state *state, struct model_slot *slot,
 			   const char *name)
 {
 	struct model_slot *target = slots_find(state, slot->value);
 
-	slot->meaning = slots_whereabouts(state, slot->value);
+	slot->meaning = slots_locate(state, slot->value);
 	if (target && target->live && target->kind == MODEL_SLOT_OTHER)
 		target->label = phrase("what %s points to", name);
 }
@@ -94,8 +94,9 @@ static void name_slot(struct naming *naming, const struct placed *placed,
 	uint64_t size = rest < MODEL_WORD - first ? rest : MODEL_WORD - first;
 	uint8_t bytes = (uint8_t)(((1u << size) - 1) << first);
 	uint64_t flags = recording_word(state->recording, low)->flags;
-	struct excerpt excerpt = cut(state, slot->value, first, size,
-				     placed->offset + low - placed->address);
+	struct excerpt excerpt =
+		excerpt_of(state, slot->value, first, size,
+			   placed->offset + low - placed->address);
 	Dwarf_Die type = placed->type;
 	bool is_set = (slot->live || slot->kind == MODEL_SLOT_UNWRITTEN) &&
 		      flags & EXPLAIN_WRITTEN;
@@ -199,7 +200,7 @@ void names_apply(struct model_state *state)
 
 	for (naming.frame = step->frame_count; naming.frame--;) {
 		const struct model_frame *frame = &state->frame[naming.frame];
-		const struct spot *spot = model_spot(
+		const struct code_info *code = model_code(
 			state, frame->pc, state_is_return(state, naming.frame));
 		bool is_innermost = !naming.frame;
 		struct activation activation = {
@@ -215,9 +216,9 @@ void names_apply(struct model_state *state)
 
 		if (frame->kind != MODEL_FRAME_CALL)
 			continue;
-		variables_place(&spot->scope, &activation, take_variable,
+		variables_place(&code->scope, &activation, take_variable,
 				&naming);
-		mark_arguments(state, naming.frame, &spot->scope);
+		mark_arguments(state, naming.frame, &code->scope);
 	}
 	free(naming.named);
 }

@@ -2,21 +2,18 @@
  * Fills in page/page.html. There, a line "@data" stands for the run as JSON,
  * and any other "@NAME" for the file of that name.
  */
-#include "commands/explain/page.h"
+#include "commands/explain/show.h"
 
-#include <stdlib.h>
-#include <string.h>
-
-#include "commands/explain/page_steps.h"
 #include "base/phrase.h"
 #include "base/process.h"
+#include "commands/explain/page_steps.h"
 
 /* Of a file longer than this, the page holds only the lines near those that ran. */
 #define WHOLE_FILE_LINES 400
 #define NEARBY_LINES 15
 
 /* A '<' could end the script element that holds the text. */
-static int write_inert(const char *bytes, size_t size, void *stream)
+static int write_escaped(const char *bytes, size_t size, void *stream)
 {
 	for (size_t i = 0; i < size; i++)
 		if (bytes[i] == '<')
@@ -29,7 +26,7 @@ static int write_inert(const char *bytes, size_t size, void *stream)
 static void write_member(FILE *stream, const char *key, json_t *value)
 {
 	fprintf(stream, "\"%s\":", key);
-	json_dump_callback(value, write_inert, stream,
+	json_dump_callback(value, write_escaped, stream,
 			   JSON_COMPACT | JSON_ENCODE_ANY);
 	fputs(",\n", stream);
 	json_decref(value);

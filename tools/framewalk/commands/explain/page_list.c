@@ -1,7 +1,5 @@
 #include "commands/explain/page_list.h"
 
-#include <stdlib.h>
-
 #define DIGITS \
 	"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
 #define DIGIT_BITS 5

@@ -9,8 +9,7 @@
  * That happens at each call and return in a stack deeper than --max-stack. A
  * list that shrinks keeps its old numbers, for when it grows again.
  */
-#ifndef PAGE_LIST_H
-#define PAGE_LIST_H
+#pragma once
 
 #include "base/text.h"
 
@@ -30,5 +29,3 @@ void page_list_free(struct page_list *list);
 
 /* Five bits to a character, lowest first; a sixth says that more follow. */
 void page_list_put_number(struct buffer *out, uint64_t number);
-
-#endif

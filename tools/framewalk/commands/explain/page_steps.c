@@ -5,10 +5,7 @@
  */
 #include "commands/explain/page_steps.h"
 
-#include <inttypes.h>
 #include <stdarg.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "commands/explain/page_list.h"
 #include "commands/explain/show.h"
@@ -138,7 +135,7 @@ static void pack_registers(struct packer *packer, const struct model_step *step)
 			      row(packer, HEX ",%zu,%zu,%zu,%d,%d", reg->value,
 				  text(packer, reg->name),
 				  text(packer, reg->role),
-				  text(packer, reg->meaning), reg->matters,
+				  text(packer, reg->meaning), reg->relevant,
 				  reg == step->pointer[0] ||
 					  reg == step->pointer[1]));
 		if (reg->changed)

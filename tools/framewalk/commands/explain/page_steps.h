@@ -1,10 +1,9 @@
 /* A run's steps, packed for the page. page/run.js unpacks them. */
-#ifndef PAGE_STEPS_H
-#define PAGE_STEPS_H
+#pragma once
 
+#include "base/emit.h"
 #include "base/intern.h"
 #include "commands/explain/model.h"
-#include "base/emit.h"
 
 /* What the ISAs share. Start with it zeroed. */
 struct page_pool {
@@ -25,5 +24,3 @@ struct page_line {
 
 /* Returns what the page needs to know of the model, beside the pool. */
 json_t *page_pack_steps(struct page_pool *pool, struct model *model);
-
-#endif

@@ -1,8 +1,5 @@
 #include "commands/explain/recording.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 #include "log_format.h"
 
 #include "base/phrase.h"

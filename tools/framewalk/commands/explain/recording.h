@@ -2,13 +2,12 @@
  * The steps that the firmware logged. They are kept as they came, as changes,
  * and played back to give the machine's state at any one of them.
  */
-#ifndef RECORDING_H
-#define RECORDING_H
+#pragma once
 
+#include "base/fields.h"
+#include "base/intern.h"
 #include "explain_format.h"
 #include "fwalk.h"
-#include "base/intern.h"
-#include "base/fields.h"
 
 struct recorded_word {
 	uint64_t value;
@@ -69,7 +68,7 @@ uint64_t recording_entries(struct recording *recording, uint64_t start);
 /* Brings the state to the index-th step. Going back starts again from 0. */
 void recording_play(struct recording *recording, size_t index);
 
-/* The word that holds an address. All zero if the log has not spoken of it. */
+/* The word that holds an address. All zero if the log has no record of it. */
 struct recorded_word *recording_word(struct recording *recording,
 				     uint64_t address);
 
@@ -84,5 +83,3 @@ static inline const uint64_t *recording_frame(const struct recording *recording,
 {
 	return &recording->frames.item[index * EXPLAIN_FRAME_FIELDS];
 }
-
-#endif

@@ -1,4 +1,4 @@
-/* Decides which slots say so little that one row can show several. */
+/* Decides which slots are alike enough to share a row. */
 #include "commands/explain/state.h"
 
 /* Live words with one label share a row only if there are more than this. */
@@ -14,7 +14,7 @@ static bool is_pointed_at(const struct model_state *state, uint64_t address)
 	return false;
 }
 
-/* A slot that must have a row of its own stands alone on both sides. */
+/* Gives the slot at that address a row of its own. */
 static void keep_apart(struct model_state *state, uint64_t address)
 {
 	struct model_slot *slot = slots_find(state, address);
@@ -28,7 +28,7 @@ static void keep_apart(struct model_state *state, uint64_t address)
 }
 
 /* Neither in use, nor anything that a walker could mistake for a frame. */
-static bool is_litter(const struct model_slot *slot)
+static bool is_leftover(const struct model_slot *slot)
 {
 	return !slot->live && (slot->kind == MODEL_SLOT_UNWRITTEN ||
 			       slot->kind == MODEL_SLOT_OTHER);
@@ -40,7 +40,7 @@ static bool is_alike(const struct model_state *state,
 	return a->address == b->address + MODEL_WORD && a->frame == b->frame &&
 	       a->live == b->live &&
 	       (text_equal(a->label, b->label) ||
-		(is_litter(a) && is_litter(b))) &&
+		(is_leftover(a) && is_leftover(b))) &&
 	       (a->frame == MODEL_NONE ||
 		a->address != state->frame[a->frame].low +
 				      state->frame[a->frame].save_area);

@@ -1,6 +1,5 @@
 /* What the two ways to name a place share: see target.h. */
-#ifndef SEARCH_H
-#define SEARCH_H
+#pragma once
 
 #include "commands/explain/model.h"
 #include "commands/explain/target.h"
@@ -19,7 +18,7 @@ struct search {
 
 	/* What DWARF says of the function. */
 	bool is_defined;
-	struct words hosts; /* the functions that it was inlined into */
+	struct words callers; /* the functions that it was inlined into */
 	/* What the line table says of the file. */
 	struct source_line file;
 	int before, after; /* the nearest lines that have code, or 0 */
@@ -36,5 +35,3 @@ bool search_parse_number(const char *text, uint64_t *value);
 /* From search_symbol.c and search_line.c. Each fills in search->target. */
 void search_find_symbol(struct search *search, const char *place);
 void search_find_line(struct search *search, const char *place);
-
-#endif

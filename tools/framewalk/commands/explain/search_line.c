@@ -1,10 +1,8 @@
 /* --at FILE:LINE: its addresses, or the nearest lines that have code. */
-#include <stdlib.h>
-#include <string.h>
 
+#include "base/suggest.h"
 #include "commands/explain/flags.h"
 #include "commands/explain/search.h"
-#include "base/suggest.h"
 
 /* A name matches if it is the whole path, or its last parts. */
 static bool is_same_file(const char *path, const char *name)
@@ -75,7 +73,8 @@ static void search_lines(struct search *search, Dwarf_Die *unit)
 	}
 }
 
-static const char *excuse_line(const struct search *search, const char *place)
+static const char *reason_for_line(const struct search *search,
+				   const char *place)
 {
 	const char *hint = flags_optimised(search->symbols) ?
 				   "; if it was optimised away, " USE_O0 :
@@ -108,12 +107,11 @@ void search_find_line(struct search *search, const char *place)
 
 	if (colon == place || !search_parse_number(colon + 1, &line) || !line ||
 	    line > INT32_MAX)
-		message_fail(
-			STATUS_BAD_INPUT,
+		fail_input(
 			"--at %s: expected FILE:LINE, with a line number from 1",
 			place);
 	search->name = text_format("%.*s", (int)(colon - place), place);
 	search->line = (int)line;
 	search_each_unit(search, search_lines);
-	search->target.excuse = excuse_line(search, place);
+	search->target.reason = reason_for_line(search, place);
 }

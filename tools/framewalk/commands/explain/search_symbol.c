@@ -1,13 +1,10 @@
 /* --at SYMBOL[+OFFSET]: its addresses, or what became of the function. */
 #include <ctype.h>
 #include <dwarf.h>
-#include <gelf.h>
-#include <inttypes.h>
-#include <string.h>
 
+#include "base/suggest.h"
 #include "commands/explain/flags.h"
 #include "commands/explain/search.h"
-#include "base/suggest.h"
 
 #define DEEPEST_SCOPE 256
 
@@ -25,7 +22,7 @@ static void take_symbol(struct search *search, const GElf_Sym *entry,
 	uint64_t address = entry->st_value + search->offset;
 
 	if (type == STT_OBJECT && text_equal(name, search->name))
-		search->target.excuse =
+		search->target.reason =
 			text_format("%s is a variable, not a function", name);
 	if ((type != STT_FUNC && type != STT_NOTYPE) || !*name ||
 	    !symbols_place(search->symbols, entry->st_value, false).function)
@@ -35,7 +32,7 @@ static void take_symbol(struct search *search, const GElf_Sym *entry,
 	    (search->offset || !is_copy(name, search->name)))
 		return;
 	if (entry->st_size && search->offset >= entry->st_size)
-		search->target.excuse = text_format(
+		search->target.reason = text_format(
 			"%s+0x%" PRIx64
 			" is past the end of %s, which has 0x%" PRIx64 " bytes",
 			name, search->offset, name, entry->st_size);
@@ -50,7 +47,7 @@ static void search_symbols(struct search *search, const struct symbols *symbols)
 }
 
 static void search_scope(struct search *search, Dwarf_Die *scope,
-			 const char *host, int depth)
+			 const char *caller, int depth)
 {
 	Dwarf_Die die;
 
@@ -69,8 +66,8 @@ static void search_scope(struct search *search, Dwarf_Die *scope,
 		} else if (tag == DW_TAG_inlined_subroutine ||
 			   tag == DW_TAG_lexical_block) {
 			if (matches)
-				words_add_once(&search->hosts, host);
-			search_scope(search, &die, host, depth + 1);
+				words_add_once(&search->callers, caller);
+			search_scope(search, &die, caller, depth + 1);
 		}
 	} while (!dwarf_siblingof(&die, &die));
 }
@@ -110,27 +107,27 @@ static void search_unit(struct search *search, Dwarf_Die *unit)
 	if (search->target.addresses.count || *source.directory != '/')
 		return;
 	lines = source_lines(&source);
-	for (size_t i = 0; i < lines->count; i++)
-		search->is_defined |= defines(lines->word[i], search->name);
+	words_each(line, lines)
+		search->is_defined |= defines(line, search->name);
 }
 
-static const char *excuse_function(struct search *search)
+static const char *reason_for_function(struct search *search)
 {
-	const char *hosts = words_join(&search->hosts, ", ");
+	const char *callers = words_join(&search->callers, ", ");
 	const char *name = search->name;
 
-	if (search->target.addresses.count && search->hosts.count)
+	if (search->target.addresses.count && search->callers.count)
 		return text_format("; it was inlined into %s, so " USE_O0
 				   " a call",
-				   hosts);
+				   callers);
 	if (search->target.addresses.count)
 		return flags_optimised(search->symbols) ?
 			       "; if the program calls it, the call was optimised away, so " USE_O0 :
 			       "";
-	if (search->hosts.count)
+	if (search->callers.count)
 		return text_format(
 			"%s was inlined into %s, so it has no frame of its own; " USE_O0,
-			name, hosts);
+			name, callers);
 	if (search->is_defined)
 		return text_format(
 			"%s was inlined or optimised away, and left no code; " USE_O0,
@@ -152,18 +149,17 @@ void search_find_symbol(struct search *search, const char *place)
 			      place;
 	if (!*search->name ||
 	    (plus && !search_parse_number(plus + 1, &search->offset)))
-		message_fail(
-			STATUS_BAD_INPUT,
+		fail_input(
 			"--at %s: expected SYMBOL, SYMBOL+OFFSET (such as main+0x1c) or FILE:LINE",
 			place);
 	search_symbols(search, search->symbols);
 	if (vdso && !search->target.addresses.count)
 		search_symbols(search, vdso);
-	if (search->target.excuse && !search->target.addresses.count)
+	if (search->target.reason && !search->target.addresses.count)
 		return;
 	search_each_unit(search, search_unit);
-	search->target.excuse = excuse_function(search);
+	search->target.reason = reason_for_function(search);
 	if (search->offset && search->target.addresses.count)
-		search->target.excuse =
+		search->target.reason =
 			"; it may not be the start of an instruction";
 }

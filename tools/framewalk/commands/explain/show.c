@@ -1,8 +1,5 @@
 #include "commands/explain/show.h"
 
-#include <inttypes.h>
-#include <stdlib.h>
-
 #include "base/phrase.h"
 
 const char *show_frame_title(const struct model_frame *frame)

@@ -1,9 +1,8 @@
 /* The ways to show one step. */
-#ifndef SHOW_H
-#define SHOW_H
+#pragma once
 
-#include "commands/explain/model.h"
 #include "base/emit.h"
+#include "commands/explain/model.h"
 
 /* Without `labels`, what each slot is for is left to the reader. */
 void show_text(const struct model *model, const struct model_step *step,
@@ -51,4 +50,7 @@ int64_t show_offset(const struct model_step *step, const struct show_row *row);
 /* Returns how many rows there are. The caller frees them. */
 size_t show_rows(const struct model_step *step, struct show_row **rows);
 
-#endif
+/* From page.c. explain --html: one page that holds a run's steps, and needs no other file. */
+
+/* Several models, of one program on each ISA, stand side by side. */
+void page_write(FILE *stream, struct model *models, size_t count);

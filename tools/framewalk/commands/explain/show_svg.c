@@ -3,9 +3,6 @@
  * into it, addresses, offsets, the words, their labels. Links curve round on the left.
  * It uses attributes and no style sheet, which slide programs may drop.
  */
-#include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "base/phrase.h"
 #include "commands/explain/show.h"
@@ -210,14 +207,11 @@ void show_svg(FILE *stream, const struct model *model,
 	      const struct model_step *step, bool labels)
 {
 	struct picture picture = { .step = step, .labels = labels };
-	size_t size;
 	char *body;
 	int height;
 
 	/* The width is known only once everything is drawn. */
-	picture.stream = open_memstream(&body, &size);
-	if (!picture.stream)
-		message_fail(STATUS_RUN_FAILED, "out of memory");
+	picture.stream = text_stream(&body);
 	picture.row_count = show_rows(step, &picture.rows);
 	draw_heading(&picture, model);
 	if (!step->judged)

@@ -1,11 +1,8 @@
 /* A step on the terminal, in plain ASCII. */
-#include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "base/phrase.h"
-#include "report/report.h"
 #include "commands/explain/show.h"
+#include "report/report.h"
 
 #define TEXT_WIDTH 96
 #define READS_SHOWN 24
@@ -39,7 +36,7 @@ static void print_registers(const struct model_step *step)
 			"%s%s%s", reg->role,
 			*reg->role && *reg->meaning ? ": " : "", reg->meaning);
 
-		if (!reg->matters)
+		if (!reg->relevant)
 			continue;
 		printf("  %-4s 0x%-*" PRIx64 "%s%s\n", reg->name,
 		       *note ? 16 : 0, reg->value, *note ? "  " : "",

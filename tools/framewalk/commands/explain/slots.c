@@ -76,7 +76,7 @@ static bool is_saved_fp(struct model_state *state,
 	       slots_record(state, caller);
 }
 
-const char *slots_whereabouts(const struct model_state *state, uint64_t address)
+const char *slots_locate(const struct model_state *state, uint64_t address)
 {
 	for (size_t i = 0; i < state->step.frame_count; i++)
 		if (address >= state->frame[i].low &&
@@ -105,9 +105,9 @@ static void describe_link(struct model_state *state, struct model_slot *slot)
 
 static const char *return_place(struct model_state *state, uint64_t address)
 {
-	const struct spot *spot = model_spot(state, address, true);
+	const struct code_info *code = model_code(state, address, true);
 
-	return spot->in_code ? spot->place : "";
+	return code->in_code ? code->place : "";
 }
 
 static void label_saved(struct model_state *state, struct model_slot *slot,
@@ -148,7 +148,7 @@ static void label_stale(struct model_state *state, struct model_slot *slot,
 			const struct recorded_word *word)
 {
 	const struct convention *convention = state->convention;
-	const char *writer = model_spot(state, word->writer, false)->function;
+	const char *writer = model_code(state, word->writer, false)->function;
 	bool is_intact = !(word->flags & EXPLAIN_OVERWRITTEN);
 
 	slot->live = false;
@@ -191,7 +191,7 @@ static void label_signal(struct model_state *state, struct model_slot *slot)
 	if (offset == convention->signal_pc) {
 		slot->kind = MODEL_SLOT_RETURN_ADDRESS;
 		slot->label = "interrupted pc";
-		slot->meaning = model_spot(state, slot->value, false)->place;
+		slot->meaning = model_code(state, slot->value, false)->place;
 	} else if (reg == convention->link || reg == convention->sp ||
 		   reg == convention->fp) {
 		slot->label = phrase("interrupted %s",
@@ -238,18 +238,18 @@ static void label_in_frame(struct model_state *state, struct model_slot *slot,
 {
 	const struct model_frame *frame = &state->frame[slot->frame];
 	uint64_t offset = slot->address - frame->low;
-	bool is_lent = offset < frame->save_area;
+	bool in_save_area = offset < frame->save_area;
 	bool has_role = word->flags &
 			(EXPLAIN_SAVED | EXPLAIN_HOMED | EXPLAIN_BACKCHAIN);
 
 	slot->owner = find_owner(state, slot->frame, slot->address, word);
 	slot->live = true;
-	if (frame->kind == MODEL_FRAME_SIGNAL && (!is_lent || !offset)) {
+	if (frame->kind == MODEL_FRAME_SIGNAL && (!in_save_area || !offset)) {
 		label_signal(state, slot);
 	} else if (!(word->flags & EXPLAIN_WRITTEN) ||
 		   (slot->owner == MODEL_NONE &&
 		    word->flags & EXPLAIN_PRIVATE)) {
-		/* A callee may set a local, but its own words die with it. */
+		/* A callee may set a local, but what it saved is now stale. */
 		label_stale(state, slot, word);
 	} else if (word->flags & EXPLAIN_BACKCHAIN ||
 		   is_last_backchain(state, slot)) {
@@ -261,8 +261,8 @@ static void label_in_frame(struct model_state *state, struct model_slot *slot,
 		describe_link(state, slot);
 	} else if (has_role) {
 		label_saved(state, slot, word);
-	} else if (is_lent && slot->owner == slot->frame && !slot->value) {
-		/* It has only cleared the area that it lends. */
+	} else if (in_save_area && slot->owner == slot->frame && !slot->value) {
+		/* It has only cleared its callees' save area. */
 		*slot = (struct model_slot){ .address = slot->address,
 					     .label = "unused",
 					     .meaning = "",
@@ -277,7 +277,7 @@ static void label_in_frame(struct model_state *state, struct model_slot *slot,
 	if (slot->live && word->flags & EXPLAIN_OVERWRITTEN)
 		slot->label = phrase(
 			"%s, OVERWRITTEN by %s", slot->label,
-			model_spot(state, word->writer, false)->function);
+			model_code(state, word->writer, false)->function);
 }
 
 static struct model_slot make_slot(struct model_state *state, uint64_t address,

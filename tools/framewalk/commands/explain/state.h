@@ -1,13 +1,12 @@
 /* What the files that build the model share. */
-#ifndef STATE_H
-#define STATE_H
+#pragma once
 
 #include "commands/explain/model.h"
 #include "commands/explain/variables.h"
 #include "program/disassembly.h"
 
 /* What never changes about one code address. */
-struct spot {
+struct code_info {
 	const char *function;
 	const char *place;
 	uint64_t offset;
@@ -21,7 +20,7 @@ struct model_state {
 	const struct convention *convention;
 	struct recording *recording;
 	struct symbols *symbols;
-	struct intern spots;
+	struct intern code_infos;
 	struct disassembly code; /* of every function that ran */
 
 	/* The current step, and the arrays that it points to. */
@@ -33,8 +32,8 @@ struct model_state {
 };
 
 /* From model.c. With `is_return`, it describes the call before the address. */
-const struct spot *model_spot(struct model_state *state, uint64_t address,
-			      bool is_return);
+const struct code_info *model_code(struct model_state *state, uint64_t address,
+				   bool is_return);
 
 /* Whether the frame's pc is a return address, and not where it was stopped. */
 static inline bool state_is_return(const struct model_state *state,
@@ -67,8 +66,7 @@ bool slots_is_linked(struct model_state *state, size_t frame);
 uint64_t slots_record(struct model_state *state, size_t frame);
 
 /* "in the frame of main", or "". */
-const char *slots_whereabouts(const struct model_state *state,
-			      uint64_t address);
+const char *slots_locate(const struct model_state *state, uint64_t address);
 
 /* From rows.c, last: decides which slots may share a row. */
 void rows_join(struct model_state *state);
@@ -79,15 +77,13 @@ void names_apply(struct model_state *state);
 /* From walks.c: fills in the index-th walk. */
 void walks_make(struct model_state *state, size_t index);
 
-/* From oddity.c: how a frame differs from the textbook's, or NULL. */
-const char *oddity_describe(struct model_state *state, size_t index);
+/* From anomaly.c: how a frame differs from the textbook's, or NULL. */
+const char *anomaly_describe(struct model_state *state, size_t index);
 
 /* The live slot that holds a frame's return address, or NULL. */
-const struct model_slot *oddity_return_slot(const struct model_step *step,
-					    size_t frame);
+const struct model_slot *anomaly_return_slot(const struct model_step *step,
+					     size_t frame);
 
 /* From why.c. */
 const char *why_wrong(struct model_state *state, const struct model_walk *walk);
 const char *why_crashed(const struct model_walk *walk, const char *cause);
-
-#endif

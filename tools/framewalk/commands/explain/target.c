@@ -1,12 +1,9 @@
 #include "commands/explain/target.h"
 
 #include <ctype.h>
-#include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
 
-#include "explain_format.h"
 #include "commands/explain/search.h"
+#include "explain_format.h"
 
 void search_add_address(struct search *search, uint64_t address)
 {
@@ -45,7 +42,7 @@ struct target target_find(const char *place, const struct program *program,
 		search_find_symbol(&search, place);
 	if (search.target.addresses.count > EXPLAIN_MAX_PLACES)
 		return (struct target){
-			.excuse = text_format(
+			.reason = text_format(
 				"%s has code in %zu places, and the limit is %d; use SYMBOL+OFFSET, or -O0",
 				place, search.target.addresses.count,
 				EXPLAIN_MAX_PLACES)

@@ -1,9 +1,6 @@
 #include "commands/explain/types.h"
 
 #include <dwarf.h>
-#include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "base/intern.h"
 #include "base/phrase.h"
@@ -39,7 +36,7 @@ static uint64_t number_of(Dwarf_Die *die, unsigned int name)
 		       value;
 }
 
-static void say(struct reading *reading, const char *text)
+static void append(struct reading *reading, const char *text)
 {
 	reading->text = *reading->text ? phrase("%s, %s", reading->text, text) :
 					 text;
@@ -91,11 +88,11 @@ static void read_whole(struct reading *reading, const char *name,
 		set += excerpt->set >> i & 1;
 	}
 	if (!set)
-		say(reading, phrase("%s (not set)", name));
+		append(reading, phrase("%s (not set)", name));
 	else if (count == size && set == size)
-		say(reading, format_scalar(name, type, bits, size));
+		append(reading, format_scalar(name, type, bits, size));
 	else
-		say(reading, name);
+		append(reading, name);
 }
 
 static void read_part(struct reading *reading, const char *name,

@@ -1,6 +1,5 @@
 /* Reading the part of a variable that lies in one word, by its DWARF type. */
-#ifndef TYPES_H
-#define TYPES_H
+#pragma once
 
 #include <elfutils/libdw.h>
 
@@ -21,5 +20,3 @@ bool types_of(Dwarf_Die *die, Dwarf_Die *type);
 /* "n = 3", "p.x = 1, p.y (not set)", or just the name of something large. */
 const char *types_describe(const char *name, Dwarf_Die type,
 			   const struct excerpt *excerpt);
-
-#endif

@@ -7,7 +7,6 @@
 #include "commands/explain/variables.h"
 
 #include <dwarf.h>
-#include <stdlib.h>
 
 #include "commands/explain/types.h"
 
@@ -163,7 +162,7 @@ static uint64_t frame_base(struct evaluator *evaluator)
 	return 0;
 }
 
-/* A pointer that has not been stored yet leads nowhere. */
+/* Fails if the word has not been stored yet. */
 static uint64_t load(struct evaluator *evaluator, uint64_t address)
 {
 	const struct recorded_word *word =

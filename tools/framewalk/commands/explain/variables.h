@@ -1,6 +1,5 @@
 /* Where DWARF places a function's variables, at one instruction. */
-#ifndef VARIABLES_H
-#define VARIABLES_H
+#pragma once
 
 #include "commands/explain/convention.h"
 #include "commands/explain/recording.h"
@@ -52,5 +51,3 @@ void variables_find(struct scope *scope, struct symbols *symbols,
 void variables_place(const struct scope *scope,
 		     const struct activation *activation,
 		     variables_visitor *visit, void *context);
-
-#endif

@@ -32,15 +32,15 @@ static bool make_memory_read(struct model_state *state, struct model_read *read,
 	uint64_t address = field[EXPLAIN_READ_WHERE];
 	uint64_t size = field[EXPLAIN_READ_SIZE];
 	bool goes_on = *code_end && address == *code_end && !read->failed;
-	const struct spot *spot;
+	const struct code_info *code;
 
 	*code_end = address + size;
 	if (goes_on)
 		return false;
-	spot = model_spot(state, address, false);
+	code = model_code(state, address, false);
 	read->address = address;
-	if (spot->in_code && !read->failed) {
-		read->label = phrase("the code at %s", spot->place);
+	if (code->in_code && !read->failed) {
+		read->label = phrase("the code at %s", code->place);
 		return true;
 	}
 	*code_end = 0;
@@ -100,7 +100,7 @@ void walks_make(struct model_state *state, size_t index)
 		chain[i].place =
 			i < step->frame_count && step->frame[i].pc == address ?
 				step->frame[i].place :
-				model_spot(state, address, i > 0)->place;
+				model_code(state, address, i > 0)->place;
 	}
 	walk->walker = state->recording->walkers.word[index];
 	walk->verdict = recorded->verdict;

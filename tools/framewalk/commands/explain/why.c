@@ -4,7 +4,6 @@
  * from the textbook's. All of it comes from the reads and the machine's state,
  * so it serves a walker that we have never seen.
  */
-#include <inttypes.h>
 
 #include "base/phrase.h"
 #include "commands/explain/state.h"
@@ -163,9 +162,9 @@ static const char *misread_register(const struct mistake *mistake,
 				    const char *name, uint64_t value)
 {
 	const char *function = mistake->step->frame[0].function;
-	const struct spot *spot = model_spot(mistake->state, value, true);
+	const struct code_info *code = model_code(mistake->state, value, true);
 
-	if (text_equal(spot->function, function))
+	if (text_equal(code->function, function))
 		return phrase(
 			"it trusted %s, which is left over from a call that %s made",
 			name, function);
@@ -238,7 +237,7 @@ static const char *true_place(const struct mistake *mistake)
 {
 	const struct model_step *step = mistake->step;
 	const struct model_slot *slot =
-		oddity_return_slot(step, mistake->entry - 1);
+		anomaly_return_slot(step, mistake->entry - 1);
 	const struct convention *convention = mistake->state->convention;
 	uint64_t wanted = step->frame[mistake->entry].pc;
 
@@ -268,21 +267,21 @@ static const char *unexplained(const struct mistake *mistake)
 {
 	/* In a recursion, the chain may look right long after it went wrong. */
 	for (size_t i = mistake->entry; i--;) {
-		const char *odd = oddity_describe(mistake->state, i);
+		const char *anomaly = anomaly_describe(mistake->state, i);
 
-		if (odd)
-			return odd;
+		if (anomaly)
+			return anomaly;
 	}
 	if (text_equal(mistake->walk->stop, "off-stack"))
 		return "the frames are on another stack than the one that it was told of";
 	return "the frames are in order, but it did not follow them";
 }
 
-/* It is blamed for skipping a word that it did read, so look again. */
-static bool is_implausible(const struct mistake *mistake)
+/* Whether the diagnosis is that it skipped a word that it did read. */
+static bool contradicts_reads(const struct mistake *mistake)
 {
 	const struct model_slot *slot =
-		oddity_return_slot(mistake->step, mistake->entry - 1);
+		anomaly_return_slot(mistake->step, mistake->entry - 1);
 
 	if (!slot || !text_equal(mistake->walk->verdict, "missing"))
 		return false;
@@ -308,12 +307,12 @@ const char *why_wrong(struct model_state *state, const struct model_walk *walk)
 {
 	const struct model_step *step = &state->step;
 	struct mistake mistake = { .state = state, .step = step, .walk = walk };
-	const char *odd, *cause, *plain, *place = NULL;
+	const char *anomaly, *cause, *plain, *place = NULL;
 
 	if (!walk->chain_count || walk->chain[0].address != step->pc)
 		return "Its chain does not begin with the pc.";
 	find_mistake(&mistake);
-	if (is_implausible(&mistake)) {
+	if (contradicts_reads(&mistake)) {
 		mistake = (struct mistake){ .state = state,
 					    .step = step,
 					    .walk = walk,
@@ -322,23 +321,23 @@ const char *why_wrong(struct model_state *state, const struct model_walk *walk)
 	}
 
 	/* A misread frame may spoil its own entry, or only the next. */
-	odd = oddity_describe(state, mistake.entry - 1);
-	if (!odd && mistake.entry > 1)
-		odd = oddity_describe(state, mistake.entry - 2);
+	anomaly = anomaly_describe(state, mistake.entry - 1);
+	if (!anomaly && mistake.entry > 1)
+		anomaly = anomaly_describe(state, mistake.entry - 2);
 	cause = bad_read(&mistake);
-	/* An entry that came from a register owes nothing to the stack. */
+	/* Damage to the stack cannot explain an entry from a register. */
 	plain = mistake.source && *mistake.source->name ? NULL :
 							  damage(&mistake);
 	if (!plain && mistake.entry == walk->chain_count)
 		plain = stated_reason(walk);
 	if (plain) {
 		cause = plain;
-		odd = NULL;
+		anomaly = NULL;
 	}
-	if (odd && cause)
-		cause = phrase("%s, and %s", odd, cause);
+	if (anomaly && cause)
+		cause = phrase("%s, and %s", anomaly, cause);
 	else if (!cause)
-		cause = odd ?: unexplained(&mistake);
+		cause = anomaly ?: unexplained(&mistake);
 	if (mistake.entry < step->frame_count && !mistake.repeats)
 		place = true_place(&mistake);
 	return phrase("%s: %s%s%s.", what_it_did(&mistake), cause,

@@ -1,9 +1,5 @@
 #include "commands/record/call_graph.h"
 
-#include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
-
 #include "base/phrase.h"
 #include "report/report.h"
 

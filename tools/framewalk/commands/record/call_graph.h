@@ -1,8 +1,5 @@
 /* Samples, merged by function into a tree whose root is the outermost call. */
-#ifndef CALL_GRAPH_H
-#define CALL_GRAPH_H
-
-#include <stdio.h>
+#pragma once
 
 #include "base/emit.h"
 #include "base/text.h"
@@ -39,4 +36,12 @@ void call_graph_emit(json_t *json, struct call_node *node, size_t depth);
 /* Draws the tree, heaviest first, leaving out the lightest branches. */
 void call_graph_print(struct call_node *root);
 
-#endif
+/* From flame_graph.c. Folded stacks, and the flame graph that flamegraph.pl draws from them. */
+
+void flame_graph_write_folded(struct call_node *root, FILE *stream);
+
+/* The path of flamegraph.pl. Fails if it is not installed. */
+const char *flame_graph_find_script(void);
+
+void flame_graph_write_svg(struct call_node *root, const char *title,
+			   FILE *stream);

@@ -1,10 +1,6 @@
 #include "commands/record/elf_copies.h"
 
 #include <ctype.h>
-#include <gelf.h>
-#include <inttypes.h>
-#include <stddef.h>
-#include <stdlib.h>
 
 /* Whether a symbol marks a place in code, and is not the name that we give it. */
 static bool is_inner_label(const struct symbols *symbols,

@@ -1,6 +1,5 @@
 /* The ELF files that are kept beside a profile. */
-#ifndef ELF_COPIES_H
-#define ELF_COPIES_H
+#pragma once
 
 #include "base/intern.h"
 #include "program/symbols.h"
@@ -20,5 +19,3 @@ struct elf_copies {
 const char *elf_copies_keep(struct elf_copies *copies, const char *profile,
 			    const struct symbols *symbols,
 			    const char *extension);
-
-#endif

@@ -5,25 +5,22 @@
  * over as one control character, which keeps the name's width, and is put back
  * in the finished picture with the escape that its place there needs.
  */
-#include "commands/record/flame_graph.h"
+#include "commands/record/call_graph.h"
 
 #include <ctype.h>
-#include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "base/cleanup.h"
 #include "base/file.h"
-#include "base/package.h"
 #include "base/phrase.h"
 #include "base/process.h"
 
 #define SCRIPT "flamegraph.pl"
 #define PACKAGED_DIRECTORY "/usr/share/perl5/Devel/NYTProf"
 
-/* awkward[i] is handed over as FIRST_STAND_IN + i. */
-static const char awkward[] = " ;<>&\"'\\";
-#define FIRST_STAND_IN 0x0e
+/* special[i] is handed over as FIRST_SUBSTITUTE + i. */
+static const char special[] = " ;<>&\"'\\";
+#define FIRST_SUBSTITUTE 0x0e
 
 static void spell_folded(struct buffer *line, const char *name)
 {
@@ -50,11 +47,11 @@ void flame_graph_write_folded(struct call_node *root, FILE *stream)
 static void spell_for_script(struct buffer *line, const char *name)
 {
 	for (name = phrase_utf8(name); *name; name++) {
-		const char *found = strchr(awkward, *name);
+		const char *found = strchr(special, *name);
 		char letter = iscntrl((unsigned char)*name) ? '?' : *name;
 
 		if (found)
-			letter = (char)(FIRST_STAND_IN + (found - awkward));
+			letter = (char)(FIRST_SUBSTITUTE + (found - special));
 		buffer_add(line, &letter, 1);
 	}
 }
@@ -72,8 +69,7 @@ const char *flame_graph_find_script(void)
 			return script;
 		free(script);
 	}
-	message_fail(STATUS_BAD_INPUT, "--svg needs " SCRIPT ": %s",
-		     package_missing(SCRIPT));
+	fail_input("--svg needs " SCRIPT ": %s", process_missing(SCRIPT));
 }
 
 static const char *write_input(struct call_node *root)
@@ -101,7 +97,7 @@ static struct buffer draw(struct call_node *root, const char *title)
 	setenv("PERL_HASH_SEED", "0", 1);
 	if (!process_read(&command, &picture) ||
 	    !strstr(picture.bytes, "</svg>"))
-		message_fail(STATUS_RUN_FAILED, "%s failed", command.word[0]);
+		fail_run("%s failed", command.word[0]);
 	return picture;
 }
 
@@ -127,20 +123,20 @@ void flame_graph_write_svg(struct call_node *root, const char *title,
 	size_t length;
 
 	for (const char *at = picture.bytes; *at; at += length) {
-		size_t index = (size_t)(*at - FIRST_STAND_IN);
+		size_t index = (size_t)(*at - FIRST_SUBSTITUTE);
 
 		if (is_cut_short(at, &length))
 			continue;
 		if (*at == '<' || *at == '>')
 			in_tag = *at == '<';
-		if (index >= strlen(awkward))
+		if (index >= strlen(special))
 			fwrite(at, 1, length, stream);
 		else if (in_tag) /* in a JavaScript string, in an attribute */
-			fprintf(stream, "\\x%02x", awkward[index]);
-		else if (strchr("<>&", awkward[index]))
-			fprintf(stream, "&#%d;", awkward[index]);
+			fprintf(stream, "\\x%02x", special[index]);
+		else if (strchr("<>&", special[index]))
+			fprintf(stream, "&#%d;", special[index]);
 		else
-			fputc(awkward[index], stream);
+			fputc(special[index], stream);
 	}
 	free(picture.bytes);
 }

@@ -9,9 +9,6 @@
 
 #include <ctype.h>
 #include <linux/perf_event.h>
-#include <stddef.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
 
 #define MAGIC UINT64_C(0x32454c4946524550) /* "PERFILE2" */
@@ -154,11 +151,11 @@ static void describe_task(struct perf_data *file, const struct run *task)
 static void describe_kernel(struct perf_data *file, struct symbols *kernel)
 {
 	struct thread_id thread = { KERNEL_PID, 0 };
-	uint64_t nowhere = UINT64_C(0xffffffff80000000);
+	uint64_t unused = UINT64_C(0xffffffff80000000);
 
 	file->has_kernel = true;
 	write_mmap(file, PERF_RECORD_MISC_KERNEL,
-		   (struct mmap_event){ thread, nowhere, 1, nowhere },
+		   (struct mmap_event){ thread, unused, 1, unused },
 		   "[kernel.kallsyms]_text");
 	map_code(file, thread, kernel);
 }
@@ -184,15 +181,13 @@ void perf_data_open(struct perf_data *file, const struct run *run,
 	if (!path)
 		return;
 	if (!stat(path, &old) && !S_ISREG(old.st_mode) && !S_ISDIR(old.st_mode))
-		message_fail(
-			STATUS_BAD_INPUT,
+		fail_input(
 			"-o %s: a profile must be a regular file, since the ELF files are kept beside it",
 			path);
 	file->run = run;
 	file->output = program_open_output(run->program, path, 0666);
 	if (!file->output.draft)
-		message_fail(STATUS_BAD_INPUT,
-			     "-o %s: the report goes to that file", path);
+		fail_input("-o %s: the report goes to that file", path);
 	fseek(file->output.stream, DATA_OFFSET, SEEK_SET);
 	run_each_task(task, run)
 		describe_task(file, task);
@@ -249,7 +244,7 @@ void perf_data_add(struct perf_data *file, const struct sample *sample,
 		if (sample_is_return(sample, i, task))
 			address = entry_for_perf(in_kernel ? kernel : task,
 						 address);
-		/* Junk from a lost walker must not pass for a context marker. */
+		/* perf must not take a wrong entry for a context marker. */
 		event.chain[event.count++] = address < PERF_CONTEXT_MAX ?
 						     address :
 						     PERF_CONTEXT_MAX - 1;

@@ -1,6 +1,5 @@
 /* -o: the samples as a perf.data file, and beside it the ELF files that it names. */
-#ifndef PERF_DATA_H
-#define PERF_DATA_H
+#pragma once
 
 #include "commands/record/elf_copies.h"
 #include "commands/record/sample.h"
@@ -26,5 +25,3 @@ void perf_data_add(struct perf_data *file, const struct sample *sample,
 
 /* The outputs remain to be committed. */
 void perf_data_finish(struct perf_data *file, uint64_t period, uint64_t lost);
-
-#endif

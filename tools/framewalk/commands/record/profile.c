@@ -1,10 +1,5 @@
 #include "commands/record/profile.h"
 
-#include <inttypes.h>
-#include <stddef.h>
-#include <stdlib.h>
-#include <string.h>
-
 /* Samples with equal keys are counted together. */
 struct chain_key {
 	uint64_t task;

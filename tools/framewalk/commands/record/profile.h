@@ -3,11 +3,10 @@
  * once for each distinct address, so a sample costs one hash look-up and, if
  * its chain has been seen before, no memory.
  */
-#ifndef PROFILE_H
-#define PROFILE_H
+#pragma once
 
-#include "commands/record/call_graph.h"
 #include "base/intern.h"
+#include "commands/record/call_graph.h"
 #include "commands/record/sample.h"
 
 struct function {
@@ -36,5 +35,3 @@ void profile_add(struct profile *profile, const struct sample *sample);
 /* Names and counts the samples. `kernel` may be NULL if no sample needs it. */
 void profile_finish(struct profile *profile, struct run *run,
 		    struct symbols *kernel);
-
-#endif

@@ -1,9 +1,7 @@
 /* framewalk record: hands each sample to the outputs, and commits them together. */
-#include <stdlib.h>
 
 #include "base/phrase.h"
 #include "commands/mode.h"
-#include "commands/record/flame_graph.h"
 #include "commands/record/record.h"
 #include "commands/shared_options.h"
 
@@ -225,7 +223,7 @@ static int record(void *given)
 	};
 
 	session_sole_walker(&options->session);
-	output_refuse_twins(outputs, COUNT_OF(outputs));
+	output_refuse_same(outputs, COUNT_OF(outputs));
 	if (options->svg_file)
 		flame_graph_find_script();
 	return mode_run(&options->session, &mode);

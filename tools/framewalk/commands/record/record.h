@@ -1,6 +1,5 @@
 /* What the files of `framewalk record` share. */
-#ifndef RECORD_H
-#define RECORD_H
+#pragma once
 
 #include "commands/record/perf_data.h"
 #include "commands/record/profile.h"
@@ -52,5 +51,3 @@ struct recorder {
 extern const struct field record_totals_fields[];
 void record_print(const struct run *run);
 void record_emit(json_t *json, const struct run *run);
-
-#endif

@@ -1,5 +1,4 @@
 /* What record prints, with --json and without. */
-#include <string.h>
 
 #include "base/phrase.h"
 #include "commands/mode.h"

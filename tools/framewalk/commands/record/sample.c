@@ -1,14 +1,13 @@
 #include "commands/record/sample.h"
 
 #include <linux/perf_event.h>
-#include <string.h>
 
 /* In a `samples` record, each chain's header is kept * KEPT_UNIT + fresh. */
 #define KEPT_UNIT 0x10000
 
 static _Noreturn void reject(void)
 {
-	message_fail(STATUS_BAD_INPUT, "the log has a malformed sample");
+	fail_input("the log has a malformed sample");
 }
 
 /* Takes the context markers out of the chain, and hands the sample on. */

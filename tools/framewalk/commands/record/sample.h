@@ -1,6 +1,5 @@
 /* The log's samples, as each of record's outputs takes them. */
-#ifndef SAMPLE_H
-#define SAMPLE_H
+#pragma once
 
 #include "session/session.h"
 
@@ -42,5 +41,3 @@ void sample_read(const struct sample_reader *reader,
 /* Whether an entry lies after its instruction. `symbols` are the task's. */
 bool sample_is_return(const struct sample *sample, size_t index,
 		      const struct symbols *symbols);
-
-#endif

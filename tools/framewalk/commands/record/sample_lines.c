@@ -1,8 +1,6 @@
 #include "commands/record/sample_lines.h"
 
-#include <inttypes.h>
 #include <linux/perf_event.h>
-#include <stdlib.h>
 
 #include "fwalk.h"
 
@@ -10,7 +8,7 @@
 #define WINDOW (FWALK_MAX_SKID + 1)
 
 struct line_queue {
-	/* Lines that wait their turn, by number modulo the window. */
+	/* Lines that came before earlier ones, by number modulo the window. */
 	char *waiting[WINDOW];
 	uint64_t next;
 };
@@ -68,11 +66,8 @@ static void write_chain(FILE *line, const struct sample *sample)
 static char *format_line(const struct sample *sample, bool names_task)
 {
 	char *text;
-	size_t size;
-	FILE *line = open_memstream(&text, &size);
+	FILE *line = text_stream(&text);
 
-	if (!line)
-		message_fail(STATUS_RUN_FAILED, "out of memory");
 	fprintf(line, "{\"sample\": %" PRIu64 ", \"step\": %" PRIu64 ", ",
 		sample->number, sample->number * sample->period);
 	if (names_task)

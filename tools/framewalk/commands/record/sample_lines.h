@@ -1,6 +1,5 @@
 /* --samples: one line of JSON for each sample, each task's in their order. */
-#ifndef SAMPLE_LINES_H
-#define SAMPLE_LINES_H
+#pragma once
 
 #include "commands/record/sample.h"
 
@@ -17,5 +16,3 @@ void sample_lines_add(struct sample_lines *lines, const struct sample *sample);
 
 /* The output remains to be committed. */
 void sample_lines_finish(struct sample_lines *lines);
-
-#endif

@@ -5,8 +5,6 @@
  */
 #include "commands/verify/baseline.h"
 
-#include <string.h>
-
 #include "base/phrase.h"
 
 enum side {
@@ -68,8 +66,8 @@ static bool is_same_run(const struct run *task, const struct results *old)
 /* Whether a run judged the function, or was kept from it by --only. */
 static bool judged(const struct results *results, const char *function)
 {
-	for (size_t i = 0; i < results->only.count; i++)
-		if (results_covers(results->only.word[i], function))
+	words_each(name, &results->only)
+		if (results_covers(name, function))
 			return true;
 	return !results->only.count;
 }

@@ -1,6 +1,5 @@
 /* --baseline FILE: comparing a run with a saved --json. */
-#ifndef BASELINE_H
-#define BASELINE_H
+#pragma once
 
 #include "commands/verify/results.h"
 
@@ -45,5 +44,3 @@ const char *baseline_failure(const struct baseline *baseline,
 const char *baseline_unit(const struct baseline *baseline);
 
 void baseline_emit(json_t *json, const struct baseline *baseline);
-
-#endif

@@ -10,30 +10,26 @@ static const json_t *read_runs(const char *path)
 		FILE *stream = fopen(path, "re");
 
 		if (!stream)
-			message_fail(STATUS_BAD_INPUT, "cannot read %s: %m",
-				     path);
+			fail_input("cannot read %s: %m", path);
 		document = json_loadf(stream, 0, &error);
 		fclose(stream);
 	}
 	if (!document)
-		message_fail(
-			STATUS_BAD_INPUT,
+		fail_input(
 			"--baseline %s is not what `verify --json` prints: line %d: %s",
 			path, error.line, error.text);
 	if (!json_is_array(json_object_get(document, "runs")))
-		message_fail(
-			STATUS_BAD_INPUT,
+		fail_input(
 			"--baseline %s is not what `verify --json` prints: it has no runs",
 			path);
 	if (json_integer_value(json_object_get(document, "format")) !=
 	    EMIT_FORMAT)
-		message_fail(STATUS_BAD_INPUT,
-			     "--baseline %s is not in format %d", path,
-			     EMIT_FORMAT);
+		fail_input("--baseline %s is not in format %d", path,
+			   EMIT_FORMAT);
 	return json_object_get(document, "runs");
 }
 
-/* The built-in walkers are in most runs, and must not pass for the user's. */
+/* A baseline of the user's walker must not pass by its built-in walkers alone. */
 static void check_own_walkers(const char *path, const struct results *saved,
 			      const struct words *walkers)
 {
@@ -47,18 +43,17 @@ static void check_own_walkers(const char *path, const struct results *saved,
 		words_add(&absent, walker->name);
 	}
 	if (absent.count)
-		message_fail(
-			STATUS_BAD_INPUT,
+		fail_input(
 			"--baseline %s is of %s, which this run lacks: give --linux, or a --walker file of the same name",
 			path, words_join(&absent, " and "));
 }
 
 static bool shares_a_function(const struct words *old, const struct words *new)
 {
-	for (size_t i = 0; i < old->count; i++)
-		for (size_t j = 0; j < new->count; j++)
-			if (results_covers(old->word[i], new->word[j]) ||
-			    results_covers(new->word[j], old->word[i]))
+	words_each(old_name, old)
+		words_each(new_name, new)
+			if (results_covers(old_name, new_name) ||
+			    results_covers(new_name, old_name))
 				return true;
 	return !old->count || !new->count;
 }
@@ -100,23 +95,18 @@ struct baseline *baseline_open(const char *path, const struct run *run,
 	bool shared = !walkers->count;
 
 	if (!saved->walkers.count)
-		message_fail(STATUS_BAD_INPUT,
-			     "--baseline %s has no results of verify for %s",
-			     path, isa);
+		fail_input("--baseline %s has no results of verify for %s",
+			   path, isa);
 	if (task_count != run->task_count)
-		message_fail(
-			STATUS_BAD_INPUT,
-			"--baseline %s is of %zu tasks, and this run of %zu",
-			path, task_count, run->task_count);
-	for (size_t i = 0; i < walkers->count; i++)
-		shared |= results_walker(saved, walkers->word[i]) != NULL;
+		fail_input("--baseline %s is of %zu tasks, and this run of %zu",
+			   path, task_count, run->task_count);
+	words_each(name, walkers)
+		shared |= results_walker(saved, name) != NULL;
 	if (!shared)
-		message_fail(STATUS_BAD_INPUT,
-			     "--baseline %s has none of the walkers %s", path,
-			     words_join(walkers, ", "));
+		fail_input("--baseline %s has none of the walkers %s", path,
+			   words_join(walkers, ", "));
 	if (!shares_a_function(&saved->only, only))
-		message_fail(
-			STATUS_BAD_INPUT,
+		fail_input(
 			"--baseline %s has none of the functions of this --only",
 			path);
 	if (walkers->count)

@@ -1,6 +1,5 @@
 /* The `explain` command that repeats a run up to one of its steps. */
 #include <errno.h>
-#include <inttypes.h>
 
 #include "commands/verify/verify.h"
 
@@ -54,9 +53,8 @@ static void add_walker(struct words *command,
 			WORDS_ADD(command, "--linux", options->linux_tree);
 		} else {
 			WORDS_ADD(command, "--walker", options->files.word[i]);
-			for (size_t n = 0; n < options->sources.count; n++)
-				WORDS_ADD(command, "--walker-source",
-					  options->sources.word[n]);
+			words_each(path, &options->sources)
+				WORDS_ADD(command, "--walker-source", path);
 		}
 		add_flags(command, "--walker-cflags", &options->cflags);
 	}

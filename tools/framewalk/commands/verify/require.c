@@ -1,6 +1,4 @@
 /* --require NAME[:POSITION] */
-#include <stdlib.h>
-#include <string.h>
 
 #include "base/phrase.h"
 #include "base/suggest.h"
@@ -13,9 +11,8 @@ static int checked_position(const char *text, const char *name)
 	for (int i = 0; i < POSITIONS; i++)
 		words_add(&known, results_position_name(i));
 	if (!words_contain(&known, name))
-		message_fail(STATUS_BAD_INPUT,
-			     "--require %s: the position must be one of %s",
-			     text, words_join(&known, ", "));
+		fail_input("--require %s: the position must be one of %s", text,
+			   words_join(&known, ", "));
 	return results_position(name);
 }
 
@@ -31,13 +28,11 @@ static const char *checked_walker(const struct session_options *options,
 
 	words_append(&known, &own);
 	if (text_equal(name, OWN_WALKER_LINUX) && !own.count && !is_saved)
-		message_fail(STATUS_BAD_INPUT, "--require %s needs --linux DIR",
-			     name);
+		fail_input("--require %s needs --linux DIR", name);
 	if (!words_contain(&known, name) && !is_saved)
-		message_fail(STATUS_BAD_INPUT,
-			     "--require takes one of %s, not '%s'%s",
-			     words_join(&known, ", "), word,
-			     suggest(word, &known));
+		fail_input("--require takes one of %s, not '%s'%s",
+			   words_join(&known, ", "), word,
+			   suggest(word, &known));
 	return name;
 }
 
@@ -45,18 +40,18 @@ void require_parse(struct verify_options *options)
 {
 	const struct words *texts = &options->session.walkers.required;
 
-	for (size_t i = 0; i < texts->count; i++) {
+	words_each(text, texts) {
 		struct requirement *requirement =
 			array_add(&options->requirements);
-		char *name = text_format("%s", texts->word[i]);
+		char *name = text_format("%s", text);
 		char *colon = strrchr(name, ':');
 
 		if (colon)
 			*colon = '\0';
-		requirement->text = texts->word[i];
+		requirement->text = text;
 		requirement->walker = checked_walker(&options->session, name);
 		requirement->position =
-			colon ? checked_position(texts->word[i], colon + 1) :
+			colon ? checked_position(text, colon + 1) :
 				ANY_POSITION;
 	}
 }

@@ -1,8 +1,5 @@
 #include "commands/verify/results.h"
 
-#include <inttypes.h>
-#include <string.h>
-
 #include "base/phrase.h"
 #include "lib/elf/elf.h"
 

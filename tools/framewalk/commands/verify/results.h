@@ -1,11 +1,10 @@
 /* What the judge found, from the records of a log or from a saved --json. */
-#ifndef RESULTS_H
-#define RESULTS_H
+#pragma once
 
 #include "base/intern.h"
+#include "base/verdicts.h"
 #include "program/disassembly.h"
 #include "session/session.h"
-#include "session/verdicts.h"
 
 /* A position is an index into position_steps_fields[], which has its name. */
 #define POSITIONS 5
@@ -112,5 +111,3 @@ bool results_covers(const char *name, const char *function);
 /* From results_json.c. */
 void results_emit(json_t *json, const struct run *run);
 void results_load(struct results *results, const json_t *json);
-
-#endif

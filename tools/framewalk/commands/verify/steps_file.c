@@ -1,5 +1,4 @@
 /* A line of --steps is made of a `step` record and the `walk`s after it. */
-#include <inttypes.h>
 
 #include "commands/verify/verify.h"
 

@@ -56,8 +56,8 @@ static void list_functions(struct words *names, const struct symbols *symbols)
 
 static bool covers_any(const char *name, const struct words *functions)
 {
-	for (size_t i = 0; i < functions->count; i++)
-		if (results_covers(name, functions->word[i]))
+	words_each(function, functions)
+		if (results_covers(name, function))
 			return true;
 	return false;
 }
@@ -71,17 +71,16 @@ static void check_only(const struct run *run)
 	list_functions(&functions, vdso);
 	run_each_task(task, run)
 		list_functions(&functions, task->symbols);
-	for (size_t i = 0; i < only->count; i++)
-		if (!covers_any(only->word[i], &functions))
-			message_fail(
-				STATUS_BAD_INPUT,
+	words_each(name, only)
+		if (!covers_any(name, &functions))
+			fail_input(
 				"--only: %s has no function %s for %s (an inlined one is part of its caller%s)%s",
-				run->program->name, only->word[i],
+				run->program->name, name,
 				run->program->isa->name,
 				run->program->one_of_two ?
 					"; --arch picks one ISA" :
 					"",
-				suggest(only->word[i], &functions));
+				suggest(name, &functions));
 }
 
 static void start(struct run *run)
@@ -102,7 +101,7 @@ static void start(struct run *run)
 	}
 	/* Which walkers a saved log holds is yet to be seen. */
 	if (!session_machine(run->options)->is_live)
-		walkers.count = 0;
+		walkers = (struct words){ 0 };
 	if (options->baseline)
 		results->baseline = baseline_open(options->baseline, run,
 						  &walkers, &options->only);
@@ -185,8 +184,7 @@ static int verify(void *given)
 	int status;
 
 	if (options->tap && options->session.common.json)
-		message_fail(STATUS_BAD_INPUT,
-			     "--tap and --json would both write to stdout");
+		fail_input("--tap and --json would both write to stdout");
 	/* Check the options first, so that a mistake costs no compile. */
 	own_walker_names(&options->session.walkers);
 	require_parse(options);

@@ -1,6 +1,5 @@
 /* What the files of `framewalk verify` share. */
-#ifndef VERIFY_H
-#define VERIFY_H
+#pragma once
 
 #include "commands/mode.h"
 #include "commands/verify/baseline.h"
@@ -71,5 +70,3 @@ char *hint_command(const struct run *task, const char *walker, uint64_t step);
 
 void tap_print(const struct run *run);
 void tap_end(enum status status);
-
-#endif

@@ -1,7 +1,4 @@
 /* verify's report: a table of verdicts, then each walker's worst sites. */
-#include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "base/phrase.h"
 #include "commands/verify/verify.h"
@@ -249,9 +246,9 @@ void verify_print_changes(const struct run *run, const char *margin)
 	if (!baseline->by_site)
 		printf("%sThe ELF file or its steps have changed, so the comparison is by function.\n",
 		       margin);
-	for (size_t i = 0; i < baseline->unmatched.count; i++)
+	words_each(name, &baseline->unmatched)
 		printf("%s%s is in only one of the two runs, and was not compared.\n",
-		       margin, baseline->unmatched.word[i]);
+		       margin, name);
 	print_changes(run, baseline, false, margin);
 	print_changes(run, baseline, true, margin);
 }

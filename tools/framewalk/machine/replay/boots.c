@@ -1,22 +1,19 @@
 /*
  * Records are numbered from 0 in each boot, so a number that falls shows a new
- * boot even if its first lines are lost, and one that leaps counts the losses.
+ * boot even if its first lines are lost, and one that skips ahead counts the losses.
  *
  * The file is read only once, since it may be a pipe, or still be growing.
  */
 #include "machine/replay/boots.h"
 
-#include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
-#include "machine/replay/capture.h"
 #include "base/cleanup.h"
+#include "machine/replay/capture.h"
 
 #define HEADER LOG_PREFIX "0 log format="
 
-struct division {
+struct splitter {
 	struct capture capture;
 	FILE *spool;
 	off_t spooled;
@@ -33,34 +30,34 @@ static bool is_complete(const struct boot *boot)
 	return boot->ended || boot->format > LOG_FORMAT;
 }
 
-static void close_boot(struct division *division)
+static void close_boot(struct splitter *splitter)
 {
-	struct boot *boot = &division->current;
+	struct boot *boot = &splitter->current;
 
 	if (boot->number && !boot->ended) {
-		boot->damaged += division->unreadable;
-		division->unreadable = 0;
+		boot->damaged += splitter->unreadable;
+		splitter->unreadable = 0;
 	}
-	if (division->wanted ?
-		    boot->number == division->wanted :
-		    is_complete(boot) || !is_complete(&division->chosen))
-		division->chosen = *boot;
+	if (splitter->wanted ?
+		    boot->number == splitter->wanted :
+		    is_complete(boot) || !is_complete(&splitter->chosen))
+		splitter->chosen = *boot;
 }
 
-static void open_boot(struct division *division)
+static void open_boot(struct splitter *splitter)
 {
-	close_boot(division);
-	division->current = (struct boot){
-		.number = division->current.number + 1,
-		.first_line = division->capture.lines + 1,
-		.last_line = division->capture.lines + 1,
-		.spool = division->spool,
-		.offset = division->spooled,
+	close_boot(splitter);
+	splitter->current = (struct boot){
+		.number = splitter->current.number + 1,
+		.first_line = splitter->capture.lines + 1,
+		.last_line = splitter->capture.lines + 1,
+		.spool = splitter->spool,
+		.offset = splitter->spooled,
 	};
-	division->next = 0;
+	splitter->next = 0;
 }
 
-static void take_damaged(struct division *division, const char *text)
+static void take_damaged(struct splitter *splitter, const char *text)
 {
 	uint64_t format = text_starts(text, HEADER) ?
 				  strtoull(text + strlen(HEADER), NULL, 10) :
@@ -68,91 +65,90 @@ static void take_damaged(struct division *division, const char *text)
 
 	/* A later format may have another kind of checksum. */
 	if (format > LOG_FORMAT) {
-		open_boot(division);
-		division->current.format = format;
+		open_boot(splitter);
+		splitter->current.format = format;
 	}
-	division->unreadable++;
+	splitter->unreadable++;
 }
 
-static void count_record(struct division *division,
+static void count_record(struct splitter *splitter,
 			 const struct log_record *record)
 {
-	struct boot *boot = &division->current;
+	struct boot *boot = &splitter->current;
 	uint64_t lost, damaged;
 
 	if (!boot->number || boot->ended || !record->number ||
-	    record->number < division->next)
-		open_boot(division);
-	/* A line that only looks like a record, and hides none, is no loss. */
-	lost = record->number - division->next;
-	damaged = lost < division->unreadable ? lost : division->unreadable;
+	    record->number < splitter->next)
+		open_boot(splitter);
+	/* A damaged line counts as a loss only if a number is missing. */
+	lost = record->number - splitter->next;
+	damaged = lost < splitter->unreadable ? lost : splitter->unreadable;
 	boot->damaged += damaged;
 	boot->missing += lost - damaged;
 	boot->records++;
-	boot->last_line = division->capture.lines + 1;
+	boot->last_line = splitter->capture.lines + 1;
 	boot->ended = log_is(record, "end");
 	if (log_is(record, "log"))
 		boot->format = log_number(record, "format");
-	division->next = record->number + 1;
-	division->unreadable = 0;
-	division->gap = 0;
+	splitter->next = record->number + 1;
+	splitter->unreadable = 0;
+	splitter->gap = 0;
 }
 
 /* A terminal that redraws its line may save it twice. */
-static bool is_repeat(const struct division *division,
+static bool is_repeat(const struct splitter *splitter,
 		      const struct log_record *record, const char *trailer)
 {
-	return division->current.records &&
-	       record->number + 1 == division->next &&
-	       memcmp(trailer, division->last_trailer, LOG_TRAILER_SIZE) == 0;
+	return splitter->current.records &&
+	       record->number + 1 == splitter->next &&
+	       memcmp(trailer, splitter->last_trailer, LOG_TRAILER_SIZE) == 0;
 }
 
 static void take_line(void *context, char *text, size_t size, bool whole)
 {
-	struct division *division = context;
+	struct splitter *splitter = context;
 	char *copy = memcpy(resize(NULL, size, 1), text, size);
 	struct log_record record;
 
 	if (!whole || log_parse_line(copy, size, &record) != LOG_RECORD ||
 	    record.number >= INT64_MAX) {
-		take_damaged(division, text);
-	} else if (!is_repeat(division, &record,
+		take_damaged(splitter, text);
+	} else if (!is_repeat(splitter, &record,
 			      text + size - LOG_TRAILER_SIZE)) {
-		count_record(division, &record);
-		memcpy(division->last_trailer, text + size - LOG_TRAILER_SIZE,
+		count_record(splitter, &record);
+		memcpy(splitter->last_trailer, text + size - LOG_TRAILER_SIZE,
 		       LOG_TRAILER_SIZE);
-		fwrite(text, 1, size, division->spool);
-		fputc('\n', division->spool);
-		division->spooled += (off_t)size + 1;
+		fwrite(text, 1, size, splitter->spool);
+		fputc('\n', splitter->spool);
+		splitter->spooled += (off_t)size + 1;
 	}
 	free(copy);
 }
 
-static void read_all(struct division *division, int fd, const char *name)
+static void read_all(struct splitter *splitter, int fd, const char *name)
 {
 	char bytes[1 << 16];
 	ssize_t size;
 
 	while ((size = read(fd, bytes, sizeof(bytes))) > 0) {
-		division->gap += (size_t)size;
-		capture_feed(&division->capture, bytes, (size_t)size);
-		if (division->gap > (size_t)BOOTS_MAX_GAP_MB << 20)
-			message_fail(
-				STATUS_BAD_INPUT,
+		splitter->gap += (size_t)size;
+		capture_feed(&splitter->capture, bytes, (size_t)size);
+		if (splitter->gap > (size_t)BOOTS_MAX_GAP_MB << 20)
+			fail_input(
 				"%s has more than %d MB without a record of a framewalk log",
 				name, BOOTS_MAX_GAP_MB);
 	}
 	if (size < 0)
-		message_fail(STATUS_BAD_INPUT, "%s: %m", name);
-	capture_end(&division->capture);
-	close_boot(division);
+		fail_input("%s: %m", name);
+	capture_end(&splitter->capture);
+	close_boot(splitter);
 }
 
-static const char *why_empty(const struct division *division)
+static const char *why_empty(const struct splitter *splitter)
 {
-	if (division->capture.saw_tap)
+	if (splitter->capture.saw_tap)
 		return "it is bringup's TAP, which needs no decoding";
-	if (division->unreadable)
+	if (splitter->unreadable)
 		return "every line that looks like a record is damaged";
 	return "no line looks like \"" LOG_PREFIX "0 log ...\"";
 }
@@ -160,28 +156,27 @@ static const char *why_empty(const struct division *division)
 struct boot boots_pick(int fd, const char *name, uint64_t wanted)
 {
 	const char *path = cleanup_scratch_path("records");
-	struct division division = {
-		.capture = { .take = take_line, .context = &division },
+	struct splitter splitter = {
+		.capture = { .take = take_line, .context = &splitter },
 		.spool = fopen(path, "w+e"),
 		.wanted = wanted,
 	};
 	uint64_t boots;
 
-	if (division.spool)
-		read_all(&division, fd, name);
-	if (!division.spool || fflush(division.spool) || ferror(division.spool))
-		message_fail(STATUS_RUN_FAILED, "cannot write %s: %m", path);
-	boots = division.current.number;
+	if (splitter.spool)
+		read_all(&splitter, fd, name);
+	if (!splitter.spool || fflush(splitter.spool) || ferror(splitter.spool))
+		fail_run("cannot write %s: %m", path);
+	boots = splitter.current.number;
 	if (!boots)
-		message_fail(STATUS_BAD_INPUT, "%s holds no framewalk log: %s",
-			     name, why_empty(&division));
+		fail_input("%s holds no framewalk log: %s", name,
+			   why_empty(&splitter));
 	if (wanted > boots)
-		message_fail(STATUS_BAD_INPUT,
-			     "there is no --boot %" PRIu64 ": %s holds %" PRIu64
-			     " boot%s",
-			     wanted, name, boots, boots == 1 ? "" : "s");
-	division.chosen.boots = boots;
-	return division.chosen;
+		fail_input("there is no --boot %" PRIu64 ": %s holds %" PRIu64
+			   " boot%s",
+			   wanted, name, boots, boots == 1 ? "" : "s");
+	splitter.chosen.boots = boots;
+	return splitter.chosen;
 }
 
 void boots_replay(const struct boot *boot,
@@ -198,8 +193,7 @@ void boots_replay(const struct boot *boot,
 
 		if (size < 0 ||
 		    log_parse_line(line, (size_t)size, &record) != LOG_RECORD)
-			message_fail(STATUS_RUN_FAILED,
-				     "cannot read back a temporary file");
+			fail_run("cannot read back a temporary file");
 		if (!take(context, &record))
 			break;
 	}

@@ -1,6 +1,5 @@
 /* Divides a captured log into boots, and picks one. */
-#ifndef BOOTS_H
-#define BOOTS_H
+#pragma once
 
 #include <stdio.h>
 
@@ -15,7 +14,7 @@ struct boot {
 	uint64_t first_line, last_line;
 	uint64_t format; /* 0 if the first record is lost */
 	bool ended;
-	/* Records that are lost: with a line to show for it, and without. */
+	/* Lost records: those whose line is damaged, and those that have no line. */
 	uint64_t damaged, missing;
 
 	/* Its whole records are kept in a scratch file, a line each. */
@@ -34,5 +33,3 @@ struct boot boots_pick(int fd, const char *name, uint64_t wanted);
 void boots_replay(const struct boot *boot,
 		  bool (*take)(void *context, const struct log_record *record),
 		  void *context);
-
-#endif

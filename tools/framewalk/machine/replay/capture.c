@@ -9,8 +9,6 @@
 #include "machine/replay/capture.h"
 
 #include <ctype.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "log_reader.h"
 
@@ -79,7 +77,7 @@ static bool is_whole(const struct buffer *text)
 	       log_is_whole(text->bytes, text->size);
 }
 
-static void hand_over(struct capture *capture)
+static void deliver(struct capture *capture)
 {
 	struct buffer *text = &capture->unfinished;
 
@@ -139,7 +137,7 @@ static void take_line(struct capture *capture, struct buffer *line)
 		/* This is inside the quotes of a record that began earlier. */
 		if (*end == '\\' || *end == '"')
 			continue;
-		hand_over(capture);
+		deliver(capture);
 		buffer_add(unfinished, start, (size_t)(end - start));
 		buffer_add(&capture->padded, start, (size_t)(end - start));
 		found = true;
@@ -150,7 +148,7 @@ static void take_line(struct capture *capture, struct buffer *line)
 		add_padded(capture, line);
 	}
 	if (has_trailer(unfinished) || has_trailer(&capture->padded))
-		hand_over(capture);
+		deliver(capture);
 	capture->last_width = line->size;
 }
 
@@ -209,7 +207,7 @@ void capture_feed(struct capture *capture, const char *bytes, size_t size)
 void capture_end(struct capture *capture)
 {
 	end_line(capture);
-	hand_over(capture);
+	deliver(capture);
 	free(capture->line.bytes);
 	free(capture->unfinished.bytes);
 	free(capture->padded.bytes);

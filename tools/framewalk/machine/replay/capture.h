@@ -1,6 +1,5 @@
 /* Finds the log's lines in whatever a terminal program saved. */
-#ifndef CAPTURE_H
-#define CAPTURE_H
+#pragma once
 
 #include "base/text.h"
 
@@ -33,5 +32,3 @@ struct capture {
 /* The bytes may be split anywhere between calls. */
 void capture_feed(struct capture *capture, const char *bytes, size_t size);
 void capture_end(struct capture *capture);
-
-#endif

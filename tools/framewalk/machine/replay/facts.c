@@ -1,8 +1,5 @@
 #include "machine/replay/facts.h"
 
-#include <inttypes.h>
-#include <string.h>
-
 #include "base/phrase.h"
 #include "lib/elf/elf.h"
 #include "program/elf_check.h"
@@ -10,7 +7,7 @@
 /* If the first record is lost, these show the mode. */
 static const struct {
 	const char *type, *mode;
-} telltales[] = {
+} mode_by_type[] = {
 	{ "step", "verify" },	  { "verify", "verify" },
 	{ "walker", "verify" },	  { "sample", "record" },
 	{ "samples", "record" },  { "record", "record" },
@@ -60,9 +57,8 @@ static void take_task(struct facts *facts, const struct log_record *record)
 	struct facts_task *task;
 
 	if (number >= BUNDLE_MAX_TASKS)
-		message_fail(STATUS_BAD_INPUT,
-			     "the log is of more than %d tasks",
-			     BUNDLE_MAX_TASKS);
+		fail_input("the log is of more than %d tasks",
+			   BUNDLE_MAX_TASKS);
 	task = &facts->task[number];
 	if (number >= facts->task_count)
 		facts->task_count = number + 1;
@@ -96,9 +92,9 @@ static bool take(void *context, const struct log_record *record)
 		   text_equal(log_text(record, "result"), "max-steps")) {
 		copy(&facts->max_steps, record, "steps");
 	}
-	for (size_t i = 0; !facts->mode && i < COUNT_OF(telltales); i++)
-		if (log_is(record, telltales[i].type))
-			facts->mode = telltales[i].mode;
+	for (size_t i = 0; !facts->mode && i < COUNT_OF(mode_by_type); i++)
+		if (log_is(record, mode_by_type[i].type))
+			facts->mode = mode_by_type[i].mode;
 	return true;
 }
 
@@ -131,8 +127,7 @@ static void check_program(const struct facts_task *task,
 		elf_identity(program->image.bytes, program->image.size);
 
 	if (task->name && task->identity != identity)
-		message_fail(
-			STATUS_BAD_INPUT,
+		fail_input(
 			"%s is from another ELF file: it ran %s (identity %08" PRIx32
 			"), not this %s (%08" PRIx32 ")",
 			log_name, task->name, task->identity, program->name,
@@ -140,12 +135,10 @@ static void check_program(const struct facts_task *task,
 	if (task->name)
 		return;
 	if (task->eh_frame && task->eh_frame != eh_frame_size(program))
-		message_fail(
-			STATUS_BAD_INPUT,
-			"%s is from another ELF file: its task had %" PRIu64
-			" bytes of .eh_frame, and %s has %" PRIu64,
-			log_name, task->eh_frame, program->name,
-			eh_frame_size(program));
+		fail_input("%s is from another ELF file: its task had %" PRIu64
+			   " bytes of .eh_frame, and %s has %" PRIu64,
+			   log_name, task->eh_frame, program->name,
+			   eh_frame_size(program));
 	message("%s does not identify its program; the names are right only if that was %s",
 		log_name, program->name);
 }
@@ -154,8 +147,7 @@ void facts_check_programs(const struct facts *facts,
 			  const struct program *program, const char *log_name)
 {
 	if (facts->arch && !text_equal(facts->arch, program->isa->name))
-		message_fail(
-			STATUS_BAD_INPUT,
+		fail_input(
 			"%s is from another ELF file: it is of a run on %s, and %s is for %s",
 			log_name, facts->arch, program->name,
 			program->isa->name);

@@ -1,6 +1,5 @@
 /* What must be known of a boot before its records can be reported. */
-#ifndef FACTS_H
-#define FACTS_H
+#pragma once
 
 #include "machine/machine.h"
 #include "machine/replay/boots.h"
@@ -27,5 +26,3 @@ struct facts facts_gather(const struct boot *boot);
 /* Fails unless `program` and the tasks after it are those that the log is of. */
 void facts_check_programs(const struct facts *facts,
 			  const struct program *program, const char *log_name);
-
-#endif

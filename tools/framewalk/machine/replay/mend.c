@@ -1,17 +1,14 @@
 /*
- * Most records stand alone, and losing one loses no more than it held. There are
+ * Losing a record usually affects no other record. There are
  * three exceptions. A record that continues an earlier one must not be taken for
  * part of the one before that. explain stores each step as a change, so nothing
  * after a loss can be drawn. And a mode reports only when it has its summary, so
  * a lost summary is made again from what the other records say.
  */
-#include "machine/replay/mend.h"
-
-#include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
+#include "machine/replay/replay.h"
 
 #include "base/intern.h"
+#include "base/verdicts.h"
 
 #define TYPES(...) ((const char *const[]){ __VA_ARGS__, NULL })
 #define NAME_KEYS 2
@@ -160,9 +157,10 @@ static void summarize(const struct mender *mender)
 
 static uint64_t verdicts(const struct log_record *record)
 {
-	return log_number(record, "exact") + log_number(record, "truncated") +
-	       log_number(record, "missing") + log_number(record, "extra") +
-	       log_number(record, "wrong") + log_number(record, "crashed");
+	struct verdict_counts counts = { 0 };
+
+	fields_read(&counts, verdict_counts_fields, record);
+	return verdicts_judged(&counts);
 }
 
 static void note_totals(struct mender *mender, const struct log_record *record)

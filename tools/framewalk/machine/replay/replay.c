@@ -1,11 +1,9 @@
 #include "machine/replay/replay.h"
 
 #include <fcntl.h>
-#include <inttypes.h>
 #include <unistd.h>
 
 #include "base/phrase.h"
-#include "machine/replay/mend.h"
 
 bool replay_has_losses(const struct replay *replay)
 {
@@ -33,8 +31,7 @@ static struct machine_outcome run(struct machine *machine,
 	uint64_t left_out;
 
 	if (job->one_of_two)
-		message_fail(
-			STATUS_BAD_INPUT,
+		fail_input(
 			"%s has lost the line that names its ISA; give --arch",
 			replay->name);
 	facts_check_programs(&replay->facts, job->program, replay->name);
@@ -60,7 +57,7 @@ void replay_open(struct replay *replay, const char *path, uint64_t wanted)
 	const struct boot *boot = &replay->boot;
 
 	if (fd < 0)
-		message_fail(STATUS_BAD_INPUT, "%s: %m", path);
+		fail_input("%s: %m", path);
 	*replay = (struct replay){
 		.machine = { run, .gives_log = true },
 		.path = is_stdin ? "/dev/stdin" : path,
@@ -78,9 +75,8 @@ void replay_open(struct replay *replay, const char *path, uint64_t wanted)
 				", the last; --boot N picks another" :
 				", the last that reached its end; --boot N picks another");
 	if (boot->format > LOG_FORMAT)
-		message_fail(STATUS_BAD_INPUT,
-			     "%s is in log format %" PRIu64
-			     ", which is newer than this release's format %d",
-			     replay->name, boot->format, LOG_FORMAT);
+		fail_input("%s is in log format %" PRIu64
+			   ", which is newer than this release's format %d",
+			   replay->name, boot->format, LOG_FORMAT);
 	replay->facts = facts_gather(boot);
 }

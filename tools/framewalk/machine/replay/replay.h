@@ -1,6 +1,5 @@
 /* A machine that delivers the records of a saved log. */
-#ifndef REPLAY_H
-#define REPLAY_H
+#pragma once
 
 #include "machine/replay/facts.h"
 
@@ -19,4 +18,13 @@ void replay_open(struct replay *replay, const char *path, uint64_t wanted);
 
 bool replay_has_losses(const struct replay *replay);
 
-#endif
+/* From unpack.c. --elf may name the image that was loaded, since that holds its tasks whole. */
+
+/* The files, with each image replaced by temporary copies of its tasks. */
+struct words unpack_images(const struct words *files);
+
+/* From mend.c. Delivers a boot's records so that a report can be made of those that are left. */
+
+/* Returns how many records were left out, because they belong to a lost one. */
+uint64_t mend_deliver(const struct boot *boot, const struct facts *facts,
+		      const struct machine_job *job);

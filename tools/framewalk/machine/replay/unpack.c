@@ -1,13 +1,9 @@
-#include "machine/replay/unpack.h"
+#include "machine/replay/replay.h"
 
-#include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
 
-#include "bundle.h"
 #include "base/cleanup.h"
 #include "program/elf_check.h"
-#include "base/file.h"
 
 #define MAGIC "FWBUNDLE"
 
@@ -40,7 +36,7 @@ static char *extract(const struct bundle *task, size_t number)
 	return path;
 }
 
-/* A file with no task inside must be a task itself. */
+/* A file that holds no bundle must be a task, and not an image. */
 static void refuse_image(const char *path, const struct buffer *file)
 {
 	const char *extension = path_extension(path);
@@ -48,11 +44,9 @@ static void refuse_image(const char *path, const struct buffer *file)
 	if (!file->size || elf_check_magic(file))
 		return;
 	if (text_equal(extension, ".bin"))
-		message_fail(STATUS_BAD_INPUT,
-			     "--elf %s: this image holds no task", path);
+		fail_input("--elf %s: this image holds no task", path);
 	if (text_equal(extension, ".hex"))
-		message_fail(
-			STATUS_BAD_INPUT,
+		fail_input(
 			"--elf %s: a hex image cannot be read; give the task's ELF file, or the image as elf or bin",
 			path);
 }
@@ -61,21 +55,21 @@ struct words unpack_images(const struct words *files)
 {
 	struct words paths = { 0 };
 
-	for (size_t i = 0; i < files->count; i++) {
+	words_each(path, files) {
 		struct bundle tasks[BUNDLE_MAX_TASKS];
 		struct buffer file = { 0 };
 		struct stat status;
 
 		/* A pipe can be read only once. */
-		if (!stat(files->word[i], &status) && S_ISREG(status.st_mode))
-			file = file_read(files->word[i]);
+		if (!stat(path, &status) && S_ISREG(status.st_mode))
+			file = file_read(path);
 		if (file.size && find_bundle(tasks, &file)) {
 			for (const struct bundle *task = tasks; task;
 			     task = task->next)
 				words_add(&paths, extract(task, paths.count));
 		} else {
-			refuse_image(files->word[i], &file);
-			words_add(&paths, files->word[i]);
+			refuse_image(path, &file);
+			words_add(&paths, path);
 		}
 		free(file.bytes);
 	}

@@ -1,4 +1,4 @@
-#include "session/verdicts.h"
+#include "base/verdicts.h"
 
 const struct field verdict_counts_fields[] = {
 	FIELD(verdict_counts, exact),

@@ -1,6 +1,5 @@
 /* How many of a walker's chains got each verdict: see docs/terms.md. */
-#ifndef VERDICTS_H
-#define VERDICTS_H
+#pragma once
 
 #include "base/fields.h"
 
@@ -16,5 +15,3 @@ extern const struct field verdict_counts_fields[];
 /* The chains that were not exact, and all that were judged. */
 uint64_t verdicts_failed(const struct verdict_counts *counts);
 uint64_t verdicts_judged(const struct verdict_counts *counts);
-
-#endif
