@@ -1,12 +1,9 @@
 #include "base/intern.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 #define FIRST_BUCKETS 64
 
 /* 2^64 divided by the golden ratio. */
-#define SPREAD UINT64_C(0x9e3779b97f4a7c15)
+#define MULTIPLIER UINT64_C(0x9e3779b97f4a7c15)
 
 uint64_t intern_hash(const void *bytes, size_t size)
 {
@@ -17,7 +14,7 @@ uint64_t intern_hash(const void *bytes, size_t size)
 
 		memcpy(&word, (const char *)bytes + at,
 		       size - at < sizeof(word) ? size - at : sizeof(word));
-		hash = (hash ^ word) * SPREAD;
+		hash = (hash ^ word) * MULTIPLIER;
 		hash ^= hash >> 32;
 	}
 	return hash;
@@ -73,6 +70,28 @@ size_t intern_add(struct intern *table, const void *bytes, size_t size)
 size_t intern_text(struct intern *table, const char *text)
 {
 	return intern_add(table, text, strlen(text));
+}
+
+uint64_t *intern_value(struct intern *table, const void *bytes, size_t size)
+{
+	size_t number = intern_add(table, bytes, size);
+
+	return &table->entry[number].value;
+}
+
+uint64_t *intern_text_value(struct intern *table, const char *text)
+{
+	return intern_value(table, text, strlen(text));
+}
+
+struct interned *intern_find(const struct intern *table, const void *bytes,
+			     size_t size)
+{
+	struct interned key = { (void *)bytes, size, intern_hash(bytes, size),
+				0 };
+	size_t found = table->count ? *find(table, &key) : 0;
+
+	return found ? &table->entry[found - 1] : NULL;
 }
 
 void intern_free(struct intern *table)

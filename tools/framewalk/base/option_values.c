@@ -1,21 +1,18 @@
 /* The kinds of value that an option can have. */
 #include <ctype.h>
 #include <errno.h>
-#include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
 
-#include "fwalk.h"
+#include "base/file.h"
 #include "base/options.h"
 #include "base/suggest.h"
+#include "fwalk.h"
 
 #define MAX_SECONDS 1e9
 
 static _Noreturn void reject(const struct option_spec *spec, const char *value,
 			     const char *wanted)
 {
-	message_fail(STATUS_BAD_INPUT, "%s takes %s, not '%s'", spec->name,
-		     wanted, value);
+	fail_input("%s takes %s, not '%s'", spec->name, wanted, value);
 }
 
 /* Reads a decimal number, and moves past it. strtoull() alone accepts "-1". */
@@ -54,6 +51,20 @@ void option_texts(const struct option_spec *spec, const char *value,
 	words_add(member, value);
 }
 
+void option_input(const struct option_spec *spec, const char *value,
+		  void *member)
+{
+	option_text(spec, value, member);
+	file_protect(value);
+}
+
+void option_inputs(const struct option_spec *spec, const char *value,
+		   void *member)
+{
+	option_input(spec, value, &value);
+	words_add(member, value);
+}
+
 void option_choice(const struct option_spec *spec, const char *value,
 		   void *member)
 {
@@ -61,9 +72,9 @@ void option_choice(const struct option_spec *spec, const char *value,
 
 	words_split(&choices, spec->choices);
 	if (!words_contain(&choices, value))
-		message_fail(STATUS_BAD_INPUT, "%s takes one of %s, not '%s'%s",
-			     spec->name, words_join(&choices, ", "), value,
-			     suggest(value, &choices));
+		fail_input("%s takes one of %s, not '%s'%s", spec->name,
+			   words_join(&choices, ", "), value,
+			   suggest(value, &choices));
 	*(const char **)member = value;
 }
 
@@ -79,18 +90,6 @@ void option_list(const struct option_spec *spec, const char *value,
 				 option_text)(spec, strsep(&rest, ","), &word);
 		words_add_once(member, word);
 	}
-}
-
-/* A name has neither a dot nor a slash, and a file's path may have commas. */
-void option_walkers(const struct option_spec *spec, const char *value,
-		    void *member)
-{
-	struct options *options = (void *)((char *)member - spec->member);
-
-	if (!strpbrk(value, "./"))
-		option_list(spec, value, member);
-	else
-		words_add_once(&options->walker_files, value);
 }
 
 void option_number(const struct option_spec *spec, const char *value,
@@ -123,8 +122,7 @@ void option_words(const struct option_spec *spec, const char *value,
 		  void *member)
 {
 	if (!words_split(member, value))
-		message_fail(STATUS_BAD_INPUT, "%s has an unclosed quote: %s",
-			     spec->name, value);
+		fail_input("%s has an unclosed quote: %s", spec->name, value);
 }
 
 /* Returns the skid in its plainest form, or NULL if it is not one. */

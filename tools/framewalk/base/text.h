@@ -2,11 +2,12 @@
  * Strings, byte buffers and lists of words. Running out of memory ends the
  * command. It is short-lived, so only what grows with a run is ever freed.
  */
-#ifndef TEXT_H
-#define TEXT_H
+#pragma once
 
-#include <stdbool.h>
-#include <stdint.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 #include <sys/types.h>
 
 #include "base/message.h"
@@ -16,16 +17,25 @@
 /* For qsort: negative, zero or positive. */
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
-/* reallocarray() that cannot fail. */
+/* reallocarray() and calloc() that cannot fail. */
 void *resize(void *old, size_t count, size_t size);
+void *zeroed(size_t count, size_t size);
+
+/* Makes room for one more of `count` items, and zeroes it: see array.h. */
+void *array_grow(void *items, size_t count, size_t size);
 
 char *text_format(const char *format, ...) PRINTF_LIKE(1);
+/* The text up to the first of these characters. */
+char *text_before(const char *text, const char *characters);
 bool text_equal(const char *a, const char *b);
 bool text_starts(const char *text, const char *prefix);
 
 /* The last part of a path, and that part's ".extension" or its end. */
 const char *path_name(const char *path);
 const char *path_extension(const char *path);
+
+/* A stream that writes to `*text`, which is complete after fclose(). */
+FILE *text_stream(char **text);
 
 /* Start with it zeroed. A zero byte follows the contents, once there are any. */
 struct buffer {
@@ -45,6 +55,11 @@ struct words {
 	size_t count;
 };
 
+/* Declares `each`, which is one word after the other. */
+#define words_each(each, words)                                     \
+	for (const char *const *each##_at = (words)->word, *(each); \
+	     each##_at && ((each) = *each##_at); each##_at++)
+
 void words_add(struct words *words, const char *word);
 void words_add_once(struct words *words, const char *word);
 void words_append(struct words *words, const struct words *more);
@@ -53,6 +68,9 @@ char *words_join(const struct words *words, const char *separator);
 
 /* The words as a line for a shell, for people to read or paste. */
 char *words_quote(const struct words *words);
+
+/* Adds "KEY=VALUE", unless `value` is NULL. */
+void words_add_setting(struct words *words, const char *key, const char *value);
 
 /* Adds each of the arguments. */
 #define WORDS_ADD(words, ...) \
@@ -64,5 +82,3 @@ void words_add_each(struct words *words, const char *const *list);
  * Returns false if a quote is not closed.
  */
 bool words_split(struct words *words, const char *text);
-
-#endif

@@ -2,20 +2,18 @@
  * Fills in page/page.html. There, a line "@data" stands for the run as JSON,
  * and any other "@NAME" for the file of that name.
  */
-#include "commands/explain/page.h"
+#include "commands/explain/show.h"
 
-#include <stdlib.h>
-#include <string.h>
-
-#include "commands/explain/page_steps.h"
+#include "base/phrase.h"
 #include "base/process.h"
+#include "commands/explain/page_steps.h"
 
 /* Of a file longer than this, the page holds only the lines near those that ran. */
 #define WHOLE_FILE_LINES 400
 #define NEARBY_LINES 15
 
 /* A '<' could end the script element that holds the text. */
-static int write_inert(const char *bytes, size_t size, void *stream)
+static int write_escaped(const char *bytes, size_t size, void *stream)
 {
 	for (size_t i = 0; i < size; i++)
 		if (bytes[i] == '<')
@@ -28,7 +26,7 @@ static int write_inert(const char *bytes, size_t size, void *stream)
 static void write_member(FILE *stream, const char *key, json_t *value)
 {
 	fprintf(stream, "\"%s\":", key);
-	json_dump_callback(value, write_inert, stream,
+	json_dump_callback(value, write_escaped, stream,
 			   JSON_COMPACT | JSON_ENCODE_ANY);
 	fputs(",\n", stream);
 	json_decref(value);
@@ -37,7 +35,7 @@ static void write_member(FILE *stream, const char *key, json_t *value)
 /* The lines to show, by their numbers. */
 static json_t *pick_lines(const struct page_pool *pool, size_t file)
 {
-	const struct words *text = model_source(&pool->file[file]);
+	const struct words *text = source_lines(&pool->file[file]);
 	size_t reach = text->count > WHOLE_FILE_LINES ? NEARBY_LINES :
 							WHOLE_FILE_LINES;
 	json_t *lines = json_object();
@@ -49,13 +47,8 @@ static json_t *pick_lines(const struct page_pool *pool, size_t file)
 		for (; ran->file == file && line <= text->count &&
 		       line <= ran->line + reach;
 		     line++) {
-			char key[24];
-
-			snprintf(key, sizeof(key), "%zu", line);
-			if (!json_object_get(lines, key))
-				json_object_set_new(
-					lines, key,
-					result_text(text->word[line - 1]));
+			emit_text(lines, phrase("%zu", line),
+				  text->word[line - 1]);
 		}
 	}
 	return lines;
@@ -72,14 +65,14 @@ static void write_data(FILE *stream, struct model *models, size_t count)
 	for (size_t i = 0; i < pool.files.count; i++)
 		json_array_append_new(files,
 				      json_pack("{soso}", "name",
-						result_text(pool.file[i].file),
+						emit_string(pool.file[i].file),
 						"lines", pick_lines(&pool, i)));
 	for (size_t i = 0; i < pool.texts.count; i++)
 		json_array_append_new(texts,
-				      result_text(pool.texts.entry[i].bytes));
+				      emit_string(pool.texts.entry[i].bytes));
 
 	fputc('{', stream);
-	write_member(stream, "program", result_text(models->program->name));
+	write_member(stream, "program", emit_string(models->program->name));
 	write_member(stream, "runs", runs);
 	write_member(stream, "files", files);
 	write_member(stream, "texts", texts);

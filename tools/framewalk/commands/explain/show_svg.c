@@ -3,11 +3,8 @@
  * into it, addresses, offsets, the words, their labels. Links curve round on the left.
  * It uses attributes and no style sheet, which slide programs may drop.
  */
-#include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
 
-#include "commands/explain/phrase.h"
+#include "base/phrase.h"
 #include "commands/explain/show.h"
 
 #define CHARACTER 9 /* no wider than this, at the font's size */
@@ -118,8 +115,7 @@ static void draw_slots(struct picture *picture, const struct show_row *row,
 		picture->labels && slot->live ? fills[slot->kind] : "#ffffff",
 		faint ? FAINT : INK, faint ? " stroke-dasharray='3 3'" : "");
 	put_text(picture, ADDRESS_RIGHT, top,
-		 "text-anchor='end' fill='" FAINT "'",
-		 phrase("0x%" PRIx64, address));
+		 "text-anchor='end' fill='" FAINT "'", phrase_address(address));
 	put_text(picture, OFFSET_RIGHT, top,
 		 "text-anchor='end' fill='" FAINT "'",
 		 phrase("%+" PRId64, show_offset(picture->step, row)));
@@ -211,14 +207,11 @@ void show_svg(FILE *stream, const struct model *model,
 	      const struct model_step *step, bool labels)
 {
 	struct picture picture = { .step = step, .labels = labels };
-	size_t size;
 	char *body;
 	int height;
 
 	/* The width is known only once everything is drawn. */
-	picture.stream = open_memstream(&body, &size);
-	if (!picture.stream)
-		message_fail(STATUS_RUN_FAILED, "out of memory");
+	picture.stream = text_stream(&body);
 	picture.row_count = show_rows(step, &picture.rows);
 	draw_heading(&picture, model);
 	if (!step->judged)

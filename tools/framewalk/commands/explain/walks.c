@@ -1,5 +1,5 @@
 /* Each walker's part of a step: its reads, labelled, and its chain. */
-#include "commands/explain/phrase.h"
+#include "base/phrase.h"
 #include "commands/explain/state.h"
 
 static const char *label_of_read(struct model_state *state, uint64_t address,
@@ -32,15 +32,15 @@ static bool make_memory_read(struct model_state *state, struct model_read *read,
 	uint64_t address = field[EXPLAIN_READ_WHERE];
 	uint64_t size = field[EXPLAIN_READ_SIZE];
 	bool goes_on = *code_end && address == *code_end && !read->failed;
-	const struct spot *spot;
+	const struct code_info *code;
 
 	*code_end = address + size;
 	if (goes_on)
 		return false;
-	spot = model_spot(state, address, false);
+	code = model_code(state, address, false);
 	read->address = address;
-	if (spot->in_code && !read->failed) {
-		read->label = phrase("the code at %s", spot->place);
+	if (code->in_code && !read->failed) {
+		read->label = phrase("the code at %s", code->place);
 		return true;
 	}
 	*code_end = 0;
@@ -61,7 +61,7 @@ static void make_reads(struct model_state *state, struct model_walk *walk,
 
 	walk->read = read;
 	for (size_t i = 0; i < count; i++) {
-		const uint64_t *field = &reads.value[i * EXPLAIN_READ_FIELDS];
+		const uint64_t *field = &reads.item[i * EXPLAIN_READ_FIELDS];
 		uint64_t where = field[EXPLAIN_READ_WHERE];
 		uint64_t size = field[EXPLAIN_READ_SIZE];
 		unsigned int number = where % FWALK_REGISTERS;
@@ -94,13 +94,13 @@ void walks_make(struct model_state *state, size_t index)
 		(void *)walk->chain, recorded->chain.count + 1, sizeof(*chain));
 
 	for (size_t i = 0; i < recorded->chain.count; i++) {
-		uint64_t address = recorded->chain.value[i];
+		uint64_t address = recorded->chain.item[i];
 
 		chain[i].address = address;
 		chain[i].place =
 			i < step->frame_count && step->frame[i].pc == address ?
 				step->frame[i].place :
-				model_spot(state, address, i > 0)->place;
+				model_code(state, address, i > 0)->place;
 	}
 	walk->walker = state->recording->walkers.word[index];
 	walk->verdict = recorded->verdict;

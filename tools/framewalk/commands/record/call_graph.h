@@ -1,10 +1,7 @@
 /* Samples, merged by function into a tree whose root is the outermost call. */
-#ifndef CALL_GRAPH_H
-#define CALL_GRAPH_H
+#pragma once
 
-#include <stdio.h>
-
-#include "base/result.h"
+#include "base/emit.h"
 #include "base/text.h"
 
 struct call_name {
@@ -33,10 +30,18 @@ typedef void call_spelling(struct buffer *line, const char *name);
 void call_graph_write_folded(struct call_node *root, call_spelling *spell,
 			     FILE *stream);
 
-/* Lists the nodes in `array` as call_graph_print() orders them, but all. */
-void call_graph_list(struct call_node *root, json_t *array);
+/* Adds the callees of `node` to "call_graph": all, in call_graph_print()'s order. */
+void call_graph_emit(json_t *json, struct call_node *node, size_t depth);
 
 /* Draws the tree, heaviest first, leaving out the lightest branches. */
 void call_graph_print(struct call_node *root);
 
-#endif
+/* From flame_graph.c. Folded stacks, and the flame graph that flamegraph.pl draws from them. */
+
+void flame_graph_write_folded(struct call_node *root, FILE *stream);
+
+/* The path of flamegraph.pl. Fails if it is not installed. */
+const char *flame_graph_find_script(void);
+
+void flame_graph_write_svg(struct call_node *root, const char *title,
+			   FILE *stream);

@@ -9,9 +9,6 @@
 
 #include <ctype.h>
 #include <linux/perf_event.h>
-#include <stddef.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
 
 #define MAGIC UINT64_C(0x32454c4946524550) /* "PERFILE2" */
@@ -154,11 +151,11 @@ static void describe_task(struct perf_data *file, const struct run *task)
 static void describe_kernel(struct perf_data *file, struct symbols *kernel)
 {
 	struct thread_id thread = { KERNEL_PID, 0 };
-	uint64_t nowhere = UINT64_C(0xffffffff80000000);
+	uint64_t unused = UINT64_C(0xffffffff80000000);
 
 	file->has_kernel = true;
 	write_mmap(file, PERF_RECORD_MISC_KERNEL,
-		   (struct mmap_event){ thread, nowhere, 1, nowhere },
+		   (struct mmap_event){ thread, unused, 1, unused },
 		   "[kernel.kallsyms]_text");
 	map_code(file, thread, kernel);
 }
@@ -184,20 +181,16 @@ void perf_data_open(struct perf_data *file, const struct run *run,
 	if (!path)
 		return;
 	if (!stat(path, &old) && !S_ISREG(old.st_mode) && !S_ISDIR(old.st_mode))
-		message_fail(
-			STATUS_BAD_INPUT,
+		fail_input(
 			"-o %s: a profile must be a regular file, since the ELF files are kept beside it",
 			path);
 	file->run = run;
-	file->has_vdso = resize(NULL, run->task_count, sizeof(bool));
-	memset(file->has_vdso, 0, run->task_count * sizeof(bool));
 	file->output = program_open_output(run->program, path, 0666);
 	if (!file->output.draft)
-		message_fail(STATUS_BAD_INPUT,
-			     "-o %s: the report goes to that file", path);
+		fail_input("-o %s: the report goes to that file", path);
 	fseek(file->output.stream, DATA_OFFSET, SEEK_SET);
-	for (size_t i = 0; i < run->task_count; i++)
-		describe_task(file, &run->task[i]);
+	run_each_task(task, run)
+		describe_task(file, task);
 }
 
 /*
@@ -251,7 +244,7 @@ void perf_data_add(struct perf_data *file, const struct sample *sample,
 		if (sample_is_return(sample, i, task))
 			address = entry_for_perf(in_kernel ? kernel : task,
 						 address);
-		/* Junk from a lost walker must not pass for a context marker. */
+		/* perf must not take a wrong entry for a context marker. */
 		event.chain[event.count++] = address < PERF_CONTEXT_MAX ?
 						     address :
 						     PERF_CONTEXT_MAX - 1;
@@ -263,17 +256,17 @@ void perf_data_add(struct perf_data *file, const struct sample *sample,
 }
 
 /* The event is whatever a period is measured in. */
-static struct file_attr describe_event(const struct perf_data *file)
+static struct file_attr describe_event(const struct perf_data *file,
+				       uint64_t period)
 {
-	const json_t *json = file->run->json;
-	const char *unit = result_string(json, "unit");
+	const char *unit = file->run->source.unit;
 	struct perf_event_attr attr = {
 		.type = PERF_TYPE_HARDWARE,
 		.size = PERF_ATTR_SIZE_VER5,
 		.config = text_equal(unit, "cycles") ?
 				  PERF_COUNT_HW_CPU_CYCLES :
 				  PERF_COUNT_HW_INSTRUCTIONS,
-		.sample_period = result_number(json, "period"),
+		.sample_period = period,
 		.sample_type = SAMPLE_TYPE,
 		.exclude_kernel = !file->has_kernel,
 		.exclude_hv = 1,
@@ -304,18 +297,7 @@ static void write_arch(FILE *stream, const char *name)
 	write_padded(stream, name);
 }
 
-static void list_files(const struct perf_data *file)
-{
-	json_t *json = file->run->json;
-
-	json_object_set_new(json, "perf_data", result_text(file->output.path));
-	for (size_t i = 0; i < file->copies.paths.count; i++)
-		json_array_append_new(
-			result_array(json, "elf_files"),
-			result_text(path_name(file->copies.output[i].path)));
-}
-
-void perf_data_finish(struct perf_data *file)
+void perf_data_finish(struct perf_data *file, uint64_t period, uint64_t lost)
 {
 	FILE *stream = file->output.stream;
 	struct file_header header = {
@@ -327,11 +309,10 @@ void perf_data_finish(struct perf_data *file)
 		.features = { 1 << HEADER_ARCH },
 	};
 	struct file_attr attr;
-	uint64_t lost;
 
 	if (!stream)
 		return;
-	lost = result_number(file->run->json, "lost");
+
 	if (lost)
 		write_event(file,
 			    (struct perf_event_header){
@@ -339,10 +320,9 @@ void perf_data_finish(struct perf_data *file)
 			    &lost, sizeof(lost), NULL);
 	header.data.size = (uint64_t)ftello(stream) - DATA_OFFSET;
 	write_arch(stream, file->run->program->isa->name);
-	attr = describe_event(file);
+	attr = describe_event(file, period);
 	fseek(stream, 0, SEEK_SET);
 	output_check(&file->output);
 	fwrite(&header, sizeof(header), 1, stream);
 	fwrite(&attr, sizeof(attr), 1, stream);
-	list_files(file);
 }

@@ -1,6 +1,5 @@
 /* -o: the samples as a perf.data file, and beside it the ELF files that it names. */
-#ifndef PERF_DATA_H
-#define PERF_DATA_H
+#pragma once
 
 #include "commands/record/elf_copies.h"
 #include "commands/record/sample.h"
@@ -12,7 +11,7 @@ struct perf_data {
 	uint64_t time; /* of the last sample: the sum of all periods */
 	/* What has been mapped so far; the vDSO, by task. */
 	bool has_kernel;
-	bool *has_vdso;
+	bool has_vdso[BUNDLE_MAX_TASKS];
 	struct elf_copies copies;
 };
 
@@ -24,10 +23,5 @@ void perf_data_open(struct perf_data *file, const struct run *run,
 void perf_data_add(struct perf_data *file, const struct sample *sample,
 		   struct symbols *kernel);
 
-/*
- * Reads the totals from the run's JSON, and lists the files there. The outputs
- * remain to be committed.
- */
-void perf_data_finish(struct perf_data *file);
-
-#endif
+/* The outputs remain to be committed. */
+void perf_data_finish(struct perf_data *file, uint64_t period, uint64_t lost);

@@ -1,14 +1,13 @@
 #include "commands/record/sample.h"
 
 #include <linux/perf_event.h>
-#include <string.h>
 
 /* In a `samples` record, each chain's header is kept * KEPT_UNIT + fresh. */
 #define KEPT_UNIT 0x10000
 
 static _Noreturn void reject(void)
 {
-	message_fail(STATUS_BAD_INPUT, "the log has a malformed sample");
+	fail_input("the log has a malformed sample");
 }
 
 /* Takes the context markers out of the chain, and hands the sample on. */
@@ -73,16 +72,15 @@ void sample_read(const struct sample_reader *reader,
 		.stop = log_text(record, "stop"),
 		.kernel_stop = log_text(record, "kernel_stop"),
 	};
-	size_t count;
-	const uint64_t *list =
-		result_read_list(record, packed ? "list" : "chain", &count);
+	struct numbers list = fields_list(record, packed ? "list" : "chain");
 
 	if (packed)
-		unpack(reader, sample, list, count);
-	else if (count <= SAMPLE_LONGEST_CHAIN)
-		deliver(reader, sample, list, count);
+		unpack(reader, sample, list.item, list.count);
+	else if (list.count <= SAMPLE_LONGEST_CHAIN)
+		deliver(reader, sample, list.item, list.count);
 	else
 		reject();
+	free(list.item);
 }
 
 bool sample_is_return(const struct sample *sample, size_t index,

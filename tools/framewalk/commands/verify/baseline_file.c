@@ -1,7 +1,5 @@
 /* Reading the file of --baseline, and refusing one that fits no part of the run. */
-#include "commands/verify/verify.h"
-
-static const json_t *saved; /* the file's run for this ISA */
+#include "commands/verify/baseline.h"
 
 static const json_t *read_runs(const char *path)
 {
@@ -12,120 +10,106 @@ static const json_t *read_runs(const char *path)
 		FILE *stream = fopen(path, "re");
 
 		if (!stream)
-			message_fail(STATUS_BAD_INPUT, "cannot read %s: %m",
-				     path);
+			fail_input("cannot read %s: %m", path);
 		document = json_loadf(stream, 0, &error);
 		fclose(stream);
 	}
 	if (!document)
-		message_fail(
-			STATUS_BAD_INPUT,
+		fail_input(
 			"--baseline %s is not what `verify --json` prints: line %d: %s",
 			path, error.line, error.text);
 	if (!json_is_array(json_object_get(document, "runs")))
-		message_fail(
-			STATUS_BAD_INPUT,
+		fail_input(
 			"--baseline %s is not what `verify --json` prints: it has no runs",
 			path);
-	if (result_number(document, "format") != RESULT_FORMAT)
-		message_fail(STATUS_BAD_INPUT,
-			     "--baseline %s is not in format %d", path,
-			     RESULT_FORMAT);
+	if (json_integer_value(json_object_get(document, "format")) !=
+	    EMIT_FORMAT)
+		fail_input("--baseline %s is not in format %d", path,
+			   EMIT_FORMAT);
 	return json_object_get(document, "runs");
 }
 
-static size_t saved_task_count(void)
+/* A baseline of the user's walker must not pass by its built-in walkers alone. */
+static void check_own_walkers(const char *path, const struct results *saved,
+			      const struct words *walkers)
 {
-	size_t count = json_array_size(json_object_get(saved, "tasks"));
+	struct words absent = { 0 };
 
-	return count ? count : 1;
-}
-
-const json_t *baseline_saved(void)
-{
-	return saved;
-}
-
-const json_t *baseline_saved_task(size_t number)
-{
-	const json_t *tasks = json_object_get(saved, "tasks");
-
-	return tasks ? json_array_get(tasks, number) : saved;
-}
-
-/* The built-in walkers are in most runs, and must not pass for the user's. */
-static void insist_on_own_walkers(const char *path, const struct words *walkers)
-{
-	const json_t *list = json_object_get(saved, "walkers");
-	struct words built_in = { 0 }, absent = { 0 };
-
-	words_split(&built_in, OPTIONS_BUILT_IN_WALKERS);
-	for (size_t i = 0; i < json_array_size(list); i++) {
-		const char *name =
-			result_string(json_array_get(list, i), "name");
-
-		if (words_contain(&built_in, name))
+	array_each(walker, &saved->walkers) {
+		if (own_walker_is_built_in(walker->name))
 			continue;
-		if (words_contain(walkers, name))
+		if (words_contain(walkers, walker->name))
 			return;
-		words_add(&absent, name);
+		words_add(&absent, walker->name);
 	}
 	if (absent.count)
-		message_fail(
-			STATUS_BAD_INPUT,
+		fail_input(
 			"--baseline %s is of %s, which this run lacks: give --linux, or a --walker file of the same name",
 			path, words_join(&absent, " and "));
 }
 
-static bool shares_a_function(const struct words *only)
+static bool shares_a_function(const struct words *old, const struct words *new)
 {
-	const json_t *old = json_object_get(saved, "only");
-
-	for (size_t i = 0; i < json_array_size(old); i++) {
-		const char *name = json_string_value(json_array_get(old, i));
-
-		for (size_t j = 0; name && j < only->count; j++)
-			if (results_covers(name, only->word[j]) ||
-			    results_covers(only->word[j], name))
+	words_each(old_name, old)
+		words_each(new_name, new)
+			if (results_covers(old_name, new_name) ||
+			    results_covers(new_name, old_name))
 				return true;
-	}
-	return !old || !only->count;
+	return !old->count || !new->count;
 }
 
-void baseline_open(const struct run *run, const struct words *walkers)
+/* Returns how many tasks the file's run for that ISA has. */
+static size_t load(struct baseline *baseline, const char *path, const char *isa)
 {
-	const char *path = run->options->baseline;
+	const json_t *runs = read_runs(path), *run = NULL, *tasks;
+	size_t count;
+
+	for (size_t i = 0; i < json_array_size(runs); i++) {
+		const json_t *each = json_array_get(runs, i);
+
+		if (text_equal(
+			    json_string_value(json_object_get(each, "arch")) ?:
+									       "",
+			    isa))
+			run = each;
+	}
+	results_load(&baseline->saved, run);
+	tasks = json_object_get(run, "tasks");
+	count = json_array_size(tasks);
+	if (!count)
+		baseline->saved_task[0] = baseline->saved;
+	for (size_t i = 0; i < count && i < BUNDLE_MAX_TASKS; i++)
+		results_load(&baseline->saved_task[i],
+			     json_array_get(tasks, i));
+	return count ?: 1;
+}
+
+struct baseline *baseline_open(const char *path, const struct run *run,
+			       const struct words *walkers,
+			       const struct words *only)
+{
+	struct baseline *baseline = zeroed(1, sizeof(*baseline));
+	const struct results *saved = &baseline->saved;
 	const char *isa = run->program->isa->name;
-	const json_t *runs = path ? read_runs(path) : NULL;
+	size_t task_count = load(baseline, path, isa);
 	bool shared = !walkers->count;
 
-	saved = NULL;
-	if (!path)
-		return;
-	for (size_t i = 0; i < json_array_size(runs); i++)
-		if (text_equal(result_string(json_array_get(runs, i), "arch"),
-			       isa))
-			saved = json_array_get(runs, i);
-	if (!results_walker_count(saved))
-		message_fail(STATUS_BAD_INPUT,
-			     "--baseline %s has no results of verify for %s",
-			     path, isa);
-	if (saved_task_count() != run->task_count)
-		message_fail(
-			STATUS_BAD_INPUT,
-			"--baseline %s is of %zu tasks, and this run of %zu",
-			path, saved_task_count(), run->task_count);
-	for (size_t i = 0; i < walkers->count; i++)
-		shared |= results_walker(saved, walkers->word[i]) != NULL;
+	if (!saved->walkers.count)
+		fail_input("--baseline %s has no results of verify for %s",
+			   path, isa);
+	if (task_count != run->task_count)
+		fail_input("--baseline %s is of %zu tasks, and this run of %zu",
+			   path, task_count, run->task_count);
+	words_each(name, walkers)
+		shared |= results_walker(saved, name) != NULL;
 	if (!shared)
-		message_fail(STATUS_BAD_INPUT,
-			     "--baseline %s has none of the walkers %s", path,
-			     words_join(walkers, ", "));
-	if (!shares_a_function(&run->options->only))
-		message_fail(
-			STATUS_BAD_INPUT,
+		fail_input("--baseline %s has none of the walkers %s", path,
+			   words_join(walkers, ", "));
+	if (!shares_a_function(&saved->only, only))
+		fail_input(
 			"--baseline %s has none of the functions of this --only",
 			path);
 	if (walkers->count)
-		insist_on_own_walkers(path, walkers);
+		check_own_walkers(path, saved, walkers);
+	return baseline;
 }

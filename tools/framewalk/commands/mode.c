@@ -1,0 +1,90 @@
+#include "commands/mode.h"
+
+static void report(struct run *run, const struct mode *mode)
+{
+	if (run->reported && mode->finish)
+		mode->finish(run);
+	if (run->reported && mode->print && !run->options->common.json) {
+		message_end_line();
+		report_heading(run);
+		mode->print(run);
+	}
+	if (run->failure)
+		message("%s: %s", run->program->isa->name, run->failure);
+	run_each_task(task, run) {
+		if (task->fault && task != run)
+			fprintf(stderr, "  in %s:\n", session_task_name(task));
+		if (task->fault)
+			report_fault(task);
+	}
+	if (run->reported && mode->conclude)
+		mode->conclude(run);
+}
+
+static void boot(struct run *run, const struct mode *mode)
+{
+	const struct session_options *options = run->options;
+
+	session_boot_argument(run, "mode", mode->log.name);
+	session_boot_argument(run, "max-steps", options->max_steps);
+	session_boot_argument(run, "max-stack", options->max_stack);
+	session_boot_argument(run, "source", options->source);
+	session_boot_argument(run, "event", options->event);
+	session_boot_argument(run, "stepper", options->stepper);
+	if (mode->start)
+		mode->start(run);
+	session_boot(run, &mode->log);
+	message_clear_progress();
+	if (run->status == STATUS_BAD_INPUT)
+		message_fail(run->status, "%s: %s", run->program->isa->name,
+			     run->failure);
+}
+
+static void emit(const struct run *run, const struct mode *mode)
+{
+	json_t *json = emit_run(run->program->isa->name);
+
+	emit_text(json, "program", run->program->name);
+	for (size_t i = 0; run->task != run && i < run->task_count; i++) {
+		json_t *task = emit_element(json, "tasks");
+
+		emit_number(task, "task", i);
+		emit_text(task, "program", run->task[i].program->name);
+		mode->emit(task, &run->task[i]);
+	}
+	mode->emit(json, run);
+	emit_text(json, "error", run->failure);
+}
+
+int mode_run(const struct session_options *options, const struct mode *mode)
+{
+	bool reports = session_machine(options)->gives_log;
+	bool json = reports && options->common.json;
+	struct run runs[ISA_COUNT];
+	size_t count = session_prepare(options, mode->state_size, runs);
+	enum status worst = STATUS_DONE;
+	int task_status = 0;
+
+	for (size_t i = 0; mode->prepare && i < count; i++)
+		mode->prepare(&runs[i]);
+	for (struct run *run = runs; run < runs + count; run++) {
+		if (run > runs && mode->print && reports && !json)
+			putchar('\n');
+		if (run->status == STATUS_DONE) {
+			boot(run, mode);
+			report(run, mode);
+		}
+		if (json)
+			emit(run, mode);
+		if (run->status > worst)
+			worst = run->status;
+		run_each_task(task, run)
+			if (mode->log.transparent && !task_status)
+				task_status = (int)task->end.status;
+	}
+	if (mode->close)
+		mode->close(runs, count);
+	if (json)
+		emit_print();
+	return worst ? (int)worst : task_status;
+}

@@ -1,0 +1,135 @@
+#include "commands/shared_options.h"
+
+#include "session/session.h"
+
+/* A name has neither a dot nor a slash, and a file's path may have commas. */
+typedef struct walker_options option_walkers_type;
+static void option_walkers(const struct option_spec *spec, const char *value,
+			   void *member)
+{
+	struct walker_options *walkers = member;
+
+	if (strpbrk(value, "./")) {
+		file_protect(value);
+		words_add_once(&walkers->files, value);
+	} else {
+		option_list(spec, value, &walkers->names);
+	}
+}
+
+const struct option_spec arch_group[] = {
+	{ "--arch", "ISA", OPTION(choice, common_options, arch),
+	  .choices = "riscv64 s390x",
+	  .help = "riscv64 or s390x. Default: both" },
+	{ 0 },
+};
+
+const struct option_spec output_group[] = {
+	{ "--json", NULL, OPTION(flag, common_options, json),
+	  .help = "Print the results as JSON" },
+	{ "-v", NULL, OPTION(flag, common_options, verbose),
+	  .help = "Print each command that is run" },
+	{ "--help", NULL, OPTION(flag, common_options, help),
+	  .help = "Print this help" },
+	{ 0 },
+};
+
+const struct option_spec compile_group[] = {
+	{ "--cc", "COMPILER", OPTION(text, compile_options, cc),
+	  .help = "gcc (the default), clang (the newest installed), or a program" },
+	{ "-O", "LEVEL", OPTION(choice, compile_options, optimization),
+	  .choices = "0 1 2 3 s g z",
+	  .help = "-O0, -O1, -O2 (the default), -O3, -Os, -Og or -Oz" },
+	{ "--cflags", "STRING", OPTION(words, compile_options, cflags),
+	  .help = "More flags for compiling and linking. They come last, and win" },
+	{ 0 },
+};
+
+const struct option_spec timeout_group[] = {
+	{ "--timeout", "SECONDS", OPTION(seconds, machine_options, timeout),
+	  .help = "Stop each ISA's run after this long. Default: no limit while it makes progress" },
+	{ 0 },
+};
+
+const struct option_spec qemu_group[] = {
+	{ "--qemu", "PROGRAM", OPTION(text, machine_options, qemu),
+	  .help = "The emulator. Default: qemu-system-ISA" },
+	{ 0 },
+};
+
+const struct option_spec machine_group[] = {
+	{ "--machine", "NAME", OPTION(text, machine_options, name),
+	  .choices = "virt sifive_u spike s390-ccw-virtio hercules",
+	  .help = "virt (the default), sifive_u or spike for riscv64; s390-ccw-virtio (the default) or hercules for s390x" },
+	{ "--cpu", "NAME", OPTION(text, machine_options, cpu),
+	  .help = "QEMU's CPU model, with its properties" },
+	{ "--bios", "FILE", OPTION(text, machine_options, bios),
+	  .help = "The SBI firmware (riscv64). Default: QEMU's OpenSBI" },
+	{ .group = qemu_group },
+	{ "--no-icount", NULL, OPTION(flag, machine_options, no_icount),
+	  .help = "Run as a board does: in real time, with only a serial console" },
+	{ 0 },
+};
+
+static const struct option_spec own_walker_group[] = {
+	{ "--walker-source", "FILE", OPTION(inputs, walker_options, sources),
+	  .help = "One more source file of your walker (repeatable)" },
+	{ "--walker-cflags", "STRING", OPTION(words, walker_options, cflags),
+	  .help = "More flags for compiling your walker, or the Linux tree's" },
+	{ "--linux", "DIR", OPTION(text, walker_options, linux_tree),
+	  .help = "Take the user-stack walker of this Linux source tree, as linux-tree" },
+	{ 0 },
+};
+
+const struct option_spec walkers_group[] = {
+	{ "--walker", "NAME|FILE.c", OPTION(walkers, session_options, walkers),
+	  .choices = WALKER_BUILT_INS,
+	  .help = "A walker to judge (repeatable): linux-2019 (riscv64), linux-2023 (s390x), linux-2024, frame, exact, cfi, code, or a file of your own. Default: all but cfi and code" },
+	OPTION_GROUP(own_walker_group, session_options, walkers),
+	{ 0 },
+};
+
+const struct option_spec one_walker_group[] = {
+	{ "--walker", "NAME|FILE.c", OPTION(walkers, session_options, walkers),
+	  .choices = WALKER_BUILT_INS,
+	  .help = "linux-2019 (riscv64), linux-2023 (s390x), linux-2024, frame, exact (the default), cfi, code, or a file of your own" },
+	OPTION_GROUP(own_walker_group, session_options, walkers),
+	{ 0 },
+};
+
+const struct option_spec stepper_group[] = {
+	{ "--stepper", "NAME", OPTION(choice, session_options, stepper),
+	  .choices = "interrupt breakpoint per",
+	  .help = "How to step: interrupt, breakpoint (riscv64) or per (s390x). Default: interrupt, where interrupts are exact" },
+	{ 0 },
+};
+
+const struct option_spec task_group[] = {
+	{ "--task", "PROGRAM", OPTION(inputs, session_options, tasks),
+	  .help = "One more task, which takes turns with the others (repeatable)" },
+	{ 0 },
+};
+
+const struct option_spec session_group[] = {
+	{ .group = arch_group },
+	OPTION_GROUP(compile_group, session_options, compile),
+	{ "--max-steps", "N", OPTION(number, session_options, max_steps),
+	  .least = 1, .most = OPTION_ANY_NUMBER,
+	  .help = "Stop the task after N instructions" },
+	OPTION_GROUP(timeout_group, session_options, machine),
+	{ "--max-stack", "N", OPTION(number, session_options, max_stack),
+	  .least = 1, .most = LOG_MAX_STACK,
+	  .help = "The most entries in a chain. Default: 127" },
+	{ "--source", "NAME", OPTION(choice, session_options, source),
+	  .choices = "sbi-pmu sstc sbi-timer cpu-timer",
+	  .help = "The interrupt source: sbi-pmu, sstc or sbi-timer (riscv64), or cpu-timer (s390x)" },
+	OPTION_GROUP(machine_group, session_options, machine),
+	{ .group = output_group },
+	{ 0 },
+};
+
+const struct option_spec seed_group[] = {
+	{ "--seed", "N", option_number, 0, .most = OPTION_ANY_NUMBER,
+	  .help = "Seeds the random skids. Default: 1" },
+	{ 0 },
+};
