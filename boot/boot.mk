@@ -14,6 +14,10 @@ FIRMWARE_BASE_s390x := 0x10000
 FIRMWARE_FRAMES_riscv64 := -fasynchronous-unwind-tables -fno-omit-frame-pointer
 FIRMWARE_FRAMES_s390x := -fasynchronous-unwind-tables -mbackchain
 
+# These run at every sample, and their frame records would cost it 8 instructions.
+$(addprefix $(BUILD)/riscv64/firmware/drivers/,source.c.o riscv64/timer.c.o): \
+	FIRMWARE_FILE_CFLAGS := -fomit-frame-pointer
+
 firmware_sources = lib/log/log_writer.c lib/log/bundle.c $(sort $(wildcard \
 	$(FIRMWARE_DIRECTORIES:%=%/*.[cS]) \
 	$(FIRMWARE_DIRECTORIES:%=%/$(1)/*.[cS])))
@@ -29,7 +33,7 @@ $(BUILD)/$(1)/firmware/%.o: % boot/boot.mk tools/toolchain.mk
 	$$(call say,CC)
 	@mkdir -p $$(@D)
 	$$(Q)$(CROSS_$(1))gcc $$(COMMON_CFLAGS) $(FREESTANDING) \
-		$(SUPERVISOR_ISA_$(1)) $(FIRMWARE_FRAMES_$(1)) \
+		$(SUPERVISOR_ISA_$(1)) $(FIRMWARE_FRAMES_$(1)) $$(FIRMWARE_FILE_CFLAGS) \
 		$(call firmware_includes,$(1)) -c $$< -o $$@
 
 $(BUILD)/$(1)/firmware.ld: linker/firmware.ld boot/boot.mk

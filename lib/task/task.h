@@ -66,6 +66,7 @@ struct task {
 	uint64_t max_steps;
 	/* No signal, checkpoint or end of a turn is due before this step. */
 	uint64_t milestone;
+	uint64_t free_until; /* the same, or 0 if the next run needs any care */
 
 	struct task *first; /* of all the tasks, which form a list */
 	struct task *next;
@@ -90,6 +91,7 @@ struct task {
 
 	struct module program, vdso;
 	struct view view; /* of its registers, its memory and those two */
+	struct bundle_part tables; /* those that the host has built for them */
 	struct bundle_part input; /* what it has not read yet */
 	bool has_read;
 	struct mmu_space space;
@@ -145,19 +147,41 @@ static inline uint64_t task_time(const struct task *task)
 	return task->steps + task->kernel_steps;
 }
 
+/* Who has the CPU: its address space, and its units' registers. */
+extern struct task *task_active;
+void task_activate(struct task *task);
+
+/* The rest of task_advance(): from the start, or after a run that fell short. */
+bool task_advance_fully(struct task *task, uint64_t time);
+bool task_advance_after(struct task *task, uint64_t time, int trap,
+			uint64_t distance);
+
 /*
  * Runs the task until task_time() is `time`, serving its system calls and
  * delivering its signals on the way. Returns false if it ended first, and
  * `state` says how; or if its turn did; or at a call, with `stops_at_calls`.
+ *
+ * Every sample pays for this, so the usual case is inline: nothing else is due,
+ * and one run ends in a punctual interrupt.
  */
-bool task_advance(struct task *task, uint64_t time);
+static inline __attribute__((always_inline)) bool
+task_advance(struct task *task, uint64_t time)
+{
+	uint64_t wanted = time - task->steps;
+	struct source_stop stop;
+
+	if (time >= task->free_until || time <= task->steps ||
+	    task != task_active || task->state != TASK_RUNNING)
+		return task_advance_fully(task, time);
+	stop = source_run(task->source, &task->context, wanted);
+	if (stop.trap != TRAP_INTERRUPT || stop.distance != wanted)
+		return task_advance_after(task, time, stop.trap, stop.distance);
+	task->steps = time;
+	return true;
+}
 
 /* Serves the call at which the task has stopped. */
 void task_finish_call(struct task *task);
-
-/* Who has the CPU: its address space, and its units' registers. */
-extern struct task *task_active;
-void task_activate(struct task *task);
 
 struct task *task_next_turn(struct task *task);
 

@@ -210,8 +210,14 @@ static RARE void run_assisted(struct task *task, uint64_t wanted)
 	}
 }
 
-bool task_advance(struct task *task, uint64_t time)
+static inline bool needs_assist(const struct task *task)
 {
+	return task->aid.sequences || task->signals.watching;
+}
+
+bool task_advance_fully(struct task *task, uint64_t time)
+{
+	task->free_until = 0;
 	if (task->turn_over)
 		return false;
 	if (task != task_active)
@@ -222,14 +228,28 @@ bool task_advance(struct task *task, uint64_t time)
 
 		if (task->in_call)
 			call_continue(task, left);
-		else if (task->aid.sequences || task->signals.watching)
+		else if (needs_assist(task))
 			run_assisted(task, wanted);
 		else
 			run(task, wanted);
 		if (task->steps >= task->milestone && !pass_milestone(task))
 			break;
 	}
+	if (!task->turn_over && !task->in_call && !task->kernel &&
+	    !needs_assist(task))
+		task->free_until = task->milestone;
 	return task->state == TASK_RUNNING && task_time(task) >= time;
+}
+
+bool task_advance_after(struct task *task, uint64_t time, int trap,
+			uint64_t distance)
+{
+	task->free_until = 0;
+	take_stop(task, (struct source_stop){ trap, distance },
+		  time - task->steps, false);
+	if (!pass_milestone(task))
+		return task->state == TASK_RUNNING && task_time(task) >= time;
+	return task_advance_fully(task, time);
 }
 
 void task_finish_call(struct task *task)

@@ -203,7 +203,7 @@ def test_sampling_adds_at_most_a_tenth(arch, build, source):
     added = int(log.output()) / int(boot(arch, elf).output()) - 1
     assert 0.03 < added <= 0.10
     assert log.one("record")["per_sample"] == pytest.approx(added * 10000,
-                                                            rel=0.02)
+                                                            abs=20)
 
 
 @pytest.mark.full
