@@ -1,6 +1,7 @@
 #include "lib/harness/tables.h"
 
 #include "drivers/meter.h"
+#include "lib/base/bytes.h"
 #include "lib/base/pool.h"
 #include "lib/base/report.h"
 #include "lib/log/log_writer.h"
@@ -59,59 +60,126 @@ enum fwalk_error tables_program(const struct fwalk_program **program,
 	return tables_program(&fresh->next, module->next);
 }
 
-/* Takes the memory of what was built, and opens its record. */
-static void begin_record(const char *name, const struct fwalk_program *program,
-			 const struct fwalk_arena *arena, size_t size,
-			 uint64_t start)
-{
-	uint64_t instructions = meter_since(start);
+/* What some tables hold, and what it cost the firmware to get them. */
+struct tally {
+	uint64_t start; /* of the meter */
+	size_t size, peak, eh_frame;
+	unsigned int built, from_host;
+};
 
+static void count_built(struct tally *tally, const struct fwalk_arena *arena)
+{
 	pool_take(arena->used);
-	log_begin("table");
-	log_put_word("name", name);
-	log_put_number("size", size);
-	log_put_number("peak", arena->peak);
-	log_put_number("eh_frame", program->eh_frame.size);
-	if (meter.exact)
-		log_put_number("instructions", instructions);
+	tally->built++;
+	tally->peak = larger(tally->peak, arena->peak);
 }
 
-static enum fwalk_error build_table(const struct fwalk_table **table,
-				    const struct task *task,
-				    const struct walker_kind *kind,
-				    struct fwalk_program program)
+static void log_tally(const char *name, const struct tally *tally,
+		      unsigned int task_number)
+{
+	uint64_t instructions = meter_since(tally->start);
+
+	log_begin("table");
+	log_put_word("name", name);
+	log_put_number("size", tally->size);
+	log_put_number("peak", tally->peak);
+	log_put_number("eh_frame", tally->eh_frame);
+	if (meter.exact)
+		log_put_number("instructions", instructions);
+	log_put_number("from_host", tally->from_host);
+	log_put_task(task_number);
+	log_end();
+}
+
+/* The bundle's table for this module and walker, or NULL if it has no sound one. */
+static const struct fwalk_table *
+find_in_bundle(const struct task *task, const struct module *module,
+	       const char *walker, const struct fwalk_program *program)
+{
+	struct bundle_part rest = task->tables;
+	const struct fwalk_table *table = NULL;
+	struct bundle_table offer;
+
+	while (!table && bundle_take_table(&rest, &offer))
+		if (offer.file_size == module->elf.size &&
+		    strcmp(offer.walker, walker) == 0)
+			fwalk_table_load(&table, offer.table.bytes,
+					 offer.table.size, &program->code);
+	return table;
+}
+
+static enum fwalk_error build(const struct fwalk_table **table,
+			      struct fwalk_program program,
+			      const struct walker_kind *kind,
+			      const struct fwalk_table *caller_table,
+			      struct tally *tally)
 {
 	struct fwalk_arena arena = free_memory();
-	uint64_t start = cpu_meter();
 	enum fwalk_error error;
 
+	program.next = NULL;
+	program.caller_table = caller_table;
 	if (kind->without_cfi)
 		program.eh_frame = program.debug_frame =
 			(struct fwalk_region){ 0 };
 	error = fwalk_table_build(table, &program, kind->evidence, &arena);
+	if (error == FWALK_OK)
+		count_built(tally, &arena);
+	return error;
+}
+
+/* The program's table comes first, so that the vDSO's can carry its registers. */
+static enum fwalk_error add_table(const struct task *task,
+				  const struct module *module,
+				  const struct walker_kind *kind,
+				  struct tally *tally)
+{
+	const struct fwalk_table *table, *caller_table = NULL;
+	const struct fwalk_program *program;
+	enum fwalk_error error = tables_program(&program, module);
+
 	if (error != FWALK_OK)
 		return error;
-	begin_record(kind->name, &program, &arena, fwalk_table_size(*table),
-		     start);
-	log_put_task(task->number);
-	log_end();
-	remember(&task->program, kind, *table);
+	if (module == &task->vdso)
+		caller_table = recall(&task->program, kind);
+	else
+		tally->eh_frame += kind->without_cfi ? 0 :
+						       program->eh_frame.size;
+	table = find_in_bundle(task, module, kind->name, program);
+	if (table)
+		tally->from_host++;
+	else
+		error = build(&table, *program, kind, caller_table, tally);
+	if (error != FWALK_OK)
+		return error;
+	tally->size += fwalk_table_size(table);
+	remember(module, kind, table);
 	return FWALK_OK;
 }
 
-enum fwalk_error tables_get(const struct fwalk_table **table,
-			    const struct task *task,
-			    const struct walker_kind *kind)
+enum fwalk_error tables_list(const struct fwalk_module **list,
+			     const struct task *task,
+			     const struct walker_kind *kind)
 {
-	const struct fwalk_program *program;
-	enum fwalk_error error;
+	struct tally tally = { .start = cpu_meter() };
 
-	*table = recall(&task->program, kind);
-	if (*table)
-		return FWALK_OK;
-	error = tables_program(&program, &task->program);
-	return error == FWALK_OK ? build_table(table, task, kind, *program) :
-				   error;
+	module_each(module, task->view.modules) {
+		enum fwalk_error error =
+			recall(module, kind) ?
+				FWALK_OK :
+				add_table(task, module, kind, &tally);
+		struct fwalk_module *entry;
+
+		if (error != FWALK_OK)
+			return error;
+		*list = entry = pool_take(sizeof(*entry));
+		*entry = (struct fwalk_module){ .table = recall(module, kind),
+						.bias = module->bias };
+		list = &entry->next;
+	}
+	if (tally.built || tally.from_host)
+		log_tally(kind->name, &tally, task->number);
+	return FWALK_OK;
 }
 
 const struct fwalk_flow_map *tables_flow_map(const struct module *module)
@@ -120,14 +188,16 @@ const struct fwalk_flow_map *tables_flow_map(const struct module *module)
 	const struct fwalk_program *program;
 	const struct fwalk_flow_map *map;
 	struct fwalk_arena arena;
-	uint64_t start;
+	struct tally tally;
 
 	tables_insist(tables_program(&program, module), name);
 	arena = free_memory();
-	start = cpu_meter();
+	tally = (struct tally){ .start = cpu_meter(),
+				.eh_frame = program->eh_frame.size };
 	tables_insist(fwalk_flow_map_build(&map, program, &arena), name);
-	begin_record(name, program, &arena, arena.used, start);
-	log_end();
+	tally.size = arena.used;
+	count_built(&tally, &arena);
+	log_tally(name, &tally, 0);
 	return map;
 }
 

@@ -1,6 +1,7 @@
 /*
- * libfwalk's tables for a task's program. Each is built when it is first
- * wanted, with all free memory as scratch space, and logged.
+ * libfwalk's tables for a task's modules, one for each module and walker. When a
+ * table is first wanted, it is taken from the bundle, or else built with all free
+ * memory as scratch space, and logged.
  */
 #ifndef TABLES_H
 #define TABLES_H
@@ -11,10 +12,10 @@
 enum fwalk_error tables_program(const struct fwalk_program **program,
 				const struct module *module);
 
-/* The table that this kind of walker needs. */
-enum fwalk_error tables_get(const struct fwalk_table **table,
-			    const struct task *task,
-			    const struct walker_kind *kind);
+/* The tables that this kind of walker needs, for the modules that the task has now. */
+enum fwalk_error tables_list(const struct fwalk_module **list,
+			     const struct task *task,
+			     const struct walker_kind *kind);
 
 /* Ends the run if the map cannot be built. */
 const struct fwalk_flow_map *tables_flow_map(const struct module *module);

@@ -82,7 +82,7 @@ static enum fwalk_error try_open(struct walker *walker, const char *name,
 	if (!kind->needs_table)
 		return FWALK_OK;
 
-	error = tables_get(&target->table, task, kind);
+	error = tables_list(&target->modules, task, kind);
 	if (error == FWALK_OK) {
 		target->cache = pool_take(sizeof(*target->cache));
 		fwalk_cache_clear(target->cache);

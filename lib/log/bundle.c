@@ -3,7 +3,7 @@
 
 #define MAGIC 0x454c444e55425746u /* "FWBUNDLE" */
 
-/* Offsets in the header, and in each part's entry. */
+/* Offsets in the header, in each part's entry, and in a table's header. */
 enum {
 	HEADER_VERSION = 8,
 	HEADER_COUNT = 12,
@@ -15,12 +15,16 @@ enum {
 	ENTRY_LENGTH = 16,
 	ENTRY_SIZE = 24
 };
+enum {
+	TABLE_FILE_SIZE = 8,
+	TABLE_LENGTH = 16
+};
 
 enum {
 	KIND_ELF = 1,
 	KIND_ARGUMENTS,
 	KIND_INPUT,
-	KINDS = KIND_INPUT
+	KIND_TABLES
 };
 
 static uint64_t get(const uint8_t *at, size_t size)
@@ -43,12 +47,25 @@ static size_t padded(size_t size)
 	return (size + 7) / 8 * 8;
 }
 
-static size_t count_tasks(const struct bundle *task)
+static struct bundle_part part_of(const struct bundle *task, unsigned int kind)
+{
+	const struct bundle_part parts[] = { task->elf, task->arguments,
+					     task->input, task->tables };
+
+	return parts[kind - KIND_ELF];
+}
+
+static unsigned int last_kind(const struct bundle *task)
+{
+	return task->tables.size ? KIND_TABLES : KIND_INPUT;
+}
+
+static size_t count_parts(const struct bundle *task)
 {
 	size_t count = 0;
 
 	for (; task; task = task->next)
-		count++;
+		count += last_kind(task);
 	return count;
 }
 
@@ -57,38 +74,76 @@ size_t bundle_size(const struct bundle *bundle)
 	size_t size = HEADER_SIZE;
 
 	for (const struct bundle *task = bundle; task; task = task->next)
-		size += KINDS * ENTRY_SIZE + padded(task->elf.size) +
-			padded(task->arguments.size) + padded(task->input.size);
+		for (unsigned int kind = KIND_ELF; kind <= last_kind(task);
+		     kind++)
+			size += ENTRY_SIZE + padded(part_of(task, kind).size);
 	return size;
 }
 
 void bundle_write(const struct bundle *bundle, void *image)
 {
-	size_t count = KINDS * count_tasks(bundle);
+	size_t count = count_parts(bundle), number = 0;
 	size_t offset = HEADER_SIZE + count * ENTRY_SIZE;
-	const struct bundle *task = bundle;
-	uint8_t *out = image;
+	uint8_t *out = image, *entry = out + HEADER_SIZE;
 
 	put(out, 8, MAGIC);
 	put(out + HEADER_VERSION, 4, BUNDLE_VERSION);
 	put(out + HEADER_COUNT, 4, count);
-	for (size_t i = 0; i < count; i++) {
-		const struct bundle_part parts[KINDS] = { task->elf,
-							  task->arguments,
-							  task->input };
-		struct bundle_part part = parts[i % KINDS];
-		uint8_t *entry = out + HEADER_SIZE + i * ENTRY_SIZE;
-		const uint8_t *bytes = part.bytes;
+	for (const struct bundle *task = bundle; task;
+	     task = task->next, number++) {
+		for (unsigned int kind = KIND_ELF; kind <= last_kind(task);
+		     kind++) {
+			struct bundle_part part = part_of(task, kind);
+			const uint8_t *bytes = part.bytes;
 
-		put(entry, 4, KIND_ELF + i % KINDS);
-		put(entry + ENTRY_TASK, 4, i / KINDS);
-		put(entry + ENTRY_OFFSET, 8, offset);
-		put(entry + ENTRY_LENGTH, 8, part.size);
-		for (size_t at = 0; at < padded(part.size); at++)
-			out[offset++] = at < part.size ? bytes[at] : 0;
-		if (i % KINDS == KINDS - 1)
-			task = task->next;
+			put(entry, 4, kind);
+			put(entry + ENTRY_TASK, 4, number);
+			put(entry + ENTRY_OFFSET, 8, offset);
+			put(entry + ENTRY_LENGTH, 8, part.size);
+			entry += ENTRY_SIZE;
+			for (size_t at = 0; at < padded(part.size); at++)
+				out[offset++] = at < part.size ? bytes[at] : 0;
+		}
 	}
+}
+
+void bundle_write_table_header(const struct bundle_table *table, void *header)
+{
+	uint8_t *out = header;
+
+	for (size_t i = 0; i < sizeof(table->walker); i++)
+		out[i] = (uint8_t)table->walker[i];
+	put(out + TABLE_FILE_SIZE, 8, table->file_size);
+	put(out + TABLE_LENGTH, 8, table->table.size);
+}
+
+bool bundle_take_table(struct bundle_part *tables, struct bundle_table *table)
+{
+	const uint8_t *in = tables->bytes;
+	uint64_t length;
+
+	if (tables->size < BUNDLE_TABLE_HEADER)
+		return false;
+	length = get(in + TABLE_LENGTH, 8);
+	if (length % 8 || length > tables->size - BUNDLE_TABLE_HEADER ||
+	    in[sizeof(table->walker) - 1])
+		return false;
+	for (size_t i = 0; i < sizeof(table->walker); i++)
+		table->walker[i] = (char)in[i];
+	table->file_size = get(in + TABLE_FILE_SIZE, 8);
+	table->table = (struct bundle_part){ in + BUNDLE_TABLE_HEADER, length };
+	tables->bytes = in + BUNDLE_TABLE_HEADER + length;
+	tables->size -= BUNDLE_TABLE_HEADER + length;
+	return true;
+}
+
+static bool holds_whole_tables(struct bundle_part tables)
+{
+	struct bundle_table table;
+
+	while (bundle_take_table(&tables, &table))
+		;
+	return !tables.size;
 }
 
 static const char *read_part(struct bundle *bundle, const uint8_t *image,
@@ -117,6 +172,11 @@ static const char *read_part(struct bundle *bundle, const uint8_t *image,
 	case KIND_INPUT:
 		bundle->input = part;
 		return NULL;
+	case KIND_TABLES:
+		bundle->tables = part;
+		return holds_whole_tables(part) ?
+			       NULL :
+			       "the bundle's list of tables is damaged";
 	default:
 		return "the bundle has a part of an unknown kind";
 	}

@@ -1,10 +1,11 @@
 /*
- * The bundle: tasks with their arguments and input, passed as the initrd.
+ * The bundle: tasks with their arguments, input and tables, passed as the initrd.
  * docs/reference/boot-arguments.md has the layout.
  */
 #ifndef BUNDLE_H
 #define BUNDLE_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -23,6 +24,7 @@ struct bundle {
 	/* argv[0] first, each ending in a zero byte. */
 	struct bundle_part arguments;
 	struct bundle_part input;
+	struct bundle_part tables; /* a run of bundle_tables; it may be empty */
 	const struct bundle *next; /* the next task, or NULL */
 };
 
@@ -37,5 +39,20 @@ void bundle_write(const struct bundle *bundle, void *image);
  */
 const char *bundle_read_tasks(struct bundle *tasks, size_t room,
 			      const void *image, size_t size);
+
+/* An unwind table that the host has built for one of a task's ELF files. */
+struct bundle_table {
+	char walker[8]; /* the one that follows it; the last byte is zero */
+	uint64_t file_size; /* of that ELF file, to tell most others at once */
+	struct bundle_part table; /* its size is a multiple of 8 */
+};
+
+#define BUNDLE_TABLE_HEADER 24
+
+/* Writes the BUNDLE_TABLE_HEADER bytes that come before the table's own. */
+void bundle_write_table_header(const struct bundle_table *table, void *header);
+
+/* Takes the first table off `tables`. False if no whole one is left. */
+bool bundle_take_table(struct bundle_part *tables, struct bundle_table *table);
 
 #endif

@@ -115,6 +115,7 @@ static void load(struct task *task, const struct bundle *bundle,
 	context_init(&task->context, task->program.elf.header.e_entry,
 		     entry_stack_build(task, bundle->arguments));
 	task->input = bundle->input;
+	task->tables = bundle->tables;
 
 	task->heap.low = round_up(task->program.elf.high, MMU_PAGE);
 	task->heap.brk = task->heap.low;

@@ -16,12 +16,14 @@ static void check_task(const struct bundle *task, const struct bundle *again,
 
 	REQUIRE(fuzz_inside(task->elf.bytes, task->elf.size, data, size));
 	REQUIRE(fuzz_inside(task->input.bytes, task->input.size, data, size));
+	REQUIRE(fuzz_inside(task->tables.bytes, task->tables.size, data, size));
 	REQUIRE((uintptr_t)task->elf.bytes % 8 == 0);
 	REQUIRE(!task->arguments.size || !arguments[task->arguments.size - 1]);
 	REQUIRE(again && !task->next == !again->next);
 	check_same(task->elf, again->elf);
 	check_same(task->arguments, again->arguments);
 	check_same(task->input, again->input);
+	check_same(task->tables, again->tables);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
