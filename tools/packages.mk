@@ -21,6 +21,8 @@ NEEDS_run := $(NEEDS_build) \
 # pytest imports every file of tests, so it needs the slow ones' modules too.
 NEEDS_test := $(NEEDS_run) header:cmocka.h=libcmocka-dev \
 	python:pytest=python3-pytest python:xdist=python3-pytest-xdist \
+	$(foreach arch,$(ARCHES),$(arch)-linux-gnu-g++=g++-$(arch)-linux-gnu \
+		/usr/$(arch)-linux-gnu/lib/libc.a=libc6-dev-$(arch)-cross) \
 	qemu-riscv64=qemu-user qemu-s390x=qemu-user clang-19=clang-19 \
 	hercules=hercules /usr/lib/riscv64-linux-gnu/opensbi=opensbi \
 	python:selenium=python3-selenium script=bsdutils prove=perl \
@@ -49,6 +51,7 @@ NEEDS_test-full := $(NEEDS_fuzz) $(NEEDS_deb) $(NEEDS_lessons) \
 	gdb-multiarch=gdb-multiarch
 
 NEEDS_lint := $(NEEDS_build) clang-format=clang-format clang-tidy=clang-tidy \
+	/usr/riscv64-linux-gnu/lib/libc.a=libc6-dev-riscv64-cross \
 	python:flake8=flake8 shellcheck=shellcheck \
 	header:cmocka.h=libcmocka-dev /usr/share/duktape/duktape.c=duktape-dev \
 	header:stb/stb_image.h=libstb-dev

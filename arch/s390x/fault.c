@@ -1,4 +1,6 @@
 /* The meaning of s390x's program interruptions. */
+#include "arch/s390x/fault.h"
+
 #include "arch/context.h"
 #include "arch/mmu.h"
 #include "arch/s390x/lowcore.h"
@@ -19,6 +21,11 @@
 
 #define CODE_DATA 0x07
 #define CODE_VECTOR 0x1b
+#define VECTOR_LENGTH 6 /* of any vector instruction */
+
+/* In units.S. */
+void units_divide_zeros(void *unused);
+extern const uint8_t units_division[];
 
 /* What became of the instruction that caused a program interruption. */
 enum ending {
@@ -113,6 +120,17 @@ static void refine_vector_exception(struct context_fault *fault)
 		fault->signal_code = ieee_codes[index];
 }
 
+/* The architecture leaves the old PSW after the instruction, and QEMU at it. */
+static bool vector_exception_nullifies;
+
+void fault_probe_vector_exception(void)
+{
+	struct context probe;
+
+	context_call(&probe, units_divide_zeros, NULL, NULL);
+	vector_exception_nullifies = probe.regs.pc == (uintptr_t)units_division;
+}
+
 struct context_fault context_take_fault(struct context *context)
 {
 	uint64_t code = CAUSE_CODE(context->cause);
@@ -134,7 +152,9 @@ struct context_fault context_take_fault(struct context *context)
 		refine_data_exception(&fault);
 	if (code == CODE_VECTOR)
 		refine_vector_exception(&fault);
-	if (cause->ending != NULLIFIED)
+	if (code == CODE_VECTOR && vector_exception_nullifies)
+		fault.resume += VECTOR_LENGTH;
+	else if (cause->ending != NULLIFIED)
 		context->regs.pc -= CAUSE_LENGTH(context->cause);
 	/* Linux tries an access again, but goes on after any other fault. */
 	if (fault.has_address)

@@ -44,6 +44,16 @@ function units_touch_vector
 	vlr	%v16, %v16
 	br	%r14
 
+/* Makes an IEEE invalid operation trap, and then does one. */
+function units_divide_zeros
+	llilh	%r0, 0x8000
+	sfpc	%r0
+	vzero	%v0
+	.globl	units_division
+units_division:
+	wfddb	%v0, %v0, %v0
+	br	%r14
+
 function units_save_vectors
 	each_vector vstm
 	br	%r14

@@ -2,6 +2,7 @@
 #include "arch/units.h"
 
 #include "arch/context.h"
+#include "arch/s390x/fault.h"
 #include "lib/base/bytes.h"
 #include "lib/base/pool.h"
 
@@ -27,6 +28,7 @@ void context_units_init(struct context_units *units)
 	if (context_call(&probe, units_touch_vector, NULL, NULL) == TRAP_DONE) {
 		units->vectors_size = VECTORS_SIZE;
 		units->vectors = pool_take_zeroed(VECTORS_SIZE);
+		fault_probe_vector_exception();
 	}
 }
 

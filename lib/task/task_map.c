@@ -145,6 +145,16 @@ bool task_protect(struct task *task, uint64_t address, uint64_t size,
 	return true;
 }
 
+/*
+ * When s390x's MVC stores over code, QEMU 7.2 keeps its translations of all but
+ * the first instruction. A plain store of each word makes it drop them.
+ */
+static void store_again(volatile uint64_t *page)
+{
+	for (size_t i = 0; i < MMU_PAGE / sizeof(*page); i++)
+		page[i] = page[i];
+}
+
 void task_note_code(struct task *task, uint64_t address, uint64_t size)
 {
 	/* A sequence may run on into the next page. */
@@ -154,6 +164,7 @@ void task_note_code(struct task *task, uint64_t address, uint64_t size)
 	     size && mmu_find(&task->space, address, MMU_EXECUTE);
 	     address += span, size -= span) {
 		span = task_span(address, size);
+		store_again(mmu_page(&task->space, address));
 		if (task_read(task, address, code, span + STEP_MAX_SEQUENCE))
 			step_scan(&task->aid, code, span + STEP_MAX_SEQUENCE,
 				  address);

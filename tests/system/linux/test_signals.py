@@ -1,11 +1,14 @@
 """Signals: POSIX's rules, every register kept, and chosen instructions."""
+import re
 import signal
 import struct
 
 import pytest
 
-from support.harness import TASKS, Symbols, qemu_user
+from support.harness import (BUILD, TASKS, Symbols, binutil, one_run, qemu_user,
+                             walkers)
 from support.machine import SOURCES, boot, boot_with, bundle
+from support.stacks import SIGRETURN
 
 OWN = TASKS / "supervisor"
 VECTORS = {"-cpu": "rv64,v=true,vlen=128,vext_spec=v1.0"}
@@ -169,3 +172,64 @@ def test_a_signal_that_cannot_be_handled_is_a_fault(arch, build, source, body,
         static struct sigaction onto = { { dive }, 0, SA_ONSTACK };
         int main(void) { """ + body + " }"))
     assert cause in boot(arch, elf, result="fault").one("fault")["cause"]
+
+
+# As on Linux, a frame has the flags that were set, whether or not the stack is
+# in use. A stack with SS_AUTODISARM is disabled until the handler returns.
+ALTERNATE = """\
+set 0: 0
+saved 0, now 1, on it 1
+saved 0, now 1, on it 1
+after 0
+set 80000000: 0
+saved 80000000, now 2, on it 1
+saved 2, now 2, on it 1
+after 80000000
+set 2: 0
+saved 2, now 2, on it 0
+saved 2, now 2, on it 0
+after 2
+set 4: -1
+"""
+
+
+def test_the_flags_of_the_alternate_stack(arch, build):
+    elf = build(arch, "linux/alternate_stack.c")
+    assert boot(arch, elf).output() == ALTERNATE
+
+
+def test_the_codes_of_s390xs_arithmetic_exceptions(build):
+    """SIGFPE is 8. Its codes are FPE_FLTINV, FLTDIV, FLTOVF, FLTRES, INTDIV."""
+    log = boot("s390x", build("s390x", "linux/arithmetic_s390x.c"))
+    assert log.output() == "".join(
+        f"{name} 8 {code}\n  in a vector 8 {code}\n" for name, code in
+        [("invalid", 7), ("by zero", 3), ("overflow", 4), ("inexact", 6)]
+    ) + "integer 8 1\ntrap 8 0\n"
+
+
+def test_the_trampoline_is_linuxs(arch):
+    """Its bytes, and CFI that has no rule and does not start before it."""
+    vdso = BUILD / arch / "vdso.elf"
+    start = Symbols(arch, vdso).range(SIGRETURN[arch])[0]
+    code, augmentation = {"riscv64": ("9308b008 73000000", "zRS"),
+                          "s390x": ("0aad 0000", "zR")}[arch]
+    code = bytes.fromhex(code)
+    assert vdso.read_bytes()[start % 4096:].startswith(code)
+
+    records = binutil(arch, "readelf", "-wf", vdso).split("\n\n")
+    first = min((record for record in records if " FDE " in record),
+                key=lambda record: record.split("pc=")[1])
+    assert f"pc={start:016x}..{start + len(code):016x}" in first
+    assert set(re.findall(r"DW_CFA_\w+", first)) <= {"DW_CFA_nop"}
+    cie = re.search(r"cie=(\w+)", first)[1]
+    assert re.search(rf'^{cie} .* CIE\n.*\n.*"{augmentation}"',
+                     "\n".join(records), re.M)
+
+
+def test_an_interrupted_pc_is_named_as_it_is(arch, build):
+    """Also while the pc is inside the trampoline. f is interrupted at f+0."""
+    run = one_run("verify", "--only", SIGRETURN[arch], "--walker", "linux-2024",
+                  build(arch, "hard/signals.c"))
+    sites = walkers(run)["linux-2024"]["sites"]
+    assert len(sites) == {"riscv64": 2, "s390x": 1}[arch]
+    assert {site["truth_names"][1] for site in sites} == {"f+0x0"}
