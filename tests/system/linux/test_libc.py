@@ -90,3 +90,15 @@ def test_only_the_switch_of_longjmp_is_unjudged(arch, build):
                   "--", "a", "b")
     instructions = {"riscv64": 2 * 12 + 3, "s390x": 8 + 2}[arch]
     assert (run["status"], run["unjudged"]) == (5, 2 * instructions)
+
+
+@pytest.mark.parametrize("isa, cc, flags", [
+    ("riscv64", "gcc", "-pg"), ("s390x", "gcc", "-pg"),
+    ("s390x", "gcc", "-pg -mfentry"),
+    pytest.param("riscv64", "clang", "-pg", marks=pytest.mark.full),
+    pytest.param("s390x", "clang", "-pg", marks=pytest.mark.full)])
+def test_profiling_hooks_link_and_return(build, isa, cc, flags):
+    run = one_run("verify", "--walker", "frame",
+                  build(isa, "hard/leaf.c", "--cc", cc, "--cflags", flags))
+    assert (run["status"], run["unjudged"]) == (0, 0)
+    assert {"_mcount", "mcount", "__fentry__"} & set(run["function_steps"])

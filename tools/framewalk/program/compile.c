@@ -4,7 +4,9 @@
 #include <unistd.h>
 
 #include "base/cleanup.h"
+#include "base/file.h"
 #include "base/process.h"
+#include "program/elf_check.h"
 
 /* The first line that `program option` prints. */
 static char *first_line(const char *program, const char *option)
@@ -171,6 +173,17 @@ static void strip_labels(const struct isa *isa, const char *task)
 			isa->name);
 }
 
+/* A linker ignores a file's wish for an executable stack under task.ld. */
+static void add_object(struct words *link, const char *path)
+{
+	struct buffer file = file_read(path);
+
+	words_add(link, path);
+	if (elf_check_executable_stack(path, &file))
+		words_add_once(link, "-Wl,--defsym=__executable_stack=1");
+	free(file.bytes);
+}
+
 char *compile_task(const struct words *inputs,
 		   const struct compile_options *options,
 		   const struct compiler *compiler, const struct isa *isa)
@@ -195,7 +208,7 @@ char *compile_task(const struct words *inputs,
 		char *object;
 
 		if (!compile_is_source(input)) {
-			words_add(&link, input);
+			add_object(&link, input);
 			continue;
 		}
 		object = cleanup_scratch_path(text_format("%zu.o", i));
@@ -213,7 +226,7 @@ char *compile_task(const struct words *inputs,
 		if (!process_relay(&command))
 			fail_input("%s does not compile for %s", input,
 				   isa->name);
-		words_add(&link, object);
+		add_object(&link, object);
 	}
 
 	words_append(&link, &options->cflags);

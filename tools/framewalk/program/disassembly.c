@@ -4,6 +4,7 @@
 
 #include "base/phrase.h"
 #include "base/process.h"
+#include "program/elf_check.h"
 
 #define LONGEST_INSTRUCTION 6
 
@@ -69,13 +70,20 @@ void disassembly_read(struct disassembly *disassembly,
 		      const struct program *program)
 {
 	struct intern *all = &disassembly->pcs;
+	Elf *elf = program ? elf_check_open(program->name, &program->image) :
+			     NULL;
 	struct numbers pcs = { 0 };
 
-	for (; disassembly->read < all->count; disassembly->read++)
-		*array_add(&pcs) =
-			*(uint64_t *)all->entry[disassembly->read].bytes;
+	for (; disassembly->read < all->count; disassembly->read++) {
+		uint64_t pc = *(uint64_t *)all->entry[disassembly->read].bytes;
+
+		/* In writable memory, the file's bytes need not be what ran. */
+		if (elf && !elf_check_writable(elf, pc))
+			*array_add(&pcs) = pc;
+	}
+	elf_end(elf);
 	array_sort(&pcs, compare_pcs);
-	for (size_t i = 0; program && i < pcs.count;) {
+	for (size_t i = 0; i < pcs.count;) {
 		uint64_t first = pcs.item[i], last = first;
 
 		while (i < pcs.count && pcs.item[i] - last < WORTHWHILE_GAP)

@@ -78,6 +78,42 @@ const struct isa *elf_check_object(const char *name, const struct buffer *file)
 	return NULL;
 }
 
+static bool has_executable_note(Elf *elf)
+{
+	GElf_Shdr note;
+
+	return elf_check_section(elf, ".note.GNU-stack", &note) &&
+	       note.sh_flags & SHF_EXECINSTR;
+}
+
+bool elf_check_executable_stack(const char *name, const struct buffer *file)
+{
+	Elf *elf = elf_check_open(name, file);
+	bool asks = has_executable_note(elf);
+	Elf_Cmd next = ELF_C_READ_MMAP;
+	Elf *member;
+
+	while (elf_kind(elf) == ELF_K_AR &&
+	       (member = elf_begin(-1, next, elf))) {
+		asks |= has_executable_note(member);
+		next = elf_next(member);
+		elf_end(member);
+	}
+	elf_end(elf);
+	return asks;
+}
+
+bool elf_check_writable(Elf *elf, uint64_t address)
+{
+	GElf_Phdr segment;
+
+	for (int i = 0; gelf_getphdr(elf, i, &segment); i++)
+		if (segment.p_type == PT_LOAD &&
+		    address - segment.p_vaddr < segment.p_memsz)
+			return segment.p_flags & PF_W;
+	return false;
+}
+
 static void check_extent(const char *name, const struct buffer *file,
 			 const char *part, uint64_t offset, uint64_t size)
 {

@@ -10,6 +10,12 @@ bool elf_check_magic(const struct buffer *file);
 /* The ISA of an object file or an archive; NULL if it has no ELF member. */
 const struct isa *elf_check_object(const char *name, const struct buffer *file);
 
+/* Whether such a file asks for an executable stack, as GCC's trampolines need. */
+bool elf_check_executable_stack(const char *name, const struct buffer *file);
+
+/* Whether the task can write to that address of its file. */
+bool elf_check_writable(Elf *elf, uint64_t address);
+
 /* The ISA of a task that the firmware can load. */
 const struct isa *elf_check_task(const char *name, const struct buffer *file);
 

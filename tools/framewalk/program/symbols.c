@@ -25,7 +25,7 @@ struct unit_range {
 struct symbols {
 	const struct program *program;
 	struct symbols *attached;
-	uint64_t trampoline; /* 0 if there is none */
+	uint64_t trampoline, trampoline_end; /* zeros if there is none */
 	Elf *elf;
 	Dwarf *dwarf;
 	symtab_entries entries;
@@ -172,16 +172,42 @@ struct file_place symbols_file_place(const struct symbols *symbols,
 	return (struct file_place){ 0 };
 }
 
+bool symbols_read(const struct symbols *symbols, uint64_t address, void *bytes,
+		  size_t size)
+{
+	struct file_place place = symbols_file_place(symbols, address);
+
+	if (!place.file || place.offset + size > place.file->image.size)
+		return false;
+	memcpy(bytes, place.file->image.bytes + place.offset, size);
+	return true;
+}
+
 void symbols_set_trampoline(struct symbols *symbols, uint64_t address)
 {
-	symbols->trampoline = address;
+	symbols->trampoline = symbols->trampoline_end = address;
+	array_each(symbol, &symbols->attached->code)
+		if (symbol->start == address)
+			symbols->trampoline_end = symbol->end;
+}
+
+/* An s390x program may bring its own: `svc 173` or `svc 119`. */
+static bool is_trampoline(const struct symbols *symbols, uint64_t address)
+{
+	uint8_t code[2];
+
+	if (address >= symbols->trampoline && address < symbols->trampoline_end)
+		return true;
+	return symbols->program->isa->elf_machine == EM_S390 &&
+	       symbols_read(symbols, address, code, sizeof(code)) &&
+	       code[0] == 0x0a && (code[1] == 173 || code[1] == 119);
 }
 
 bool symbols_is_return(const struct symbols *symbols, uint64_t previous,
 		       uint64_t entry)
 {
-	return !symbols->trampoline || (previous != symbols->trampoline &&
-					entry != symbols->trampoline);
+	return !is_trampoline(symbols, previous) &&
+	       !is_trampoline(symbols, entry);
 }
 
 struct place symbols_place(const struct symbols *symbols, uint64_t address,

@@ -53,12 +53,16 @@ const symtab_entries *symbols_entries(const struct symbols *symbols);
 Dwarf *symbols_dwarf(struct symbols *symbols);
 Dwarf_Die *symbols_unit(struct symbols *symbols, uint64_t address);
 
-/* Where signal handlers return to. */
+/* Copies what the file loads at `address`. Returns false unless it has it all. */
+bool symbols_read(const struct symbols *symbols, uint64_t address, void *bytes,
+		  size_t size);
+
+/* Where signal handlers return to. Attach the file that holds it first. */
 void symbols_set_trampoline(struct symbols *symbols, uint64_t address);
 
 /*
  * Whether `entry`, which follows `previous` in a chain, is a return address.
- * All are, but the signal trampoline and the interrupted pc that follows it.
+ * All are, but a signal trampoline and the interrupted pc that follows it.
  */
 bool symbols_is_return(const struct symbols *symbols, uint64_t previous,
 		       uint64_t entry);

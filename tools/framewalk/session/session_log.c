@@ -4,6 +4,7 @@
 #include "base/phrase.h"
 #include "base/process.h"
 #include "program/disassembly.h"
+#include "program/extensions.h"
 #include "session/crash.h"
 #include "session/input.h"
 #include "session/session.h"
@@ -94,22 +95,36 @@ static char *describe(const struct run *run, const struct log_record *record,
 				log_number(record, key), false);
 }
 
+/* What the user may do about it, or NULL. */
+static const char *fault_advice(const struct run *run, const struct run *task)
+{
+	const struct fault_record *fault = task->fault;
+
+	if (text_equal(fault->cause, "stack overflow"))
+		return "a task has 8 MB of stack";
+	if (text_starts(fault->cause, "illegal") &&
+	    session_machine(run->options)->is_live)
+		return extensions_advice(task->symbols, fault->pc,
+					 run->options->machine.cpu);
+	return NULL;
+}
+
 static void take_fault(struct run *run, const struct log_record *record)
 {
 	const char *address = log_text(record, "address");
-	bool overflowed =
-		text_equal(log_text(record, "cause"), "stack overflow");
 	struct run *task = session_task(run, record);
+	const char *advice;
 
 	task->fault = zeroed(1, sizeof(*task->fault));
 	fields_read(task->fault, fault_fields, record);
 	run->fault = run->fault ?: task->fault;
+	advice = fault_advice(run, task);
 	fail(run, STATUS_RUN_FAILED,
 	     text_format("%s faulted at %s: %s%s%s%s",
 			 task == run ? "the task" : session_task_name(task),
 			 describe(run, record, "pc"), log_text(record, "cause"),
 			 *address ? ", address " : "", address,
-			 overflowed ? " (a task has 8 MB of stack)" : ""));
+			 advice ? text_format(" (%s)", advice) : ""));
 }
 
 static void take_error(struct run *run, const struct log_record *record)
