@@ -39,8 +39,8 @@ static const struct syscall syscalls[] = {
 	{ "sigaltstack", NUMBER(132, 186), serve_sigaltstack },
 	{ "rt_sigreturn", NUMBER(139, 173), serve_rt_sigreturn },
 	/* Our own two calls have numbers far from Linux's. */
-	{ "framewalk_raise_at", NUMBER(0x4657, 0x4657), serve_raise_at },
-	{ "framewalk_raise_after", NUMBER(0x4658, 0x4658), serve_raise_after },
+	{ "framewalk_raise_at", 0x4657, serve_raise_at },
+	{ "framewalk_raise_after", 0x4658, serve_raise_after },
 };
 
 static int64_t serve_unknown(struct task *task, const uint64_t *argument)

@@ -233,3 +233,31 @@ def test_an_interrupted_pc_is_named_as_it_is(arch, build):
     sites = walkers(run)["linux-2024"]["sites"]
     assert len(sites) == {"riscv64": 2, "s390x": 1}[arch]
     assert {site["truth_names"][1] for site in sites} == {"f+0x0"}
+
+
+def test_a_trampoline_of_the_programs_own_is_named_so_too(build, source):
+    """s390x's SA_RESTORER. No call comes before it, nor before `target`."""
+    elf = build("s390x", source("""
+        #include <framewalk.h>
+        #include <signal.h>
+        #include "supervisor/system_call.h"
+
+        void restorer(void);
+        __asm__(".text; .type restorer, @function;"
+                "restorer: svc 173; .size restorer, 2");
+
+        __attribute__((noipa)) void target(void) {}
+        static void handler(int number) { __builtin_trap(); }
+
+        int main(void)
+        {
+            long action[] = { (long)handler, 0x04000000, (long)restorer, 0 };
+            register long size __asm__("r5") = 8;
+
+            __asm__ volatile("" : : "r"(size));
+            system_call(174, SIGUSR1, (long)action, 0);
+            framewalk_raise_at(SIGUSR1, target);
+            target();
+        }"""), "--cflags", f"-I{TASKS}")
+    fault = one_run("run", elf, status=3)["fault"]
+    assert fault["chain_names"][1:3] == ["restorer+0x0", "target+0x0"]

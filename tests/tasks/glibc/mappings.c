@@ -75,7 +75,7 @@ int main(void)
 	char *middle = pages + PAGE;
 
 	sigaction(SIGSEGV, &action, NULL);
-	memcpy(middle, data, 2);
+	memcpy(middle, data, PAGE);
 	show("new", middle);
 	protect("none", middle, PROT_NONE);
 	answer("write-from-none", write(1, middle, 1));

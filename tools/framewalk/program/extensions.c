@@ -58,9 +58,10 @@ static char *read_arch(Elf *elf)
 		return NULL;
 	file += section.sh_offset;
 	found = memmem(file, section.sh_size, "rv64", strlen("rv64"));
-	return found ? strndup(found,
-			       section.sh_size - (size_t)(found - file)) :
-		       NULL;
+	if (!found)
+		return NULL;
+	return text_format("%.*s", (int)(file + section.sh_size - found),
+			   found);
 }
 
 /* Cuts the version from a word such as "zve32x1p0". */
