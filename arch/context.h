@@ -107,7 +107,7 @@ struct context_fault {
 	enum context_signal signal;
 	int signal_code; /* si_code, but for SIGSEGV */
 	uint64_t resume; /* where Linux would go on after a handler */
-	/* The meter may have counted it, and running it again does no harm. */
+	/* The meter may have counted the instruction, which can run again. */
 	bool repeatable;
 };
 

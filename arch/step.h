@@ -1,6 +1,6 @@
 /*
- * Stepping without a timer, and help for instructions that a trap in their
- * midst would disturb.
+ * Stepping without a timer, and carrying out sequences that a trap between their
+ * instructions would break (riscv64's lr and sc).
  */
 #ifndef STEP_H
 #define STEP_H
@@ -35,10 +35,10 @@ void step_scan(struct step_aid *aid, const uint8_t *code, uint64_t size,
 bool step_in_sequence(const struct step_aid *aid, uint64_t pc);
 
 enum step_advice {
-	STEP_FREE, /* run as far as you like */
+	STEP_FREE, /* the context may run any distance */
 	STEP_SINGLE, /* run one instruction, then ask again */
-	STEP_EMULATED, /* one instruction has been carried out for you */
-	STEP_FAULTED, /* it would have been, but it faults: as TRAP_FAULT */
+	STEP_EMULATED, /* one instruction has been emulated */
+	STEP_FAULTED, /* emulating it gave a fault, as TRAP_FAULT */
 };
 
 /* Call it before resuming a context. */

@@ -44,19 +44,19 @@ static void walk(void *argument)
 static size_t find_chain(struct crash *crash, const struct fwalk_regs *regs)
 {
 	/* After a call through a bad pointer, the link register is still good. */
-	size_t astray = !in_firmware(regs->pc);
+	size_t outside_code = !in_firmware(regs->pc);
 	struct context attempt;
 
 	crash->regs = *regs;
-	if (astray)
+	if (outside_code)
 		crash->regs.pc = regs->reg[CPU_LINK];
 	crash->entries[0] = regs->pc;
-	crash->chain = (struct fwalk_chain){ crash->entries + astray,
-					     MAX_ENTRIES - astray, 0 };
+	crash->chain = (struct fwalk_chain){ crash->entries + outside_code,
+					     MAX_ENTRIES - outside_code, 0 };
 	crash->stop = FWALK_STOP_UNREADABLE;
 	context_call(&attempt, build_table, &crash->target.table, NULL);
 	context_call(&attempt, walk, crash, NULL);
-	return crash->chain.count ? astray + crash->chain.count : 1;
+	return crash->chain.count ? outside_code + crash->chain.count : 1;
 }
 
 static void print_list(const char *name, const uint64_t *values, size_t count)

@@ -20,7 +20,7 @@ static struct {
 	_Alignas(8) uint8_t bytes[MMU_PAGE];
 } console;
 
-/* A host can so leave its own input alone until a task wants it. */
+/* This record lets the host put off reading its own input until now. */
 static void announce_read(struct task *task)
 {
 	log_begin("read");

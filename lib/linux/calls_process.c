@@ -82,6 +82,7 @@ int64_t serve_getrandom(struct task *task, const uint64_t *argument)
 		random_fill(&task->random,
 			    mmu_find(&task->space, address + done, MMU_WRITE),
 			    span);
+		task->syscall_work++;
 	}
 	return (int64_t)size;
 }

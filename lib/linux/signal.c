@@ -107,7 +107,7 @@ static void note(struct task *task, struct signal_event event)
 	event.sp = task->context.regs.reg[CPU_SP];
 	event.link = task->context.regs.reg[CPU_LINK];
 	event.frame = signals->frame.address;
-	/* Only where steps are coarse, and nobody reads them, can it be full. */
+	/* It fills up only with an inexact source, where no mode reads it. */
 	if (signals->event_count < COUNT_OF(signals->events))
 		signals->events[signals->event_count++] = event;
 }
@@ -161,7 +161,7 @@ static bool enter_handler(struct task *task, const struct signal_info *info,
 	return true;
 }
 
-/* With every byte set, since the task will see them all. */
+/* Sets every byte of `info`, since the task can read them all. */
 static void describe(struct signal_info *info, int number, int code)
 {
 	memset(info, 0, sizeof(*info));

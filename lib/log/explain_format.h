@@ -40,7 +40,7 @@ enum explain_word_field {
 /* The register that it holds, for the next two flags. riscv64's f0 is 32. */
 #define EXPLAIN_REGISTER(flags) ((unsigned int)(flags) >> 8 & 0x3f)
 #define EXPLAIN_OF_REGISTER(reg) ((uint32_t)(reg) << 8)
-#define EXPLAIN_SAVED 0x4000u /* a register that the call must give back */
+#define EXPLAIN_SAVED 0x4000u /* a callee-saved register */
 #define EXPLAIN_HOMED 0x8000u /* an argument register, as it arrived */
 #define EXPLAIN_RESTORED 0x10000u /* it was loaded back into its register */
 #define EXPLAIN_BACKCHAIN 0x20000u
@@ -68,7 +68,7 @@ enum explain_read_field {
 
 #define EXPLAIN_LARGEST_FRAME (UINT64_C(64) << 20)
 
-/* Whether [low, high) can be a frame, and not the leap between two stacks. */
+/* Whether [low, high) can be a frame, and not the gap between two stacks. */
 static inline bool explain_is_extent(uint64_t low, uint64_t high)
 {
 	return low <= high && high - low <= EXPLAIN_LARGEST_FRAME;

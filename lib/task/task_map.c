@@ -26,6 +26,7 @@ static bool set_page(struct task *task, uint64_t address, void *page,
 {
 	if (mmu_access(&task->space, address) == (MMU_READ | MMU_EXECUTE))
 		forget_code(task, address);
+	task->syscall_work++;
 	return mmu_map(&task->space, address, page, access);
 }
 

@@ -14,13 +14,13 @@ def pytest_configure(config):
     config.addinivalue_line("markers", "full: slow; run by `make test-full`")
     config.addinivalue_line("markers", "long: beside `full`; for `make fuzz`")
     config.addinivalue_line("markers", "all_cpus: its processes may use all")
-    heed_signals()
+    restore_signals()
 
 
-def heed_signals():
+def restore_signals():
     """nohup and background jobs ignore these, and our children would too.
 
-    A handler that does nothing is as deaf, but is not inherited.
+    A handler that does nothing has the same effect, but is not inherited.
     """
     for number in (signal.SIGHUP, signal.SIGINT, signal.SIGQUIT):
         if signal.getsignal(number) == signal.SIG_IGN:
