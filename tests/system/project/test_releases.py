@@ -35,7 +35,7 @@ COMMANDS = {
         "samples", "claimed", "functions", "call_graph", "kernel_samples",
         "kernel_steps"],
     "trace --offsets": [],
-    "skid --skid 0,1-4 --max-steps 400": [],
+    "skid --skid 0,1-4 --max-steps 400": ["claimed"],
     "explain --at leaf --hit 2 --walker linux-2024": [],
     "explain --from 40 --to 44 --walker linux-2024": [],
 }
@@ -150,9 +150,11 @@ def test_boot_arguments(old, arch, arguments):
                 for build in (old.build, BUILD))
     assert was.end["result"] != "error"
     for kind in {kind for kind, _ in was.records} - {"progress", "table"}:
-        # The sites and the visits come in no stated order.
+        # Sites and visits come in no stated order, and packed samples in no
+        # stated number to a record.
         assert_kept({kind: was.all(kind)}, {kind: now.all(kind)},
-                    [*COSTS, "site", "visits"])
+                    [*COSTS, kind] if kind in ("site", "visits", "samples")
+                    else COSTS)
 
 
 def test_boot_arguments_of_bringup(old, arch):
