@@ -2,34 +2,13 @@
 
 #include "lib/log/log_writer.h"
 
-/* A hang is stopped anywhere in its loop, so all hangs count as one kind. */
-static void note_crash(struct score *score, const struct walk_failure *failure,
-		       uint64_t step)
-{
-	if (failure->hung) {
-		score->hangs++;
-		score->last_hang = step;
-	}
-	for (size_t i = 0; failure->cause && i < SCORE_CRASHES; i++) {
-		struct score_crash *crash = &score->crashes[i];
-
-		if (!crash->count)
-			*crash = (struct score_crash){ *failure, 0, step };
-		if (crash->failure.cause == failure->cause &&
-		    (failure->hung || crash->failure.pc == failure->pc)) {
-			crash->count++;
-			return;
-		}
-	}
-}
-
 void score_walk(struct score *score, struct walk *walk, struct sites_step step,
 		const struct truth_chain *truth)
 {
 	struct score_tally *tally = &score->tally[step.position];
 
 	if (walk->verdict == VERDICT_CRASHED) {
-		note_crash(score, &walk->failure, step.number);
+		crashes_add(&score->crashes, &walk->failure, step.number);
 	} else {
 		walk->verdict = verdict_of(&walk->chain, truth);
 		score->stops[walk->stop]++;
@@ -50,7 +29,7 @@ void score_unjudged(struct score *score, const struct walk *walk, uint64_t step)
 {
 	if (walk->verdict == VERDICT_CRASHED) {
 		score->crashed_unjudged++;
-		note_crash(score, &walk->failure, step);
+		crashes_add(&score->crashes, &walk->failure, step);
 	}
 }
 
@@ -80,8 +59,7 @@ static void log_totals(const struct score *score, uint64_t task)
 	log_put_number("silent", total.silent);
 	log_put_number("sites", score->sites.count);
 	log_put_number("crashed_unjudged", score->crashed_unjudged);
-	if (score->hangs >= WALK_MAX_HANGS)
-		log_put_number("retired", score->last_hang);
+	crashes_put_retired(&score->crashes);
 	log_end();
 }
 
@@ -94,16 +72,6 @@ static void log_tally(const struct score_tally *tally, enum position position)
 		log_put_number("step", tally->first_step);
 		log_put_address("pc", tally->first_pc);
 	}
-	log_end();
-}
-
-static void log_crash(const struct score_crash *crash)
-{
-	log_put_text("cause", crash->failure.cause);
-	log_put_number("count", crash->count);
-	log_put_number("step", crash->step);
-	if (crash->failure.pc)
-		log_put_address("pc", crash->failure.pc);
 	log_end();
 }
 
@@ -122,9 +90,6 @@ void score_log(const struct score *score, uint64_t task)
 		begin_part("position", score, task);
 		log_tally(&score->tally[each], each);
 	}
-	for (size_t i = 0; i < SCORE_CRASHES && score->crashes[i].count; i++) {
-		begin_part("walker-crash", score, task);
-		log_crash(&score->crashes[i]);
-	}
+	crashes_log(&score->crashes, score->walker, task);
 	sites_log(&score->sites, score->walker, task);
 }

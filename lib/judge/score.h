@@ -2,9 +2,8 @@
 #ifndef SCORE_H
 #define SCORE_H
 
+#include "lib/judge/crashes.h"
 #include "lib/judge/sites.h"
-
-#define SCORE_CRASHES 8
 
 struct score_tally {
 	uint64_t verdicts[VERDICT_COUNT];
@@ -13,21 +12,13 @@ struct score_tally {
 	bool failed;
 };
 
-/* Crashes that have the same cause, at the same place in the walker. */
-struct score_crash {
-	struct walk_failure failure;
-	uint64_t count;
-	uint64_t step; /* the first */
-};
-
 /* Start with it zeroed, but for `walker` and sites.max_examples. */
 struct score {
 	const char *walker;
 	struct score_tally tally[POSITION_COUNT];
 	uint64_t stops[FWALK_STOP_COUNT];
 	uint64_t crashed_unjudged;
-	uint64_t hangs, last_hang; /* how many, and at which step */
-	struct score_crash crashes[SCORE_CRASHES];
+	struct crashes crashes;
 	struct sites sites;
 };
 

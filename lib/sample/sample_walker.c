@@ -58,10 +58,10 @@ void sample_walker_log(const struct sample_walker *walker)
 
 	if (!walker->crashes.count)
 		return;
-	log_begin("crashed");
-	log_put_word("walker", name);
+	log_begin("walker");
+	log_put_word("name", name);
 	log_put_task(walker->task->number);
-	log_put_number("count", walker->crashes.count);
+	log_put_number("crashed", walker->crashes.count);
 	crashes_put_retired(&walker->crashes);
 	log_end();
 	crashes_log(&walker->crashes, name, walker->task->number);
