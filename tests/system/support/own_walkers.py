@@ -11,6 +11,27 @@ RECURSION = TASKS / "recursion.c"
 POSITIONS = ["prologue", "body", "epilogue", "frameless", "unlinked"]
 FAILURES = ["truncated", "missing", "extra", "wrong", "crashed"]
 
+# What a walker does, and a pattern for the cause that is reported.
+MISDEEDS = {
+    "null_read": ("chain->count = *(volatile size_t *)8", "fault"),
+    "null_write": ("*(volatile long *)0x1b8 = 0", "fault"),
+    "runs_on": ("for (;;) chain->entry[chain->count++] = 1", "past the end"),
+    "one_over": ("chain->entry[chain->capacity] = 1", "past the end"),
+    "far_over": ("chain->entry[20000] = 1", "past the end"),
+    "one_under": ("chain->entry[-1] = 1", "before the start"),
+    "far_under": ("for (long i = 0;; i--) chain->entry[i] = 1", "fault"),
+    "overcounts": ("chain->count = chain->capacity + 1", "count is more"),
+    "widens": ("chain->capacity++", "entry or capacity"),
+    "no_reason": ("stop = 99", "no enum fwalk_stop"),
+    "recurses": ('recurse("")', "overflowed its stack"),
+    "asserts": ("assert(!chain)", "breakpoint|illegal"),
+}
+
+
+def misbehaving(source, name, misdeed):
+    return source(f"#include <assert.h>\n#define MISDEED {misdeed}\n"
+                  f'#include "{WALKERS}/misbehaves.c"\n', f"{name}.c")
+
 
 def mended_example():
     """The tutorial's walker, after the change that the tutorial shows."""

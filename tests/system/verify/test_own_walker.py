@@ -7,35 +7,15 @@ import pytest
 from support import manual
 from support.harness import (FRAMEWALK, ROOT, execute, framewalk, json_lines,
                              one_run, walkers)
-from support.own_walkers import (EXAMPLE, RECURSION, TUTORIAL, WALKERS,
-                                 failures, hints, mended_example, run_hint)
+from support.own_walkers import (EXAMPLE, MISDEEDS, RECURSION, TUTORIAL,
+                                 WALKERS, failures, hints, mended_example,
+                                 misbehaving, run_hint)
 
 TABLES = ["--walker", WALKERS / "tables.c",
           "--walker-source", WALKERS / "tables_build.c"]
 SIGNATURE = """#include <fwalk.h>
     enum fwalk_stop fwalk_user_walk(const struct fwalk_target *target,
         const struct fwalk_regs *regs, struct fwalk_chain *chain)"""
-
-# What a walker does, and a pattern for the cause that is reported.
-MISDEEDS = {
-    "null_read": ("chain->count = *(volatile size_t *)8", "fault"),
-    "null_write": ("*(volatile long *)0x1b8 = 0", "fault"),
-    "runs_on": ("for (;;) chain->entry[chain->count++] = 1", "past the end"),
-    "one_over": ("chain->entry[chain->capacity] = 1", "past the end"),
-    "far_over": ("chain->entry[20000] = 1", "past the end"),
-    "one_under": ("chain->entry[-1] = 1", "before the start"),
-    "far_under": ("for (long i = 0;; i--) chain->entry[i] = 1", "fault"),
-    "overcounts": ("chain->count = chain->capacity + 1", "count is more"),
-    "widens": ("chain->capacity++", "entry or capacity"),
-    "no_reason": ("stop = 99", "no enum fwalk_stop"),
-    "recurses": ('recurse("")', "overflowed its stack"),
-    "asserts": ("assert(!chain)", "breakpoint|illegal"),
-}
-
-
-def misbehaving(source, name, misdeed):
-    return source(f"#include <assert.h>\n#define MISDEED {misdeed}\n"
-                  f'#include "{WALKERS}/misbehaves.c"\n', f"{name}.c")
 
 
 def check_misdeeds(arch, build, source, tmp_path, names):

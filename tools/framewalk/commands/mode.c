@@ -1,5 +1,36 @@
 #include "commands/mode.h"
 
+#include "base/phrase.h"
+
+static void print_crashes(const struct run *run)
+{
+	run_each_task(task, run) {
+		const struct sample_walker *walker = &task->walker;
+
+		if (!walker->crashed)
+			continue;
+		report_crashes(task, walker->name, &walker->crashes, "walk");
+		printf("%s crashed in all",
+		       phrase_counted(walker->crashed, "walk"));
+		if (task != run)
+			printf(" in %s", session_task_name(task));
+		puts(". Each gave the pc alone as its chain.");
+	}
+}
+
+/* For a task, or for a whole run, which has the sum of its tasks. */
+static void emit_crashes(json_t *json, const struct run *run)
+{
+	const struct walker_crashes *crashes = &run->walker.crashes;
+	uint64_t count = run->walker.crashed;
+
+	run_each_task(task, run)
+		count += task != run ? task->walker.crashed : 0;
+	emit_number(json, "crashed", count);
+	fields_emit(json, crashes, walker_crashes_fields);
+	run_json_crashes(json, run, crashes);
+}
+
 static void report(struct run *run, const struct mode *mode)
 {
 	if (run->reported && mode->finish)
@@ -8,6 +39,7 @@ static void report(struct run *run, const struct mode *mode)
 		message_end_line();
 		report_heading(run);
 		mode->print(run);
+		print_crashes(run);
 	}
 	if (run->failure)
 		message("%s: %s", run->program->isa->name, run->failure);
@@ -51,8 +83,12 @@ static void emit(const struct run *run, const struct mode *mode)
 		emit_number(task, "task", i);
 		emit_text(task, "program", run->task[i].program->name);
 		mode->emit(task, &run->task[i]);
+		if (mode->log.samples && run->reported)
+			emit_crashes(task, &run->task[i]);
 	}
 	mode->emit(json, run);
+	if (mode->log.samples && run->reported)
+		emit_crashes(json, run);
 	emit_text(json, "error", run->failure);
 }
 

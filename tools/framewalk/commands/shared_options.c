@@ -133,3 +133,9 @@ const struct option_spec seed_group[] = {
 	  .help = "Seeds the random skids. Default: 1" },
 	{ 0 },
 };
+
+const struct option_spec budget_group[] = {
+	{ "--skid-budget", "N", option_number, 0, .most = UINT32_MAX,
+	  .help = "The most instructions that corrected may spend on a sample, beyond its walk; past that it answers as interrupt does. 0: no budget. Default: 2500 for each instruction of skid, and at least 20000" },
+	{ 0 },
+};

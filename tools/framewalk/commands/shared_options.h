@@ -18,4 +18,4 @@ extern const struct option_spec walkers_group[], one_walker_group[];
 extern const struct option_spec stepper_group[], task_group[], session_group[];
 
 /* A text. */
-extern const struct option_spec seed_group[];
+extern const struct option_spec seed_group[], budget_group[];

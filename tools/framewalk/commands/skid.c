@@ -8,6 +8,7 @@
 struct skid_options {
 	struct session_options session;
 	const char *skid;
+	const char *budget;
 	const char *seed;
 };
 
@@ -17,6 +18,7 @@ static const struct option_spec option_table[] = {
 	{ "--skid", "N|A-B,...", OPTION(skids, skid_options, skid),
 	  .most = LOG_MAX_SKIDS,
 	  .help = "The skids to try: N instructions, or a random A to B. Default: 0,1,2,4,8,16,32" },
+	OPTION_GROUP(budget_group, skid_options, budget),
 	OPTION_GROUP(seed_group, skid_options, seed),
 	{ .group = task_group },
 	{ .group = session_group },
@@ -51,16 +53,24 @@ struct score {
 	struct presence present;
 	const char *skid, *policy;
 	uint64_t samples, invalid, at_interrupt, unjudged, cost_mean, cost_max;
+	uint64_t budget, over_budget;
 	struct verdict_counts verdicts;
 	ARRAY(struct example) examples;
 };
 
 static const struct field score_fields[] = {
-	RANGE_FIELD(score, skid), FIELD(score, policy),
-	FIELD(score, samples),	  STRUCT_FIELD(score, verdicts, verdict_counts),
-	FIELD(score, invalid),	  FIELD(score, at_interrupt),
-	FIELD(score, unjudged),	  FIELD(score, cost_mean),
-	FIELD(score, cost_max),	  { 0 },
+	RANGE_FIELD(score, skid),
+	FIELD(score, policy),
+	FIELD(score, samples),
+	STRUCT_FIELD(score, verdicts, verdict_counts),
+	FIELD(score, invalid),
+	FIELD(score, at_interrupt),
+	FIELD(score, unjudged),
+	FIELD(score, cost_mean),
+	FIELD(score, cost_max),
+	FIELD(score, budget),
+	FIELD(score, over_budget),
+	{ 0 },
 };
 
 /* The run's `state`. */
@@ -75,6 +85,7 @@ static void start(struct run *run)
 	session_boot_argument(run, "walkers",
 			      session_sole_walker(run->options));
 	session_boot_argument(run, "skid", options->skid);
+	session_boot_argument(run, "skid-budget", options->budget);
 	session_boot_argument(run, "seed", options->seed);
 }
 
@@ -128,6 +139,16 @@ static void print_table(const score_list *scores)
 						"-");
 	}
 	report_table(&cells, columns);
+}
+
+static void print_over_budget(const score_list *scores)
+{
+	array_each(score, scores)
+		if (score->over_budget)
+			printf("At skid %s, %s went over the budget of %s instructions, and got interrupt's chain.\n",
+			       score->skid,
+			       phrase_counted(score->over_budget, "sample"),
+			       phrase_count(score->budget));
 }
 
 static uint64_t samples_of_kind(const struct score *score, const char *kind)
@@ -193,6 +214,7 @@ static void print(const struct run *run)
 	print_table(run->state);
 	puts("\nUnder each policy: the share of samples whose callers are those of the latched\n"
 	     "instruction. claimed, silent and cost (instructions a sample) are corrected's.");
+	print_over_budget(run->state);
 	for (size_t i = 0; i < COUNT_OF(policies); i++)
 		print_examples(run, policies[i]);
 }
@@ -226,7 +248,8 @@ static void emit(json_t *json, const struct run *run)
 static int skid(void *options)
 {
 	static const struct mode mode = {
-		.log = { "skid", .summary = "skid", .take = take },
+		.log = { "skid", .summary = "skid", .samples = true,
+			 .take = take },
 		.state_size = sizeof(score_list),
 		.start = start,
 		.print = print,

@@ -261,7 +261,8 @@ static void emit(json_t *json, const struct run *run)
 static int trace(void *options)
 {
 	static const struct mode mode = {
-		.log = { "trace", .summary = "trace", .take = take },
+		.log = { "trace", .summary = "trace", .samples = true,
+			 .take = take },
 		.state_size = sizeof(struct trace),
 		.start = start,
 		.print = print,

@@ -98,3 +98,36 @@ void report_fault(const struct run *task)
 		fprintf(stderr, "  (the %s walker stopped here: %s)\n",
 			fault->walker, fault->stop);
 }
+
+static void print_crash_place(struct symbols *firmware, uint64_t pc)
+{
+	const char *function = symbols_place(firmware, pc, false).function;
+	struct source_line source = symbols_line(firmware, pc, false);
+
+	if (function)
+		printf(", in %s", phrase_utf8(function));
+	if (source.file)
+		printf(" at %s:%d", phrase_utf8(source.file), source.line);
+}
+
+void report_crashes(const struct run *task, const char *walker,
+		    const struct walker_crashes *crashes, const char *unit)
+{
+	struct symbols *firmware = NULL;
+
+	if (crashes->kinds.count) {
+		firmware = session_firmware_symbols(task);
+		putchar('\n');
+	}
+	array_each(crash, &crashes->kinds) {
+		printf("%s crashed at %s from step %s: %s", walker,
+		       phrase_counted(crash->count, unit),
+		       phrase_count(crash->step), crash->cause);
+		if (HAS(crash, pc) && firmware)
+			print_crash_place(firmware, crash->pc);
+		putchar('\n');
+	}
+	if (HAS(crashes, retired))
+		printf("%s was retired at step %s, after 100 hangs; every later %s counts as crashed\n",
+		       walker, phrase_count(crashes->retired), unit);
+}

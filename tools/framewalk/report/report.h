@@ -12,6 +12,10 @@ void report_heading(const struct run *run);
 /* On stderr: the instruction at which the task faulted, and its call chain. */
 void report_fault(const struct run *task);
 
+/* A walker's crashes on a task, by cause. `unit` is what it walks once for. */
+void report_crashes(const struct run *task, const char *walker,
+		    const struct walker_crashes *crashes, const char *unit);
+
 /* From columns.c. */
 
 /* `cells` are row after row, the head first. The first column aligns left. */

@@ -84,3 +84,18 @@ void run_json_end(json_t *json, const struct run *run)
 		emit_text(json, "result", run->end.result);
 	}
 }
+
+void run_json_crashes(json_t *json, const struct run *task,
+		      const struct walker_crashes *crashes)
+{
+	struct symbols *firmware =
+		crashes->kinds.count ? session_firmware_symbols(task) : NULL;
+
+	array_each(crash, &crashes->kinds) {
+		json_t *object = emit_element(json, "crashes");
+
+		fields_emit(object, crash, walker_crash_fields);
+		if (HAS(crash, pc) && firmware)
+			run_json_place(object, firmware, crash->pc);
+	}
+}

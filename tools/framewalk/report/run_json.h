@@ -18,3 +18,7 @@ void run_json_place(json_t *json, struct symbols *symbols, uint64_t pc);
 /* The names of a chain's entries: ["main+0x1c", ...]. */
 void run_json_names(json_t *json, const char *key,
 		    const struct symbols *symbols, const struct numbers *chain);
+
+/* "crashes", if the walker had any on this task. */
+void run_json_crashes(json_t *json, const struct run *task,
+		      const struct walker_crashes *crashes);

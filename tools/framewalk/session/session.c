@@ -65,6 +65,14 @@ const char *session_firmware(const struct run *run)
 			      0);
 }
 
+struct symbols *session_firmware_symbols(const struct run *run)
+{
+	if (!session_machine(run->options)->is_live)
+		return NULL;
+	return symbols_open(program_of_file(run->program->isa, "firmware",
+					    session_firmware(run)));
+}
+
 const char *session_sole_walker(const struct session_options *options)
 {
 	return own_walker_sole(&options->walkers,

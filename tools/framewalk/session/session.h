@@ -56,7 +56,31 @@ struct end_record {
 	uint64_t status, signal, steps;
 };
 
-extern const struct field table_fields[], fault_fields[], end_fields[];
+/* One kind of crash: a `walker-crash` record. */
+struct walker_crash {
+	struct presence present;
+	const char *cause;
+	uint64_t count, step;
+	uint64_t pc; /* in the firmware */
+};
+
+/* Those of one walker on one task. */
+struct walker_crashes {
+	struct presence present;
+	uint64_t retired; /* the step at which it hung too often */
+	ARRAY(struct walker_crash) kinds;
+};
+
+/* The `walker` record of a mode that samples. There is none without a crash. */
+struct sample_walker {
+	struct presence present;
+	const char *name;
+	uint64_t crashed;
+	struct walker_crashes crashes;
+};
+
+extern const struct field table_fields[], fault_fields[], end_fields[],
+	walker_crash_fields[], walker_crashes_fields[];
 
 /* One boot on one ISA, or one task's share of it. */
 struct run {
@@ -70,6 +94,7 @@ struct run {
 	bool tables_came_last; /* the first was built only to walk from a fault */
 	struct fault_record *fault; /* NULL if none; in a whole run, the first */
 	struct end_record end;
+	struct sample_walker walker;
 
 	/* The rest is set only in a whole run. */
 
@@ -96,6 +121,8 @@ struct log_mode {
 	const char *summary;
 	/* The task's stdout and exit status are the command's. */
 	bool transparent;
+	/* It samples with one walker, whose crashes the session gathers. */
+	bool samples;
 	/* Takes each record that the session does not know. May be NULL. */
 	void (*take)(struct run *run, const struct log_record *record);
 };
@@ -117,6 +144,9 @@ const struct machine *session_machine(const struct session_options *options);
 
 /* The ELF file of the run's firmware, with the user's walkers in it. */
 const char *session_firmware(const struct run *run);
+
+/* Its symbols, or NULL: a saved log does not come with the firmware that ran. */
+struct symbols *session_firmware_symbols(const struct run *run);
 
 /* For modes that take one walker: its name, or NULL. Fails if there are more. */
 const char *session_sole_walker(const struct session_options *options);

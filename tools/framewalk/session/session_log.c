@@ -30,6 +30,26 @@ const struct field fault_fields[] = {
 	FIELD(fault_record, chain),	 { 0 },
 };
 
+const struct field walker_crash_fields[] = {
+	FIELD(walker_crash, cause),
+	FIELD(walker_crash, count),
+	FIELD(walker_crash, step),
+	ADDRESS_FIELD(walker_crash, pc),
+	{ 0 },
+};
+
+const struct field walker_crashes_fields[] = {
+	FIELD(walker_crashes, retired),
+	{ 0 },
+};
+
+static const struct field sample_walker_fields[] = {
+	FIELD(sample_walker, name),
+	FIELD(sample_walker, crashed),
+	STRUCT_FIELD(sample_walker, crashes, walker_crashes),
+	{ 0 },
+};
+
 const struct field end_fields[] = {
 	FIELD(end_record, result),
 	FIELD(end_record, status),
@@ -226,6 +246,13 @@ static bool take(void *context, const struct log_record *record)
 		take_vdso(run, record);
 	else if (log_is(record, "fault"))
 		take_fault(run, record);
+	else if (mode->samples && log_is(record, "walker"))
+		fields_read(&session_task(run, record)->walker,
+			    sample_walker_fields, record);
+	else if (mode->samples && log_is(record, "walker-crash"))
+		fields_read(array_add(&session_task(run, record)
+					       ->walker.crashes.kinds),
+			    walker_crash_fields, record);
 	else if (mode->take)
 		mode->take(run, record);
 

@@ -20,6 +20,7 @@ static const struct option_spec option_table[] = {
 	{ "--skid-policy", "NAME", OPTION(choice, record_options, skid_policy),
 	  .choices = "mixed interrupt corrected",
 	  .help = "How a late sample gets its chain: mixed, interrupt (the default) or corrected" },
+	OPTION_GROUP(budget_group, record_options, skid_budget),
 	OPTION_GROUP(seed_group, record_options, seed),
 	{ "--samples", "FILE", OPTION(text, record_options, samples_file),
 	  .for_report = true, .help = "Write every sample, as lines of JSON" },
@@ -92,6 +93,7 @@ static void start(struct run *run)
 		run, "skid",
 		options->skid_policy && !options->skid ? "0" : options->skid);
 	session_boot_argument(run, "skid-policy", options->skid_policy);
+	session_boot_argument(run, "skid-budget", options->skid_budget);
 	session_boot_argument(run, "seed", options->seed);
 }
 
@@ -206,7 +208,8 @@ static void conclude(struct run *run)
 static int record(void *given)
 {
 	static const struct mode mode = {
-		.log = { "record", .summary = "record", .take = take },
+		.log = { "record", .summary = "record", .samples = true,
+			 .take = take },
 		.state_size = sizeof(struct recorder),
 		.start = start,
 		.finish = finish,
@@ -223,6 +226,10 @@ static int record(void *given)
 	};
 
 	session_sole_walker(&options->session);
+	if (options->skid_budget &&
+	    !(options->skid_policy &&
+	      text_equal(options->skid_policy, "corrected")))
+		fail_input("--skid-budget needs --skid-policy corrected");
 	output_refuse_same(outputs, COUNT_OF(outputs));
 	if (options->svg_file)
 		flame_graph_find_script();

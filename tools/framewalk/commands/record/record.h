@@ -13,6 +13,7 @@ struct record_options {
 	bool kernel;
 	const char *skid;
 	const char *skid_policy;
+	const char *skid_budget;
 	const char *seed;
 	const char *samples_file;
 	const char *folded_file;
@@ -25,6 +26,7 @@ struct record_totals {
 	struct presence present;
 	const char *walker, *skid, *policy;
 	uint64_t period, samples, lost, unfinished, seed, invalid;
+	uint64_t budget, over_budget;
 	uint64_t overhead, per_sample, drain, kernel_steps;
 };
 

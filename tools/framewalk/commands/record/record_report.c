@@ -13,7 +13,8 @@ const struct field record_totals_fields[] = {
 	FIELD(record_totals, policy),	    FIELD(record_totals, seed),
 	FIELD(record_totals, invalid),	    FIELD(record_totals, overhead),
 	FIELD(record_totals, per_sample),   FIELD(record_totals, drain),
-	FIELD(record_totals, kernel_steps), { 0 },
+	FIELD(record_totals, kernel_steps), FIELD(record_totals, budget),
+	FIELD(record_totals, over_budget),  { 0 },
 };
 
 static void print_settings(const struct recorder *recorder,
@@ -35,6 +36,9 @@ static void print_settings(const struct recorder *recorder,
 	if (HAS(totals, skid))
 		printf("; skid %s, policy %s, %s invalid latches", totals->skid,
 		       totals->policy, phrase_count(totals->invalid));
+	if (totals->over_budget)
+		printf(", %s over the budget",
+		       phrase_count(totals->over_budget));
 	printf(totals->samples ? "; %s of the chains claimed\n" : "\n",
 	       phrase_percent(recorder->claimed, totals->samples));
 	if (recorder->counts_kernel)

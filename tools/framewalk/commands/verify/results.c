@@ -39,19 +39,11 @@ const struct field site_fields[] = {
 	{ 0 },
 };
 
-const struct field walker_crash_fields[] = {
-	FIELD(walker_crash, cause),
-	FIELD(walker_crash, count),
-	FIELD(walker_crash, step),
-	ADDRESS_FIELD(walker_crash, pc),
-	{ 0 },
-};
-
 const struct field walker_fields[] = {
 	FIELD(walker_results, name),
 	STRUCT_FIELD(walker_results, all, tally),
 	FIELD(walker_results, crashed_unjudged),
-	FIELD(walker_results, retired),
+	STRUCT_FIELD(walker_results, crashes, walker_crashes),
 	{ 0 },
 };
 
@@ -153,8 +145,8 @@ static void take_detail(struct walker_results *walker, size_t task,
 	} else if (log_is(record, "position") && position != ANY_POSITION) {
 		fields_read(&walker->in[position], tally_fields, record);
 	} else if (log_is(record, "walker-crash")) {
-		fields_read(array_add(&walker->crashes), walker_crash_fields,
-			    record);
+		fields_read(array_add(&walker->crashes.kinds),
+			    walker_crash_fields, record);
 	} else if (log_is(record, "site")) {
 		struct site *site = array_add(&walker->sites);
 

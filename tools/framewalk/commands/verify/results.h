@@ -45,21 +45,13 @@ struct site {
 };
 typedef ARRAY(struct site) site_list;
 
-struct walker_crash {
-	struct presence present;
-	const char *cause;
-	uint64_t count, step;
-	uint64_t pc; /* in the firmware */
-};
-
 struct walker_results {
 	struct presence present;
 	const char *name;
 	uint64_t crashed_unjudged;
-	uint64_t retired; /* the step at which it hung too often */
+	struct walker_crashes crashes;
 	struct tally all, in[POSITIONS];
 	struct intern stops; /* how many walks ended for each reason */
-	ARRAY(struct walker_crash) crashes;
 	site_list sites; /* the worst first, after results_finish() */
 };
 
@@ -76,13 +68,12 @@ struct results {
 	bool is_finished;
 	const char *identity; /* of the ELF file, or NULL */
 	struct disassembly code; /* of the sites that are shown */
-	struct symbols *firmware; /* for the crashes' pcs, or NULL */
 
 	struct baseline *baseline; /* in a whole run; NULL without --baseline */
 };
 
 extern const struct field position_steps_fields[], tally_fields[],
-	site_fields[], walker_crash_fields[], walker_fields[], results_fields[];
+	site_fields[], walker_fields[], results_fields[];
 
 void results_take(struct run *run, const struct log_record *record);
 

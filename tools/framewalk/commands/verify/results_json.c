@@ -35,7 +35,6 @@ static void emit_site(json_t *json, const struct site *site,
 static void emit_walker(json_t *json, const struct walker_results *walker,
 			const struct run *run)
 {
-	const struct results *results = run->state;
 	bool is_sum = run->task_count > 1;
 
 	emit_text(json, "name", walker->name);
@@ -50,13 +49,7 @@ static void emit_walker(json_t *json, const struct walker_results *walker,
 			fields_emit(emit_object(emit_object(json, "positions"),
 						results_position_name(i)),
 				    &walker->in[i], tally_fields);
-	array_each(crash, &walker->crashes) {
-		json_t *object = emit_element(json, "crashes");
-
-		fields_emit(object, crash, walker_crash_fields);
-		if (HAS(crash, pc) && results->firmware)
-			run_json_place(object, results->firmware, crash->pc);
-	}
+	run_json_crashes(json, run, &walker->crashes);
 	emit_array(json, "sites");
 	array_each(site, &walker->sites)
 		emit_site(emit_element(json, "sites"), site,

@@ -116,7 +116,7 @@ static void take(struct run *run, const struct log_record *record)
 		results_take(run, record);
 }
 
-/* Reads the code of the sites that will be shown, and the names for crashes. */
+/* Reads the code of the sites that will be shown. */
 static void look_up(const struct run *task)
 {
 	struct results *results = task->state;
@@ -128,12 +128,6 @@ static void look_up(const struct run *task)
 
 		array_each(site, &shown)
 			disassembly_want(&results->code, site->pc);
-		/* A saved log does not come with the firmware that ran. */
-		if (walker->crashes.count &&
-		    session_machine(task->options)->is_live)
-			results->firmware = symbols_open(
-				program_of_file(task->program->isa, "firmware",
-						session_firmware(task)));
 	}
 	disassembly_read(&results->code, task->program);
 }

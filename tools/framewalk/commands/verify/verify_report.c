@@ -167,35 +167,6 @@ static void print_sites(const struct run *task,
 		print_site(task, site, walker->name);
 }
 
-static void print_crash_place(struct symbols *firmware, uint64_t pc)
-{
-	const char *function = symbols_place(firmware, pc, false).function;
-	struct source_line source = symbols_line(firmware, pc, false);
-
-	if (function)
-		printf(", in %s", phrase_utf8(function));
-	if (source.file)
-		printf(" at %s:%d", phrase_utf8(source.file), source.line);
-}
-
-static void print_crashes(const struct results *results,
-			  const struct walker_results *walker)
-{
-	if (walker->crashes.count)
-		putchar('\n');
-	array_each(crash, &walker->crashes) {
-		printf("%s crashed at %s from step %s: %s", walker->name,
-		       phrase_counted(crash->count, "step"),
-		       phrase_count(crash->step), crash->cause);
-		if (HAS(crash, pc) && results->firmware)
-			print_crash_place(results->firmware, crash->pc);
-		putchar('\n');
-	}
-	if (HAS(walker, retired))
-		printf("%s was retired at step %s, after 100 hangs; every later step counts as crashed\n",
-		       walker->name, phrase_count(walker->retired));
-}
-
 static void print_change(const struct run *run, const struct change *change,
 			 const char *margin)
 {
@@ -272,7 +243,7 @@ static void print_task(const struct run *task,
 	    results->steps > results->unjudged)
 		print_positions(results);
 	array_each(walker, &results->walkers) {
-		print_crashes(results, walker);
+		report_crashes(task, walker->name, &walker->crashes, "step");
 		print_sites(task, walker);
 	}
 }
