@@ -6,9 +6,9 @@
 /* Shared code is reported once for each user. Its lists are short. */
 #define DUPLICATE_SEARCH 8
 
-#define FUNCTION_FLAGS                                                 \
-	(FUNCTION_INDIRECT | FUNCTION_SWITCHES | FAMILY_POINTER_TAIL | \
-	 FAMILY_SWITCHES | FAMILY_CUT)
+#define FUNCTION_FLAGS                                               \
+	(FUNCTION_INDIRECT | FUNCTION_MOVES_SP | FUNCTION_SWITCHES | \
+	 FAMILY_POINTER_TAIL | FAMILY_SAVES | FAMILY_CUT)
 
 /* A function's flags are gathered in its first block. */
 static uint32_t first_block(const struct draft *draft, uint32_t block)
@@ -66,6 +66,7 @@ static void list_jumps(struct draft *draft)
 static void list_exits(struct draft *draft, uint32_t block)
 {
 	unsigned int flags = draft->blocks[block].flags;
+	uint16_t *gathered = function_flags(draft, block);
 
 	if (flags & BLOCK_RETURNS)
 		draft_prepend(draft, draft_list(draft, block, LIST_RETURNS),
@@ -77,7 +78,10 @@ static void list_exits(struct draft *draft, uint32_t block)
 	if (flags & BLOCK_WILD_JUMP)
 		draft_prepend(draft, draft_list(draft, block, LIST_WILD_JUMPS),
 			      block);
-	*function_flags(draft, block) |= flags & FUNCTION_SWITCHES;
+	*gathered |= flags & FUNCTION_FLAGS;
+	/* Without the save, the move is that of an alloca or the like. */
+	if (*gathered & FAMILY_SAVES && *gathered & FUNCTION_MOVES_SP)
+		*gathered |= FUNCTION_SWITCHES;
 }
 
 /* Adds to `members` the first block of each. Returns 0 if there are too many. */
@@ -123,8 +127,7 @@ static void list_family(struct draft *draft, uint32_t first)
 			      member);
 		if (*draft_list(draft, member, LIST_POINTER_TAILS))
 			*flags |= FAMILY_POINTER_TAIL;
-		if (draft->blocks[member].flags & FUNCTION_SWITCHES)
-			*flags |= FAMILY_SWITCHES;
+		*flags |= draft->blocks[member].flags & FAMILY_SAVES;
 	}
 }
 
@@ -191,8 +194,7 @@ static bool is_landing(const struct draft *draft, uint32_t number)
 		return true;
 	if (block->flags & BLOCK_AFTER_CALL)
 		return block[-1].callee != NO_BLOCK &&
-		       *function_flags(draft, block[-1].callee) &
-			       FAMILY_SWITCHES;
+		       *function_flags(draft, block[-1].callee) & FAMILY_SAVES;
 	return !draft->lists[number] &&
 	       !(block->flags &
 		 (BLOCK_ENTRY | BLOCK_TAIL_CALLED | BLOCK_WILD_TARGET));

@@ -112,11 +112,13 @@ static void find_pointers(struct draft *draft, const struct fwalk_region *data)
 }
 
 /* Ordinary code saves and restores sp in its own frame, if at all. */
-static bool moves_context(const struct insn *insn)
+static uint16_t context_flags(const struct insn *insn)
 {
-	return (insn->op == OP_STORE || insn->op == OP_LOAD) &&
-	       insn_moves(insn, ISA_SP) && insn->a != ISA_SP &&
-	       insn->a != ISA_FP;
+	if (!insn_moves(insn, ISA_SP) || insn->a == ISA_SP || insn->a == ISA_FP)
+		return 0;
+	if (insn->op == OP_STORE)
+		return FAMILY_SAVES;
+	return insn->op == OP_LOAD ? FUNCTION_SWITCHES : FUNCTION_MOVES_SP;
 }
 
 /* Adds what the survey leaves unsaid of an instruction. */
@@ -140,8 +142,7 @@ static void complete(struct draft *draft, const struct survey *survey,
 	else if (!spot->goes_on && insn.flow != FLOW_SYSTEM &&
 		 insn.flow != FLOW_INVALID)
 		end_block(spot, BLOCK_POINTER_TAIL);
-	if (moves_context(&insn))
-		spot->flags |= FUNCTION_SWITCHES;
+	spot->flags |= context_flags(&insn);
 	/* A label whose address is taken may be a computed goto's target. */
 	if (spot->flags & BLOCK_TAKEN)
 		begin_block(spot, BLOCK_WILD_TARGET);

@@ -47,10 +47,12 @@ enum block_flag {
 
 	/* These hold for all the blocks of a function. */
 	FUNCTION_INDIRECT = 0x0400, /* a call by pointer may come to it */
-	FUNCTION_SWITCHES = 0x0800, /* it saves or restores a whole context */
-	FAMILY_POINTER_TAIL = 0x1000, /* a member has a BLOCK_POINTER_TAIL */
-	FAMILY_SWITCHES = 0x2000, /* a member has FUNCTION_SWITCHES */
-	FAMILY_CUT = 0x4000, /* it has too many members to list */
+	FUNCTION_MOVES_SP =
+		0x0800, /* it copies a register other than fp to sp */
+	FUNCTION_SWITCHES = 0x1000, /* it may go on with another context's sp */
+	FAMILY_POINTER_TAIL = 0x2000, /* a member has a BLOCK_POINTER_TAIL */
+	FAMILY_SAVES = 0x4000, /* a member saves a context, as setjmp does */
+	FAMILY_CUT = 0x8000, /* it has too many members to list */
 };
 
 struct map_block {
