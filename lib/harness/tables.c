@@ -6,6 +6,8 @@
 #include "lib/base/report.h"
 #include "lib/log/log_writer.h"
 
+#define FLOW_MAP "flow-map" /* its name in the log */
+
 /* Something made from a module: its description, or a walker's table. */
 struct made {
 	struct made *next;
@@ -182,23 +184,50 @@ enum fwalk_error tables_list(const struct fwalk_module **list,
 	return FWALK_OK;
 }
 
-const struct fwalk_flow_map *tables_flow_map(const struct module *module)
+static const struct fwalk_flow_map *get_flow_map(const struct task *task,
+						 const struct module *module,
+						 struct tally *tally)
 {
-	static const char name[] = "flow-map";
 	const struct fwalk_program *program;
+	const struct fwalk_table *table;
 	const struct fwalk_flow_map *map;
 	struct fwalk_arena arena;
-	struct tally tally;
 
-	tables_insist(tables_program(&program, module), name);
+	tables_insist(tables_program(&program, module), FLOW_MAP);
+	if (module != &task->vdso)
+		tally->eh_frame += program->eh_frame.size;
+	table = find_in_bundle(task, module, BUNDLE_SKID_TABLE, program);
+	if (table && fwalk_flow_map_load(&map, table) == FWALK_OK) {
+		tally->from_host++;
+		tally->size += fwalk_table_size(table);
+		return map;
+	}
 	arena = free_memory();
-	tally = (struct tally){ .start = cpu_meter(),
-				.eh_frame = program->eh_frame.size };
-	tables_insist(fwalk_flow_map_build(&map, program, &arena), name);
-	tally.size = arena.used;
-	count_built(&tally, &arena);
-	log_tally(name, &tally, 0);
+	tables_insist(fwalk_flow_map_build(&map, program, &arena), FLOW_MAP);
+	count_built(tally, &arena);
+	tally->size += arena.used;
 	return map;
+}
+
+void tables_add_flow_maps(const struct fwalk_module **list,
+			  const struct task *task)
+{
+	struct tally tally = { .start = cpu_meter() };
+	const struct fwalk_module *old = *list;
+
+	module_each(module, task->view.modules) {
+		struct fwalk_module *entry = pool_take(sizeof(*entry));
+
+		*entry = (struct fwalk_module){
+			.table = old ? old->table : NULL,
+			.bias = module->bias,
+			.flow_map = get_flow_map(task, module, &tally)
+		};
+		old = old ? old->next : NULL;
+		*list = entry;
+		list = &entry->next;
+	}
+	log_tally(FLOW_MAP, &tally, task->number);
 }
 
 void tables_insist(enum fwalk_error error, const char *name)

@@ -17,8 +17,9 @@ enum fwalk_error tables_list(const struct fwalk_module **list,
 			     const struct task *task,
 			     const struct walker_kind *kind);
 
-/* Ends the run if the map cannot be built. */
-const struct fwalk_flow_map *tables_flow_map(const struct module *module);
+/* Gives each module a flow map, or ends the run. `*list` is tables_list()'s, or NULL. */
+void tables_add_flow_maps(const struct fwalk_module **list,
+			  const struct task *task);
 
 /* Ends the run unless `error` is FWALK_OK. */
 void tables_insist(enum fwalk_error error, const char *name);

@@ -47,6 +47,9 @@ struct bundle_table {
 	struct bundle_part table; /* its size is a multiple of 8 */
 };
 
+/* In place of a walker: a table that is there for the flow map in it. */
+#define BUNDLE_SKID_TABLE "skid"
+
 #define BUNDLE_TABLE_HEADER 24
 
 /* Writes the BUNDLE_TABLE_HEADER bytes that come before the table's own. */

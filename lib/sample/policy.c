@@ -28,7 +28,8 @@ void policy_prepare(struct sample_walker *walker, const struct policy *policy,
 {
 	if (!policy->needs_map)
 		return;
-	walker->sampler.map = tables_flow_map(&walker->task->program);
+	tables_add_flow_maps(&walker->guarded.walker.target.modules,
+			     walker->task);
 	walker->sampler.scratch = pool_take(fwalk_skid_scratch_size(max_stack));
 }
 

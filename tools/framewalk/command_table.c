@@ -2,10 +2,12 @@
 
 extern const struct command build_command, run_command, verify_command,
 	record_command, trace_command, skid_command, explain_command,
-	bringup_command, image_command, decode_command, bench_command;
+	bringup_command, image_command, decode_command, table_command,
+	bench_command;
 
 const struct command *const command_table[] = {
 	&build_command, &run_command,	 &verify_command,  &record_command,
 	&trace_command, &skid_command,	 &explain_command, &bringup_command,
-	&image_command, &decode_command, &bench_command,   NULL,
+	&image_command, &decode_command, &table_command,   &bench_command,
+	NULL,
 };

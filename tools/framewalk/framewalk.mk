@@ -19,6 +19,13 @@ $(BUILD)/host/%.o: %.c tools/framewalk/framewalk.mk tools/toolchain.mk \
 	$(Q)$(CC) $(COMMON_CFLAGS) $(FRAMEWALK_CFLAGS) $(CPPFLAGS) $(CFLAGS) \
 		-c $< -o $@
 
+# Tables in the user's cache are kept apart for each version of their builder.
+TABLE_BUILDER := $(sort $(wildcard lib/fwalk/*.[ch] lib/fwalk/*/*.[ch])) \
+	tools/framewalk/program/table.c
+$(BUILD)/host/tools/framewalk/program/table_cache.o: $(TABLE_BUILDER)
+FRAMEWALK_CFLAGS += \
+	-DTABLE_BUILDER='"$(shell cat $(TABLE_BUILDER) | sha256sum | cut -c 1-16)"'
+
 $(FRAMEWALK): $(FRAMEWALK_OBJECTS)
 	$(call say,LD)
 	@mkdir -p $(@D)

@@ -15,6 +15,8 @@
 /* clang-format off */
 #define NATIVE_FUNCTIONS(each) \
 	each(fwalk_program_from_elf) each(fwalk_table_build) each(fwalk_exact) \
+	each(fwalk_table_size) each(fwalk_table_load) each(fwalk_error_text) \
+	each(fwalk_table_add_flow_map) each(fwalk_flow_map_load) \
 	each(truth_open) each(truth_follow) \
 	each(judge_open) each(judge_step) each(judge_walks) each(judge_log) \
 	each(pool_init) each(report_init) each(log_open) each(log_flush)

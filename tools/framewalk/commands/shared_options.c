@@ -81,11 +81,19 @@ static const struct option_spec own_walker_group[] = {
 	{ 0 },
 };
 
+static const struct option_spec tables_group[] = {
+	{ "--tables", "WHERE", OPTION(choice, session_options, tables),
+	  .choices = "host target",
+	  .help = "Where unwind tables are built: host (the default) or target" },
+	{ 0 },
+};
+
 const struct option_spec walkers_group[] = {
 	{ "--walker", "NAME|FILE.c", OPTION(walkers, session_options, walkers),
 	  .choices = WALKER_BUILT_INS,
 	  .help = "A walker to judge (repeatable): linux-2019 (riscv64), linux-2023 (s390x), linux-2024, frame, exact, cfi, code, or a file of your own. Default: all but cfi and code" },
 	OPTION_GROUP(own_walker_group, session_options, walkers),
+	{ .group = tables_group },
 	{ 0 },
 };
 
@@ -94,6 +102,7 @@ const struct option_spec one_walker_group[] = {
 	  .choices = WALKER_BUILT_INS,
 	  .help = "linux-2019 (riscv64), linux-2023 (s390x), linux-2024, frame, exact (the default), cfi, code, or a file of your own" },
 	OPTION_GROUP(own_walker_group, session_options, walkers),
+	{ .group = tables_group },
 	{ 0 },
 };
 

@@ -123,6 +123,15 @@ static void check_extent(const char *name, const struct buffer *file,
 			name, file->size, part);
 }
 
+static void check_header_tables(const char *name, const struct buffer *file,
+				const GElf_Ehdr *header)
+{
+	check_extent(name, file, "the program header table", header->e_phoff,
+		     header->e_phnum * sizeof(Elf64_Phdr));
+	check_extent(name, file, "the section header table", header->e_shoff,
+		     header->e_shnum * sizeof(Elf64_Shdr));
+}
+
 /* Returns whether the entry point is in an executable segment. */
 static bool check_segments(const char *name, const struct buffer *file,
 			   Elf *elf, const GElf_Ehdr *header)
@@ -177,10 +186,7 @@ const struct isa *elf_check_task(const char *name, const struct buffer *file)
 	const struct isa *isa = check_header(name, elf, &header);
 	bool in_segment, in_section;
 
-	check_extent(name, file, "the program header table", header.e_phoff,
-		     header.e_phnum * sizeof(Elf64_Phdr));
-	check_extent(name, file, "the section header table", header.e_shoff,
-		     header.e_shnum * sizeof(Elf64_Shdr));
+	check_header_tables(name, file, &header);
 	in_segment = check_segments(name, file, elf, &header);
 	in_section = check_sections(name, file, elf, &header);
 	elf_end(elf);
@@ -204,6 +210,51 @@ const struct isa *elf_check_task(const char *name, const struct buffer *file)
 			"%s has its entry point at an odd address, 0x%" PRIx64,
 			name, header.e_entry);
 	return isa;
+}
+
+const struct isa *elf_check_module(const char *name, const struct buffer *file)
+{
+	const struct isa *isa;
+	GElf_Ehdr header;
+	Elf *elf;
+
+	if (!elf_check_magic(file))
+		fail_input("%s is not an ELF file", name);
+	elf = elf_check_open(name, file);
+	isa = check_header(name, elf, &header);
+	if (header.e_type != ET_EXEC && header.e_type != ET_DYN)
+		fail_input("%s is neither an executable nor a shared object",
+			   name);
+	check_header_tables(name, file, &header);
+	check_sections(name, file, elf, &header);
+	elf_end(elf);
+	return isa;
+}
+
+static bool has_pie_flag(Elf *elf)
+{
+	GElf_Shdr section;
+	Elf_Data *data = NULL;
+	GElf_Dyn entry;
+
+	if (elf_check_section(elf, ".dynamic", &section))
+		data = elf_getdata_rawchunk(elf, (int64_t)section.sh_offset,
+					    section.sh_size, ELF_T_DYN);
+	for (int i = 0; data && gelf_getdyn(data, i, &entry); i++)
+		if (entry.d_tag == DT_FLAGS_1 && entry.d_un.d_val & DF_1_PIE)
+			return true;
+	return false;
+}
+
+bool elf_check_is_library(const char *name, const struct buffer *file)
+{
+	Elf *elf = elf_check_open(name, file);
+	GElf_Ehdr header;
+	bool is_library = gelf_getehdr(elf, &header) &&
+			  header.e_type == ET_DYN && !has_pie_flag(elf);
+
+	elf_end(elf);
+	return is_library;
 }
 
 bool elf_check_section(Elf *elf, const char *name, GElf_Shdr *section)

@@ -19,6 +19,12 @@ bool elf_check_writable(Elf *elf, uint64_t address);
 /* The ISA of a task that the firmware can load. */
 const struct isa *elf_check_task(const char *name, const struct buffer *file);
 
+/* The ISA of an executable or a shared object, however it is linked. */
+const struct isa *elf_check_module(const char *name, const struct buffer *file);
+
+/* Whether such a file is a shared object, and not a position-independent program. */
+bool elf_check_is_library(const char *name, const struct buffer *file);
+
 /* A handle for libelf and libdw, which may change `file` as they read. */
 Elf *elf_check_open(const char *name, const struct buffer *file);
 

@@ -38,28 +38,41 @@ static bool inspect(struct isa_choice *choice, const char *path,
 
 static void expand_cfi(struct program *program)
 {
+	Elf *elf = elf_check_open(program->name, &program->image);
+	bool is_compressed = elf_check_compressed_cfi(elf);
 	struct words command = { 0 };
-	char *copy = cleanup_scratch_path("expanded.elf");
+	char *copy;
 
+	elf_end(elf);
+	if (!is_compressed)
+		return;
+	copy = cleanup_scratch_path("expanded.elf");
 	WORDS_ADD(&command, isa_tool(program->isa, "objcopy"),
 		  "--decompress-debug-sections", program->path, copy);
 	if (!process_relay(&command))
 		fail_input("%s has a damaged compressed section",
 			   program->name);
 	free(program->image.bytes);
-	program->image = file_read(copy);
+	program->image = file_read_up_to(copy, PROGRAM_MODULE_LIMIT);
 }
 
 static void load(struct program *program)
 {
-	Elf *elf;
-
 	program->image = file_read(program->path);
 	elf_check_task(program->name, &program->image);
-	elf = elf_check_open(program->name, &program->image);
-	if (elf_check_compressed_cfi(elf))
-		expand_cfi(program);
-	elf_end(elf);
+	expand_cfi(program);
+}
+
+struct program *program_of_module(const char *path)
+{
+	struct program *program = zeroed(1, sizeof(*program));
+
+	program->name = path_name(path);
+	program->path = path;
+	program->image = file_read_up_to(path, PROGRAM_MODULE_LIMIT);
+	program->isa = elf_check_module(path, &program->image);
+	expand_cfi(program);
+	return program;
 }
 
 static char *new_task_path(void)

@@ -43,6 +43,10 @@ size_t program_build(const struct program_plan *plan, const struct isa *only,
 struct program *program_of_file(const struct isa *isa, const char *name,
 				const char *path);
 
+/* Any executable or shared object, of at most this many bytes. */
+#define PROGRAM_MODULE_LIMIT ((size_t)1 << 30)
+struct program *program_of_module(const char *path);
+
 struct program *program_of_vdso(const struct isa *isa);
 
 /* output_open(), with the ISA in the file's name if both ISAs run. */

@@ -24,6 +24,8 @@ struct session_options {
 	const char *event;
 	const char *stepper;
 
+	const char *tables; /* who builds them: NULL, "host" or "target" */
+
 	/* From decode: each task's file, as the commands that we suggest name it. */
 	struct words suggested_paths;
 };
@@ -38,7 +40,7 @@ struct source_record {
 struct table_record {
 	struct presence present;
 	const char *name;
-	uint64_t size, peak, eh_frame, instructions;
+	uint64_t size, peak, eh_frame, instructions, from_host;
 };
 
 struct fault_record {

@@ -8,6 +8,7 @@
 #include "session/crash.h"
 #include "session/input.h"
 #include "session/session.h"
+#include "session/tables.h"
 
 #define PROGRESS_DELAY 0.5 /* seconds */
 
@@ -18,9 +19,13 @@ static const struct field source_fields[] = {
 };
 
 const struct field table_fields[] = {
-	FIELD(table_record, name),	   FIELD(table_record, size),
-	FIELD(table_record, peak),	   FIELD(table_record, eh_frame),
-	FIELD(table_record, instructions), { 0 },
+	FIELD(table_record, name),
+	FIELD(table_record, size),
+	FIELD(table_record, peak),
+	FIELD(table_record, eh_frame),
+	FIELD(table_record, instructions),
+	FIELD(table_record, from_host),
+	{ 0 },
 };
 
 const struct field fault_fields[] = {
@@ -285,6 +290,7 @@ static struct bundle *pack_tasks(const struct run *run)
 		tasks[i] = (struct bundle){
 			.elf = { image->bytes, image->size },
 			.arguments = pack_arguments(&run->task[i]),
+			.tables = tables_pack(run, &run->task[i]),
 			.next = i + 1 < run->task_count ? &tasks[i + 1] : NULL,
 		};
 	}
@@ -365,6 +371,7 @@ void session_boot(struct run *run, const struct log_mode *mode)
 		if (task->fault)
 			disassemble_fault(task);
 		free((void *)tasks[task->number].arguments.bytes);
+		free((void *)tasks[task->number].tables.bytes);
 	}
 	free(tasks);
 }
