@@ -21,7 +21,8 @@ fail() {
 }
 
 remove_all() {
-	rm -rf "$root/lib/framewalk" "$root/share/doc/framewalk"
+	rm -rf "$root/lib/framewalk" "$root/share/framewalk" \
+		"$root/share/doc/framewalk"
 	rm -f "$root/bin/framewalk" "$root/include/fwalk.h" \
 		"$root/share/man/man1/framewalk.1" \
 		"$root/share/bash-completion/completions/framewalk"
@@ -49,6 +50,8 @@ install_all() {
 	done
 	ln -s ../lib/framewalk/bin/framewalk "$root/bin/framewalk"
 	put lib/fwalk/fwalk.h include/fwalk.h
+	put lib/fwalk share/framewalk/fwalk
+	rm "$root/share/framewalk/fwalk/fwalk.mk"
 	put "$build/manual/framewalk.1" share/man/man1/framewalk.1
 	put "$build/manual/framewalk.bash" \
 		share/bash-completion/completions/framewalk

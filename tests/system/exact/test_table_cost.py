@@ -31,7 +31,8 @@ def test_cost_grows_in_step_with_the_program(arch, build, source, shape):
     for count in (100, 400, 700):
         elf = build(arch, source(PRELUDE + shape(count), f"size{count}.c"))
         costs.append([
-            one_run("record", program)["tables"][0]["instructions"]
+            one_run("record", "--tables", "target",
+                    program)["tables"][0]["instructions"]
             for program in (elf, without_cfi(arch, elf))])
 
     # Were it quadratic, the second 300 would cost 2.2 times the first.
