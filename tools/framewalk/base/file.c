@@ -83,9 +83,7 @@ static int open_draft(struct output *output, mode_t mode)
 	}
 
 	output->draft =
-		text_format("%.*s.framewalk-XXXXXX",
-			    (int)(path_name(output->target) - output->target),
-			    output->target);
+		text_format("%s.framewalk-XXXXXX", path_folder(output->target));
 	fd = mkostemp(output->draft, O_CLOEXEC);
 	if (fd >= 0) {
 		cleanup_add_path(output->draft);
@@ -122,8 +120,8 @@ struct output output_open(const char *path, const char *isa, mode_t mode)
 		const char *extension = path_extension(path);
 
 		if (isa)
-			output.path = text_format("%.*s.%s%s",
-						  (int)(extension - path), path,
+			output.path = text_format("%s.%s%s",
+						  text_until(path, extension),
 						  isa, extension);
 		fd = open_draft(&output, mode);
 	}
@@ -179,19 +177,12 @@ void output_commit(struct output *output)
 
 char *file_absolute(const char *path)
 {
-	const char *name = path_name(path);
+	char *parent = realpath(text_format("%s.", path_folder(path)), NULL);
 	char *whole = realpath(path, NULL);
-	char *directory, *parent;
 
-	if (whole)
-		return whole;
-	directory = text_format("%.*s.", (int)(name - path), path);
-	parent = realpath(directory, NULL);
-	whole = parent ? text_format("%s/%s", parent[1] ? parent : "", name) :
-			 text_format("%s", path);
-	free(directory);
-	free(parent);
-	return whole;
+	if (whole || !parent)
+		return whole ?: text_format("%s", path);
+	return text_format("%s/%s", parent[1] ? parent : "", path_name(path));
 }
 
 void output_refuse_same(const struct output_option *outputs, size_t count)

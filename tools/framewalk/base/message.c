@@ -2,7 +2,6 @@
 
 #include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -64,30 +63,15 @@ void message_end_line(void)
 		message_relay("\n", 1);
 }
 
-static void print_message(const char *format, va_list arguments)
-{
-	fflush(stdout);
-	message_end_line();
-	fputs("framewalk: ", stderr);
-	vfprintf(stderr, format, arguments);
-	fputc('\n', stderr);
-}
-
 void message(const char *format, ...)
 {
 	va_list arguments;
 
+	fflush(stdout);
+	message_end_line();
+	fputs("framewalk: ", stderr);
 	va_start(arguments, format);
-	print_message(format, arguments);
+	vfprintf(stderr, format, arguments);
 	va_end(arguments);
-}
-
-void message_fail(enum status status, const char *format, ...)
-{
-	va_list arguments;
-
-	va_start(arguments, format);
-	print_message(format, arguments);
-	va_end(arguments);
-	exit((int)status);
+	fputc('\n', stderr);
 }

@@ -3,6 +3,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdlib.h>
 
 #define PRINTF_LIKE(n) __attribute__((format(printf, n, (n) + 1)))
 
@@ -17,8 +18,7 @@ enum status {
 void message(const char *format, ...) PRINTF_LIKE(1);
 
 /* The same, then exits. cleanup.h then removes children and temporary files. */
-_Noreturn void message_fail(enum status status, const char *format, ...)
-	PRINTF_LIKE(2);
+#define message_fail(status, ...) (message(__VA_ARGS__), exit((int)(status)))
 #define fail_input(...) message_fail(STATUS_BAD_INPUT, __VA_ARGS__)
 #define fail_run(...) message_fail(STATUS_RUN_FAILED, __VA_ARGS__)
 

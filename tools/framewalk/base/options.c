@@ -26,45 +26,34 @@ const struct command *command_find(const struct command *const *commands,
 		   words_join(&names, ", "), suggest(name, &names));
 }
 
-static void add_for_report(option_specs *specs,
-			   const struct command *const *commands)
+static void add_for_report(struct common_options *options,
+			   const struct command *command)
 {
-	for (const struct command *const *each = commands; *each; each++) {
-		option_specs theirs = { 0 };
+	struct common_options *theirs = options_new(options->commands, command);
 
-		if ((*each)->has_log)
-			theirs = options_of(commands, *each);
-		array_each(spec, &theirs) {
-			spec->member = NOT_STORED;
-			if (spec->for_report)
-				*array_add(specs) = *spec;
-		}
+	array_each(spec, &theirs->specs) {
+		spec->member = NOT_STORED;
+		if (spec->for_report)
+			*array_add(&options->specs) = *spec;
 	}
 }
 
-static void expand(option_specs *specs, const struct command *const *commands,
+static void expand(struct common_options *options,
 		   const struct option_spec *row, size_t offset)
 {
 	for (; row->name || row->group || row->all_for_report; row++) {
 		struct option_spec spec = *row;
 
 		spec.member += offset;
-		if (row->all_for_report)
-			add_for_report(specs, commands);
-		else if (row->group)
-			expand(specs, commands, row->group, spec.member);
-		else
-			*array_add(specs) = spec;
+		if (row->name)
+			*array_add(&options->specs) = spec;
+		if (row->group)
+			expand(options, row->group, spec.member);
+		for (size_t i = 0; row->all_for_report && options->commands[i];
+		     i++)
+			if (options->commands[i]->has_log)
+				add_for_report(options, options->commands[i]);
 	}
-}
-
-option_specs options_of(const struct command *const *commands,
-			const struct command *command)
-{
-	option_specs specs = { 0 };
-
-	expand(&specs, commands, command->options, 0);
-	return specs;
 }
 
 struct common_options *options_new(const struct command *const *commands,
@@ -74,15 +63,14 @@ struct common_options *options_new(const struct command *const *commands,
 
 	options->commands = commands;
 	options->command = command;
+	expand(options, command->options, 0);
 	return options;
 }
 
 const struct option_spec *options_find(const struct common_options *options,
 				       const char *name)
 {
-	option_specs specs = options_of(options->commands, options->command);
-
-	array_each(spec, &specs)
+	array_each(spec, &options->specs)
 		if (text_equal(spec->name, name))
 			return spec;
 	return NULL;
@@ -128,12 +116,9 @@ static bool matches(const struct option_spec *spec, const char *argument,
 }
 
 static const struct option_spec *match(const struct common_options *options,
-				       const struct command *command,
 				       const char *argument, const char **value)
 {
-	option_specs specs = options_of(options->commands, command);
-
-	array_each(spec, &specs)
+	array_each(spec, &options->specs)
 		if (matches(spec, argument, value))
 			return spec;
 	return NULL;
@@ -142,19 +127,19 @@ static const struct option_spec *match(const struct common_options *options,
 static _Noreturn void reject(const struct common_options *options,
 			     const char *argument)
 {
-	option_specs specs = options_of(options->commands, options->command);
 	const char *name = options->command->name, *value;
 	struct words known = { 0 };
 
 	for (size_t i = 0; options->commands[i]; i++)
-		if (match(options, options->commands[i], argument, &value))
+		if (match(options_new(options->commands, options->commands[i]),
+			  argument, &value))
 			fail_input(
 				"%s does not take %s; see `framewalk %s --help`",
 				name, argument, name);
 	if (argument[1] && strchr("DILUWfglm", argument[1]))
 		fail_input("unknown option %s; compiler flags go in --cflags",
 			   argument);
-	array_each(spec, &specs)
+	array_each(spec, &options->specs)
 		words_add(&known, spec->name);
 	fail_input("unknown option %s; see `framewalk %s --help`%s", argument,
 		   name, suggest(text_before(argument, "="), &known));
@@ -167,8 +152,7 @@ static int parse_option(struct common_options *options,
 	const char *argument = text_equal(*arguments, "-h") ? "--help" :
 							      *arguments;
 	const char *value = NULL;
-	const struct option_spec *spec =
-		match(options, options->command, argument, &value);
+	const struct option_spec *spec = match(options, argument, &value);
 	int used = 1;
 
 	if (!spec)
@@ -232,7 +216,7 @@ char *options_synopsis(const struct option_spec *spec)
 	bool gap = spec->value_name && !text_equal(spec->name, "-O");
 
 	return text_format("%s%s%s", spec->name, gap ? " " : "",
-			   spec->value_name ? spec->value_name : "");
+			   spec->value_name ?: "");
 }
 
 static void print_option(const struct option_spec *spec)
@@ -258,11 +242,10 @@ static void print_option(const struct option_spec *spec)
 void options_print_help(const struct common_options *options)
 {
 	const struct command *command = options->command;
-	option_specs specs = options_of(options->commands, command);
 
 	printf("Usage: framewalk %s [OPTION...] %s\n\n%s\n\nOptions:\n",
 	       command->name, command->operands, command->description);
-	array_each(spec, &specs)
+	array_each(spec, &options->specs)
 		print_option(spec);
 	puts(strchr(command->example, '\n') ? "\nExamples:" : "\nExample:");
 	for (char *rest = text_format("%s", command->example); rest;) {

@@ -8,25 +8,6 @@
 #include "base/array.h"
 #include "base/command.h"
 
-struct given_option {
-	const char *name, *value;
-};
-
-/* What every command has. An option that was not given is NULL, empty or false. */
-struct common_options {
-	const struct command *const *commands; /* all that there are */
-	const struct command *command;
-	struct words operands;
-	struct words task_arguments; /* those after -- */
-	const char *arch;
-	bool json;
-	bool verbose;
-	bool help;
-
-	/* The options as they were given, in order. A flag's value is "". */
-	ARRAY(struct given_option) given;
-};
-
 /* Checks `value`, and stores it in `member`. */
 typedef void option_parser(const struct option_spec *spec, const char *value,
 			   void *member);
@@ -80,10 +61,25 @@ OPTION_KIND(skids, const char *); /* up to `most` of N or A-B */
 /* The largest `most`, since JSON's integers are signed. */
 #define OPTION_ANY_NUMBER INT64_MAX
 
-/* A command's options, with groups expanded. */
-typedef ARRAY(struct option_spec) option_specs;
-option_specs options_of(const struct command *const *commands,
-			const struct command *command);
+struct given_option {
+	const char *name, *value;
+};
+
+/* What every command has. An option that was not given is NULL, empty or false. */
+struct common_options {
+	const struct command *const *commands; /* all that there are */
+	const struct command *command;
+	ARRAY(struct option_spec) specs; /* its table, with groups expanded */
+	struct words operands;
+	struct words task_arguments; /* those after -- */
+	const char *arch;
+	bool json;
+	bool verbose;
+	bool help;
+
+	/* The options as they were given, in order. A flag's value is "". */
+	ARRAY(struct given_option) given;
+};
 
 /* The command's own struct, with no option given yet. */
 struct common_options *options_new(const struct command *const *commands,

@@ -1,5 +1,6 @@
 #include "base/phrase.h"
 
+#include <ctype.h>
 #include <jansson.h>
 #include <stdarg.h>
 
@@ -36,6 +37,18 @@ const char *phrase_utf8(const char *text)
 			*at = '?';
 	text = keep(copy);
 	json_decref(valid);
+	free(copy);
+	return text;
+}
+
+const char *phrase_printable(const char *text)
+{
+	char *copy = text_format("%s", text);
+
+	for (char *at = copy; *at; at++)
+		if (iscntrl((unsigned char)*at))
+			*at = '?';
+	text = keep(copy);
 	free(copy);
 	return text;
 }

@@ -11,6 +11,9 @@ const char *phrase(const char *format, ...) PRINTF_LIKE(1);
 /* The same text if it is UTF-8; else with '?' for each byte that is not ASCII. */
 const char *phrase_utf8(const char *text);
 
+/* The same text, with '?' for each byte that would control a terminal. */
+const char *phrase_printable(const char *text);
+
 /* "0x101ee" */
 const char *phrase_address(uint64_t address);
 

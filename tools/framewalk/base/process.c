@@ -127,8 +127,8 @@ int process_end(pid_t child)
 	return status;
 }
 
-static bool collect(const struct words *command, struct buffer *output,
-		    bool with_stderr)
+bool process_run(const struct words *command, struct buffer *output,
+		 bool with_stderr)
 {
 	int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC);
 	siginfo_t ending;
@@ -149,20 +149,10 @@ static bool collect(const struct words *command, struct buffer *output,
 	return process_end(child) == 0;
 }
 
-bool process_run(const struct words *command, struct buffer *output)
-{
-	return collect(command, output, true);
-}
-
-bool process_read(const struct words *command, struct buffer *output)
-{
-	return collect(command, output, false);
-}
-
 bool process_relay(const struct words *command)
 {
 	struct buffer output = { 0 };
-	bool succeeded = process_run(command, &output);
+	bool succeeded = process_run(command, &output, true);
 
 	message_relay(output.bytes, output.size);
 	free(output.bytes);

@@ -22,11 +22,9 @@ pid_t process_start(const struct words *command, const int streams[3],
 /* Kills what is left of it, and returns its status as waitpid() gives it. */
 int process_end(pid_t child);
 
-/* Runs it to its end, collecting stdout and stderr. True if it succeeded. */
-bool process_run(const struct words *command, struct buffer *output);
-
-/* The same, but its stderr is ours. */
-bool process_read(const struct words *command, struct buffer *output);
+/* Runs it to its end, collecting stdout, and stderr if asked. True if it succeeded. */
+bool process_run(const struct words *command, struct buffer *output,
+		 bool with_stderr);
 
 /* The same, passing its output on to stderr. True if it succeeded. */
 bool process_relay(const struct words *command);

@@ -8,7 +8,7 @@
 
 void *resize(void *old, size_t count, size_t size)
 {
-	void *block = reallocarray(old, count ? count : 1, size);
+	void *block = reallocarray(old, count ?: 1, size);
 
 	if (!block)
 		fail_run("out of memory");
@@ -41,6 +41,11 @@ char *text_format(const char *format, ...)
 	if (length < 0)
 		fail_run("out of memory");
 	return text;
+}
+
+char *text_until(const char *text, const char *end)
+{
+	return text_format("%.*s", (int)(end - text), text);
 }
 
 char *text_before(const char *text, const char *characters)
@@ -81,6 +86,16 @@ FILE *text_stream(char **text)
 	if (!stream)
 		fail_run("out of memory");
 	return stream;
+}
+
+char *path_folder(const char *path)
+{
+	return text_until(path, path_name(path));
+}
+
+char *path_stem(const char *path)
+{
+	return text_until(path_name(path), path_extension(path));
 }
 
 static void make_room(struct buffer *buffer, size_t more)

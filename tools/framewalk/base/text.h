@@ -6,7 +6,6 @@
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/types.h>
 
@@ -25,7 +24,8 @@ void *zeroed(size_t count, size_t size);
 void *array_grow(void *items, size_t count, size_t size);
 
 char *text_format(const char *format, ...) PRINTF_LIKE(1);
-/* The text up to the first of these characters. */
+/* Copies of the text up to `end`, and up to the first of these characters. */
+char *text_until(const char *text, const char *end);
 char *text_before(const char *text, const char *characters);
 bool text_equal(const char *a, const char *b);
 bool text_starts(const char *text, const char *prefix);
@@ -33,6 +33,10 @@ bool text_starts(const char *text, const char *prefix);
 /* The last part of a path, and that part's ".extension" or its end. */
 const char *path_name(const char *path);
 const char *path_extension(const char *path);
+
+/* Copies of what comes before that part, and of the part less its extension. */
+char *path_folder(const char *path);
+char *path_stem(const char *path);
 
 /* A stream that writes to `*text`, which is complete after fclose(). */
 FILE *text_stream(char **text);

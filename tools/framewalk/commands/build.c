@@ -26,21 +26,20 @@ static int build(void *given)
 	struct isa_choice choice = isa_choose(options->common.arch);
 	struct program programs[ISA_COUNT];
 	struct output outputs[ISA_COUNT];
-	const char *name, *path = options->output;
+	const char *path = options->output;
 	size_t count;
 
 	program_plan(&plan, &options->common.operands, &(struct words){ 0 },
 		     &choice);
 	count = program_build(&plan, choice.only, programs);
-	name = programs[0].name;
 	if (!path)
-		path = text_format("%.*s.elf",
-				   (int)(path_extension(name) - name), name);
+		path = text_format("%s.elf", path_stem(programs[0].name));
 	else if (compile_is_source(path))
 		fail_input("-o %s would replace a source file", path);
 
 	for (size_t i = 0; i < count; i++)
-		outputs[i] = program_open_output(&programs[i], path, 0777);
+		outputs[i] = output_open(
+			path, choice.only ? NULL : programs[i].isa->name, 0777);
 	for (size_t i = 0; i < count; i++) {
 		const struct program *program = &programs[i];
 
@@ -71,5 +70,4 @@ const struct command build_command = {
 	.options = option_table,
 	.options_size = sizeof(struct build_options),
 	.run = build,
-
 };

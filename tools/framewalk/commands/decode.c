@@ -62,9 +62,8 @@ static void pass_options(const struct decode_options *options,
 			 struct common_options *logged)
 {
 	const struct common_options *own = &options->common;
-	option_specs specs = options_of(own->commands, own->command);
 
-	array_each(spec, &specs) {
+	array_each(spec, &own->specs) {
 		const char *value = options_given(own, spec->name);
 
 		if (value && spec->for_report &&
@@ -183,5 +182,4 @@ const struct command decode_command = {
 	.options = option_table,
 	.options_size = sizeof(struct decode_options),
 	.run = decode,
-
 };

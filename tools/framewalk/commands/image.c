@@ -65,13 +65,12 @@ static void refuse_unused(const struct common_options *inner)
 	static const char *const for_emulators[] = { "--machine", "--cpu",
 						     "--bios", "--qemu",
 						     "--timeout" };
-	option_specs specs = options_of(inner->commands, inner->command);
 
 	for (size_t i = 0; i < COUNT_OF(for_emulators); i++)
 		if (options_given(inner, for_emulators[i]))
 			fail_input("%s has no effect in an image",
 				   for_emulators[i]);
-	array_each(spec, &specs)
+	array_each(spec, &inner->specs)
 		if (spec->for_report && !spec->changes_log &&
 		    options_given(inner, spec->name))
 			fail_input(

@@ -10,7 +10,7 @@ static void report(struct run *run, const struct mode *mode)
 		mode->print(run);
 	}
 	if (run->failure)
-		message("%s: %s", run->program->isa->name, run->failure);
+		message("%s: %s", run->isa->name, run->failure);
 	run_each_task(task, run) {
 		if (task->fault && task != run)
 			fprintf(stderr, "  in %s:\n", session_task_name(task));
@@ -36,13 +36,13 @@ static void boot(struct run *run, const struct mode *mode)
 	session_boot(run, &mode->log);
 	message_clear_progress();
 	if (run->status == STATUS_BAD_INPUT)
-		message_fail(run->status, "%s: %s", run->program->isa->name,
+		message_fail(run->status, "%s: %s", run->isa->name,
 			     run->failure);
 }
 
 static void emit(const struct run *run, const struct mode *mode)
 {
-	json_t *json = emit_run(run->program->isa->name);
+	json_t *json = emit_run(run->isa->name);
 
 	emit_text(json, "program", run->program->name);
 	for (size_t i = 0; run->task != run && i < run->task_count; i++) {

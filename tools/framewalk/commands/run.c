@@ -14,7 +14,7 @@ static void conclude(struct run *run)
 	if (!session_reached_limit(run))
 		return;
 	message("%s: the task reached --max-steps %s, so its output is partial",
-		run->program->isa->name, run->options->max_steps);
+		run->isa->name, run->options->max_steps);
 	run->status = STATUS_RUN_FAILED;
 }
 

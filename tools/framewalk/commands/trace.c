@@ -89,11 +89,10 @@ static const struct signature *find_signature(const char *name)
 static void print_prefix(const struct call *call)
 {
 	const struct run *task = call->task;
-	size_t length = strlen(task->program->name);
 
-	printf("%*s", length < NAME_WIDTH ? (int)(NAME_WIDTH - length) : 0, "");
-	report_name(task->program->name);
-	printf("-%-7zu [000] %12" PRIu64 ": ", task->number + 1, call->step);
+	printf("%*s-%-7zu [000] %12" PRIu64 ": ", NAME_WIDTH,
+	       phrase_printable(task->program->name), task->number + 1,
+	       call->step);
 }
 
 static void print_callee(const struct call *call)
@@ -127,12 +126,14 @@ static void print_offset(const struct run *task, uint64_t address)
 {
 	struct file_place place = symbols_file_place(task->symbols, address);
 
-	if (!place.file) {
-		printf(" <%016" PRIx64 ">", address);
-		return;
-	}
-	report_name(place.file == task->program ? place.file->name : "[vdso]");
-	printf("[+0x%" PRIx64 "]", place.offset);
+	if (place.file)
+		printf(" => %s[+0x%" PRIx64 "]\n",
+		       place.file == task->program ?
+			       phrase_printable(place.file->name) :
+			       "[vdso]",
+		       place.offset);
+	else
+		printf(" =>  <%016" PRIx64 ">\n", address);
 }
 
 static void print_stack(const struct call *call)
@@ -145,13 +146,11 @@ static void print_stack(const struct call *call)
 		uint64_t address = call->chain.item[i];
 		const char *name = call->chain_names.word[i];
 
-		fputs(" => ", stdout);
 		if (options->offsets ||
 		    text_equal(name, phrase_address(address)))
 			print_offset(call->task, address);
 		else
-			report_name(name);
-		putchar('\n');
+			printf(" => %s\n", phrase_printable(name));
 	}
 }
 
@@ -189,8 +188,8 @@ static void take_call(struct run *run, const struct log_record *record)
 	}
 	message_end_line();
 	if (trace->seen == 1)
-		printf("# %s\n#%*s-PID      CPU %13s  CALL\n",
-		       run->program->isa->name, NAME_WIDTH - 1, "TASK", "STEP");
+		printf("# %s\n#%*s-PID      CPU %13s  CALL\n", run->isa->name,
+		       NAME_WIDTH - 1, "TASK", "STEP");
 	print_entry(&call);
 	print_stack(&call);
 	if (HAS(&call, result))

@@ -4,7 +4,6 @@
 #include <sys/resource.h>
 
 #include "base/cleanup.h"
-#include "base/file.h"
 #include "base/process.h"
 #include "machine/emulator.h"
 #include "machine/firmware.h"

@@ -3,7 +3,6 @@
 
 #include "machine/flat.h"
 #include "machine/machine.h"
-#include "program/isa.h"
 
 struct image_file {
 	const struct isa *isa;

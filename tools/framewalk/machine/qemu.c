@@ -2,7 +2,6 @@
 #include <unistd.h>
 
 #include "base/cleanup.h"
-#include "base/file.h"
 #include "base/process.h"
 #include "base/suggest.h"
 #include "machine/emulator.h"
@@ -47,8 +46,7 @@ static void add_cpus(struct words *command, const struct machine_job *job,
 	if (!job->options->no_icount)
 		WORDS_ADD(command, "-icount",
 			  text_format("shift=%s,sleep=off",
-				      job->icount_shift ? job->icount_shift :
-							  shift));
+				      job->icount_shift ?: shift));
 }
 
 static void add_riscv64(struct words *command, const struct machine_job *job,
@@ -59,8 +57,8 @@ static void add_riscv64(struct words *command, const struct machine_job *job,
 	const char *bios = options->bios;
 
 	add_cpus(command, job, board->monitors, board->shift);
-	WORDS_ADD(command, "-cpu", options->cpu ? options->cpu : board->cpu,
-		  "-monitor", "none", "-serial", "stdio");
+	WORDS_ADD(command, "-cpu", options->cpu ?: board->cpu, "-monitor",
+		  "none", "-serial", "stdio");
 	if (!options->no_icount)
 		WORDS_ADD(command, "-chardev",
 			  "file,id=log,path=/dev/stdout,append=on",

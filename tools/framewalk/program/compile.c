@@ -13,7 +13,7 @@ static char *first_line(const char *program, const char *option)
 	struct buffer answer = { 0 };
 
 	WORDS_ADD(&command, program, option);
-	if (!process_run(&command, &answer))
+	if (!process_run(&command, &answer, true))
 		fail_input("%s is not GCC or Clang: `%s %s` failed", program,
 			   program, option);
 	answer.bytes[strcspn(answer.bytes, "\n")] = '\0';
@@ -38,7 +38,7 @@ static long clang_version(const char *path)
 static const char *newest_clang(void)
 {
 	const char *search = getenv("PATH");
-	char *directories = text_format("%s", search ? search : "/usr/bin");
+	char *directories = text_format("%s", search ?: "/usr/bin");
 	struct words seen = { 0 };
 	const char *newest = NULL;
 	long newest_version = 0;
@@ -109,7 +109,7 @@ static struct words default_flags(const struct compile_options *options,
 	const char *level = options->optimization;
 	struct words flags = { 0 };
 
-	WORDS_ADD(&flags, text_format("-O%s", level ? level : "2"), "-g",
+	WORDS_ADD(&flags, text_format("-O%s", level ?: "2"), "-g",
 		  "-fasynchronous-unwind-tables");
 	words_add_each(&flags, isa->cflags);
 	return flags;
@@ -132,8 +132,7 @@ static struct words start_command(const struct compile_options *options,
 	struct words flags = default_flags(options, isa);
 	struct words command = { 0 };
 
-	words_add(&command,
-		  compiler->program ? compiler->program : isa_tool(isa, "gcc"));
+	words_add(&command, compiler->program ?: isa_tool(isa, "gcc"));
 	/* The compiler's own headers come first, then newlib's; never glibc's. */
 	if (compiler->is_clang)
 		/* GNU ld 2.40 crashes on Clang 19's DWARF 5 for riscv64. */

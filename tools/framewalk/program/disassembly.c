@@ -60,7 +60,7 @@ static void disassemble(const struct program *program, uint64_t first,
 		  text_format("--stop-address=0x%" PRIx64,
 			      last + LONGEST_INSTRUCTION),
 		  program->path);
-	if (process_run(&command, &listing))
+	if (process_run(&command, &listing, true))
 		parse_listing(listing.bytes, pcs);
 	free(listing.bytes);
 }

@@ -31,6 +31,11 @@ struct isa {
 
 extern const struct isa isa_table[ISA_COUNT];
 
+/* Declares `isa`, which is `only`, or each ISA in turn if that is NULL. */
+#define isa_each(isa, only)                                 \
+	for (const struct isa *(isa) = (only) ?: isa_table; \
+	     (isa) < ((only) ? (only) + 1 : isa_table + ISA_COUNT); (isa)++)
+
 /* NULL if there is none. */
 const struct isa *isa_by_name(const char *name);
 const struct isa *isa_by_machine(unsigned int elf_machine);

@@ -157,12 +157,9 @@ size_t program_build(const struct program_plan *plan, const struct isa *only,
 {
 	size_t count = 0;
 
-	for (const struct isa *isa = isa_table; isa < isa_table + ISA_COUNT;
-	     isa++) {
+	isa_each(isa, only) {
 		struct program *program = NULL;
 
-		if (only && only != isa)
-			continue;
 		array_each(recipe, &plan->tasks) {
 			if (program)
 				program = program->next_task =
@@ -194,11 +191,4 @@ struct program *program_of_file(const struct isa *isa, const char *name,
 struct program *program_of_vdso(const struct isa *isa)
 {
 	return program_of_file(isa, "vdso", isa_built_file(isa, "vdso.elf"));
-}
-
-struct output program_open_output(const struct program *program,
-				  const char *path, mode_t mode)
-{
-	return output_open(
-		path, program->one_of_two ? program->isa->name : NULL, mode);
 }

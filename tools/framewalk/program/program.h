@@ -44,7 +44,3 @@ struct program *program_of_file(const struct isa *isa, const char *name,
 				const char *path);
 
 struct program *program_of_vdso(const struct isa *isa);
-
-/* output_open(), with the ISA in the file's name if both ISAs run. */
-struct output program_open_output(const struct program *program,
-				  const char *path, mode_t mode);

@@ -27,11 +27,11 @@ struct symbols {
 	struct symbols *attached;
 	uint64_t trampoline; /* 0 if there is none */
 	Elf *elf;
-	Dwarf *dwarf;
 	symtab_entries entries;
 	ARRAY(struct symbol) code; /* by address */
 	bool units_read;
-	ARRAY(struct unit_range) units;
+	unit_list units;
+	ARRAY(struct unit_range) ranges;
 };
 
 static int compare_symbols(const void *left, const void *right)
@@ -44,7 +44,7 @@ static int compare_symbols(const void *left, const void *right)
 	if (a->rank != b->rank)
 		return COMPARE(b->rank, a->rank);
 	order = strncmp(a->name, b->name, NAME_PREFIX);
-	return order ? order : COMPARE(a->name, b->name);
+	return order ?: COMPARE(a->name, b->name);
 }
 
 static void add_symbol(struct symbols *symbols, const GElf_Sym *entry,
@@ -212,7 +212,7 @@ const char *symbols_name(const struct symbols *symbols, uint64_t address,
 {
 	const char *name = symbols_place(symbols, address, is_return).function;
 
-	return name ? name : SYMBOLS_UNKNOWN;
+	return name ?: SYMBOLS_UNKNOWN;
 }
 
 char *symbols_describe(const struct symbols *symbols, uint64_t address,
@@ -252,17 +252,18 @@ static void read_units(struct symbols *symbols)
 	Dwarf_Die die;
 
 	symbols->units_read = true;
-	symbols->dwarf = dwarf;
+
 	while (dwarf &&
 	       !dwarf_get_units(dwarf, each, &each, NULL, NULL, &die, NULL)) {
 		Dwarf_Addr base, start, end;
 		ptrdiff_t at = 0;
 
+		*array_add(&symbols->units) = die;
 		while ((at = dwarf_ranges(&die, at, &base, &start, &end)) > 0) {
 			/* The linker moves discarded functions to 0. */
 			if (!start)
 				continue;
-			*array_add(&symbols->units) =
+			*array_add(&symbols->ranges) =
 				(struct unit_range){ start, end, die };
 		}
 	}
@@ -289,11 +290,11 @@ static struct source_line line_in_unit(Dwarf_Die *die, uint64_t address)
 	return source;
 }
 
-Dwarf *symbols_dwarf(struct symbols *symbols)
+const unit_list *symbols_units(struct symbols *symbols)
 {
 	if (!symbols->units_read)
 		read_units(symbols);
-	return symbols->dwarf;
+	return &symbols->units;
 }
 
 /*
@@ -304,8 +305,8 @@ Dwarf_Die *symbols_unit(struct symbols *symbols, uint64_t address)
 {
 	struct unit_range *best = NULL;
 
-	symbols_dwarf(symbols);
-	array_each(unit, &symbols->units)
+	symbols_units(symbols);
+	array_each(unit, &symbols->ranges)
 		if (address >= unit->start && address < unit->end &&
 		    (!best || unit->start > best->start))
 			best = unit;

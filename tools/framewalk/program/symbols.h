@@ -49,8 +49,11 @@ struct symtab_entry {
 typedef ARRAY(struct symtab_entry) symtab_entries;
 const symtab_entries *symbols_entries(const struct symbols *symbols);
 
-/* NULL without debugging information, or if no unit covers the address. */
-Dwarf *symbols_dwarf(struct symbols *symbols);
+/* The compilation units. There are none without debugging information. */
+typedef ARRAY(Dwarf_Die) unit_list;
+const unit_list *symbols_units(struct symbols *symbols);
+
+/* NULL if no unit covers the address. */
 Dwarf_Die *symbols_unit(struct symbols *symbols, uint64_t address);
 
 /* Where signal handlers return to. */

@@ -98,7 +98,7 @@ static bool is_near_difference(const struct row *rows, size_t count,
 static void print_row(const struct row *row, int width)
 {
 	printf("    %c %-*s  %s\n", agrees(row) ? ' ' : '!', width,
-	       row->chain ? row->chain : "-", row->truth ? row->truth : "-");
+	       row->chain ?: "-", row->truth ?: "-");
 }
 
 void report_chains(const struct words *chain, const struct words *truth,

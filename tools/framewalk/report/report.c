@@ -1,22 +1,14 @@
 #include "report/report.h"
 
-#include <ctype.h>
-
 #include "base/phrase.h"
 
 /* In a fault's chain, this many repeats of an entry become one line. */
 #define LONG_RECURSION 3
 
-void report_name(const char *name)
-{
-	for (; *name; name++)
-		putchar(iscntrl((unsigned char)*name) ? '?' : *name);
-}
-
 static void print_endings(const struct run *run)
 {
 	run_each_task(task, run) {
-		report_name(session_task_name(task));
+		fputs(phrase_printable(session_task_name(task)), stdout);
 		if (HAS(&task->end, status))
 			printf(" exited with status %" PRIu64 "\n",
 			       task->end.status);
@@ -34,16 +26,14 @@ void report_heading(const struct run *run)
 	const char *result = run->end.result;
 
 	if (run->task_count > 1) {
-		printf("== %s: %zu tasks%s\n", run->program->isa->name,
-		       run->task_count,
+		printf("== %s: %zu tasks%s\n", run->isa->name, run->task_count,
 		       session_exited(run) ? "" :
 					     "; these results are partial");
 		print_endings(run);
 		return;
 	}
-	printf("== %s: ", run->program->isa->name);
-	report_name(run->program->name);
-	putchar(' ');
+	printf("== %s: %s ", run->isa->name,
+	       phrase_printable(run->program->name));
 	if (session_exited(run))
 		printf("exited with status %" PRIu64 "\n", run->end.status);
 	else

@@ -3,9 +3,6 @@
 
 #include "session/session.h"
 
-/* Prints a name, with '?' for each byte that would control the terminal. */
-void report_name(const char *name);
-
 /* The first line of a report: the ISA, the program, and how the task ended. */
 void report_heading(const struct run *run);
 

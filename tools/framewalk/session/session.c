@@ -7,6 +7,7 @@ static void open_run(struct run *run, const struct session_options *options,
 {
 	*run = (struct run){
 		.options = options,
+		.isa = program->isa,
 		.program = program,
 		.symbols = symbols_open(program),
 		.state = zeroed(1, state_size),
@@ -61,8 +62,7 @@ const struct machine *session_machine(const struct session_options *options)
 
 const char *session_firmware(const struct run *run)
 {
-	return firmware_build(&run->options->walkers, run->program->isa, NULL,
-			      0);
+	return firmware_build(&run->options->walkers, run->isa, NULL, 0);
 }
 
 const char *session_sole_walker(const struct session_options *options)
@@ -80,6 +80,12 @@ struct run *session_task(const struct run *run, const struct log_record *record)
 			   ", but has programs only for tasks below %zu",
 			   number, run->task_count);
 	return &run->task[number];
+}
+
+struct output session_open_output(const struct run *run, const char *path)
+{
+	return output_open(
+		path, run->program->one_of_two ? run->isa->name : NULL, 0666);
 }
 
 char *session_task_name(const struct run *task)

@@ -61,6 +61,7 @@ extern const struct field table_fields[], fault_fields[], end_fields[];
 /* One boot on one ISA, or one task's share of it. */
 struct run {
 	const struct session_options *options;
+	const struct isa *isa;
 	const struct program *program; /* in a whole run, its first task's */
 	struct symbols *symbols;
 	void *state; /* the mode's own */
@@ -70,6 +71,7 @@ struct run {
 	bool tables_came_last; /* the first was built only to walk from a fault */
 	struct fault_record *fault; /* NULL if none; in a whole run, the first */
 	struct end_record end;
+	bool reported; /* the firmware gave results, whole or partial */
 
 	/* The rest is set only in a whole run. */
 
@@ -82,7 +84,6 @@ struct run {
 	struct log_losses losses;
 	enum status status;
 	const char *failure; /* why the run failed, if it did */
-	bool reported; /* the firmware gave results, whole or partial */
 };
 
 #define run_each_task(each, run)                \
@@ -124,6 +125,9 @@ const char *session_sole_walker(const struct session_options *options);
 /* The task that the record's `task` field names; without one, the first. */
 struct run *session_task(const struct run *run,
 			 const struct log_record *record);
+
+/* output_open(), with the ISA in the file's name if both ISAs run. */
+struct output session_open_output(const struct run *run, const char *path);
 
 /* "task 1 (sort.c)" */
 char *session_task_name(const struct run *task);

@@ -82,8 +82,7 @@ static void take_progress(const struct listener *listener,
 	    listener->is_live)
 		message_progress(
 			"%s: %s steps in %.0f s, %s a second",
-			listener->run->program->isa->name, phrase_count(steps),
-			seconds,
+			listener->run->isa->name, phrase_count(steps), seconds,
 			phrase_count((uint64_t)((double)steps / seconds)));
 }
 
@@ -132,7 +131,7 @@ static void take_error(struct run *run, const struct log_record *record)
 				 describe(run, record, "pc")));
 	else if (log_find(record, "registers"))
 		fail(run, STATUS_RUN_FAILED,
-		     crash_describe(run->program->isa,
+		     crash_describe(run->isa,
 				    session_machine(run->options)->is_live ?
 					    session_firmware(run) :
 					    NULL,
@@ -155,7 +154,7 @@ static void take_table(struct run *run, const struct log_record *record)
 
 static void take_vdso(struct run *run, const struct log_record *record)
 {
-	struct symbols *vdso = symbols_open(program_of_vdso(run->program->isa));
+	struct symbols *vdso = symbols_open(program_of_vdso(run->isa));
 
 	for (size_t i = 0; i < run->task_count; i++) {
 		symbols_attach(run->task[i].symbols, vdso);
@@ -169,7 +168,7 @@ static void take_notice(struct run *run, const struct log_record *record)
 	const char *text = log_text(record, "text");
 
 	words_add(&run->notices, phrase_utf8(text));
-	message("%s: %s", run->program->isa->name, text);
+	message("%s: %s", run->isa->name, text);
 }
 
 /* Returns false if the machine must boot again, with the input. */
@@ -291,7 +290,7 @@ void session_boot(struct run *run, const struct log_mode *mode)
 	struct machine_job job = {
 		.options = &run->options->machine,
 		.walkers = &run->options->walkers,
-		.isa = run->program->isa,
+		.isa = run->isa,
 		.one_of_two = run->program->one_of_two,
 		.program = run->program,
 		.bundle = tasks[0],
@@ -320,6 +319,7 @@ void session_boot(struct run *run, const struct log_mode *mode)
 	if (machine->gives_log)
 		take_outcome(run, &outcome);
 	run_each_task(task, run) {
+		task->reported = run->reported;
 		if (task->fault)
 			disassemble_fault(task);
 		free((void *)tasks[task->number].arguments.bytes);

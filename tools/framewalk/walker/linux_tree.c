@@ -75,10 +75,8 @@ static size_t search(const char *path, const char *pattern,
 	     at && !regexec(&regex, at, 2, match, count ? REG_NOTBOL : 0);
 	     at += match[0].rm_eo, count++)
 		if (groups)
-			words_add(groups, text_format("%.*s",
-						      (int)(match[1].rm_eo -
-							    match[1].rm_so),
-						      at + match[1].rm_so));
+			words_add(groups, text_until(at + match[1].rm_so,
+						     at + match[1].rm_eo));
 	regfree(&regex);
 	free(file.bytes);
 	return count;
@@ -131,8 +129,7 @@ static const char *find_header(const struct headers *headers,
 			       const char *include, const char *includer)
 {
 	const char *name = include + 1;
-	char *beside = text_format(
-		"%.*s", (int)(path_name(includer) - includer), includer);
+	char *beside = path_folder(includer);
 
 	if (*include == '"' && has(beside, name))
 		return realpath(text_format("%s/%s", beside, name), NULL);

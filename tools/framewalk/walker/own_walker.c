@@ -63,11 +63,7 @@ bool own_walker_is_built_in(const char *name)
 /* A name must be valid in the boot arguments, and differ from all others. */
 static const char *name_of(const char *path, const struct words *taken)
 {
-	const char *file = path_name(path);
-	size_t length = (size_t)(path_extension(path) - file);
-	char *stem = text_format(
-		"%.*s", length < LONGEST_STEM ? (int)length : LONGEST_STEM,
-		file);
+	char *stem = text_format("%.*s", LONGEST_STEM, path_stem(path));
 	const char *name;
 
 	for (char *at = stem; *at; at++)
@@ -204,7 +200,7 @@ static void check_undefined(const struct isa *isa, const char *object,
 	struct buffer output = { 0 };
 
 	WORDS_ADD(&command, isa_tool(isa, "nm"), "--undefined-only", object);
-	if (process_run(&command, &output) && output.size)
+	if (process_run(&command, &output, true) && output.size)
 		words_split(&listing, output.bytes);
 	for (size_t i = 0; i + 1 < listing.count; i += 2)
 		if (text_equal(listing.word[i], "U") &&

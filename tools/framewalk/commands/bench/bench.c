@@ -70,16 +70,15 @@ static void emit(json_t *json, const struct bench_figures *figures)
 static int bench(void *given)
 {
 	const struct bench_options *options = given;
+	const struct machine_options *machine = &options->machine;
 	const struct isa *only = isa_choose(options->common.arch).only;
 
-	for (const struct isa *isa = isa_table; isa < isa_table + ISA_COUNT;
-	     isa++) {
-		struct bench_figures small, large;
+	isa_each(isa, only) {
+		struct bench_figures small =
+			bench_measure(machine, isa, "small");
+		struct bench_figures large =
+			bench_measure(machine, isa, "large");
 
-		if (only && only != isa)
-			continue;
-		small = bench_measure(&options->machine, isa, "small");
-		large = bench_measure(&options->machine, isa, "large");
 		if (options->common.json) {
 			json_t *json = emit_run(isa->name);
 
@@ -109,5 +108,4 @@ const struct command bench_command = {
 	.options = option_table,
 	.options_size = sizeof(struct bench_options),
 	.run = bench,
-
 };

@@ -160,7 +160,6 @@ struct bench_figures bench_measure(const struct machine_options *options,
 		.options = options,
 		.isa = isa,
 		.image = file_read(isa_built_file(isa, path)),
-
 	};
 
 	message_progress("%s: measuring the %s program", isa->name, size);

@@ -190,15 +190,15 @@ static int bringup(void *given)
 
 	machine_narrow(&choice, &options->machine);
 	checker.joined = !choice.only;
-	for (size_t i = 0; i < ISA_COUNT && worst <= STATUS_CHECK_FAILED; i++) {
+	isa_each(isa, choice.only) {
 		enum status status;
 
-		checker.isa = &isa_table[i];
-		if (choice.only && choice.only != checker.isa)
-			continue;
+		checker.isa = isa;
 		status = check_isa(&checker);
 		if (status > worst)
 			worst = status;
+		if (worst > STATUS_CHECK_FAILED)
+			break;
 	}
 	if (!machine_choose(&options->machine)->gives_log)
 		return worst;

@@ -21,7 +21,7 @@ static void read_verdict(struct bringup_reader *reader, bool ok,
 {
 	struct check *check = array_add(&reader->checks);
 	const char *directive = strstr(text, " # ") ?: strchr(text, '\0');
-	char *name = text_format("%.*s", (int)(directive - text), text);
+	char *name = text_until(text, directive);
 	const char *space = strchr(name, ' ');
 
 	check->name = space ? space + 1 : name;

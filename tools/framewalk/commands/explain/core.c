@@ -15,22 +15,13 @@
 #define INFO_ARGUMENTS 56
 #define INFO_SIZE 136
 
-struct segment {
-	uint64_t address;
-	uint64_t size;
-	uint32_t flags;
-};
-
 static void take_page(struct core *core, const struct log_record *record)
 {
 	const struct log_field *data = log_find(record, "data");
 	struct segment page = { log_number(record, "address"), PAGE,
 				(uint32_t)log_number(record, "flags") };
-	struct segment *last = core->segments.size ?
-				       (struct segment *)(core->segments.bytes +
-							  core->segments.size) -
-					       1 :
-				       NULL;
+	size_t count = core->segments.count;
+	struct segment *last = count ? &core->segments.item[count - 1] : NULL;
 	char bytes[PAGE] = { 0 };
 
 	if (data)
@@ -41,7 +32,7 @@ static void take_page(struct core *core, const struct log_record *record)
 	    last->flags == page.flags)
 		last->size += PAGE;
 	else
-		buffer_add(&core->segments, &page, sizeof(page));
+		*array_add(&core->segments) = page;
 }
 
 void core_take(struct core *core, const struct log_record *record)
@@ -203,8 +194,8 @@ static void put_segment(struct bytes *out, uint32_t type,
 void core_write(FILE *stream, const struct core *core,
 		const struct program *program, const char *name)
 {
-	const struct segment *segment = (void *)core->segments.bytes;
-	size_t count = core->segments.size / sizeof(*segment);
+	const struct segment *segment = core->segments.item;
+	size_t count = core->segments.count;
 	struct bytes head = { .big_endian = program->isa->elf_data ==
 					    ELFDATA2MSB };
 	struct bytes notes = head;

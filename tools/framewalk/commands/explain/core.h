@@ -4,6 +4,12 @@
 #include "log_reader.h"
 #include "program/program.h"
 
+struct segment {
+	uint64_t address;
+	uint64_t size;
+	uint32_t flags;
+};
+
 /* Start with it zeroed. */
 struct core {
 	bool is_complete;
@@ -14,7 +20,7 @@ struct core {
 	uint64_t fp_control;
 	uint64_t access[16];
 	uint64_t vdso; /* its address */
-	struct buffer segments;
+	ARRAY(struct segment) segments;
 	struct buffer memory;
 };
 

@@ -51,8 +51,8 @@ static void check_options(const struct explain_options *options)
 
 static void start(struct run *run)
 {
-	struct words walkers = own_walker_list(&run->options->walkers,
-					       run->program->isa, NULL);
+	struct words walkers =
+		own_walker_list(&run->options->walkers, run->isa, NULL);
 
 	session_boot_argument(run, "walkers", words_join(&walkers, ","));
 	if (explain_options(run)->core_file)
@@ -76,8 +76,8 @@ static void refuse(struct run *run, const char *problem)
 {
 	const struct explanation *explanation = run->state;
 
-	message("%s: %s", run->program->isa->name, problem);
-	message("%s: compiler: %s", run->program->isa->name,
+	message("%s: %s", run->isa->name, problem);
+	message("%s: compiler: %s", run->isa->name,
 		show_clean(explanation->flags));
 	if (run->status != STATUS_DONE)
 		return;
@@ -126,7 +126,7 @@ static void write_files(struct run *run)
 		       explanation->core_program.stream);
 		WORDS_ADD(&gdb, "gdb-multiarch", explanation->core_program.path,
 			  explanation->core_file.path);
-		message("%s: to open the core: %s", run->program->isa->name,
+		message("%s: to open the core: %s", run->isa->name,
 			words_quote(&gdb));
 	}
 	output_commit_all(outputs, COUNT_OF(outputs));
@@ -205,10 +205,8 @@ static void prepare(struct run *run)
 	struct explanation *explanation = run->state;
 
 	explanation->flags = phrase_utf8(flags_describe(run));
-	explanation->svg =
-		program_open_output(program, options->svg_file, 0666);
-	explanation->core_file =
-		program_open_output(program, options->core_file, 0666);
+	explanation->svg = session_open_output(run, options->svg_file);
+	explanation->core_file = session_open_output(run, options->core_file);
 	/* gdb needs the program too, and a temporary one would be gone. */
 	if (explanation->core_file.draft && is_built_here(run))
 		explanation->core_program = output_open(

@@ -16,16 +16,12 @@ static int is_main(Dwarf_Die *function, void *context)
  */
 static const char *producer_of(struct symbols *symbols)
 {
-	Dwarf *dwarf = symbols_dwarf(symbols);
 	Dwarf_Attribute attribute;
-	Dwarf_CU *each = NULL;
-	Dwarf_Die unit;
 
-	while (dwarf &&
-	       !dwarf_get_units(dwarf, each, &each, NULL, NULL, &unit, NULL))
-		if (dwarf_getfuncs(&unit, is_main, NULL, 0) > 0)
+	array_each(unit, symbols_units(symbols))
+		if (dwarf_getfuncs(unit, is_main, NULL, 0) > 0)
 			return dwarf_formstring(
-				dwarf_attr(&unit, DW_AT_producer, &attribute));
+				dwarf_attr(unit, DW_AT_producer, &attribute));
 	return NULL;
 }
 
@@ -46,7 +42,7 @@ static const char *compiler_of(const char *producer)
 			  NULL;
 	if (version && version < flags)
 		return text_format("GCC%.*s", (int)(flags - version), version);
-	return text_format("%.*s", (int)(flags - producer), producer);
+	return text_until(producer, flags);
 }
 
 static bool has_source(const struct words *inputs)
@@ -67,7 +63,7 @@ const char *flags_describe(const struct run *run)
 				   producer    ? compiler_of(producer) :
 				   options->cc ?:
 						 "gcc",
-				   compile_flags(options, run->program->isa));
+				   compile_flags(options, run->isa));
 	if (!producer)
 		return "unknown, and so are its flags: main() has no debugging information";
 	return text_format("%s%s", compiler_of(producer),

@@ -180,11 +180,10 @@ static size_t slots_row(struct packer *packer, const struct model_step *step,
 /* The same rows as the terminal draws. */
 static void pack_stack(struct packer *packer, const struct model_step *step)
 {
-	struct show_row *rows;
-	size_t count = show_rows(step, &rows);
+	show_row_list rows = show_rows(step);
 
-	for (size_t i = 0; i < count; i++) {
-		const struct show_row *shown = &rows[i];
+	for (size_t i = 0; i < rows.count; i++) {
+		const struct show_row *shown = &rows.item[i];
 		bool is_slots = shown->kind == SHOW_SLOTS;
 
 		page_list_add(&packer->list[LIST_STACK],
@@ -194,7 +193,7 @@ static void pack_stack(struct packer *packer, const struct model_step *step)
 		if (is_slots && shown->slot->changed)
 			page_list_add(&packer->list[LIST_CHANGED_ROWS], i);
 	}
-	free(rows);
+	free(rows.item);
 }
 
 static void pack_walk(struct packer *packer, const struct model_walk *walk,

@@ -45,8 +45,8 @@ struct recording {
 	size_t focus;
 	struct words walkers;
 	struct buffer changes;
-	struct intern
-		entries; /* how often each address was entered before them */
+	/* How often each address was entered before the first step. */
+	struct intern entries;
 
 	/* The state after playing `played` steps. */
 	size_t played;

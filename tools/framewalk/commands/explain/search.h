@@ -26,8 +26,6 @@ struct search {
 
 /* From target.c. */
 void search_add_address(struct search *search, uint64_t address);
-void search_each_unit(struct search *search,
-		      void (*visit)(struct search *, Dwarf_Die *));
 
 /* Decimal, or hexadecimal after "0x". */
 bool search_parse_number(const char *text, uint64_t *value);

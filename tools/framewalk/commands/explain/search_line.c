@@ -82,7 +82,7 @@ static const char *reason_for_line(const struct search *search,
 
 	if (search->target.addresses.count)
 		return hint;
-	if (!symbols_dwarf(search->symbols))
+	if (!symbols_units(search->symbols)->count)
 		return text_format(
 			"%s has no line numbers; build it with -g, or use SYMBOL+OFFSET",
 			search->program->name);
@@ -110,8 +110,9 @@ void search_find_line(struct search *search, const char *place)
 		fail_input(
 			"--at %s: expected FILE:LINE, with a line number from 1",
 			place);
-	search->name = text_format("%.*s", (int)(colon - place), place);
+	search->name = text_until(place, colon);
 	search->line = (int)line;
-	search_each_unit(search, search_lines);
+	array_each(unit, symbols_units(search->symbols))
+		search_lines(search, unit);
 	search->target.reason = reason_for_line(search, place);
 }

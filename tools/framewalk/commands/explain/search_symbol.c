@@ -145,8 +145,7 @@ void search_find_symbol(struct search *search, const char *place)
 	const char *plus = strrchr(place, '+');
 	const struct symbols *vdso = symbols_attached(search->symbols);
 
-	search->name = plus ? text_format("%.*s", (int)(plus - place), place) :
-			      place;
+	search->name = plus ? text_until(place, plus) : place;
 	if (!*search->name ||
 	    (plus && !search_parse_number(plus + 1, &search->offset)))
 		fail_input(
@@ -157,7 +156,8 @@ void search_find_symbol(struct search *search, const char *place)
 		search_symbols(search, vdso);
 	if (search->target.reason && !search->target.addresses.count)
 		return;
-	search_each_unit(search, search_unit);
+	array_each(unit, symbols_units(search->symbols))
+		search_unit(search, unit);
 	search->target.reason = reason_for_function(search);
 	if (search->offset && search->target.addresses.count)
 		search->target.reason =

@@ -46,24 +46,17 @@ const char *show_pointers(const struct model_step *step, uint64_t address)
 
 const char *show_clean(const char *text)
 {
-	char *copy = text_format("%s", phrase_utf8(text));
+	char *copy = text_format("%s", text);
 
-	for (char *at = copy; *at; at++)
-		if ((unsigned char)*at < ' ' || *at == '\x7f')
-			*at = *at == '\t' ? ' ' : '?';
-	text = phrase("%s", copy);
+	for (char *tab = copy; (tab = strchr(tab, '\t'));)
+		*tab = ' ';
+	text = phrase_printable(phrase_utf8(copy));
 	free(copy);
-
 	return text;
 }
 
-static void add_row(struct buffer *rows, struct show_row row)
-{
-	buffer_add(rows, &row, sizeof(row));
-}
-
 /* Adds the slots from `index` on that lie in the frame. Returns the next. */
-static size_t add_slots(struct buffer *rows, const struct model_step *step,
+static size_t add_slots(show_row_list *rows, const struct model_step *step,
 			size_t index, int frame, uint64_t above)
 {
 	const struct model_frame *in =
@@ -78,35 +71,35 @@ static size_t add_slots(struct buffer *rows, const struct model_step *step,
 
 		count = model_row(step, index);
 		if (index > first && slot[-1].address != end)
-			add_row(rows,
+			*array_add(rows) =
 				(struct show_row){ SHOW_GAP, frame, slot,
-						   slot[-1].address - end });
+						   slot[-1].address - end };
 		if (in && in->save_area && end == in->low + in->save_area)
-			add_row(rows, (struct show_row){ SHOW_SAVE_AREA, frame,
-							 slot, in->save_area });
-		add_row(rows,
-			(struct show_row){ SHOW_SLOTS, frame, slot, count });
+			*array_add(rows) = (struct show_row){ SHOW_SAVE_AREA,
+							      frame, slot,
+							      in->save_area };
+		*array_add(rows) =
+			(struct show_row){ SHOW_SLOTS, frame, slot, count };
 	}
 	return index;
 }
 
-size_t show_rows(const struct model_step *step, struct show_row **rows)
+show_row_list show_rows(const struct model_step *step)
 {
-	struct buffer list = { 0 };
+	show_row_list list = { 0 };
 	size_t index = add_slots(&list, step, 0, MODEL_NONE, step->sp);
 
 	for (int frame = (int)step->frame_count - 1; frame >= 0; frame--) {
-		add_row(&list, (struct show_row){ .kind = SHOW_FRAME,
-						  .frame = frame });
+		*array_add(&list) =
+			(struct show_row){ .kind = SHOW_FRAME, .frame = frame };
 		index = add_slots(&list, step, index, frame, 0);
 	}
 	if (index < step->slot_count) {
-		add_row(&list, (struct show_row){ .kind = SHOW_BELOW_SP,
-						  .frame = MODEL_NONE });
+		*array_add(&list) = (struct show_row){ .kind = SHOW_BELOW_SP,
+						       .frame = MODEL_NONE };
 		add_slots(&list, step, index, MODEL_NONE, 0);
 	}
-	*rows = (void *)list.bytes;
-	return list.size / sizeof(**rows);
+	return list;
 }
 
 int64_t show_offset(const struct model_step *step, const struct show_row *row)

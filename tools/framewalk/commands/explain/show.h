@@ -47,8 +47,10 @@ struct show_row {
 /* Of a row's lowest word, from the bottom of its frame, or else from sp. */
 int64_t show_offset(const struct model_step *step, const struct show_row *row);
 
-/* Returns how many rows there are. The caller frees them. */
-size_t show_rows(const struct model_step *step, struct show_row **rows);
+typedef ARRAY(struct show_row) show_row_list;
+
+/* The caller frees the items. */
+show_row_list show_rows(const struct model_step *step);
 
 /* From page.c. explain --html: one page that holds a run's steps, and needs no other file. */
 

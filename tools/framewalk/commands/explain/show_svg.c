@@ -28,8 +28,7 @@
 struct picture {
 	FILE *stream;
 	const struct model_step *step;
-	struct show_row *rows;
-	size_t row_count;
+	show_row_list rows;
 	bool labels;
 	int width;
 };
@@ -175,10 +174,10 @@ static int height_of(const struct picture *picture, uint64_t address)
 {
 	int height = 0;
 
-	for (size_t i = 0; i < picture->row_count; i++) {
-		const struct model_slot *slot = picture->rows[i].slot;
+	for (size_t i = 0; i < picture->rows.count; i++) {
+		const struct model_slot *slot = picture->rows.item[i].slot;
 
-		if (picture->rows[i].kind != SHOW_SLOTS)
+		if (picture->rows.item[i].kind != SHOW_SLOTS)
 			continue;
 		if (slot->address == address)
 			height = top_of(i) + ROW / 2 + 4;
@@ -192,7 +191,7 @@ static int height_of(const struct picture *picture, uint64_t address)
 static void draw_link(const struct picture *picture, size_t from)
 {
 	int start = top_of(from) + ROW / 2 - 4;
-	int end = height_of(picture, picture->rows[from].slot->value);
+	int end = height_of(picture, picture->rows.item[from].slot->value);
 
 	if (end)
 		fprintf(picture->stream,
@@ -212,21 +211,21 @@ void show_svg(FILE *stream, const struct model *model,
 
 	/* The width is known only once everything is drawn. */
 	picture.stream = text_stream(&body);
-	picture.row_count = show_rows(step, &picture.rows);
+	picture.rows = show_rows(step);
 	draw_heading(&picture, model);
 	if (!step->judged)
 		put_text(
 			&picture, MARGIN, top_of(0) - ROW, "",
 			"Inside a context switch, there is no one stack to draw.");
-	for (size_t i = 0; i < picture.row_count; i++)
-		draw_row(&picture, &picture.rows[i], top_of(i));
-	for (size_t i = 0; labels && i < picture.row_count; i++)
-		if (picture.rows[i].kind == SHOW_SLOTS &&
-		    picture.rows[i].slot->is_link)
+	for (size_t i = 0; i < picture.rows.count; i++)
+		draw_row(&picture, &picture.rows.item[i], top_of(i));
+	for (size_t i = 0; labels && i < picture.rows.count; i++)
+		if (picture.rows.item[i].kind == SHOW_SLOTS &&
+		    picture.rows.item[i].slot->is_link)
 			draw_link(&picture, i);
 	fclose(picture.stream);
 
-	height = top_of(picture.row_count) + MARGIN;
+	height = top_of(picture.rows.count) + MARGIN;
 	fprintf(stream,
 		"<svg xmlns='http://www.w3.org/2000/svg' width='%d' height='%d' viewBox='0 0 %d %d'\n"
 		" font-family='DejaVu Sans Mono, Menlo, Consolas, monospace' font-size='14.5' fill='" INK
@@ -237,5 +236,5 @@ void show_svg(FILE *stream, const struct model *model,
 		"</title>\n<rect width='%d' height='%d' fill='#ffffff'/>\n%s</svg>\n",
 		picture.width, height, body);
 	free(body);
-	free(picture.rows);
+	free(picture.rows.item);
 }

@@ -72,15 +72,14 @@ static void print_rule(char line, const char *title)
 
 static void print_stack(const struct model_step *step, bool labels)
 {
-	struct show_row *rows;
-	size_t count = show_rows(step, &rows);
+	show_row_list rows = show_rows(step);
 
 	printf("\nStack, highest address first%s\n",
 	       labels ? " (| live, : not live, * just changed)" : "");
 	if (step->depth > step->frame_count)
 		printf("%28s (%zu older frames are beyond --max-stack)\n", "",
 		       step->depth - step->frame_count);
-	for (const struct show_row *row = rows; row < rows + count; row++) {
+	array_each(row, &rows) {
 		switch (row->kind) {
 		case SHOW_FRAME:
 			print_rule('=',
@@ -106,7 +105,7 @@ static void print_stack(const struct model_step *step, bool labels)
 			break;
 		}
 	}
-	free(rows);
+	free(rows.item);
 }
 
 static void print_reads(const struct model_walk *walk)

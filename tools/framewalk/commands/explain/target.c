@@ -11,18 +11,6 @@ void search_add_address(struct search *search, uint64_t address)
 		       text_format("%" PRIu64, address));
 }
 
-void search_each_unit(struct search *search,
-		      void (*visit)(struct search *, Dwarf_Die *))
-{
-	Dwarf *dwarf = symbols_dwarf(search->symbols);
-	Dwarf_CU *each = NULL;
-	Dwarf_Die unit;
-
-	while (dwarf &&
-	       !dwarf_get_units(dwarf, each, &each, NULL, NULL, &unit, NULL))
-		visit(search, &unit);
-}
-
 bool search_parse_number(const char *text, uint64_t *value)
 {
 	char *end;

@@ -13,14 +13,6 @@
 #define DEEPEST_SCOPE 256
 #define STACK_DEPTH 16
 
-struct variable {
-	const char *name;
-	Dwarf_Die type;
-	bool is_parameter;
-	Dwarf_Op *location;
-	size_t length;
-};
-
 static bool location_at(Dwarf_Die *die, unsigned int name, uint64_t address,
 			Dwarf_Op **location, size_t *length)
 {
@@ -43,7 +35,7 @@ static void add_variable(struct scope *scope, Dwarf_Die *die)
 	    !dwarf_hasattr_integrate(die, DW_AT_artificial) &&
 	    location_at(die, DW_AT_location, scope->address, &variable.location,
 			&variable.length))
-		buffer_add(&scope->variables, &variable, sizeof(variable));
+		*array_add(&scope->variables) = variable;
 }
 
 static void read_block(struct scope *scope, Dwarf_Die *block, int depth)
@@ -305,10 +297,9 @@ void variables_place(const struct scope *scope,
 		     const struct activation *activation,
 		     variables_visitor *visit, void *context)
 {
-	const struct variable *variable = (void *)scope->variables.bytes;
 	struct evaluator evaluator = { .scope = scope,
 				       .activation = activation };
 
-	for (size_t i = 0; i < scope->variables.size / sizeof(*variable); i++)
-		place_variable(&evaluator, &variable[i], visit, context);
+	array_each(variable, &scope->variables)
+		place_variable(&evaluator, variable, visit, context);
 }

@@ -5,6 +5,14 @@
 #include "commands/explain/recording.h"
 #include "program/symbols.h"
 
+struct variable {
+	const char *name;
+	Dwarf_Die type;
+	bool is_parameter;
+	Dwarf_Op *location;
+	size_t length;
+};
+
 /* What DWARF says of the code at one address. */
 struct scope {
 	bool known; /* it describes the function at all */
@@ -17,7 +25,7 @@ struct scope {
 	uint64_t address;
 	Dwarf_Op *base;
 	size_t base_length;
-	struct buffer variables;
+	ARRAY(struct variable) variables;
 };
 
 /* What is known of one running call. */

@@ -1,7 +1,6 @@
 #include "commands/record/call_graph.h"
 
 #include "base/phrase.h"
-#include "report/report.h"
 
 /* A branch with less than 1/200 of the samples is not drawn. */
 #define LIGHTEST 200
@@ -12,48 +11,35 @@ static int compare_names(const struct call_name *a, const struct call_name *b)
 
 	if (!order)
 		order = COMPARE(a->kernel, b->kernel);
-	return order ? order : COMPARE(a->inlined, b->inlined);
+	return order ?: COMPARE(a->inlined, b->inlined);
 }
 
 struct call_node *call_graph_enter(struct call_node *parent,
 				   struct call_name name, uint64_t samples)
 {
-	struct call_node *child = NULL;
-
-	for (size_t i = 0; i < parent->child_count && !child; i++)
-		if (!compare_names(&parent->child[i]->name, &name))
-			child = parent->child[i];
-	if (!child) {
-		child = zeroed(1, sizeof(*child));
-		child->name = name;
-		parent->child = resize(parent->child, parent->child_count + 1,
-				       sizeof(struct call_node *));
-		parent->child[parent->child_count++] = child;
+	array_each(child, &parent->children) {
+		if (!compare_names(&child->name, &name)) {
+			child->total += samples;
+			return child;
+		}
 	}
-	child->total += samples;
-	return child;
+	*array_add(&parent->children) =
+		(struct call_node){ .name = name, .total = samples };
+	return &parent->children.item[parent->children.count - 1];
 }
 
-static int by_name(const void *a, const void *b)
+static int by_name(const void *left, const void *right)
 {
-	return compare_names(&(*(struct call_node *const *)a)->name,
-			     &(*(struct call_node *const *)b)->name);
+	const struct call_node *a = left, *b = right;
+
+	return compare_names(&a->name, &b->name);
 }
 
-static int by_weight(const void *a, const void *b)
+static int by_weight(const void *left, const void *right)
 {
-	int order = COMPARE((*(struct call_node *const *)b)->total,
-			    (*(struct call_node *const *)a)->total);
+	const struct call_node *a = left, *b = right;
 
-	return order ? order : by_name(a, b);
-}
-
-static void sort_children(struct call_node *node,
-			  int (*compare)(const void *, const void *))
-{
-	if (node->child_count)
-		qsort(node->child, node->child_count,
-		      sizeof(struct call_node *), compare);
+	return COMPARE(b->total, a->total) ?: by_name(a, b);
 }
 
 static void write_folded(struct call_node *node, struct buffer *path,
@@ -63,16 +49,14 @@ static void write_folded(struct call_node *node, struct buffer *path,
 
 	if (node->self && length)
 		fprintf(stream, "%s %" PRIu64 "\n", path->bytes, node->self);
-	sort_children(node, by_name);
-	for (size_t i = 0; i < node->child_count; i++) {
-		const struct call_name *name = &node->child[i]->name;
-
+	array_sort(&node->children, by_name);
+	array_each(child, &node->children) {
 		path->size = length;
 		buffer_add(path, ";", length ? 1 : 0);
-		spell(path, name->text);
-		if (name->kernel)
+		spell(path, child->name.text);
+		if (child->name.kernel)
 			buffer_add(path, "_[k]", strlen("_[k]"));
-		write_folded(node->child[i], path, spell, stream);
+		write_folded(child, path, spell, stream);
 	}
 }
 
@@ -88,9 +72,8 @@ void call_graph_write_folded(struct call_node *root, call_spelling *spell,
 void call_graph_emit(json_t *json, struct call_node *node, size_t depth)
 {
 	emit_array(json, "call_graph");
-	sort_children(node, by_weight);
-	for (size_t i = 0; i < node->child_count; i++) {
-		struct call_node *child = node->child[i];
+	array_sort(&node->children, by_weight);
+	array_each(child, &node->children) {
 		json_t *entry = emit_element(json, "call_graph");
 
 		emit_number(entry, "depth", depth);
@@ -110,13 +93,13 @@ static size_t print_children(struct call_node *node, uint64_t samples,
 	size_t shown = 0, hidden;
 	bool is_root = !node->name.text;
 
-	sort_children(node, by_weight);
-	while (shown < node->child_count &&
-	       node->child[shown]->total * LIGHTEST >= samples)
+	array_sort(&node->children, by_weight);
+	while (shown < node->children.count &&
+	       node->children.item[shown].total * LIGHTEST >= samples)
 		shown++;
-	hidden = node->child_count - shown;
+	hidden = node->children.count - shown;
 	for (size_t i = 0; i < shown; i++) {
-		struct call_node *child = node->child[i];
+		struct call_node *child = &node->children.item[i];
 		bool last = i + 1 == shown;
 		const char *branch = is_root ? "" : last ? "`- " : "|- ";
 		const char *trunk = is_root ? "" : last ? "   " : "|  ";
@@ -125,8 +108,8 @@ static size_t print_children(struct call_node *node, uint64_t samples,
 		printf("%6s  %6s  %s%s", phrase_percent(child->total, samples),
 		       child->self ? phrase_percent(child->self, samples) : "",
 		       indent, branch);
-		report_name(child->name.text);
-		printf("%s%s\n", child->name.kernel ? " [k]" : "",
+		printf("%s%s%s\n", phrase_printable(child->name.text),
+		       child->name.kernel ? " [k]" : "",
 		       child->name.inlined ? " (inlined)" : "");
 		hidden += print_children(child, samples, deeper);
 		free(deeper);

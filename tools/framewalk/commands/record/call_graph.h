@@ -2,7 +2,6 @@
 #pragma once
 
 #include "base/emit.h"
-#include "base/text.h"
 
 struct call_name {
 	const char *text; /* it must stay */
@@ -15,11 +14,10 @@ struct call_node {
 	struct call_name name;
 	uint64_t total; /* samples here, and in the callees */
 	uint64_t self;
-	struct call_node **child;
-	size_t child_count;
+	ARRAY(struct call_node) children;
 };
 
-/* Counts `samples` in that callee of `parent`, and returns it. */
+/* Counts `samples` in that callee of `parent`, and returns it. Its siblings may move. */
 struct call_node *call_graph_enter(struct call_node *parent,
 				   struct call_name name, uint64_t samples);
 

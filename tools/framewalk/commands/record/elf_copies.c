@@ -39,24 +39,16 @@ static void hide_labels(const struct symbols *symbols, struct buffer *image)
 static char *name_copy(const char *profile, const struct program *program,
 		       const char *extension)
 {
-	char *beside = file_absolute(profile);
-	char *stem = text_format(
-		"%.*s", (int)(path_extension(program->name) - program->name),
-		program->name);
-	char *path;
+	uint64_t hash = intern_hash(program->image.bytes, program->image.size);
+	char *stem = path_stem(program->name);
 
 	/* perf hands the name to objdump through a shell. */
 	for (char *at = stem; *at; at++)
 		if (!isalnum((unsigned char)*at))
 			*at = '_';
-	path = text_format("%.*s%.64s-%08" PRIx32 "%s",
-			   (int)(path_name(beside) - beside), beside, stem,
-			   (uint32_t)intern_hash(program->image.bytes,
-						 program->image.size),
-			   extension);
-	free(beside);
-	free(stem);
-	return path;
+	return text_format("%s%.64s-%08" PRIx32 "%s",
+			   path_folder(file_absolute(profile)), stem,
+			   (uint32_t)hash, extension);
 }
 
 const char *elf_copies_keep(struct elf_copies *copies, const char *profile,

@@ -59,7 +59,7 @@ static void spell_for_script(struct buffer *line, const char *name)
 const char *flame_graph_find_script(void)
 {
 	const char *path = getenv("PATH");
-	char *rest = text_format("%s:" PACKAGED_DIRECTORY, path ? path : "");
+	char *rest = text_format("%s:" PACKAGED_DIRECTORY, path ?: "");
 
 	while (rest) {
 		const char *directory = strsep(&rest, ":");
@@ -79,7 +79,7 @@ static const char *write_input(struct call_node *root)
 
 	call_graph_write_folded(root, spell_for_script, input.stream);
 	/* The script refuses to draw nothing. */
-	if (!root->child_count)
+	if (!root->children.count)
 		fputs("(no samples) 1\n", input.stream);
 	output_commit(&input);
 	return path;
@@ -95,7 +95,7 @@ static struct buffer draw(struct call_node *root, const char *title)
 		  heading.bytes, write_input(root));
 	/* It draws in the order of a hash table, which Perl would shuffle. */
 	setenv("PERL_HASH_SEED", "0", 1);
-	if (!process_read(&command, &picture) ||
+	if (!process_run(&command, &picture, false) ||
 	    !strstr(picture.bytes, "</svg>"))
 		fail_run("%s failed", command.word[0]);
 	return picture;

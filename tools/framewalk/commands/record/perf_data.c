@@ -7,9 +7,10 @@
  */
 #include "commands/record/perf_data.h"
 
-#include <ctype.h>
 #include <linux/perf_event.h>
 #include <sys/stat.h>
+
+#include "base/phrase.h"
 
 #define MAGIC UINT64_C(0x32454c4946524550) /* "PERFILE2" */
 #define HEADER_ARCH 6
@@ -131,15 +132,11 @@ static void map_code(struct perf_data *file, struct thread_id thread,
 static void describe_task(struct perf_data *file, const struct run *task)
 {
 	struct thread_id thread = thread_of(task->number);
-	char *name = text_format("%.*s", COMM_LENGTH, task->program->name);
+	const char *name = phrase("%.*s", COMM_LENGTH, task->program->name);
 
-	for (char *at = name; *at; at++)
-		if (iscntrl((unsigned char)*at))
-			*at = '?';
 	write_event(file,
 		    (struct perf_event_header){ .type = PERF_RECORD_COMM },
-		    &thread, sizeof(thread), name);
-	free(name);
+		    &thread, sizeof(thread), phrase_printable(name));
 	map_code(file, thread, task->symbols);
 }
 
@@ -185,7 +182,7 @@ void perf_data_open(struct perf_data *file, const struct run *run,
 			"-o %s: a profile must be a regular file, since the ELF files are kept beside it",
 			path);
 	file->run = run;
-	file->output = program_open_output(run->program, path, 0666);
+	file->output = session_open_output(run, path);
 	if (!file->output.draft)
 		fail_input("-o %s: the report goes to that file", path);
 	fseek(file->output.stream, DATA_OFFSET, SEEK_SET);
@@ -319,7 +316,7 @@ void perf_data_finish(struct perf_data *file, uint64_t period, uint64_t lost)
 				    .type = PERF_RECORD_LOST_SAMPLES },
 			    &lost, sizeof(lost), NULL);
 	header.data.size = (uint64_t)ftello(stream) - DATA_OFFSET;
-	write_arch(stream, file->run->program->isa->name);
+	write_arch(stream, file->run->isa->name);
 	attr = describe_event(file, period);
 	fseek(stream, 0, SEEK_SET);
 	output_check(&file->output);

@@ -182,7 +182,7 @@ static int busiest_first(const void *left, const void *right)
 		order = strcmp(a->name.text, b->name.text);
 	if (!order)
 		order = COMPARE(a->task, b->task);
-	return order ? order : COMPARE(a->name.kernel, b->name.kernel);
+	return order ?: COMPARE(a->name.kernel, b->name.kernel);
 }
 
 void profile_finish(struct profile *profile, struct run *run,

@@ -41,15 +41,10 @@ static const struct record_options *record_options(const struct run *run)
 	return (const struct record_options *)run->options;
 }
 
-static struct output open_output(const struct run *run, const char *path)
-{
-	return program_open_output(run->program, path, 0666);
-}
-
 static struct symbols *kernel_symbols(const struct run *run)
 {
 	struct recorder *recorder = run->state;
-	const struct isa *isa = run->program->isa;
+	const struct isa *isa = run->isa;
 
 	if (!recorder->kernel)
 		recorder->kernel = symbols_open(program_of_file(
@@ -76,8 +71,8 @@ static void start(struct run *run)
 
 	*recorder = (struct recorder){
 		.reader = { .run = run, .take = take_sample },
-		.folded = open_output(run, options->folded_file),
-		.svg = open_output(run, options->svg_file),
+		.folded = session_open_output(run, options->folded_file),
+		.svg = session_open_output(run, options->svg_file),
 	};
 	sample_lines_open(&recorder->lines, run, options->samples_file);
 	perf_data_open(&recorder->perf, run, options->output);
@@ -148,9 +143,7 @@ static void count_samples(struct run *run)
 
 		own->totals.samples =
 			recorder->profile.task_samples[task->number];
-		own->is_finished = true;
 	}
-	recorder->is_finished = true;
 }
 
 /* A profile appears only after the ELF files that it names. */
@@ -187,7 +180,7 @@ static void finish(struct run *run)
 		flame_graph_write_svg(frames,
 				      text_format("%s on %s",
 						  run->program->name,
-						  run->program->isa->name),
+						  run->isa->name),
 				      recorder->svg.stream);
 	commit(recorder);
 }
@@ -198,8 +191,8 @@ static void conclude(struct run *run)
 	const struct record_totals *totals = &recorder->totals;
 
 	if (totals->lost)
-		message("%s: %s of %s samples were lost",
-			run->program->isa->name, phrase_count(totals->lost),
+		message("%s: %s of %s samples were lost", run->isa->name,
+			phrase_count(totals->lost),
 			phrase_count(totals->lost + totals->samples));
 }
 

@@ -34,7 +34,6 @@ struct recorder {
 	struct symbols *kernel; /* NULL until it is needed */
 
 	struct record_totals totals;
-	bool is_finished;
 	struct profile profile;
 	uint64_t claimed;
 	bool counts_kernel;

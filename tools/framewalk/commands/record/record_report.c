@@ -56,19 +56,18 @@ static void print_functions(const struct run *run,
 	printf("%*s %6s %6s  %s\n", width, "samples", "self", "total",
 	       "function");
 	array_each(function, &profile->functions) {
+		const struct run *task = &run->task[function->task];
+
 		if (function == profile->functions.item + FUNCTIONS_SHOWN)
 			break;
-		printf("%*s %6s %6s  ", width, phrase_count(function->self),
+		printf("%*s %6s %6s  %s%s", width, phrase_count(function->self),
 		       phrase_percent(function->self, samples),
-		       phrase_percent(function->total, samples));
-		report_name(phrase_utf8(function->name.text));
-		if (function->name.kernel)
-			fputs(" [k]", stdout);
-		if (run->task_count > 1) {
-			fputs(" in ", stdout);
-			report_name(
-				session_task_name(&run->task[function->task]));
-		}
+		       phrase_percent(function->total, samples),
+		       phrase_printable(phrase_utf8(function->name.text)),
+		       function->name.kernel ? " [k]" : "");
+		if (run->task_count > 1)
+			printf(" in %s",
+			       phrase_printable(session_task_name(task)));
 		putchar('\n');
 	}
 }
@@ -89,7 +88,7 @@ void record_print(const struct run *run)
 	if (recorder->perf.output.path)
 		printf("\nWrote %s, and its ELF files beside it. `perf annotate` needs --objdump %s.\n",
 		       phrase_utf8(recorder->perf.output.path),
-		       isa_tool(run->program->isa, "objdump"));
+		       isa_tool(run->isa, "objdump"));
 }
 
 static void emit_profile(json_t *json, const struct run *run)
@@ -128,8 +127,8 @@ void record_emit(json_t *json, const struct run *run)
 	emit_text(json, "kernel_walker", recorder->kernel_walker);
 	fields_emit(json, &recorder->totals, record_totals_fields);
 	run_json_end(json, run);
-	if (recorder->is_finished && run->task)
+	if (run->reported && run->task)
 		emit_profile(json, run);
-	else if (recorder->is_finished)
+	else if (run->reported)
 		emit_number(json, "samples", recorder->totals.samples);
 }

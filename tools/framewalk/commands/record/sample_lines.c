@@ -18,7 +18,7 @@ void sample_lines_open(struct sample_lines *lines, const struct run *run,
 {
 	if (!path)
 		return;
-	lines->output = program_open_output(run->program, path, 0666);
+	lines->output = session_open_output(run, path);
 	lines->task_count = run->task_count;
 	lines->queue = resize(NULL, run->task_count, sizeof(*lines->queue));
 	for (size_t i = 0; i < run->task_count; i++)

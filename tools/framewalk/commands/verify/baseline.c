@@ -163,22 +163,19 @@ static void add_steps(struct comparison *comparison, enum side side)
 
 	for (size_t i = 0; i < steps->count; i++) {
 		const char *family = family_of(steps->entry[i].bytes);
-		const struct interned *key =
-			intern_find(&comparison->keys, family, strlen(family));
 
-		if (key)
-			comparison->places.item[key - comparison->keys.entry]
-				.side[side]
-				.steps += steps->entry[i].value;
+		if (intern_find(&comparison->keys, family, strlen(family)))
+			place_for(comparison, family, NULL)->side[side].steps +=
+				steps->entry[i].value;
 	}
 }
 
-static bool grew(uint64_t old, uint64_t old_steps, uint64_t new,
-		 uint64_t new_steps)
+static bool grew(uint64_t was, uint64_t was_steps, uint64_t now,
+		 uint64_t now_steps)
 {
-	return new > old && (!old_steps || !new_steps ||
-			     (double)new *(double)old_steps >
-				     (double)old *(double)new_steps);
+	return now > was && (!was_steps || !now_steps ||
+			     (double)now * (double)was_steps >
+				     (double)was * (double)now_steps);
 }
 
 static bool is_worse(struct counts old, struct counts new)
@@ -220,9 +217,7 @@ static void compare_walker(struct baseline *baseline, const struct run *task,
 			.now = new.failed,
 			.crashed_was = old.crashed,
 			.crashed_now = new.crashed,
-			.has_step = place->worst,
-			.step = place->worst ? results_site_step(place->worst) :
-					       0,
+			.site = place->worst,
 		};
 	}
 	intern_free(&comparison.keys);
@@ -291,8 +286,9 @@ static void emit_changes(json_t *json, const char *key,
 		emit_number(object, "now", change->now);
 		emit_number(object, "crashed_was", change->crashed_was);
 		emit_number(object, "crashed_now", change->crashed_now);
-		if (change->has_step)
-			emit_number(object, "step", change->step);
+		if (change->site)
+			emit_number(object, "step",
+				    results_site_step(change->site));
 	}
 }
 

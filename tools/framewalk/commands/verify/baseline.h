@@ -10,8 +10,7 @@ struct change {
 	const char *place;
 	uint64_t was, now; /* its failures */
 	uint64_t crashed_was, crashed_now;
-	bool has_step;
-	uint64_t step; /* of this run, that shows a failure */
+	const struct site *site; /* the worst that this run has there, or NULL */
 };
 typedef ARRAY(struct change) change_list;
 

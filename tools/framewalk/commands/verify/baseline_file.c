@@ -90,7 +90,7 @@ struct baseline *baseline_open(const char *path, const struct run *run,
 {
 	struct baseline *baseline = zeroed(1, sizeof(*baseline));
 	const struct results *saved = &baseline->saved;
-	const char *isa = run->program->isa->name;
+	const char *isa = run->isa->name;
 	size_t task_count = load(baseline, path, isa);
 	bool shared = !walkers->count;
 

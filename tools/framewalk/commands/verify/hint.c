@@ -1,4 +1,5 @@
 /* The `explain` command that repeats a run up to one of its steps. */
+
 #include <errno.h>
 
 #include "commands/verify/verify.h"
@@ -30,7 +31,7 @@ static void add_program(struct words *command, const struct run *task)
 		words_append(command, &options->common.operands);
 	else
 		words_add(command, task->program->path);
-	WORDS_ADD(command, "--arch", task->program->isa->name);
+	WORDS_ADD(command, "--arch", task->isa->name);
 	add_option(command, "--cc", options->compile.cc);
 	if (options->compile.optimization)
 		words_add(command,

@@ -64,7 +64,7 @@ const char *require_failure(const struct run *run,
 	const struct tally *tally =
 		results_tally(walker, requirement->position);
 
-	if (!isa_has_walker(run->program->isa, requirement->walker))
+	if (!isa_has_walker(run->isa, requirement->walker))
 		return NULL;
 	if (!tally)
 		return "the log has no such results";
@@ -124,7 +124,7 @@ static void warn_of_gaps(const struct run *run,
 {
 	const struct walker_results *walker =
 		results_walker(run->state, requirement->walker);
-	const char *isa = run->program->isa->name;
+	const char *isa = run->isa->name;
 	uint64_t unlinked;
 
 	if (!walker || requirement->position == ANY_POSITION)
@@ -150,7 +150,7 @@ bool require_conclude(const struct run *run)
 			warn_of_gaps(run, each);
 			continue;
 		}
-		message("%s: --require %s failed: %s", run->program->isa->name,
+		message("%s: --require %s failed: %s", run->isa->name,
 			each->text, failure);
 		show_first_failure(run, each);
 		met = false;

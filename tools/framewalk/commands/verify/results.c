@@ -3,18 +3,16 @@
 #include "base/phrase.h"
 #include "lib/elf/elf.h"
 
+#define POSITION(name, index)                                     \
+	{                                                         \
+		name, offsetof(struct position_steps, in[index]), \
+			FIELD_NUMBER, NULL                        \
+	}
+
 const struct field position_steps_fields[] = {
-	{ "prologue", offsetof(struct position_steps, in[0]), FIELD_NUMBER,
-	  NULL },
-	{ "body", offsetof(struct position_steps, in[BODY]), FIELD_NUMBER,
-	  NULL },
-	{ "epilogue", offsetof(struct position_steps, in[2]), FIELD_NUMBER,
-	  NULL },
-	{ "frameless", offsetof(struct position_steps, in[3]), FIELD_NUMBER,
-	  NULL },
-	{ "unlinked", offsetof(struct position_steps, in[UNLINKED]),
-	  FIELD_NUMBER, NULL },
-	{ 0 },
+	POSITION("prologue", 0),	POSITION("body", BODY),
+	POSITION("epilogue", 2),	POSITION("frameless", 3),
+	POSITION("unlinked", UNLINKED), { 0 },
 };
 
 const struct field tally_fields[] = {
@@ -192,7 +190,7 @@ static int compare_sites(const void *left, const void *right)
 		order = COMPARE(HAS(b, chain), HAS(a, chain));
 	if (!order)
 		order = COMPARE(a->task, b->task);
-	return order ? order : COMPARE(a->pc, b->pc);
+	return order ?: COMPARE(a->pc, b->pc);
 }
 
 static void add_walker(struct results *sum, const struct walker_results *part)
@@ -222,14 +220,13 @@ void results_finish(struct run *run)
 	struct results *sum = run->state;
 
 	run_each_task(task, run) {
+		const struct buffer *image = &task->program->image;
 		struct results *results = task->state;
 
 		if (HAS(&task->end, steps))
 			results->steps = task->end.steps;
 		results->identity = phrase(
-			"%08" PRIx32, elf_identity(task->program->image.bytes,
-						   task->program->image.size));
-		results->is_finished = true;
+			"%08" PRIx32, elf_identity(image->bytes, image->size));
 		array_each(walker, &results->walkers)
 			array_sort(&walker->sites, compare_sites);
 		if (task == run)
@@ -240,5 +237,4 @@ void results_finish(struct run *run)
 		array_each(walker, &results->walkers)
 			add_walker(sum, walker);
 	}
-	sum->is_finished = true;
 }

@@ -1,7 +1,6 @@
 /* What the judge found, from the records of a log or from a saved --json. */
 #pragma once
 
-#include "base/intern.h"
 #include "base/verdicts.h"
 #include "program/disassembly.h"
 #include "session/session.h"
@@ -73,7 +72,6 @@ struct results {
 	ARRAY(struct walker_results) walkers;
 
 	/* Once the run has reported. */
-	bool is_finished;
 	const char *identity; /* of the ELF file, or NULL */
 	struct disassembly code; /* of the sites that are shown */
 	struct symbols *firmware; /* for the crashes' pcs, or NULL */

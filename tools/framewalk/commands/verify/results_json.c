@@ -1,4 +1,4 @@
-/* verify's --json, and reading it back for --baseline. docs/reference/json.md has the keys. */
+/* verify's --json (see docs/reference/json.md), and reading it back. */
 #include "commands/verify/verify.h"
 
 static void emit_counts(json_t *json, const struct intern *counts)
@@ -18,7 +18,7 @@ static void emit_site(json_t *json, const struct site *site,
 	if (HAS(site, position))
 		fields_emit(emit_object(json, "positions"), &site->positions,
 			    position_steps_fields);
-	if (!results->is_finished)
+	if (!task->reported)
 		return;
 	run_json_place(json, task->symbols, site->pc);
 	if (HAS(site, chain)) {
@@ -75,8 +75,7 @@ void results_emit(json_t *json, const struct run *run)
 	fields_emit(json, results, results_fields);
 	if (results->only.count)
 		emit_words(json, "only", &results->only);
-	if (HAS(&results->positions, in[BODY]) ||
-	    (is_sum && results->is_finished))
+	if (HAS(&results->positions, in[BODY]) || (is_sum && run->reported))
 		fields_emit(emit_object(json, "positions"), &results->positions,
 			    position_steps_fields);
 	if (results->function_steps.count)
@@ -86,10 +85,10 @@ void results_emit(json_t *json, const struct run *run)
 		emit_walker(emit_element(json, "walkers"), walker, run);
 	if (!is_sum)
 		run_json_end(json, run);
-	if (!is_sum && results->is_finished)
+	if (!is_sum && run->reported)
 		emit_array(json, "walkers");
 	emit_text(json, "identity", results->identity);
-	if (results->baseline && results->is_finished)
+	if (results->baseline && run->reported)
 		baseline_emit(emit_object(json, "baseline"), results->baseline);
 }
 

@@ -13,8 +13,7 @@ void steps_file_open(const struct run *run)
 {
 	file.line_open = false;
 	file.verdicts.size = file.stops.size = 0;
-	file.output = program_open_output(
-		run->program, verify_options(run)->steps_file, 0666);
+	file.output = session_open_output(run, verify_options(run)->steps_file);
 }
 
 static void end_line(void)

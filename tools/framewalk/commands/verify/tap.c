@@ -29,7 +29,7 @@ static void print_tally(const struct run *task, const char *walker,
 	uint64_t failed = verdicts_failed(&tally->verdicts);
 	uint64_t steps = verdicts_judged(&tally->verdicts);
 
-	begin_test(!failed, task->program->isa->name);
+	begin_test(!failed, task->isa->name);
 	if (task->options->tasks.count)
 		printf(" task %zu", task->number);
 	printf(" %s", test_name(walker, position));
@@ -60,7 +60,7 @@ static void print_walker(const struct run *task,
 static void print_check(const struct run *run, const char *check,
 			const char *failure)
 {
-	begin_test(!failure, run->program->isa->name);
+	begin_test(!failure, run->isa->name);
 	printf(" %s\n", check);
 	if (failure)
 		printf("# %s\n", failure);
@@ -79,7 +79,7 @@ void tap_print(const struct run *run)
 			print_walker(task, walker);
 	}
 	array_each(each, &verify_options(run)->requirements)
-		if (isa_has_walker(run->program->isa, each->walker))
+		if (isa_has_walker(run->isa, each->walker))
 			print_check(
 				run,
 				phrase("--require %s",

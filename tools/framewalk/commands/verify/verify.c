@@ -37,8 +37,7 @@ static struct words choose_walkers(const struct run *run)
 
 	array_each(each, &verify_options(run)->requirements)
 		words_add(&required, each->walker);
-	return own_walker_list(&run->options->walkers, run->program->isa,
-			       &required);
+	return own_walker_list(&run->options->walkers, run->isa, &required);
 }
 
 /* The symbols that the firmware takes for functions. */
@@ -65,7 +64,7 @@ static bool covers_any(const char *name, const struct words *functions)
 static void check_only(const struct run *run)
 {
 	const struct words *only = &verify_options(run)->only;
-	struct symbols *vdso = symbols_open(program_of_vdso(run->program->isa));
+	struct symbols *vdso = symbols_open(program_of_vdso(run->isa));
 	struct words functions = { 0 };
 
 	list_functions(&functions, vdso);
@@ -75,8 +74,7 @@ static void check_only(const struct run *run)
 		if (!covers_any(name, &functions))
 			fail_input(
 				"--only: %s has no function %s for %s (an inlined one is part of its caller%s)%s",
-				run->program->name, name,
-				run->program->isa->name,
+				run->program->name, name, run->isa->name,
 				run->program->one_of_two ?
 					"; --arch picks one ISA" :
 					"",
@@ -131,9 +129,8 @@ static void look_up(const struct run *task)
 		/* A saved log does not come with the firmware that ran. */
 		if (walker->crashes.count &&
 		    session_machine(task->options)->is_live)
-			results->firmware = symbols_open(
-				program_of_file(task->program->isa, "firmware",
-						session_firmware(task)));
+			results->firmware = symbols_open(program_of_file(
+				task->isa, "firmware", session_firmware(task)));
 	}
 	disassembly_read(&results->code, task->program);
 }
@@ -152,7 +149,7 @@ static void finish(struct run *run)
 
 static void conclude(struct run *run)
 {
-	const char *isa = run->program->isa->name;
+	const char *isa = run->isa->name;
 	const struct results *results = run->state;
 	const char *worse = results->baseline ?
 				    baseline_failure(results->baseline, run) :

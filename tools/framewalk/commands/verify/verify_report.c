@@ -199,8 +199,8 @@ static void print_crashes(const struct results *results,
 static void print_change(const struct run *run, const struct change *change,
 			 const char *margin)
 {
-	printf("%s  %s at ", margin, change->walker);
-	report_name(change->place);
+	printf("%s  %s at %s", margin, change->walker,
+	       phrase_printable(change->place));
 	if (run->task_count > 1)
 		printf(" in task %zu", change->task);
 	printf(": failures %s -> %s", phrase_count(change->was),
@@ -228,10 +228,11 @@ static void print_changes(const struct run *run,
 		const struct change *change = &changes->item[i];
 
 		print_change(run, change, margin);
-		if (worse && change->has_step)
+		if (worse && change->site)
 			printf("%s    %s\n", margin,
 			       hint_command(&run->task[change->task],
-					    change->walker, change->step));
+					    change->walker,
+					    results_site_step(change->site)));
 	}
 	if (count > limit)
 		printf("%s  ... and %s more, which --sites or --json shows\n",

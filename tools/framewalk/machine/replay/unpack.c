@@ -26,10 +26,9 @@ static char *extract(const struct bundle *task, size_t number)
 {
 	const char *folder =
 		cleanup_scratch_path(text_format("image%zu", number));
-	const char *name = path_name(
-		task->arguments.size ? task->arguments.bytes : "task");
-	char *path = text_format("%s/%.*s.elf", folder,
-				 (int)(path_extension(name) - name), name);
+	const char *name = task->arguments.size ? task->arguments.bytes :
+						  "task";
+	char *path = text_format("%s/%s.elf", folder, path_stem(name));
 
 	mkdir(folder, 0700);
 	file_write(path, task->elf.bytes, task->elf.size);
