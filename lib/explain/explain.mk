@@ -5,7 +5,7 @@ PROBE_CFLAGS := -fsanitize=kernel-address \
 	--param=asan-instrumentation-with-call-threshold=0 \
 	--param=asan-instrument-writes=0 --param=asan-stack=0 \
 	--param=asan-globals=0
-PROBED_WALKERS := linux_2019 linux_2023 linux_2024 frame exact
+PROBED_WALKERS := linux_2019 linux_2023 linux_2024 frame exact exact_extras
 
 probed_objects = $(patsubst lib/fwalk/%.c,$(BUILD)/$(1)/probed/%.o, \
 	$(filter-out %/effect.c %/elf.c %/names.c,$(sort $(wildcard lib/fwalk/*.c))) \

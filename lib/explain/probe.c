@@ -12,6 +12,7 @@ PROBED(fwalk_linux_2023);
 PROBED(fwalk_linux_2024);
 PROBED(fwalk_frame);
 PROBED(fwalk_exact);
+extern fwalk_extension probed_fwalk_exact_extras __attribute__((weak));
 
 /* The sanitizer's calls carry no context, so the walk in progress is global. */
 static struct {
@@ -90,6 +91,8 @@ static enum fwalk_stop walk_and_record(const struct fwalk_target *target,
 	/* The reads that are shown must not depend on the steps before. */
 	watched.cache = NULL;
 	watched.frame_cache = NULL;
+	if (watched.extras)
+		watched.extras = probed_fwalk_exact_extras;
 	stop = walk.probed(&watched, regs, chain);
 	walk.regs = NULL;
 	return stop;

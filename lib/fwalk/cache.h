@@ -23,9 +23,9 @@
 	__builtin_expect_with_probability(condition, 0, 0.99)
 
 /* The cache takes these on trust, so a walk without one must do so too. */
-static inline bool is_cacheable(unsigned int kind, int16_t link)
+static inline bool is_cacheable(unsigned int kind)
 {
-	return likely(kind == RULE_PLAIN) || (kind == RULE_END && !link);
+	return likely(kind == RULE_PLAIN) || kind == RULE_END;
 }
 
 static inline struct fwalk_cache_line *cache_line(struct fwalk_cache *cache,

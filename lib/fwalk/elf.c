@@ -15,6 +15,7 @@
 #define DF_1_PIE 0x08000000
 
 #define PT_LOAD 1
+#define PT_RISCV_ATTRIBUTES 0x70000003
 #define PF_X 1
 #define PF_W 2
 
@@ -135,6 +136,33 @@ static void extend(struct fwalk_region *region, const struct fwalk_region *part)
 		*region = *part;
 }
 
+/*
+ * Code that can be written may be other code when it runs. It gets no rules, unless
+ * the program has no other, as firmware that is linked into one segment has not.
+ */
+static void add_contents(struct fwalk_program *program,
+			 struct fwalk_region *writable_code,
+			 const struct fwalk_region *contents, bool is_writable,
+			 bool is_code)
+{
+	if (is_code)
+		extend(is_writable ? writable_code : &program->code, contents);
+	else
+		extend(is_writable ? &program->data : &program->rodata,
+		       contents);
+}
+
+/* The ISA string, the only text among the attributes, lists each extension. */
+static bool names_zcm(const struct fwalk_region *attributes)
+{
+	for (size_t i = 0; i < attributes->size; i++) {
+		if (begins_with(attributes, i, "_zcmp") ||
+		    begins_with(attributes, i, "_zcmt"))
+			return true;
+	}
+	return false;
+}
+
 static enum fwalk_error read_symbols(const struct elf *elf,
 				     const struct section *symtab,
 				     struct fwalk_program *program,
@@ -199,7 +227,7 @@ static enum fwalk_error read_sections(const struct elf *elf,
 				      struct space *space)
 {
 	struct section names, section, symtab = { 0 };
-	struct fwalk_region dynamic = { 0 };
+	struct fwalk_region dynamic = { 0 }, writable_code = { 0 };
 	uint64_t text = 0;
 
 	if (!read_section(elf, names_index, &names))
@@ -222,15 +250,18 @@ static enum fwalk_error read_sections(const struct elf *elf,
 		else if (is_named(&names.contents, section.name,
 				  ".debug_frame"))
 			program->debug_frame = section.contents;
-		else if (!(section.flags & SHF_ALLOC))
-			continue;
-		else if (section.flags & SHF_EXECINSTR)
-			extend(&program->code, &section.contents);
-		else if (section.flags & SHF_WRITE)
-			extend(&program->data, &section.contents);
-		else
-			extend(&program->rodata, &section.contents);
+		else if (is_named(&names.contents, section.name, ".riscv.jvt"))
+			program->jump_vectors = section.contents;
+		else if (is_named(&names.contents, section.name,
+				  ".riscv.attributes"))
+			program->has_zcm = names_zcm(&section.contents);
+		else if (section.flags & SHF_ALLOC)
+			add_contents(program, &writable_code, &section.contents,
+				     section.flags & SHF_WRITE,
+				     section.flags & SHF_EXECINSTR);
 	}
+	if (!program->code.size)
+		program->code = writable_code;
 	/* A linker makes up an entry point for a shared object that has none. */
 	if ((!program->entry || program->entry == text) &&
 	    is_shared_object(elf, &dynamic))
@@ -246,6 +277,7 @@ static enum fwalk_error read_segments(const struct elf *elf,
 	const uint8_t *header = elf->file.bytes;
 	uint64_t offset = bytes_number(header + 32, 8);
 	uint64_t count = bytes_number(header + 56, 2);
+	struct fwalk_region writable_code = { 0 };
 
 	if (!region_holds(&elf->file, offset, count * PHDR_SIZE))
 		return FWALK_ERROR_BAD_ELF;
@@ -253,20 +285,27 @@ static enum fwalk_error read_segments(const struct elf *elf,
 	if (!program->entry && bytes_number(header + 16, 2) == ET_DYN)
 		program->entry = NO_ENTRY;
 	for (header += offset; count--; header += PHDR_SIZE) {
+		uint64_t type = bytes_number(header, 4);
 		uint64_t flags = bytes_number(header + 4, 4);
 		struct fwalk_region segment;
 
-		if (bytes_number(header, 4) != PT_LOAD)
+		if (type != PT_LOAD && type != PT_RISCV_ATTRIBUTES)
 			continue;
 		if (!file_part(elf, bytes_number(header + 8, 8),
 			       bytes_number(header + 32, 8),
 			       bytes_number(header + 16, 8), &segment))
 			return FWALK_ERROR_BAD_ELF;
+		if (type == PT_RISCV_ATTRIBUTES) {
+			program->has_zcm = names_zcm(&segment);
+			continue;
+		}
 		if (flags & PF_X)
-			extend(&program->code, &segment);
-		extend(flags & PF_W ? &program->data : &program->rodata,
-		       &segment);
+			add_contents(program, &writable_code, &segment,
+				     flags & PF_W, true);
+		add_contents(program, NULL, &segment, flags & PF_W, false);
 	}
+	if (!program->code.size)
+		program->code = writable_code;
 	return FWALK_OK;
 }
 

@@ -53,7 +53,7 @@ static inline bool refill(const struct fwalk_target *target,
 	const struct rule *shape =
 		fwalk_lookup(target, call_before(address), &found);
 
-	if (unlikely(!shape || !is_cacheable(shape->kind, shape->link)))
+	if (unlikely(!shape || !is_cacheable(shape->kind)))
 		return false;
 	cache_fill(line, address, shape, found.offset);
 	return true;

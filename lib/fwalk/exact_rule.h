@@ -5,6 +5,17 @@
 #include "exact.h"
 #include "patterns.h"
 
+/*
+ * The general walk is compiled twice: small in exact_general.c, and with every
+ * kind of rule in exact_extras.c. That one defines this first, as 1.
+ */
+#ifndef WALK_HAS_EXTRAS
+#define WALK_HAS_EXTRAS 0
+#endif
+
+/* How many carried registers it has room for. */
+#define WALK_CARRIED (WALK_HAS_EXTRAS ? CARRIED : 7)
+
 /* What is known of the frame that the walk has reached. */
 struct frame {
 	uint64_t pc;
@@ -15,7 +26,7 @@ struct frame {
 	uint64_t signal;
 	/* or else they are those that the callee's table carries. */
 	const uint8_t *carried;
-	uint64_t value[CARRIED];
+	uint64_t value[WALK_CARRIED];
 	unsigned int known; /* a bit for each of those */
 };
 
@@ -102,27 +113,49 @@ static inline bool leads_backward(struct walk *walk, uint64_t cfa)
 		 memory_in_window(memory, cfa)));
 }
 
-/* Follows a RULE_FRAME, RULE_PLAIN or RULE_INDIRECT to the caller. */
+/* `value` has the caller's pc, then its carried registers; `known` a bit for each. */
+static inline void enter_caller(struct frame *frame,
+				const struct fwalk_table *table, uint64_t sp,
+				const uint64_t *value, unsigned int known)
+{
+	frame->carried = table->carried;
+	frame->known = known >> 1;
+	for (size_t i = 0; known >>= 1; i++)
+		frame->value[i] = value[i + 1];
+	frame->pc = value[0];
+	frame->sp = sp;
+	frame->interrupted = false;
+	frame->regs = NULL;
+	frame->signal = 0;
+}
+
+/* Follows a rule from RULE_FRAME on to the caller. */
 static inline enum fwalk_stop leave(struct walk *walk, const struct rule *shape,
 				    const struct lookup *found)
 {
-	struct frame *frame = &walk->frame;
-	uint64_t base, cfa;
-	uint64_t value[1 + CARRIED]; /* the pc, then the carried registers */
+	uint64_t base, cfa, sp, value[1 + WALK_CARRIED];
 	unsigned int known = 0, count = 0;
+	int16_t link = STORED(shape->link);
 
 	if (!read_place(walk, place_in_register(shape->base), 0, value))
 		return FWALK_STOP_LOST_REGISTER;
 	base = value[0];
 	if (rule_kind(shape) == RULE_INDIRECT &&
-	    !read_word(&walk->target->memory,
-		       base + (uint64_t)STORED(shape->link), value))
+	    !read_word(&walk->target->memory, base + (uint64_t)link, value))
 		return FWALK_STOP_UNREADABLE;
 	cfa = value[0] + (uint64_t)found->offset;
 	if (cfa % 8)
 		return FWALK_STOP_MISALIGNED;
-	if (shape->base == ISA_FP && leads_backward(walk, cfa))
+	if (shape->base == ISA_FP && leads_backward(walk, cfa) &&
+	    (!WALK_HAS_EXTRAS || rule_kind(shape) != RULE_SAVED_SP ||
+	     link == (ISA_USUAL_SP_SLOT | PLACE_AT_CFA)))
 		return FWALK_STOP_BACKWARD;
+	value[0] = cfa - ISA_CFA_BIAS;
+	if (rule_kind(shape) == RULE_SAVED_SP &&
+	    !read_place(walk, link,
+			place_kind(link) == PLACE_AT_CFA ? cfa : base, value))
+		return FWALK_STOP_UNREADABLE;
+	sp = value[0];
 
 	/* Each place is in terms of this frame, so read all before any is set. */
 	for (int16_t place = STORED(shape->ra);;
@@ -133,18 +166,11 @@ static inline enum fwalk_stop leave(struct walk *walk, const struct rule *shape,
 			known |= 1u << count;
 		else if (!count)
 			return why_unread(place);
-		if (count++ == found->table->carried_count)
+		if (count == WALK_CARRIED ||
+		    count++ == found->table->carried_count)
 			break;
 	}
-	while (--count)
-		frame->value[count - 1] = value[count];
-	frame->carried = found->table->carried;
-	frame->known = known >> 1;
-	frame->pc = value[0];
-	frame->sp = cfa - ISA_CFA_BIAS;
-	frame->interrupted = false;
-	frame->regs = NULL;
-	frame->signal = 0;
+	enter_caller(&walk->frame, found->table, sp, value, known);
 	return GO_ON;
 }
 

@@ -44,6 +44,31 @@ struct fwalk_memory {
 	void *context;
 };
 
+/* Why a walk ended. Only FWALK_STOP_END claims that the chain is whole. */
+enum fwalk_stop {
+	FWALK_STOP_END, /* the outermost frame was reached */
+	FWALK_STOP_FULL, /* there is more, but no room in the chain */
+	FWALK_STOP_UNSTATED, /* Linux's walkers give no reason */
+	FWALK_STOP_UNREADABLE, /* a read failed */
+	FWALK_STOP_OFF_STACK, /* a link points outside the stack */
+	FWALK_STOP_MISALIGNED, /* a link is not aligned as the ABI demands */
+	FWALK_STOP_BACKWARD, /* a link does not lead toward older frames */
+	FWALK_STOP_BAD_ADDRESS, /* a return address cannot be one */
+	FWALK_STOP_NO_RULE, /* nothing describes the frame at this address */
+	FWALK_STOP_UNSUPPORTED, /* the CFI has a rule that cannot be followed */
+	FWALK_STOP_LOST_REGISTER, /* a rule needs a register that is gone */
+	FWALK_STOP_UNSURE, /* the chain ended, but may lack a frame */
+	FWALK_STOP_COUNT
+};
+
+struct fwalk_chain;
+struct fwalk_target;
+
+/* A part of a walker that is linked on request. Only the walker calls it. */
+typedef enum fwalk_stop fwalk_extension(const struct fwalk_target *target,
+					const struct fwalk_regs *regs,
+					struct fwalk_chain *chain, uint64_t sp);
+
 struct fwalk_table;
 struct fwalk_cache;
 struct fwalk_frame_cache;
@@ -84,6 +109,10 @@ struct fwalk_target {
 	struct fwalk_frame_cache *frame_cache;
 	/* fwalk_exact: more tables, searched in order after `table`. */
 	const struct fwalk_module *modules;
+	/* fwalk_exact: fwalk_exact_extras, or NULL to stop at the rules that need it. */
+	fwalk_extension *extras;
+	/* With that, on riscv64: the bytes in a vector register, or 0. */
+	uint64_t vlenb;
 };
 
 /* ---- What it gives back ---- */
@@ -95,24 +124,7 @@ struct fwalk_chain {
 	size_t count;
 };
 
-/* Why a walk ended. Only FWALK_STOP_END claims that the chain is whole. */
-enum fwalk_stop {
-	FWALK_STOP_END, /* the outermost frame was reached */
-	FWALK_STOP_FULL, /* there is more, but no room in the chain */
-	FWALK_STOP_UNSTATED, /* Linux's walkers give no reason */
-	FWALK_STOP_UNREADABLE, /* a read failed */
-	FWALK_STOP_OFF_STACK, /* a link points outside the stack */
-	FWALK_STOP_MISALIGNED, /* a link is not aligned as the ABI demands */
-	FWALK_STOP_BACKWARD, /* a link does not lead toward older frames */
-	FWALK_STOP_BAD_ADDRESS, /* a return address cannot be one */
-	FWALK_STOP_NO_RULE, /* nothing describes the frame at this address */
-	FWALK_STOP_UNSUPPORTED, /* the CFI has a rule that cannot be followed */
-	FWALK_STOP_LOST_REGISTER, /* a rule needs a register that is gone */
-	FWALK_STOP_UNSURE, /* the links ended, but may have skipped a frame */
-	FWALK_STOP_COUNT
-};
-
-/* A short name such as "off-stack". */
+/* A short name for a reason to stop, such as "off-stack". */
 const char *fwalk_stop_name(enum fwalk_stop stop);
 
 /* ---- The walkers ---- */
@@ -219,6 +231,9 @@ struct fwalk_program {
 	const struct fwalk_program *next;
 	/* Of a module that calls this code: its registers are carried here too. */
 	const struct fwalk_table *caller_table;
+	/* riscv64: c.fsdsp's encodings are Zcmp's and Zcmt's; and Zcmt's table. */
+	bool has_zcm;
+	struct fwalk_region jump_vectors;
 };
 
 /* Describes an executable or shared object. `program` points into `image` and `arena`. */
@@ -269,6 +284,13 @@ struct fwalk_cache {
 
 /* Call it before the first walk, and when a table is removed or moved. */
 void fwalk_cache_clear(struct fwalk_cache *cache);
+
+/*
+ * For target->extras. With it, fwalk_exact follows DWARF expressions, vector
+ * frames, thunks, and calls that are injected or made by hand, and tracks more
+ * than 7 registers. Firmware that has none of these need not link it.
+ */
+fwalk_extension fwalk_exact_extras;
 
 /* ---- A walker of your own, for `framewalk verify --walker FILE.c` ---- */
 

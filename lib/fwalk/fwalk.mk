@@ -32,6 +32,11 @@ FWALK_TUNE_riscv64 := -fno-shrink-wrap-separate
 # The simple order of blocks copies no code, which keeps fwalk_exact small.
 FWALK_TUNE_s390x := -mtune=zEC12 -freorder-blocks-algorithm=simple
 
+# These copy code, and would take what fwalk_exact reaches past 4 KB.
+$(BUILD)/s390x/%/exact_general.o: FWALK_FILE_CFLAGS := -Os -fno-thread-jumps \
+	-fno-tree-loop-optimize -fno-move-loop-invariants \
+	-fno-guess-branch-probability
+
 # Jump threading would add an instruction to each frame of fwalk_frame.
 $(BUILD)/s390x/%/links.o: FWALK_FILE_CFLAGS := -fno-thread-jumps
 

@@ -14,6 +14,17 @@
 
 #define REG_BIT(reg) (1u << (reg))
 
+/* The lowest member of a set. RV64I cannot count zeros, so this hashes. */
+static inline unsigned int lowest(uint32_t set)
+{
+	static const uint8_t position[32] = { 0,  1,  2,  6,  3,  11, 7,  16,
+					      4,  14, 12, 21, 8,  23, 17, 26,
+					      31, 5,  10, 15, 13, 20, 22, 25,
+					      30, 9,  19, 24, 29, 18, 28, 27 };
+
+	return position[(set & -set) * 0x04653adfu >> 27];
+}
+
 /* "address" is a + b + imm. */
 enum insn_op {
 	OP_NONE,
@@ -24,6 +35,10 @@ enum insn_op {
 	OP_STORE, /* the reverse of OP_LOAD; unknown data if reg is NO_REG */
 	OP_SCRIBBLE, /* writes memory, we do not know where */
 	OP_COMPARE, /* compares a with b + imm, as `size` bytes */
+	OP_MULTIPLY, /* reg = a * b */
+	OP_VLENB, /* reg = the number of bytes in a vector register */
+	OP_PUSH, /* stores the registers `list` just below sp; then sp -= imm */
+	OP_POP, /* the reverse. A jump that it makes comes after the loads */
 };
 
 enum insn_flow {
@@ -44,6 +59,7 @@ struct insn {
 	uint64_t imm;
 	uint64_t target;
 	uint32_t clobbers; /* registers set to values that we do not model */
+	uint32_t list; /* OP_PUSH, OP_POP: the lowest has the lowest address */
 	uint16_t size;
 	uint8_t length;
 
@@ -70,6 +86,9 @@ struct insn {
 	bool compares_result; /* sets the condition code by comparing `reg` with 0 */
 
 	bool may_skip_data; /* a call that may only leap over a literal pool */
+	bool executes; /* it runs the instruction at a + b + imm, unchanged */
+	bool is_executed; /* all this describes the target of such an instruction */
+	bool loads_address; /* an OP_ADD of a whole pc-relative address */
 	bool is_padding; /* a no-op of the kind that aligns code */
 };
 
@@ -120,8 +139,27 @@ static inline bool insn_moves(const struct insn *insn, unsigned int reg)
 	return false;
 }
 
+/* The set of all registers that it writes, but for a call's link register. */
+static inline uint32_t insn_written(const struct insn *insn)
+{
+	uint32_t set = insn->clobbers;
+
+	if (insn->op == OP_PUSH || insn->op == OP_POP)
+		return set | REG_BIT(insn->a) |
+		       (insn->op == OP_POP ? insn->list : 0);
+	if (insn->op == OP_STORE || insn->reg == NO_REG)
+		return set;
+	for (unsigned int i = 0; i < insn->count; i++)
+		set |= REG_BIT(insn_nth_reg(insn, i));
+	return set;
+}
+
 /* Outside `code`, or if it is no instruction, the flow is FLOW_INVALID. */
 void fwalk_decode(struct insn *insn, const struct fwalk_region *code,
 		  uint64_t pc);
+
+/* The same, with the encodings whose meaning depends on the program. */
+void fwalk_decode_in(struct insn *insn, const struct fwalk_program *program,
+		     uint64_t pc);
 
 #endif

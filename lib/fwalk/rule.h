@@ -10,16 +10,21 @@
  * caller's rule depends on. The first is always the frame pointer. Only
  * assembly and millicode need the others.
  */
-#define CARRIED 7
+#define CARRIED 15
 
 enum rule_kind {
 	RULE_NONE,
 	RULE_UNSUPPORTED,
 	RULE_END, /* the outermost function */
+	RULE_UNDEFINED, /* the CFI gives no caller, but there may be one */
 	RULE_RESUME, /* about to jump to `ra` with all registers as they are */
+	/* Likewise, but the chain omits that address, unless `link` and it returns. */
+	RULE_FORWARD,
+	RULE_EXPRESSION, /* see recipe.h; the recipe is at `offset` in its part */
 	RULE_FRAME, /* CFA = base + offset */
 	RULE_PLAIN, /* a RULE_FRAME simple enough for a cache line */
 	RULE_INDIRECT, /* CFA = the word at base + link, plus offset */
+	RULE_SAVED_SP, /* a RULE_FRAME whose caller's sp is at the place `link` */
 };
 
 static inline bool rule_is_direct(enum rule_kind kind)
@@ -39,34 +44,37 @@ struct rule {
 	int32_t offset;
 	uint8_t kind;
 	uint8_t base;
-	/*
-	 * In a RULE_PLAIN, fp's offset from the CFA, or 0. In a RULE_FRAME or a
-	 * RULE_END, 0, BEFORE_ENTRY or BEFORE_ENTRY_CERTAIN.
-	 */
-	int16_t link;
+	int16_t link; /* in a RULE_PLAIN, fp's offset from the CFA, or 0 */
 	int16_t ra;
 	int16_t carried[CARRIED];
 };
 
-/*
- * Added to a finished rule's kind, at bytes that look like a signal trampoline
- * and on either side of them. A walk reads the code there before it follows the rule.
- */
-#define RULE_NEAR_TRAMPOLINE 0x80
+/* Flags that are added to a finished rule's kind. Such a rule is never cached. */
+enum rule_flag {
+	/*
+	 * The halfword before a function's entry, which is the one looked up if
+	 * that entry is taken for a return address. A new coroutine often has
+	 * one in its link register, so a walk checks the code there.
+	 */
+	RULE_BEFORE_ENTRY = 0x10,
+	/* With that: the halfword ends a call to a function with no tail call. */
+	RULE_ENDS_PLAIN_CALL = 0x20,
+	/*
+	 * The halfword before the return address of a call that is made by
+	 * setting the link register and jumping. That address has its own rule.
+	 */
+	RULE_BEFORE_RETURN_POINT = 0x40,
+	/*
+	 * Bytes that look like a signal trampoline, and those on either side.
+	 * A walk reads the code there before it follows the rule.
+	 */
+	RULE_NEAR_TRAMPOLINE = 0x80,
+};
 
 static inline enum rule_kind rule_kind(const struct rule *rule)
 {
-	return (enum rule_kind)(rule->kind & ~RULE_NEAR_TRAMPOLINE);
+	return (enum rule_kind)(rule->kind % RULE_BEFORE_ENTRY);
 }
-
-/*
- * Marks the halfword before a function's entry, which is the one looked up if
- * that entry is taken for a return address. A new coroutine often has one in its
- * link register, so such a rule is never cached, and never believed unchecked.
- */
-#define BEFORE_ENTRY 1
-/* The same, where that halfword ends a call to another function, with no tail call. */
-#define BEFORE_ENTRY_CERTAIN 2
 
 static inline enum place_kind place_kind(int16_t place)
 {

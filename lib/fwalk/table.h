@@ -55,9 +55,10 @@ static inline unsigned int units_per_shape(unsigned int carried_count)
 #define ROW_RULE_MASK 0xfffffu
 #define ROW_MAX_PAGE_SHIFT 13
 
-/* Data that no walk needs. The code that reads a part checks its contents. */
+/* Data that few walks need. The code that reads a part checks its contents. */
 enum table_part {
 	TABLE_PART_SKID,
+	TABLE_PART_RECIPES,
 	TABLE_PARTS = 4
 };
 

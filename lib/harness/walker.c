@@ -86,6 +86,8 @@ static enum fwalk_error try_open(struct walker *walker, const char *name,
 	if (error == FWALK_OK) {
 		target->cache = pool_take(sizeof(*target->cache));
 		fwalk_cache_clear(target->cache);
+		target->extras = fwalk_exact_extras;
+		target->vlenb = task->units.vectors_size / 32;
 	}
 	return error;
 }

@@ -1,7 +1,7 @@
 /* Decodes RV64GC, and knows which registers the standard extensions write. */
 #include "fields.h"
 
-#define A0 10
+#define CSRR_VLENB 0xc2202073 /* with any rd */
 
 enum opcode {
 	LOAD = 0x03,
@@ -44,6 +44,8 @@ static void decode_arithmetic(struct insn *insn, uint32_t word)
 		insn_width(insn, size, true);
 	} else if (!immediate && funct7 == 0x10 && size == 8 && !(funct3 & 1)) {
 		shift_left(insn, rd, rs1, rs2, funct3 / 2, size); /* shNadd */
+	} else if (!immediate && funct7 == 1 && size == 8 && funct3 == 0) {
+		insn_operate(insn, OP_MULTIPLY, rd, rs1, rs2, 0);
 	} else {
 		clobber(insn, rd);
 	}
@@ -110,7 +112,9 @@ static void decode_full(struct insn *insn, uint32_t word, uint64_t pc)
 		       pc + branch_offset(word));
 		break;
 	case SYSTEM:
-		if (funct3) {
+		if ((word & ~0xf80u) == CSRR_VLENB) {
+			insn_operate(insn, OP_VLENB, rd, NO_REG, NO_REG, 0);
+		} else if (funct3) {
 			clobber(insn, rd); /* CSR access */
 		} else if (imm == 0 || imm == 1) {
 			insn->flow = FLOW_SYSTEM; /* ecall, ebreak */

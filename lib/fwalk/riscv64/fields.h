@@ -6,6 +6,7 @@
 #include "region.h"
 
 #define T0 5
+#define A0 10
 
 /* Bits high to low of `word`, moved to bit `to`. */
 static inline uint32_t bits(uint32_t word, unsigned int high, unsigned int low,

@@ -27,6 +27,12 @@
 /* GCC and Clang save ra here, from the CFA, except in a variadic function. */
 #define ISA_USUAL_RA_SLOT (-8)
 
+/* No prologue saves sp. */
+#define ISA_USUAL_SP_SLOT 0
+
+/* The DWARF number of the vlenb register. */
+#define ISA_DWARF_VLENB (4096 + 0xc22)
+
 /* A DWARF register number as an index into a snapshot, or -1. */
 static inline int isa_dwarf_register(uint64_t number)
 {

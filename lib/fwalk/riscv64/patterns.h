@@ -28,6 +28,8 @@ enum {
 	PATTERN_C_JALR = 0x9002,
 	/* Under 0xe003. */
 	PATTERN_C_J = 0xa001,
+	/* Under 0xfc03. Zcmt's cm.jalt, if the index is at least 32. */
+	PATTERN_CM_JT = 0xa002,
 	/* Under 0xe01f. With no offset it is the illegal instruction. */
 	PATTERN_C_ADDI4SPN_S0 = 0x0000,
 	/* Whole: `li a7, 139`, which is rt_sigreturn, and `ecall`. */
@@ -48,6 +50,12 @@ static inline bool pattern_is_c_jump(uint32_t half, uint32_t jump)
 	return (half & 0xf07f) == jump && bits(half, 11, 7, 0);
 }
 
+static inline bool pattern_is_short_call(uint32_t half)
+{
+	return pattern_is_c_jump(half, PATTERN_C_JALR) ||
+	       ((half & 0xfc03) == PATTERN_CM_JT && bits(half, 9, 7, 0));
+}
+
 /* `bytes` end at `address`. */
 static inline enum peek_call pattern_call(const uint8_t *bytes,
 					  uint64_t address, uint64_t *callee)
@@ -56,9 +64,8 @@ static inline enum peek_call pattern_call(const uint8_t *bytes,
 
 	if (((word & 0x7f) != PATTERN_JAL && (word & 0x7f) != PATTERN_JALR) ||
 	    (link != ISA_RA && link != T0))
-		return pattern_is_c_jump(word >> 16, PATTERN_C_JALR) ?
-			       PEEK_CALL :
-			       PEEK_NO_CALL;
+		return pattern_is_short_call(word >> 16) ? PEEK_CALL :
+							   PEEK_NO_CALL;
 	if ((word & 0x7f) == PATTERN_JAL)
 		*callee = address - 4 + jal_distance(word);
 	return link == ISA_RA ? PEEK_CALL : PEEK_OTHER_CALL;

@@ -4,6 +4,7 @@
  */
 #include "fields.h"
 
+#define EX 0x44
 #define EXRL 0xc60
 
 static bool split(struct fields *f, uint8_t *length,
@@ -145,7 +146,7 @@ static bool decode_data(struct insn *insn, const struct fields *f, uint64_t pc)
 	case 0xa79:  move(insn, FULL, r1, NO_REG, half); break; /* lghi */
 	case 0xa5e:  move(insn, FULL, r1, NO_REG, logical); break; /* llilh */
 	case 0xa5f:  move(insn, FULL, r1, NO_REG, logical >> 16); break; /* llill */
-	case 0xc00:  move(insn, FULL, r1, NO_REG, place); break; /* larl */
+	case 0xc00:  move(insn, FULL, r1, NO_REG, place); insn->loads_address = true; break; /* larl */
 	case 0xc01:  move(insn, FULL, r1, NO_REG, word); break; /* lgfi */
 	case 0xc0f:  move(insn, FULL, r1, NO_REG, logical); break; /* llilf */
 
@@ -370,11 +371,23 @@ void fwalk_decode(struct insn *insn, const struct fwalk_region *code,
 	if (f.opcode == EXRL && !f.r1) {
 		uint64_t target = relative(&f, pc, 32);
 
-		if (split(&f, &length, code, target))
+		insn->is_executed = split(&f, &length, code, target);
+		if (insn->is_executed)
 			pc = target;
 		else
 			f.opcode = EXRL;
 	}
 	if (!decode_data(insn, &f, pc) && !decode_branch(insn, &f, pc, next))
 		fwalk_decode_effects(insn, &f);
+	if (f.opcode == EX && !f.r1) {
+		insn_operate(insn, OP_SCRIBBLE, NO_REG, f.base,
+			     address_reg(f.r2), f.displacement);
+		insn->executes = true;
+	}
+}
+
+void fwalk_decode_in(struct insn *insn, const struct fwalk_program *program,
+		     uint64_t pc)
+{
+	fwalk_decode(insn, &program->code, pc);
 }

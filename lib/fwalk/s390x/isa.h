@@ -26,6 +26,10 @@
 
 /* The slot of r14 in the caller's save area, from the CFA. */
 #define ISA_USUAL_RA_SLOT (-48)
+#define ISA_USUAL_SP_SLOT (-40)
+
+/* Vectors have a fixed length, so no DWARF register holds it. */
+#define ISA_DWARF_VLENB UINT64_MAX
 
 /*
  * A DWARF register number as an index into a snapshot, or -1. DWARF lists each

@@ -3,10 +3,8 @@
 #include "patterns.h"
 
 /*
- * The code is what runs, so it outranks the CFI. Where the code was followed and
- * lost track, ordinary CFI is not believed either: it has had its say (see
- * cursor.c), and a longjmp's CFI, for one, goes on describing a frame that is
- * gone. Only what the code cannot express is taken over.
+ * The code is what runs, so it outranks the CFI. Where the code was followed, the
+ * CFI has already added what it could (see adopt.c).
  */
 static rule_id choose(const struct survey *survey, const struct cell *cell)
 {
@@ -17,10 +15,11 @@ static rule_id choose(const struct survey *survey, const struct cell *cell)
 	if (cell->rank == RANK_UNREACHED)
 		return cell->cfi;
 	cfi = survey_kind(survey, cell->cfi);
-	if (!cell->derived)
-		return rule_is_direct(cfi) ? 0 : cell->cfi;
 	/* No instruction shows that a function is a thread's first. */
-	return cfi == RULE_END ? cell->cfi : cell->derived;
+	if (cfi == RULE_END || cfi == RULE_UNDEFINED ||
+	    (cfi == RULE_UNSUPPORTED && !cell->derived))
+		return cell->cfi;
+	return cell->derived;
 }
 
 /* Is there nothing but filler from cell i, where a function ends, to the next? */
@@ -32,7 +31,7 @@ static bool is_padding(const struct survey *survey, size_t i, size_t *end)
 	if (survey->cells[i].marks != MARK_END)
 		return false;
 	do {
-		fwalk_decode(&insn, code, code->address + 2 * i);
+		survey_decode(survey, &insn, code->address + 2 * i);
 		if (survey->cells[i].rank ||
 		    (!insn.is_padding && insn.flow != FLOW_INVALID))
 			return false;
@@ -54,39 +53,66 @@ static bool follows_certain_call(const struct survey *survey, uint64_t address)
 	       survey_cell(survey, callee)->stays;
 }
 
-/* A rule that reads no return address from the stack leads nowhere anyway. */
-static rule_id before_entry(struct survey *survey, uint64_t entry, rule_id id)
+static void add_flags(struct survey *survey, struct cell *cell,
+		      unsigned int flags)
 {
-	struct rule rule = fwalk_shapes_rule(survey, id);
+	struct rule rule = fwalk_shapes_rule(survey, cell->derived);
 
-	if (rule_is_direct(rule.kind) && !place_register_bit(rule.ra))
-		rule.kind = RULE_FRAME;
-	else if (rule.kind != RULE_END)
-		return id;
-	rule.link = follows_certain_call(survey, entry) ? BEFORE_ENTRY_CERTAIN :
-							  BEFORE_ENTRY;
-	return fwalk_shapes_intern(survey, &rule);
+	rule.kind |= (uint8_t)flags;
+	cell->derived = fwalk_shapes_intern(survey, &rule) & ROW_RULE_MASK;
+}
+
+static bool is_entry(const struct cell *cell)
+{
+	return cell->marks & (MARK_FUNCTION | MARK_LABEL) ||
+	       cell->notes & NOTE_HOOK ||
+	       (cell->notes & NOTE_ENTRY && cell->notes & NOTE_TAKEN);
+}
+
+/*
+ * Flags the halfword before an address that no call instruction returns to, but
+ * that a walk may take for a return address all the same.
+ */
+static void flag_next(struct survey *survey, struct cell *cell)
+{
+	struct rule rule = fwalk_shapes_rule(survey, cell->derived);
+	uint64_t next = survey_address(survey, cell + 1);
+
+	if (cell[1].notes & NOTE_RETURN_POINT) {
+		if (rule.kind != RULE_PLAIN || cell[1].derived != cell->derived)
+			add_flags(survey, cell, RULE_BEFORE_RETURN_POINT);
+		return;
+	}
+	/* A rule that reads no return address from the stack leads nowhere anyway. */
+	if (!is_entry(cell + 1) ||
+	    (rule.kind != RULE_END &&
+	     (rule.kind < RULE_EXPRESSION || place_register_bit(rule.ra))))
+		return;
+	add_flags(survey, cell,
+		  follows_certain_call(survey, next) ?
+			  RULE_BEFORE_ENTRY | RULE_ENDS_PLAIN_CALL :
+			  RULE_BEFORE_ENTRY);
 }
 
 /* Leaves each cell's final rule in `derived`. */
-static void settle(struct survey *survey)
+static void finish_rules(struct survey *survey)
 {
 	size_t padding_end = 0;
+	rule_id last = 0;
 
 	for (size_t i = 0; i < survey->halfwords; i++) {
 		struct cell *cell = &survey->cells[i];
-		uint64_t address = survey->program->code.address + 2 * i;
 		rule_id id = choose(survey, cell);
 
 		/* Padding does nothing, so it can share the row before it. */
-		if (i && !id &&
-		    (i < padding_end || is_padding(survey, i, &padding_end)))
-			id = cell[-1].derived;
+		if (id ||
+		    (i >= padding_end && !is_padding(survey, i, &padding_end)))
+			last = id;
+		cell->derived = last & ROW_RULE_MASK;
 		if (cell->marks & MARK_FUNCTION)
-			survey->function = address;
-		if (cell[1].marks & (MARK_FUNCTION | MARK_LABEL))
-			id = before_entry(survey, address + 2, id);
-		cell->derived = id;
+			survey->function = survey_address(survey, cell);
+		if (cell[1].marks || cell[1].notes & ~NOTE_NAMED)
+			flag_next(survey, cell);
 	}
 }
 
@@ -94,13 +120,8 @@ static void mark_trampoline(struct survey *survey, size_t first)
 {
 	size_t last = first + PATTERN_TRAMPOLINE_LENGTH / 2;
 
-	for (size_t i = first ? first - 1 : 0; i <= last; i++) {
-		struct cell *cell = &survey->cells[i];
-		struct rule rule = fwalk_shapes_rule(survey, cell->derived);
-
-		rule.kind |= RULE_NEAR_TRAMPOLINE;
-		cell->derived = fwalk_shapes_intern(survey, &rule);
-	}
+	for (size_t i = first ? first - 1 : 0; i <= last; i++)
+		add_flags(survey, &survey->cells[i], RULE_NEAR_TRAMPOLINE);
 }
 
 /* The bytes may be part of another instruction. Only a walk's pc can tell. */
@@ -116,16 +137,20 @@ static void mark_trampolines(struct survey *survey)
 }
 
 /* Adds the wanted registers to the carried ones. False if none was new. */
-static bool carry_more(struct survey *survey)
+static bool carry_more(struct survey *survey, unsigned int most)
 {
 	uint32_t wanted = survey->wanted & ~REG_BIT(ISA_SP);
 	unsigned int before = survey->carried_count;
 
 	for (unsigned int i = 0; i < before; i++)
 		wanted &= ~REG_BIT(survey->carried[i]);
-	for (uint8_t reg = 0; reg < FWALK_REGISTERS; reg++) {
-		if (wanted & REG_BIT(reg) && survey->carried_count < CARRIED)
-			survey->carried[survey->carried_count++] = reg;
+	while (wanted && survey->carried_count < most) {
+		/* Without room for all, these are the likelier to be needed. */
+		uint32_t first = wanted & (ISA_PRESERVED | REG_BIT(ISA_RA));
+		unsigned int reg = lowest(first ? first : wanted);
+
+		survey->carried[survey->carried_count++] = (uint8_t)reg;
+		wanted &= ~REG_BIT(reg);
 	}
 	return survey->carried_count > before;
 }
@@ -135,28 +160,35 @@ static void want_carried(struct survey *survey, const struct fwalk_table *table)
 {
 	for (unsigned int i = 0; table && i < table->carried_count; i++)
 		survey->wanted |= REG_BIT(table->carried[i]);
-	carry_more(survey);
 }
 
-/* `first` is the table of the list's first program, or NULL if this is it. */
-static enum fwalk_error build_one(const struct fwalk_table **first,
+/*
+ * `first` is the table of the list's first program, or NULL if this is it. It
+ * carries at most `*carried` registers, and says there how many it did.
+ */
+static enum fwalk_error try_build(const struct fwalk_table **first,
 				  const struct fwalk_program *program,
 				  enum fwalk_evidence evidence,
-				  struct fwalk_arena *arena)
+				  struct fwalk_arena *arena,
+				  unsigned int *carried)
 {
+	unsigned int most = *carried;
 	struct survey survey;
 	enum fwalk_error error = fwalk_survey_open(&survey, program, arena);
 	const struct fwalk_table *table;
 
+	*carried = 1;
 	if (error)
 		return error;
 	want_carried(&survey, *first);
 	want_carried(&survey, program->caller_table);
+	carry_more(&survey, most);
 	do
 		fwalk_survey_run(&survey, evidence);
-	while (!survey.error && carry_more(&survey));
+	while (!survey.error && carry_more(&survey, most));
+	*carried = survey.carried_count;
 	if (!survey.error) {
-		settle(&survey);
+		finish_rules(&survey);
 		mark_trampolines(&survey);
 	}
 	table = survey.error ? NULL : fwalk_pack(&survey, evidence);
@@ -166,6 +198,21 @@ static enum fwalk_error build_one(const struct fwalk_table **first,
 	if (!*first)
 		*first = table;
 	return FWALK_OK;
+}
+
+/* Each carried register makes for more shapes. If they do not fit, do with fewer. */
+static enum fwalk_error build_one(const struct fwalk_table **first,
+				  const struct fwalk_program *program,
+				  enum fwalk_evidence evidence,
+				  struct fwalk_arena *arena)
+{
+	unsigned int carried = CARRIED;
+	enum fwalk_error error;
+
+	do
+		error = try_build(first, program, evidence, arena, &carried);
+	while (error == FWALK_ERROR_TOO_LARGE && (carried /= 2));
+	return error;
 }
 
 enum fwalk_error fwalk_table_build(const struct fwalk_table **table,

@@ -2,46 +2,8 @@
 #ifndef FWALK_CFI_H
 #define FWALK_CFI_H
 
+#include "reader.h"
 #include "survey.h"
-
-/* A read past the end gives zero and sets `failed`, so checks can come late. */
-struct reader {
-	struct fwalk_region rest;
-	bool failed;
-};
-
-static inline void reader_skip(struct reader *reader, uint64_t size)
-{
-	if (size > reader->rest.size) {
-		reader->failed = true;
-		size = reader->rest.size;
-	}
-	reader->rest.bytes = (const uint8_t *)reader->rest.bytes + size;
-	reader->rest.address += size;
-	reader->rest.size -= size;
-}
-
-/* Splits off the next `size` bytes. */
-static inline struct reader reader_take(struct reader *reader, uint64_t size)
-{
-	struct reader part = *reader;
-
-	reader_skip(reader, size);
-	part.rest.size -= reader->rest.size;
-	part.failed = reader->failed;
-	return part;
-}
-
-/* cfi_reader.c */
-uint64_t fwalk_read_number(struct reader *reader, unsigned int size);
-uint64_t fwalk_read_uleb(struct reader *reader);
-uint64_t fwalk_read_sleb(struct reader *reader);
-uint64_t fwalk_read_pointer(struct reader *reader, unsigned int encoding);
-
-#define DW_EH_PE_absptr 0x00
-#define DW_EH_PE_udata4 0x03
-#define DW_EH_PE_aligned 0x50
-#define DW_EH_PE_FORMAT 0x0f
 
 struct cie {
 	struct reader instructions;
@@ -51,6 +13,7 @@ struct cie {
 	unsigned int encoding; /* of an FDE's addresses */
 	unsigned int segment_size;
 	bool has_augmentation_data;
+	bool is_signal_frame;
 };
 
 /* Stands for a register, in the terms below. */
@@ -65,7 +28,51 @@ struct term {
 	uint64_t offset;
 };
 
-/* cfi_expression.c: false unless the expression comes down to one term. */
+/* How a row of the CFI finds one of the caller's registers, or the CFA. */
+enum how {
+	UNSTATED,
+	UNDEFINED,
+	UNSUPPORTED,
+	IS_SUM, /* it is `reg` (or TERM_CFA) + `offset` */
+	AT_SUM, /* it is in memory there */
+	IS_EXPRESSION, /* one that comes down to neither of those */
+	AT_EXPRESSION,
+};
+
+struct column {
+	const uint8_t *expression;
+	int32_t offset;
+	uint8_t size; /* of the expression */
+	uint8_t how;
+	int8_t reg;
+};
+
+/* An offset that no rule can hold. */
+#define TOO_FAR INT32_MIN
+
+/* The carried registers come first. */
+#define SP_COLUMN CARRIED
+#define RETURN_COLUMN (CARRIED + 1)
+
+struct row {
+	struct column cfa;
+	struct column column[RETURN_COLUMN + 1];
+};
+
+static inline struct reader column_expression(const struct column *column)
+{
+	return (struct reader){ { 0, column->expression, column->size },
+				false };
+}
+
+/* cfi_row.c: also asks that the registers which the rule needs be carried. */
+struct rule fwalk_cfi_rule(struct survey *survey, const struct cie *cie,
+			   const struct row *row, bool is_only_row);
+
+/* cfi_expression.c: the set of registers that an expression reads. */
+uint32_t fwalk_cfi_registers(struct reader expression);
+
+/* False unless the expression comes down to one term. */
 bool fwalk_cfi_expression(struct reader expression, bool starts_with_cfa,
 			  struct term *result);
 

@@ -1,27 +1,9 @@
 /*
  * Reduces a DWARF expression to a register plus a constant, with at most one
- * load. That is what a rule can hold, and what stack-switching and realigning
- * code asks for.
+ * load. An ordinary rule can hold that, and any other expression needs a recipe.
  */
 #include "cfi.h"
-
-enum {
-	DW_OP_deref = 0x06,
-	DW_OP_const1u = 0x08, /* to const8s, in pairs of unsigned and signed */
-	DW_OP_const8s = 0x0f,
-	DW_OP_constu = 0x10,
-	DW_OP_consts = 0x11,
-	DW_OP_dup = 0x12,
-	DW_OP_drop = 0x13,
-	DW_OP_minus = 0x1c,
-	DW_OP_mul = 0x1e,
-	DW_OP_plus = 0x22,
-	DW_OP_plus_uconst = 0x23,
-	DW_OP_lit0 = 0x30,
-	DW_OP_breg0 = 0x70,
-	DW_OP_bregx = 0x92,
-	DW_OP_nop = 0x96,
-};
+#include "recipe.h"
 
 #define DEPTH 8
 
@@ -100,20 +82,14 @@ static bool change_top(struct stack *stack, unsigned int op,
 
 static bool operate(struct stack *stack, struct reader *reader)
 {
-	unsigned int op = (unsigned int)fwalk_read_number(reader, 1), size;
+	unsigned int op = (unsigned int)fwalk_read_number(reader, 1);
 
 	switch (op) {
 	case DW_OP_lit0 ... DW_OP_lit0 + 31:
 		return push(stack, TERM_CONSTANT, op - DW_OP_lit0);
-	case DW_OP_const1u ... DW_OP_const8s:
-		size = 1u << (op - DW_OP_const1u) / 2;
+	case DW_OP_const1u ... DW_OP_consts:
 		return push(stack, TERM_CONSTANT,
-			    widen(fwalk_read_number(reader, size), size,
-				  op & 1));
-	case DW_OP_constu:
-		return push(stack, TERM_CONSTANT, fwalk_read_uleb(reader));
-	case DW_OP_consts:
-		return push(stack, TERM_CONSTANT, fwalk_read_sleb(reader));
+			    fwalk_read_dwarf_constant(reader, op));
 	case DW_OP_breg0 ... DW_OP_breg0 + 31:
 		return push_register(stack, op - DW_OP_breg0, reader);
 	case DW_OP_bregx:
@@ -145,4 +121,41 @@ bool fwalk_cfi_expression(struct reader expression, bool starts_with_cfa,
 		return false;
 	*result = stack.term[stack.depth - 1];
 	return true;
+}
+
+/* Reads one operation. Returns the DWARF number of its register, if it has one. */
+static uint64_t next_register(struct reader *reader)
+{
+	unsigned int op = (unsigned int)fwalk_read_number(reader, 1);
+	uint64_t number = NOWHERE;
+
+	if (op >= DW_OP_reg0 && op < DW_OP_regx)
+		number = (op - DW_OP_reg0) % 32;
+	else if (op == DW_OP_regx || op == DW_OP_bregx)
+		number = fwalk_read_uleb(reader);
+	else if (op >= DW_OP_const1u && op <= DW_OP_consts)
+		fwalk_read_dwarf_constant(reader, op);
+	else if (op == DW_OP_addr)
+		reader_skip(reader, 8);
+	else if (op == DW_OP_skip || op == DW_OP_bra)
+		reader_skip(reader, 2);
+	else if (op == DW_OP_pick || op == DW_OP_deref_size)
+		reader_skip(reader, 1);
+	if (op == DW_OP_plus_uconst || op == DW_OP_bregx ||
+	    (op >= DW_OP_breg0 && op < DW_OP_regx))
+		fwalk_read_sleb(reader);
+	return number;
+}
+
+uint32_t fwalk_cfi_registers(struct reader expression)
+{
+	uint32_t set = 0;
+
+	while (expression.rest.size) {
+		int reg = isa_dwarf_register(next_register(&expression));
+
+		if (reg >= 0)
+			set |= REG_BIT(reg);
+	}
+	return set;
 }

@@ -32,38 +32,12 @@ enum {
 	DW_CFA_restore = 0xc0,
 };
 
-enum how {
-	UNSTATED,
-	UNDEFINED,
-	UNSUPPORTED,
-	IN_REGISTER,
-	IN_MEMORY
-};
-
-/* A value is in register `reg`, or in memory at `reg` (or TERM_CFA) + offset. */
-struct column {
-	uint8_t how;
-	int8_t reg;
-	int32_t offset;
-};
-
-#define RETURN_COLUMN CARRIED
 #define MAX_REMEMBERED 16
-
-struct row {
-	int8_t cfa_reg; /* negative if the CFA is beyond us */
-	bool cfa_indirect;
-	int16_t cfa_link;
-	int32_t cfa_offset;
-	struct column column[CARRIED + 1];
-};
-
-/* An offset that no rule can hold. */
-#define TOO_FAR INT32_MIN
 
 struct machine {
 	struct survey *survey;
 	const struct cie *cie;
+	uint64_t start;
 	uint64_t pc;
 	uint64_t end;
 	struct row row;
@@ -77,48 +51,12 @@ static int32_t narrow(uint64_t offset)
 	return (int64_t)offset == (int32_t)offset ? (int32_t)offset : TOO_FAR;
 }
 
-static int16_t place_of(const struct row *row, unsigned int index, int home)
+/* An assignment this large would call memcpy, which we may not have. */
+static void copy_row(struct row *to, const struct row *from)
 {
-	const struct column *column = &row->column[index];
-
-	if (column->how == UNSTATED && home >= 0)
-		return place_in_register((unsigned int)home);
-	if (column->how == IN_REGISTER)
-		return place_in_register((unsigned int)column->reg);
-	if (column->how == IN_MEMORY && column->reg == row->cfa_reg)
-		return place_in_memory(PLACE_AT_BASE, column->offset);
-	if (column->how != IN_MEMORY || column->reg != TERM_CFA)
-		return PLACE_LOST;
-	if (row->cfa_indirect)
-		return place_in_memory(PLACE_AT_CFA, column->offset);
-	return place_in_frame(column->offset, row->cfa_offset);
-}
-
-static struct rule rule_of(const struct machine *m)
-{
-	const struct row *row = &m->row;
-	int link = isa_dwarf_register(m->cie->return_column);
-	struct rule rule = {
-		.kind = row->cfa_indirect ? RULE_INDIRECT : RULE_FRAME,
-		.base = (uint8_t)row->cfa_reg,
-		.offset = row->cfa_offset,
-		.link = row->cfa_link,
-		.ra = place_of(row, RETURN_COLUMN, link),
-	};
-
-	if (row->column[RETURN_COLUMN].how == UNDEFINED)
-		return (struct rule){ .kind = RULE_END };
-	if (row->cfa_reg < 0 || row->cfa_offset == TOO_FAR || !rule.ra)
-		return (struct rule){ .kind = RULE_UNSUPPORTED };
-	for (unsigned int i = 0; i < m->survey->carried_count; i++) {
-		int reg = m->survey->carried[i];
-		/* Millicode, which has another link register, keeps ra. */
-		bool kept = ISA_PRESERVED & REG_BIT(reg) || reg == ISA_RA;
-
-		if (reg != link)
-			rule.carried[i] = place_of(row, i, kept ? reg : -1);
-	}
-	return rule;
+	to->cfa = from->cfa;
+	for (unsigned int i = 0; i <= RETURN_COLUMN; i++)
+		to->column[i] = from->column[i];
 }
 
 static void fill(struct machine *m, uint64_t to, const struct rule *rule)
@@ -126,102 +64,107 @@ static void fill(struct machine *m, uint64_t to, const struct rule *rule)
 	rule_id id = fwalk_shapes_intern(m->survey, rule);
 
 	for (m->pc += m->pc % 2; m->pc < to; m->pc += 2)
-		survey_cell(m->survey, m->pc)->cfi = id;
+		survey_cell(m->survey, m->pc)->cfi = id & ROW_RULE_MASK;
 	m->pc = to;
 }
 
 static void advance(struct machine *m, uint64_t distance)
 {
-	struct rule rule = rule_of(m);
+	struct rule rule;
 
 	if (distance > m->end - m->pc)
 		distance = m->end - m->pc;
 	if (!distance)
 		return;
-	/* A register that survives calls may be in use during one. */
-	fwalk_shapes_want(m->survey, &rule, ISA_PRESERVED & ISA_GENERAL);
-	if (isa_dwarf_register(m->cie->return_column) != ISA_RA &&
-	    rule.kind >= RULE_FRAME)
-		m->survey->wanted |= REG_BIT(ISA_RA);
+	rule = fwalk_cfi_rule(m->survey, m->cie, &m->row,
+			      distance == m->end - m->start);
 	fill(m, m->pc + distance, &rule);
+}
+
+static void put_column(struct machine *m, unsigned int i,
+		       const struct column *column)
+{
+	m->row.column[i] = column ? *column : m->initial.column[i];
 }
 
 /* Sets a register's rule: to `column`, or if that is NULL to the CIE's. */
 static void put(struct machine *m, uint64_t number, const struct column *column)
 {
-	for (unsigned int i = 0; i <= RETURN_COLUMN; i++) {
-		if (i == RETURN_COLUMN ?
-			    number == m->cie->return_column :
-			    isa_dwarf_register(number) == m->survey->carried[i])
-			m->row.column[i] = column ? *column :
-						    m->initial.column[i];
+	int reg = isa_dwarf_register(number);
+
+	for (unsigned int i = 0; i < m->survey->carried_count; i++) {
+		if (reg == m->survey->carried[i])
+			put_column(m, i, column);
 	}
+	if (reg == ISA_SP)
+		put_column(m, SP_COLUMN, column);
+	if (number == m->cie->return_column)
+		put_column(m, RETURN_COLUMN, column);
 }
 
-static void set(struct machine *m, uint64_t number, enum how how, int reg,
-		uint64_t offset)
+static struct column sum(enum how how, int reg, uint64_t offset)
 {
-	put(m, number,
-	    &(struct column){ (uint8_t)how, (int8_t)reg, narrow(offset) });
+	if (reg == TERM_CONSTANT || narrow(offset) == TOO_FAR)
+		how = UNSUPPORTED;
+	return (struct column){ .how = (uint8_t)how,
+				.reg = (int8_t)reg,
+				.offset = narrow(offset) };
+}
+
+static void set(struct machine *m, uint64_t number, struct column column)
+{
+	put(m, number, &column);
 }
 
 static void set_saved(struct machine *m, uint64_t number, uint64_t factored)
 {
-	set(m, number, IN_MEMORY, TERM_CFA, factored * m->cie->data_alignment);
+	set(m, number,
+	    sum(AT_SUM, TERM_CFA, factored * m->cie->data_alignment));
+}
+
+static void set_value(struct machine *m, uint64_t number, uint64_t factored)
+{
+	set(m, number,
+	    sum(IS_SUM, TERM_CFA, factored * m->cie->data_alignment));
 }
 
 static void set_register(struct machine *m, uint64_t number, uint64_t holder)
 {
-	int reg = isa_dwarf_register(holder);
-
-	set(m, number, reg < 0 ? UNSUPPORTED : IN_REGISTER, reg, 0);
+	set(m, number, sum(IS_SUM, isa_dwarf_register(holder), 0));
 }
 
-static bool read_expression(struct reader *reader, bool starts_with_cfa,
-			    struct term *term)
+/* `how` is IS_EXPRESSION or AT_EXPRESSION. A simple one becomes a sum. */
+static struct column read_expression(struct reader *reader, enum how how,
+				     bool starts_with_cfa)
 {
-	return fwalk_cfi_expression(reader_take(reader,
-						fwalk_read_uleb(reader)),
-				    starts_with_cfa, term) &&
-	       term->reg != TERM_CONSTANT;
-}
-
-/* The expression gives the register's address, or else its value. */
-static void set_expression(struct machine *m, uint64_t number,
-			   struct reader *reader, bool gives_value)
-{
+	struct reader bytes = reader_take(reader, fwalk_read_uleb(reader));
 	struct term term;
-	bool known = read_expression(reader, true, &term);
 
-	if (known && !gives_value && !term.indirect)
-		set(m, number, IN_MEMORY, term.reg, term.offset);
-	else if (known && gives_value && !term.offset && term.indirect)
-		set(m, number, IN_MEMORY, term.reg, term.link);
-	else if (known && gives_value && !term.offset && term.reg >= 0)
-		set(m, number, IN_REGISTER, term.reg, 0);
-	else
-		set(m, number, UNSUPPORTED, 0, 0);
+	if (fwalk_cfi_expression(bytes, starts_with_cfa, &term) &&
+	    term.reg != TERM_CONSTANT) {
+		if (!term.indirect)
+			return sum(how == IS_EXPRESSION ? IS_SUM : AT_SUM,
+				   term.reg, term.offset);
+		if (how == IS_EXPRESSION && !term.offset && starts_with_cfa)
+			return sum(AT_SUM, term.reg, term.link);
+	}
+	/* A step of a recipe must have room for one more operation. */
+	if (bytes.failed || bytes.rest.size >= UINT8_MAX)
+		how = UNSUPPORTED;
+	return (struct column){ .how = (uint8_t)how,
+				.expression = bytes.rest.bytes,
+				.size = (uint8_t)bytes.rest.size };
 }
 
 static void set_cfa_register(struct row *row, uint64_t number)
 {
-	row->cfa_reg = (int8_t)isa_dwarf_register(number);
-	row->cfa_indirect = false;
-	row->cfa_link = 0;
+	row->cfa = sum(IS_SUM, isa_dwarf_register(number),
+		       (uint64_t)(int64_t)row->cfa.offset);
 }
 
-static void set_cfa_expression(struct row *row, struct reader *reader)
+static void set_cfa_offset(struct row *row, uint64_t offset)
 {
-	struct term term;
-
-	row->cfa_reg = -1;
-	if (!read_expression(reader, false, &term) ||
-	    (int64_t)term.link != (int16_t)term.link)
-		return;
-	row->cfa_reg = (int8_t)term.reg;
-	row->cfa_indirect = term.indirect;
-	row->cfa_link = (int16_t)term.link;
-	row->cfa_offset = narrow(term.offset);
+	row->cfa.offset = narrow(offset);
 }
 
 /* The instructions whose first operand is a register. */
@@ -244,7 +187,7 @@ static bool run_on_register(struct machine *m, unsigned int op,
 		put(m, number, NULL);
 		return true;
 	case DW_CFA_undefined:
-		set(m, number, UNDEFINED, 0, 0);
+		set(m, number, (struct column){ .how = UNDEFINED });
 		return true;
 	case DW_CFA_same_value:
 		set_register(m, number, number);
@@ -254,21 +197,25 @@ static bool run_on_register(struct machine *m, unsigned int op,
 		return true;
 	case DW_CFA_expression:
 	case DW_CFA_val_expression:
-		set_expression(m, number, reader, op == DW_CFA_val_expression);
+		set(m, number,
+		    read_expression(reader,
+				    op == DW_CFA_expression ? AT_EXPRESSION :
+							      IS_EXPRESSION,
+				    true));
 		return true;
 	case DW_CFA_val_offset:
+		set_value(m, number, fwalk_read_uleb(reader));
+		return true;
 	case DW_CFA_val_offset_sf:
-		/* In practice this is sp's, which the CFA gives us anyway. */
-		fwalk_read_uleb(reader);
-		set(m, number, UNSUPPORTED, 0, 0);
+		set_value(m, number, fwalk_read_sleb(reader));
 		return true;
 	case DW_CFA_def_cfa:
-		m->row.cfa_offset = narrow(fwalk_read_uleb(reader));
+		set_cfa_offset(&m->row, fwalk_read_uleb(reader));
 		set_cfa_register(&m->row, number);
 		return true;
 	case DW_CFA_def_cfa_sf:
-		m->row.cfa_offset = narrow(fwalk_read_sleb(reader) *
-					   m->cie->data_alignment);
+		set_cfa_offset(&m->row, fwalk_read_sleb(reader) *
+						m->cie->data_alignment);
 		/* fall through */
 	case DW_CFA_def_cfa_register:
 		set_cfa_register(&m->row, number);
@@ -306,22 +253,22 @@ static bool run_one(struct machine *m, struct reader *reader)
 	case DW_CFA_remember_state:
 		if (m->depth == MAX_REMEMBERED)
 			return false;
-		m->remembered[m->depth++] = m->row;
+		copy_row(&m->remembered[m->depth++], &m->row);
 		return true;
 	case DW_CFA_restore_state:
 		if (!m->depth)
 			return false;
-		m->row = m->remembered[--m->depth];
+		copy_row(&m->row, &m->remembered[--m->depth]);
 		return true;
 	case DW_CFA_def_cfa_offset:
-		m->row.cfa_offset = narrow(fwalk_read_uleb(reader));
+		set_cfa_offset(&m->row, fwalk_read_uleb(reader));
 		return true;
 	case DW_CFA_def_cfa_offset_sf:
-		m->row.cfa_offset = narrow(fwalk_read_sleb(reader) *
-					   m->cie->data_alignment);
+		set_cfa_offset(&m->row, fwalk_read_sleb(reader) *
+						m->cie->data_alignment);
 		return true;
 	case DW_CFA_def_cfa_expression:
-		set_cfa_expression(&m->row, reader);
+		m->row.cfa = read_expression(reader, IS_EXPRESSION, false);
 		return true;
 	case DW_CFA_GNU_args_size:
 		fwalk_read_uleb(reader);
@@ -342,22 +289,38 @@ static bool run_all(struct machine *m, struct reader reader)
 	return !reader.failed;
 }
 
+static void run_fde(struct machine *m, struct reader instructions)
+{
+	bool understood;
+
+	m->row.cfa = (struct column){ .how = UNSUPPORTED };
+	for (unsigned int i = 0; i <= RETURN_COLUMN; i++)
+		m->row.column[i] = (struct column){ .how = UNSTATED };
+	copy_row(&m->initial, &m->row);
+	understood = run_all(m, m->cie->instructions);
+	copy_row(&m->initial, &m->row);
+	if (understood && run_all(m, instructions))
+		advance(m, m->end - m->pc);
+	else
+		fill(m, m->end, &(struct rule){ .kind = RULE_UNSUPPORTED });
+}
+
 void fwalk_cfi_run(struct survey *survey, const struct cie *cie,
 		   struct reader instructions, uint64_t start, uint64_t end)
 {
-	struct machine m;
-	bool understood;
+	size_t scratch = survey->space.high;
+	/* It is too large for the stack that firmware has. */
+	struct machine *m = space_scratch(&survey->space, sizeof(*m));
 
-	m.survey = survey;
-	m.cie = cie;
-	m.pc = start;
-	m.end = end;
-	m.depth = 0;
-	m.initial = m.row = (struct row){ .cfa_reg = -1 };
-	understood = run_all(&m, cie->instructions);
-	m.initial = m.row;
-	if (understood && run_all(&m, instructions))
-		advance(&m, end - m.pc);
-	else
-		fill(&m, end, &(struct rule){ .kind = RULE_UNSUPPORTED });
+	if (!m) {
+		survey->error = FWALK_ERROR_NO_ROOM;
+		return;
+	}
+	m->survey = survey;
+	m->cie = cie;
+	m->start = m->pc = start;
+	m->end = end;
+	m->depth = 0;
+	run_fde(m, instructions);
+	survey->space.high = scratch;
 }

@@ -45,13 +45,15 @@ static bool read_augmentation(struct cie *cie, struct reader letters,
 			      struct reader data)
 {
 	unsigned int letter, encoding;
+	bool has_encoding = false;
 
 	while ((letter = (unsigned int)fwalk_read_number(&letters, 1))) {
 		switch (letter) {
 		case 'R':
 			cie->encoding =
 				(unsigned int)fwalk_read_number(&data, 1);
-			return !data.failed; /* the only one that we need */
+			has_encoding = true;
+			break;
 		case 'L':
 			reader_skip(&data, 1);
 			break;
@@ -63,9 +65,10 @@ static bool read_augmentation(struct cie *cie, struct reader letters,
 						   encoding & DW_EH_PE_FORMAT);
 			break;
 		case 'S':
+			cie->is_signal_frame = true;
 			break;
-		default:
-			return false;
+		default: /* we can do without the rest, but not without that */
+			return has_encoding && !data.failed;
 		}
 	}
 	return !data.failed;
@@ -83,7 +86,8 @@ static bool read_cie(struct reader body, struct cie *cie)
 	first = fwalk_read_number(&letters, 1);
 	cie->has_augmentation_data = first == 'z';
 	/* Without "z", nothing says how long an augmentation's data is. */
-	if (first == 'S')
+	cie->is_signal_frame = first == 'S';
+	if (cie->is_signal_frame)
 		first = fwalk_read_number(&letters, 1);
 	if ((first && !cie->has_augmentation_data) ||
 	    (version != 1 && version != 3 && version != 4))

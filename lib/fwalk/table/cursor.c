@@ -1,37 +1,16 @@
-/* Carries a state across instructions, calls and comparisons. */
+/* Carries a state across instructions and comparisons. */
 #include "cursor.h"
 
-#define MAX_MILLICODE_LENGTH 256
-
 void fwalk_cursor_start(struct cursor *cursor, const struct state *state,
-			uint64_t pc)
+			uint64_t pc, bool may_switch)
 {
 	fwalk_state_copy(&cursor->state, state);
 	cursor->pc = pc;
 	cursor->compared = false;
-	cursor->moved_sp = false;
+	cursor->moved_sp = cursor->raised_sp = cursor->set_link = false;
 	cursor->saved_sp = UNKNOWN;
+	cursor->may_switch = may_switch;
 	cursor->switched = false;
-}
-
-/* Where the CFI changes, it may tell us something that the code has hidden. */
-static void consult_cfi(struct cursor *cursor, const struct survey *survey)
-{
-	const struct cell *cell = survey_cell(survey, cursor->pc);
-	struct rule rule, before;
-
-	if (cell == survey->cells || cell->cfi == cell[-1].cfi ||
-	    cell->marks & MARK_BOUNDARY ||
-	    !rule_is_direct(survey_kind(survey, cell->cfi)))
-		return;
-	rule = fwalk_shapes_rule(survey, cell->cfi);
-	before = fwalk_shapes_rule(survey, cell[-1].cfi);
-	fwalk_state_adopt(&cursor->state, survey, &rule, &before);
-}
-
-static value destination(const struct state *state, const struct insn *insn)
-{
-	return fwalk_state_sum(state, insn->via, insn->index, insn->target);
 }
 
 /* Code learns its own address by "calling" what follows. That is a jump. */
@@ -45,21 +24,41 @@ static bool reads_pc(const struct insn *insn, uint64_t next,
 		 (MARK_FUNCTION | MARK_LABEL));
 }
 
+/* s390x's EXECUTE may carry out a jump that lies elsewhere. */
+void fwalk_decode_executed(struct insn *insn, const struct state *state,
+			   const struct survey *survey)
+{
+	value at = fwalk_state_sum(state, insn->a, insn->b, insn->imm);
+	struct insn target;
+
+	if (value_kind(at) != CONSTANT)
+		return;
+	survey_decode(survey, &target, (uint64_t)value_number(at));
+	if (target.flow != FLOW_JUMP && target.flow != FLOW_CALL)
+		return;
+	target.length = insn->length;
+	target.is_executed = true;
+	*insn = target;
+}
+
 void fwalk_cursor_fetch(struct cursor *cursor, const struct survey *survey)
 {
 	struct insn *insn = &cursor->insn;
-	uint64_t next;
 
-	consult_cfi(cursor, survey);
-	fwalk_decode(insn, &survey->program->code, cursor->pc);
-	next = cursor->pc + insn->length;
-	if (insn->flow == FLOW_CALL && reads_pc(insn, next, survey)) {
+	survey_decode(survey, insn, cursor->pc);
+	if (insn->executes)
+		fwalk_decode_executed(insn, &cursor->state, survey);
+	if (insn->flow != FLOW_JUMP && insn->flow != FLOW_CALL)
+		return;
+	cursor->return_point = cursor->pc + insn->length;
+	cursor->linked_by_hand = false;
+	if (insn->flow == FLOW_CALL &&
+	    reads_pc(insn, cursor->return_point, survey)) {
 		insn->flow = FLOW_JUMP;
 		insn_operate(insn, OP_ADD, insn->link, NO_REG, NO_REG,
-			     (int64_t)next);
+			     (int64_t)cursor->return_point);
 	}
-	if (insn->flow == FLOW_JUMP || insn->flow == FLOW_CALL)
-		cursor->destination = destination(&cursor->state, insn);
+	cursor->destination = fwalk_state_destination(&cursor->state, insn);
 	/* Such a call starts a new stack, rather than resumes an old one. */
 	if (cursor->switched && insn->flow == FLOW_CALL &&
 	    value_kind(cursor->destination) != CONSTANT)
@@ -77,9 +76,9 @@ bool fwalk_cursor_saves_context(const struct cursor *cursor)
 }
 
 /*
- * Code that saves its sp, takes another and runs on has resumed a coroutine that
- * stopped at this very place. So the frame there has the shape of this one. It
- * is believed only once nothing leads to the old frame any more.
+ * Code that saves its sp, takes another and runs on may have resumed a coroutine
+ * that stopped at this very place. Then the frame there has the shape of this one.
+ * That is assumed only once nothing leads to the old frame any more.
  */
 static void follow_switch(struct cursor *cursor, value old_sp)
 {
@@ -91,111 +90,70 @@ static void follow_switch(struct cursor *cursor, value old_sp)
 	} else if (state->reg[ISA_SP] == UNKNOWN &&
 		   !fwalk_state_has_rule(state)) {
 		state_write(state, ISA_SP, cursor->saved_sp);
+		state_set_flag(state, STATE_SWITCHED, true);
 		cursor->saved_sp = UNKNOWN;
 		cursor->switched = true;
 	}
+}
+
+/* `sp` and `address`, the instruction's operand, are from before it ran. */
+static void note_new_sp(struct cursor *cursor, value sp, value address)
+{
+	const struct insn *insn = &cursor->insn;
+	value now = cursor->state.reg[ISA_SP];
+
+	cursor->moved_sp = true;
+	if (insn->op == OP_LOAD ?
+		    value_kind(address) == STACK :
+		    value_kind(now) == STACK && value_kind(sp) == STACK &&
+			    value_number(now) > value_number(sp))
+		cursor->raised_sp = true;
+	/* It has gone back to the stack that it left, or on to a third. */
+	if (insn->a != ISA_SP && value_kind(address) != STACK)
+		state_set_flag(&cursor->state, STATE_SWITCHED, false);
+}
+
+static void note_comparison(struct cursor *cursor)
+{
+	const struct insn *insn = &cursor->insn;
+
+	cursor->compared = true;
+	cursor->compared_signed = insn->is_signed;
+	cursor->compared_sp = insn->a == ISA_SP && cursor->moved_sp;
+	cursor->left = state_read(&cursor->state, insn->a);
+	cursor->right =
+		fwalk_state_sum(&cursor->state, insn->b, NO_REG, insn->imm);
 }
 
 void fwalk_cursor_execute(struct cursor *cursor, const struct survey *survey)
 {
 	const struct insn *insn = &cursor->insn;
 	struct state *state = &cursor->state;
-	value old_sp = state->reg[ISA_SP];
+	value old_sp = state->reg[ISA_SP], operand = state_read(state, insn->a);
+	uint32_t written = insn_written(insn);
+	rule_id cfi = survey_cell(survey, cursor->pc)->cfi;
 
-	if (fwalk_cursor_saves_context(cursor))
+	if (cursor->may_switch && fwalk_cursor_saves_context(cursor))
 		cursor->saved_sp = old_sp;
-	if (insn->op == OP_COMPARE) {
-		cursor->compared = true;
-		cursor->compared_signed = insn->is_signed;
-		cursor->compared_sp = insn->a == ISA_SP && cursor->moved_sp;
-		cursor->left = state_read(state, insn->a);
-		cursor->right =
-			fwalk_state_sum(state, insn->b, NO_REG, insn->imm);
-	} else if (!insn->keeps_cc) {
+	if (insn->op == OP_COMPARE)
+		note_comparison(cursor);
+	else if (!insn->keeps_cc)
 		cursor->compared = false;
-	}
-	if (insn->reg == ISA_SP && insn->op != OP_STORE)
-		cursor->moved_sp = true;
 	fwalk_state_execute(state, insn, survey->program);
+	cursor->pc += insn->length;
+
+	if (written & REG_BIT(survey->shapes[cfi % ROW_SHAPES].base))
+		state_set_flag(state, STATE_CFI_CURRENT, false);
+	if (written & REG_BIT(ISA_SP))
+		note_new_sp(cursor, old_sp, operand);
+	if (written & REG_BIT(ISA_RA))
+		cursor->set_link = cursor_made_address(cursor);
+	/* CFI that changes at a new sp says what that is. */
+	if (written & REG_BIT(ISA_SP) && !state->reg[ISA_SP] &&
+	    survey_cell(survey, cursor->pc)->cfi != cfi)
+		cursor->saved_sp = UNKNOWN;
 	if (cursor->saved_sp)
 		follow_switch(cursor, old_sp);
-	cursor->pc += insn->length;
-}
-
-/*
- * Millicode is called through another link register so that it can build its
- * caller's frame, and no convention says what it leaves. So run it. Returns
- * false if it is not seen to come back.
- */
-static bool run_millicode(struct state *state, struct survey *survey, value to,
-			  value back)
-{
-	uint64_t pc = (uint64_t)value_number(to);
-	struct insn insn;
-	bool straight = true;
-
-	for (int i = 0; i < MAX_MILLICODE_LENGTH && survey_spend(survey, 1);
-	     i++) {
-		fwalk_decode(&insn, &survey->program->code, pc);
-		if (insn.flow != FLOW_NEXT && insn.flow != FLOW_JUMP)
-			break;
-		pc += insn.length;
-		to = destination(state, &insn);
-		fwalk_state_execute(state, &insn, survey->program);
-		if (insn.flow == FLOW_NEXT)
-			continue;
-		if (insn.when != WHEN_ALWAYS) {
-			straight = false;
-			continue;
-		}
-		if (to == back) {
-			/* One path shows the frame, but not the scratch values. */
-			if (!straight)
-				state_forget(state, ~(ISA_PRESERVED |
-						      REG_BIT(ISA_RA)));
-			return true;
-		}
-		if (value_kind(to) != CONSTANT)
-			break;
-		pc = (uint64_t)value_number(to);
-	}
-	return false;
-}
-
-void fwalk_cursor_return(struct cursor *cursor, struct survey *survey)
-{
-	struct state *state = &cursor->state;
-	unsigned int link = cursor->insn.link;
-	value back = value_make(CONSTANT, cursor->pc);
-	uint32_t lost = ~ISA_PRESERVED, copies = 0;
-
-	state->limit = 0;
-	state_write(state, link, back);
-	if (link != ISA_RA) {
-		if (value_kind(cursor->destination) != CONSTANT)
-			state_forget(state, lost & ~REG_BIT(ISA_RA));
-		else if (!run_millicode(state, survey, cursor->destination,
-					back))
-			state_forget(state, lost | REG_BIT(ISA_SP));
-		return;
-	}
-
-	for (uint32_t set = lost & state->known; set; set &= set - 1) {
-		unsigned int reg = lowest(set);
-
-		if (state->reg[reg] == value_make(ENTRY, state->link))
-			copies |= REG_BIT(reg);
-		state_write(state, reg, UNKNOWN);
-	}
-	state_write(state, link, STALE_LINK);
-	/*
-	 * Code that keeps its only return address in a scratch register knows
-	 * that this callee leaves it alone, as in libgcc's division routines.
-	 */
-	if (!copies || fwalk_state_holds(state, state->link))
-		return;
-	for (; copies; copies &= copies - 1)
-		state_write(state, lowest(copies), value_at_entry(state->link));
 }
 
 void fwalk_cursor_assume(struct cursor *cursor, unsigned int outcomes)

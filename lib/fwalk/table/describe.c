@@ -1,4 +1,5 @@
-/* Turns a state into a rule, and a rule of the CFI into a state. */
+/* Turns a state into a rule. */
+#include "recipes.h"
 #include "state.h"
 
 /* Of several registers that would do, take the first that survives calls. */
@@ -8,20 +9,58 @@ static bool is_better(unsigned int reg, unsigned int found)
 				   !(ISA_PRESERVED & REG_BIT(found)));
 }
 
+/*
+ * Of two copies on the stack, the higher is the prologue's. The other is a
+ * variable, which the program may change through a pointer.
+ */
+static const struct slot *find_slot(const struct state *state, unsigned int reg,
+				    bool is_side)
+{
+	const struct slot *found = NULL;
+
+	for (unsigned int i = 0; i < state->slot_count; i++) {
+		const struct slot *slot = &state->slot[i];
+
+		if (slot->reg == reg && slot->is_side == is_side &&
+		    (!found || slot->offset > found->offset))
+			found = slot;
+	}
+	return found;
+}
+
+/* The place of a side slot, as seen from an sp that is in the side area. */
+static int16_t side_place(const struct state *state, unsigned int reg)
+{
+	const struct slot *slot = find_slot(state, reg, true);
+	int64_t sp = value_number(state->reg[ISA_SP]);
+
+	if (!slot || slot->offset < sp)
+		return PLACE_LOST;
+	return place_in_memory(PLACE_AT_BASE, slot->offset - sp);
+}
+
+/* Is sp on another stack, which holds the old one? */
+static bool is_on_linked_stack(const struct state *state)
+{
+	return value_kind(state->reg[ISA_SP]) == SIDE &&
+	       side_place(state, ISA_SP);
+}
+
 /* The register to find the CFA from. */
 static unsigned int find_base(const struct state *state)
 {
 	unsigned int found = NO_REG;
 
-	if (value_kind(state->reg[ISA_SP]) == STACK)
+	if (state_on_stack(state, ISA_SP) || is_on_linked_stack(state))
 		return ISA_SP;
-	if (value_kind(state->reg[ISA_FP]) == STACK)
+	if (state_on_stack(state, ISA_FP))
 		return ISA_FP;
+	if (value_kind(state->reg[ISA_SP]) == VECTOR_STACK)
+		return ISA_SP;
 	for (uint32_t set = state->known; set; set &= set - 1) {
 		unsigned int reg = lowest(set);
 
-		if (value_kind(state->reg[reg]) == STACK &&
-		    is_better(reg, found))
+		if (state_on_stack(state, reg) && is_better(reg, found))
 			found = reg;
 	}
 	return found;
@@ -44,41 +83,31 @@ static unsigned int find_copy(const struct state *state, unsigned int reg,
 	return found;
 }
 
-/*
- * Of two copies on the stack, the higher is the prologue's. The other is a
- * variable, which the program may change through a pointer.
- */
-static const struct slot *find_slot(const struct state *state, unsigned int reg)
-{
-	const struct slot *found = NULL;
-
-	for (unsigned int i = 0; i < state->slot_count; i++) {
-		if (state->slot[i].reg == reg &&
-		    (!found || state->slot[i].offset > found->offset))
-			found = &state->slot[i];
-	}
-	return found;
-}
-
-/* Is what `reg` held at entry still to be found anywhere? */
+/* Can a rule find what `reg` held at entry? */
 bool fwalk_state_holds(const struct state *state, unsigned int reg)
 {
 	return state->reg[reg] == value_at_entry(reg) ||
-	       find_slot(state, reg) ||
-	       find_copy(state, reg, UINT32_MAX) != NO_REG;
+	       find_slot(state, reg, false) ||
+	       find_copy(state, reg, UINT32_MAX) != NO_REG ||
+	       (is_on_linked_stack(state) && side_place(state, reg));
+}
+
+bool fwalk_state_has_base(const struct state *state)
+{
+	return find_base(state) != NO_REG;
 }
 
 bool fwalk_state_has_rule(const struct state *state)
 {
-	return state->link == NO_REG || (find_base(state) != NO_REG &&
+	return state->link == NO_REG || (fwalk_state_has_base(state) &&
 					 fwalk_state_holds(state, state->link));
 }
 
 /* Would the two states, each with a rule, have none in common? */
 bool fwalk_states_clash(const struct state *a, const struct state *b)
 {
-	const struct slot *in_a = find_slot(a, a->link),
-			  *in_b = find_slot(b, a->link);
+	const struct slot *in_a = find_slot(a, a->link, false),
+			  *in_b = find_slot(b, a->link, false);
 	struct state common;
 
 	if (a->reg[ISA_SP] == b->reg[ISA_SP] && a->reg[ISA_SP] &&
@@ -96,7 +125,7 @@ bool fwalk_states_clash(const struct state *a, const struct state *b)
  * unless the function has jumps whose targets are unknown (`cautious`).
  */
 static int16_t find_place(const struct state *state, unsigned int reg,
-			  int32_t cfa_offset, bool cautious)
+			  const struct rule *rule, bool cautious)
 {
 	bool at_home = state->reg[reg] == value_at_entry(reg);
 	const struct slot *slot;
@@ -104,79 +133,53 @@ static int16_t find_place(const struct state *state, unsigned int reg,
 
 	if (at_home && !cautious && state_sp_intact(state))
 		return place_in_register(reg);
-	slot = find_slot(state, reg);
-	if (slot)
+	slot = find_slot(state, reg, false);
+	if (slot && rule->kind == RULE_FRAME &&
+	    state_on_stack(state, rule->base))
 		return place_in_frame((int64_t)slot->offset - ISA_CFA_BIAS,
-				      cfa_offset);
+				      rule->offset);
+	if (slot)
+		return place_in_memory(PLACE_AT_CFA,
+				       (int64_t)slot->offset - ISA_CFA_BIAS);
+	if (rule->kind == RULE_INDIRECT && side_place(state, reg))
+		return side_place(state, reg);
 	copy = find_copy(state, reg, at_home ? ~ISA_GENERAL : UINT32_MAX);
 	if (copy == NO_REG && !at_home)
 		return PLACE_LOST;
 	return place_in_register(copy == NO_REG ? reg : copy);
 }
 
-struct rule fwalk_state_rule(const struct state *state,
-			     const struct survey *survey, bool cautious)
+struct rule fwalk_state_rule(const struct state *state, struct survey *survey,
+			     bool cautious)
 {
 	unsigned int base = find_base(state);
 	struct rule rule = { .kind = RULE_FRAME, .base = (uint8_t)base };
+	value origin;
 	int64_t offset;
 
 	if (state->link == NO_REG)
 		return (struct rule){ .kind = RULE_END };
 	if (base == NO_REG)
 		return (struct rule){ .kind = RULE_NONE };
-	offset = ISA_CFA_BIAS - value_number(state->reg[base]);
+	origin = state->reg[base];
+	if (is_on_linked_stack(state)) {
+		rule.kind = RULE_INDIRECT;
+		rule.link = place_offset(side_place(state, ISA_SP));
+		origin = state->side_sp;
+	}
+	offset = ISA_CFA_BIAS - value_offset(origin);
 	rule.offset = (int32_t)offset;
-	rule.ra = find_place(state, state->link, rule.offset, cautious);
+	rule.ra = find_place(state, state->link, &rule, cautious);
 	if (offset != rule.offset || !rule.ra)
 		return (struct rule){ .kind = RULE_NONE };
 	/* The call itself overwrote the caller's value of the link register. */
 	for (unsigned int i = 0; i < survey->carried_count; i++) {
 		if (survey->carried[i] != state->link)
 			rule.carried[i] = find_place(state, survey->carried[i],
-						     rule.offset, cautious);
+						     &rule, cautious);
 	}
+	if (value_vectors(origin) || state->flags & STATE_INTERRUPTS)
+		fwalk_recipe_from_rule(survey, &rule, value_vectors(origin),
+				       state->flags & STATE_INTERRUPTS);
 	return rule;
-}
-
-static void adopt_place(struct state *state, unsigned int reg,
-			const struct rule *rule, int16_t place)
-{
-	int64_t offset = place_offset(place) + ISA_CFA_BIAS;
-
-	if (fwalk_state_holds(state, reg) || place_kind(place) == PLACE_LOST)
-		return;
-	state->frame_changed = true;
-	if (place_kind(place) == PLACE_REGISTER)
-		state_write(state, place_register(place), value_at_entry(reg));
-	else if (place_kind(place) == PLACE_AT_CFA)
-		fwalk_state_add_slot(state, offset, reg);
-	else
-		fwalk_state_add_slot(state, offset - rule->offset, reg);
-}
-
-/*
- * Takes from a direct rule of the CFI what the state does not know, but only
- * the parts that differ from the rule `before`: those are said of this very
- * instruction, and are not just left over from an earlier one.
- */
-void fwalk_state_adopt(struct state *state, const struct survey *survey,
-		       const struct rule *rule, const struct rule *before)
-{
-	if (state->link == NO_REG)
-		return;
-	if (value_kind(state->reg[rule->base]) != STACK &&
-	    (!rule_is_direct(before->kind) || rule->base != before->base ||
-	     rule->offset != before->offset))
-		state_write(state, rule->base,
-			    value_make(STACK,
-				       (uint64_t)(ISA_CFA_BIAS -
-						  (int64_t)rule->offset)));
-	if (rule->ra != before->ra)
-		adopt_place(state, state->link, rule, rule->ra);
-	for (unsigned int i = 0; i < survey->carried_count; i++) {
-		if (rule->carried[i] != before->carried[i])
-			adopt_place(state, survey->carried[i], rule,
-				    rule->carried[i]);
-	}
 }

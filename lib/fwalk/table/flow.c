@@ -42,7 +42,7 @@ struct block *fwalk_flow_block(struct flow *flow, uint64_t address)
 	}
 	block->address = block->end = address;
 	block->status = UNREACHED;
-	block->queued = false;
+	block->queued = block->is_guess = false;
 	block->refuted = block->gap_tries = 0;
 	survey_cell(flow->survey, address)->block =
 		(uint16_t)flow->block_count++;
@@ -65,45 +65,68 @@ void fwalk_flow_reach(struct flow *flow, struct block *block,
 	queue(flow, block);
 }
 
-void fwalk_flow_contradict(struct flow *flow, struct block *blame)
+static void refute(struct flow *flow, struct block *block,
+		   enum assumption assumption)
+{
+	flow->seen.contradicted = true;
+	block->refuted |= (uint8_t)assumption;
+}
+
+/* The way to `at` is false. Refutes the likeliest of its assumptions. */
+void fwalk_flow_contradict(struct flow *flow, const struct block *at)
 {
 	if (flow->refutes_nothing || flow->recording)
 		return;
-	if (!blame) {
+	if (at->foreign && at->foreign->is_guess) {
+		refute(flow, at->foreign, ASSUME_FOREIGN);
+	} else if (at->blame) {
+		refute(flow, at->blame, at->blame->assumption);
+	} else {
 		flow->doubted = true;
-		if (flow_block(flow, 0)->state.rank < RANK_CALLED)
-			flow->abandoned = true;
-		return;
+		flow->abandoned |= flow->start.rank < RANK_CALLED;
 	}
-	flow->contradicted = true;
-	blame->refuted |= blame->assumption;
+}
+
+/*
+ * The code at `at` takes the link register for its return address, which it is
+ * not. If we have jumped into it, it is a function, and was entered as one.
+ */
+void fwalk_flow_contradict_link(struct flow *flow, const struct block *at)
+{
+	if (at->foreign && !flow->recording &&
+	    !(at->blame && at->blame->assumption == ASSUME_GAP))
+		refute(flow, at->foreign, ASSUME_FOREIGN);
+	else
+		fwalk_flow_contradict(flow, at);
 }
 
 /*
  * Of two paths that clash, which is the likelier to be false? Running on past a
  * call that never returns brings a frame to code that has none.
  */
-static int likelihood_false(const struct block *blame,
-			    const struct state *state)
+static int likelihood_false(const struct block *at, const struct state *state)
 {
-	if (!blame)
+	if (at->foreign && at->foreign->is_guess)
+		return 4;
+	if (!at->blame)
 		return 0;
-	if (blame->assumption != ASSUME_RETURN)
+	if (at->blame->assumption != ASSUME_RETURN)
 		return 3;
 	return state_link_intact(state) ? 1 : 2;
 }
 
-static void join(struct flow *flow, struct block *block, struct block *blame,
-		 const struct state *state, bool after_call)
+static void join(struct flow *flow, struct block *block,
+		 const struct block *from, const struct state *state,
+		 enum edge edge)
 {
 	if (fwalk_states_clash(&block->state, state)) {
-		if (after_call && state_link_intact(&block->state))
+		int ours = likelihood_false(from, state);
+		int theirs = likelihood_false(block, &block->state);
+
+		if (edge == EDGE_RETURN && state_link_intact(&block->state))
 			return; /* so the call does not return */
-		if (likelihood_false(blame, state) <=
-		    likelihood_false(block->blame, &block->state))
-			blame = block->blame;
-		fwalk_flow_contradict(flow, blame);
-		if (blame && !flow->refutes_nothing)
+		fwalk_flow_contradict(flow, ours > theirs ? from : block);
+		if ((ours || theirs) && !flow->refutes_nothing)
 			return;
 	}
 	if (fwalk_state_meet(&block->state, state) && block->status == REACHED)
@@ -112,11 +135,13 @@ static void join(struct flow *flow, struct block *block, struct block *blame,
 
 /* The code after a call waits, in case a surer way leads there too. */
 static void arrive_after_call(struct flow *flow, struct block *block,
+			      const struct block *from,
 			      const struct state *state)
 {
 	if (block->refuted & ASSUME_RETURN)
 		return;
 	fwalk_state_copy(&block->state, state);
+	block->foreign = from->foreign;
 	/* With no symbol to say where the function ends, this may be past it. */
 	if (!flow->named && block->state.rank > RANK_GAP)
 		block->state.rank = RANK_GAP;
@@ -127,16 +152,100 @@ static void arrive_after_call(struct flow *flow, struct block *block,
 	}
 }
 
-void fwalk_flow_edge(struct flow *flow, struct block *from, struct state *state,
-		     uint64_t to, bool after_call)
+static void arrive(struct flow *flow, struct block *block,
+		   const struct block *from, const struct state *state)
+{
+	if (block->status == TENTATIVE &&
+	    !fwalk_states_clash(&block->state, state)) {
+		fwalk_state_meet(&block->state, state);
+		state = &block->state;
+	}
+	fwalk_flow_reach(flow, block, state, ASSUME_NOTHING);
+	block->blame = from->blame;
+	block->foreign = flow->named && !flow_is_outside(flow, block->address) ?
+				 NULL :
+				 from->foreign;
+}
+
+/* Does the edge lead into the code of another function? */
+static bool enters_foreign(const struct flow *flow, const struct block *from,
+			   uint64_t to)
+{
+	return flow_is_outside(flow, to) &&
+	       (!from->foreign || survey_cell(flow->survey, to)->marks &
+					  (MARK_BOUNDARY | MARK_CALLED));
+}
+
+/*
+ * A path that the compiler knows to be dead may run off the function's end, or
+ * branch there. So may one that we have only assumed, if the end is not known.
+ */
+static bool may_be_dead(const struct flow *flow, const struct block *from,
+			uint64_t to, enum edge edge)
+{
+	if (edge == EDGE_RETURN || from->state.link == NO_REG ||
+	    (from->foreign && from->foreign->is_guess))
+		return true;
+	if (!flow->named)
+		return edge != EDGE_JUMP || from->blame;
+	return edge != EDGE_JUMP && (to == flow->end || to == from->end);
+}
+
+static void enter_foreign(struct block *block, unsigned int marks,
+			  bool is_guess)
+{
+	struct state *state = &block->state;
+
+	block->foreign = block;
+	block->is_guess = is_guess;
+	if (is_guess && state->rank > RANK_GAP)
+		state->rank = RANK_GAP;
+	if (marks & (MARK_FUNCTION | MARK_CALLED) && !(marks & MARK_FRAGMENT) &&
+	    state->link == ISA_RA && !state_link_intact(state))
+		state_write(state, ISA_RA, LINK_OF_CALLEE);
+}
+
+/* Without symbols: does a function begin here, but for padding? */
+static bool precedes_entry(struct survey *survey, uint64_t address)
+{
+	struct insn insn;
+
+	for (; survey_covers(survey, address) && survey_spend(survey, 1);
+	     address += insn.length) {
+		const struct cell *cell = survey_cell(survey, address);
+
+		if (cell->notes & NOTE_ENTRY ||
+		    (cell->notes & (NOTE_TAKEN | NOTE_NO_ENTRY)) == NOTE_TAKEN)
+			return true;
+		survey_decode(survey, &insn, address);
+		if (!insn.is_padding)
+			break;
+	}
+	return false;
+}
+
+static bool ends_function(struct flow *flow, uint64_t after_call)
+{
+	const struct cell *cell = survey_cell(flow->survey, after_call);
+
+	return cell->marks & MARK_END ||
+	       (!flow->named && !(cell->notes & NOTE_RETURN_POINT) &&
+		precedes_entry(flow->survey, after_call));
+}
+
+void fwalk_flow_edge(struct flow *flow, const struct block *from,
+		     struct state *state, uint64_t to, enum edge edge)
 {
 	unsigned int marks = survey_cell(flow->survey, to)->marks;
-	bool foreign = marks & MARK_FUNCTION && to != flow->entry;
+	bool foreign = enters_foreign(flow, from, to);
+	bool is_guess = foreign && may_be_dead(flow, from, to, edge);
 	struct block *block;
 
 	if (!survey_spend(flow->survey, 1) ||
-	    (after_call && marks & MARK_END) ||
-	    (marks & MARK_CALLED && flow_is_outside(flow, to)))
+	    (edge == EDGE_RETURN && ends_function(flow, to)) ||
+	    (is_guess && marks & MARK_CALLED) ||
+	    (foreign && marks & (MARK_FUNCTION | MARK_CALLED) &&
+	     !(marks & MARK_FRAGMENT) && !fwalk_state_has_rule(state)))
 		return;
 	block = fwalk_flow_block(flow, to);
 	if (!block || (foreign && block->refuted & ASSUME_FOREIGN))
@@ -144,19 +253,13 @@ void fwalk_flow_edge(struct flow *flow, struct block *from, struct state *state,
 
 	fwalk_state_simplify(state);
 	if (block->status == REACHED) {
-		join(flow, block, from->blame, state, after_call);
-	} else if (foreign) {
-		fwalk_flow_reach(flow, block, state, ASSUME_FOREIGN);
-	} else if (after_call) {
-		arrive_after_call(flow, block, state);
+		join(flow, block, from, state, edge);
+	} else if (edge == EDGE_RETURN && !foreign) {
+		arrive_after_call(flow, block, from, state);
 	} else {
-		if (block->status == TENTATIVE &&
-		    !fwalk_states_clash(&block->state, state)) {
-			fwalk_state_meet(&block->state, state);
-			state = &block->state;
-		}
-		fwalk_flow_reach(flow, block, state, ASSUME_NOTHING);
-		block->blame = from->blame;
+		arrive(flow, block, from, state);
+		if (foreign)
+			enter_foreign(block, marks, is_guess);
 	}
 }
 

@@ -3,119 +3,7 @@
 
 #define MAX_PASSES 8
 
-/* A gap may be entered many times over, so keep only what makes the frame. */
-static void keep_frame(struct state *state, const struct rule *rule)
-{
-	uint32_t keep = REG_BIT(ISA_SP) | REG_BIT(rule->base);
-
-	if (value_kind(state->reg[ISA_FP]) == STACK)
-		keep |= REG_BIT(ISA_FP);
-	keep |= place_register_bit(rule->ra);
-	for (unsigned int i = 0; i < CARRIED; i++)
-		keep |= place_register_bit(rule->carried[i]);
-	if (state_is_frameless(state))
-		keep |= REG_BIT(state->link);
-	state_forget(state, ~keep);
-	state->limit = 0;
-}
-
-/* How likely a gap is to belong to a jump: 0 most, 2 least. */
-static int jump_order(const struct jump_frame *frame)
-{
-	if (!frame->wild)
-		return 1;
-	return state_is_frameless(&frame->state) ? 2 : 0; /* a tail call? */
-}
-
-static bool state_from_cfi(const struct flow *flow, uint64_t address,
-			   struct state *state)
-{
-	const struct survey *survey = flow->survey;
-	struct rule rule =
-		fwalk_shapes_rule(survey, survey_cell(survey, address)->cfi);
-
-	if (!rule_is_direct(rule.kind))
-		return false;
-	fwalk_state_enter(state, survey, flow_block(flow, 0)->state.link,
-			  RANK_GAP);
-	state_forget(state, UINT32_MAX);
-	fwalk_state_adopt(state, survey, &rule, &(struct rule){ 0 });
-	return true;
-}
-
-/* Finds the next state to try for a gap. False if all have been refuted. */
-static bool state_for_gap(struct flow *flow, const struct block *gap,
-			  struct state *state)
-{
-	unsigned int skip = gap->gap_tries;
-
-	for (int order = 0; order <= 2; order++) {
-		if (order == 2 && state_from_cfi(flow, gap->address, state) &&
-		    !skip--)
-			return true;
-		for (unsigned int i = 0; i < flow->jump_frame_count; i++) {
-			const struct jump_frame *frame = &flow->jump_frames[i];
-			struct rule rule;
-
-			if (!frame->rule || jump_order(frame) != order ||
-			    skip--)
-				continue;
-			rule = fwalk_shapes_rule(flow->survey, frame->rule);
-			fwalk_state_copy(state, &frame->state);
-			keep_frame(state, &rule);
-			return true;
-		}
-	}
-	return false;
-}
-
-static bool enter_gap(struct flow *flow, uint64_t address)
-{
-	struct block *gap;
-
-	if (survey_cell(flow->survey, address)->marks & MARK_CALLED)
-		return false;
-	gap = fwalk_flow_block(flow, address);
-	if (!gap || !state_for_gap(flow, gap, &gap->state))
-		return false;
-	if (gap->state.rank > RANK_GAP)
-		gap->state.rank = RANK_GAP;
-	flow->wild |= flow->jump_frame_count > 0;
-	fwalk_flow_reach(flow, gap, &gap->state, ASSUME_GAP);
-	fwalk_flow_solve(flow);
-	return true;
-}
-
-/* Enters the code of the function that no known edge leads to. */
-static void fill_gaps(struct flow *flow)
-{
-	bool skipping = false; /* until this run of instructions ends */
-	uint64_t pc = flow->entry;
-	struct insn insn;
-
-	while (pc < flow->end && !flow->abandoned &&
-	       survey_spend(flow->survey, 1)) {
-		const struct block *block = fwalk_flow_find(flow, pc);
-
-		if (block && block->status == REACHED) {
-			pc = block->end;
-			skipping = false;
-			continue;
-		}
-		fwalk_decode(&insn, &flow->survey->program->code, pc);
-		if (!skipping && !insn.is_padding &&
-		    insn.flow != FLOW_INVALID) {
-			if (enter_gap(flow, pc))
-				continue;
-			skipping = true;
-		}
-		if (insn.flow == FLOW_JUMP && insn.when == WHEN_ALWAYS)
-			skipping = false;
-		pc += insn.length;
-	}
-}
-
-static void run_pass(struct flow *flow, unsigned int link, enum rank rank)
+static void run_pass(struct flow *flow)
 {
 	struct block *first = flow_block(flow, 0);
 
@@ -130,12 +18,12 @@ static void run_pass(struct flow *flow, unsigned int link, enum rank rank)
 	}
 	flow->work = flow->tentative = NULL;
 	flow->jump_frame_count = 0;
-	flow->contradicted = flow->wild = false;
-	fwalk_state_enter(&first->state, flow->survey, link, rank);
-	fwalk_flow_reach(flow, first, &first->state, ASSUME_NOTHING);
+	flow->seen = (struct findings){ .resumes_by = NO_REG };
+	first->foreign = NULL;
+	fwalk_flow_reach(flow, first, &flow->start, ASSUME_NOTHING);
 	fwalk_flow_solve(flow);
-	if (flow->named && !flow->refutes_nothing && !flow->contradicted)
-		fill_gaps(flow);
+	if (!flow->refutes_nothing && !flow->seen.contradicted)
+		fwalk_gaps_fill(flow);
 }
 
 /*
@@ -152,8 +40,7 @@ static bool refutations_hold(const struct flow *flow)
 		if (!(block->refuted & ASSUME_RETURN) ||
 		    block->status == REACHED)
 			continue;
-		fwalk_decode(&insn, &flow->survey->program->code,
-			     block->address);
+		survey_decode(flow->survey, &insn, block->address);
 		if (!insn.is_padding)
 			return false;
 	}
@@ -172,46 +59,167 @@ static void find_end(struct flow *flow)
 		flow->end += 2;
 }
 
-static void solve(struct flow *flow, unsigned int link, enum rank rank)
+/* What came of the passes that one set of settings was given. */
+struct attempt {
+	bool holds; /* the last pass met no contradiction */
+	bool was_contradicted; /* in any pass */
+	bool had_wrong_sp;
+};
+
+static struct attempt attempt(struct flow *flow)
 {
+	struct attempt result = { false, false, false };
 	int passes = 0;
 
+	for (unsigned int i = 0; i < flow->block_count; i++)
+		flow_block(flow, i)->refuted = flow_block(flow, i)->gap_tries =
+			0;
+	flow->refutes_nothing = false;
+	do {
+		run_pass(flow);
+		result.was_contradicted |= flow->seen.contradicted;
+		result.had_wrong_sp |= flow->seen.wrong_sp;
+	} while (flow->seen.contradicted && !flow->abandoned &&
+		 ++passes < MAX_PASSES);
+	result.holds = !flow->seen.contradicted && refutations_hold(flow);
+	if (result.holds || flow->abandoned)
+		return result;
+	flow->refutes_nothing = true;
 	do
-		run_pass(flow, link, rank);
-	while (flow->contradicted && !flow->abandoned && ++passes < MAX_PASSES);
-	if (!flow->abandoned &&
-	    (flow->contradicted || !refutations_hold(flow))) {
-		flow->refutes_nothing = true;
-		run_pass(flow, link, rank);
-	}
+		run_pass(flow);
+	while (flow->seen.contradicted && !flow->survey->error &&
+	       ++passes < 2 * MAX_PASSES);
+	return result;
 }
 
-bool fwalk_function_survey(struct survey *survey, uint64_t entry,
-			   unsigned int link, enum rank rank)
+/*
+ * A callee that we know nothing of is assumed to leave sp alone. An epilogue that
+ * finds its return address by sp confirms that. Without one, the assumption stands
+ * only if no function that a pointer may lead to is seen to break it.
+ */
+static enum calls judge_calls(const struct flow *flow, struct attempt attempt)
+{
+	const struct findings *seen = &flow->seen;
+
+	if (!seen->calls_unknown)
+		return CALLS_KEEP_SP;
+	if (!attempt.holds && attempt.had_wrong_sp)
+		return CALLS_LOSE_SP;
+	if (flow->survey->pointers_may_pop &&
+	    (attempt.was_contradicted || !seen->returns || seen->resets_sp))
+		return CALLS_NEED_CFI;
+	return CALLS_KEEP_SP;
+}
+
+/*
+ * Says the start in terms of the interrupted code: its pc is the return address,
+ * and its sp and link register are what the function gives back.
+ */
+static void start_as_interruption(struct flow *flow)
+{
+	int32_t popped = 8 * ((int32_t)flow->seen.pop - (int32_t)POP_NOTHING);
+	unsigned int via = flow->seen.resumes_by;
+	struct state *state = &flow->start;
+
+	fwalk_state_enter(state, flow->survey, via, state->rank);
+	state->tracked |= REG_BIT(ISA_RA);
+	state_set_flag(state, STATE_INTERRUPTS, true);
+	state_write(state, via, UNKNOWN);
+	state_write(state, ISA_RA, value_at_entry(via));
+	state_write(state, ISA_SP,
+		    value_make(STACK, (uint64_t) - (int64_t)popped));
+	fwalk_state_add_slot(state,
+			     (struct slot){ flow->seen.saved_link - popped,
+					    ISA_RA, false });
+	flow->survey->wanted |= REG_BIT(ISA_RA);
+}
+
+/* Returns how far the function moves sp. */
+static unsigned int solve(struct flow *flow)
+{
+	struct attempt first = attempt(flow);
+	unsigned int pop;
+
+	/* No return from the other stack shows that it has a frame like ours. */
+	if (flow->seen.assumed_switch && !flow->seen.confirmed_switch &&
+	    !flow->abandoned) {
+		flow->may_switch = false;
+		first = attempt(flow);
+	}
+	flow->calls = judge_calls(flow, first);
+	if (flow->calls != CALLS_KEEP_SP && !flow->abandoned)
+		attempt(flow);
+	pop = flow->seen.pop;
+	if (!flow->named && !flow->seen.returns && !flow->seen.may_resume &&
+	    !flow->refutes_nothing)
+		pop = POP_NEVER;
+	if (flow->seen.resumes_by != NO_REG && pop != POP_VARIES &&
+	    !flow->abandoned) {
+		start_as_interruption(flow);
+		attempt(flow);
+	}
+	return pop;
+}
+
+/*
+ * Code that a pointer leads to may be a label of a computed goto. It is a function
+ * if it uses its return address as one, or if nothing else can have led to it.
+ */
+static bool is_unproven(const struct flow *flow, const struct cell *entry)
+{
+	return flow->start.rank == RANK_POINTER && !flow->seen.uses_link &&
+	       (entry->rank || entry->notes & NOTE_MAYBE_LABEL);
+}
+
+static void note_pop(struct survey *survey, struct cell *entry,
+		     unsigned int pop)
+{
+	if (pop != entry->pop &&
+	    (pop_moves_sp(pop) || pop_moves_sp(entry->pop)))
+		survey->must_repeat = true;
+	entry->pop = pop & POP_MASK;
+}
+
+static enum outcome finish(struct flow *flow, unsigned int pop)
+{
+	struct survey *survey = flow->survey;
+	struct cell *entry = survey_cell(survey, flow->entry);
+
+	if (flow->abandoned || survey->error)
+		return OUTCOME_REFUTED;
+	if (is_unproven(flow, entry))
+		return OUTCOME_UNPROVEN;
+	note_pop(survey, entry, pop);
+	fwalk_gaps_note_labels(flow);
+	fwalk_record_prepare(flow);
+	for (unsigned int i = 0; i < flow->block_count && !survey->error; i++) {
+		if (flow_block(flow, i)->status == REACHED)
+			fwalk_block_run(flow, flow_block(flow, i));
+	}
+	return flow->doubted ? OUTCOME_DOUBTED : OUTCOME_SOUND;
+}
+
+enum outcome fwalk_function_survey(struct survey *survey, uint64_t entry,
+				   unsigned int link, enum rank rank)
 {
 	size_t scratch = survey->space.high;
+	enum outcome outcome = OUTCOME_REFUTED;
 	struct flow flow;
 
 	flow.survey = survey;
 	flow.entry = entry;
 	flow.top = (void *)((char *)survey->space.arena->base + scratch);
-	flow.block_count = flow.table_count = flow.jump_frame_count = 0;
-	flow.wild = flow.grows = flow.leaves_by_jump = false;
-	flow.refutes_nothing = flow.recording = flow.abandoned = flow.doubted =
-		false;
+	flow.block_count = flow.table_count = 0;
+	flow.calls = CALLS_KEEP_SP;
+	flow.may_switch = true;
+	flow.recording = flow.abandoned = flow.doubted = false;
+	fwalk_state_enter(&flow.start, survey, link, rank);
 	find_end(&flow);
 	if (fwalk_flow_block(&flow, entry))
-		solve(&flow, link, rank);
-
-	fwalk_record_prepare(&flow);
-	for (unsigned int i = 0;
-	     i < flow.block_count && !flow.abandoned && !survey->error; i++) {
-		if (flow_block(&flow, i)->status == REACHED)
-			fwalk_block_run(&flow, flow_block(&flow, i));
-	}
-	survey_cell(survey, entry)->stays = flow.named &&
-					    !flow.leaves_by_jump &&
-					    !flow.abandoned && !flow.doubted;
+		outcome = finish(&flow, solve(&flow));
+	survey_cell(survey, entry)->stays = outcome == OUTCOME_SOUND &&
+					    flow.named &&
+					    !flow.seen.leaves_by_jump;
 	survey->space.high = scratch;
-	return !flow.doubted;
+	return outcome;
 }

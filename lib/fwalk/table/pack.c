@@ -1,5 +1,6 @@
 /* Writes the layout that table.h describes. */
 #include "pack.h"
+#include "recipes.h"
 
 /* The page index costs at most one word for this many rows. */
 #define ROWS_PER_PAGE 2
@@ -11,7 +12,7 @@ struct layout {
 	uint16_t *numbers;
 	unsigned int shape_units;
 	unsigned int page_shift;
-	size_t rows, shapes, size; /* byte offsets */
+	size_t rows, shapes, recipes, size; /* byte offsets */
 };
 
 static bool starts_row(const struct survey *survey, size_t i)
@@ -57,8 +58,10 @@ static void plan(const struct survey *survey, struct layout *layout)
 	layout->rows = offsetof(struct fwalk_table, page) +
 		       (page_count(survey, shift) + 1) * sizeof(uint32_t);
 	layout->shapes = layout->rows + row_count * sizeof(uint32_t);
-	layout->size = (layout->shapes + layout->shape_units * SHAPE_UNIT + 7) &
-		       ~(size_t)7;
+	layout->recipes =
+		(layout->shapes + layout->shape_units * SHAPE_UNIT + 7) &
+		~(size_t)7;
+	layout->size = layout->recipes + survey->recipes->used;
 }
 
 static void write_header(struct fwalk_table *table, const struct survey *survey,
@@ -132,6 +135,16 @@ static void write_shapes(struct fwalk_table *table, const struct survey *survey,
 	}
 }
 
+static void write_recipes(struct fwalk_table *table,
+			  const struct recipes *recipes, uint32_t offset)
+{
+	for (uint32_t i = 0; i < recipes->used; i++)
+		((uint8_t *)table)[offset + i] = recipes->bytes[i];
+	if (recipes->used)
+		table->part[TABLE_PART_RECIPES].offset = STORED(offset);
+	table->part[TABLE_PART_RECIPES].size = STORED(recipes->used);
+}
+
 const struct fwalk_table *fwalk_pack(struct survey *survey,
 				     enum fwalk_evidence evidence)
 {
@@ -155,6 +168,7 @@ const struct fwalk_table *fwalk_pack(struct survey *survey,
 	table->knows_code = evidence != FWALK_CFI_ALONE;
 	write_rows(table, survey, &layout);
 	write_shapes(table, survey, &layout);
+	write_recipes(table, survey->recipes, (uint32_t)layout.recipes);
 	table->checksum = STORED(table_checksum(table));
 	return table;
 }

@@ -1,5 +1,5 @@
 /* Writes the rule of each instruction, once its function's states are final. */
-#include "flow.h"
+#include "run.h"
 
 /*
  * The targets of a wild jump never saw its state. If the function moves sp
@@ -8,7 +8,7 @@
  */
 static unsigned int find_fixed_base(const struct flow *flow)
 {
-	if (flow->grows)
+	if (flow->seen.grows)
 		return ISA_FP;
 	for (unsigned int i = 0; i < flow->jump_frame_count; i++) {
 		const struct jump_frame *frame = &flow->jump_frames[i];
@@ -23,7 +23,8 @@ static unsigned int find_fixed_base(const struct flow *flow)
 void fwalk_record_prepare(struct flow *flow)
 {
 	flow->recording = true;
-	flow->fixed_base = flow->wild ? (uint8_t)find_fixed_base(flow) : NO_REG;
+	flow->fixed_base = flow->seen.wild ? (uint8_t)find_fixed_base(flow) :
+					     NO_REG;
 }
 
 /* The rule of a state in which the register `hidden` is not to be used. */
@@ -58,47 +59,144 @@ static struct rule call_rule(const struct flow *flow,
 	return rule;
 }
 
-static rule_id find_rule(const struct flow *flow, struct cursor *cursor,
-			 rule_id last)
+static bool thunk_returns(const struct run *run)
 {
+	const struct state *state = &run->cursor.state;
+
+	return run->thunk_via != NO_REG &&
+	       state->reg[run->thunk_via] == value_make(ENTRY, state->link);
+}
+
+/*
+ * Millicode returns with sp moved, by an amount that varies, and a thunk is reached
+ * with any frame. At those jumps a walk goes on from where the jump leads.
+ */
+static enum rule_kind jump_kind(const struct run *run)
+{
+	const struct cursor *cursor = &run->cursor;
+	const struct state *state = &cursor->state;
+
+	if (run->thunk_via != NO_REG &&
+	    (thunk_returns(run) ? run->thunk_via != ISA_RA :
+				  !state_is_frameless(state)))
+		return RULE_FORWARD;
+	if (cursor_returns(cursor) && !state_sp_intact(state) &&
+	    (state->link != ISA_RA || !state_on_stack(state, ISA_SP)) &&
+	    cursor->insn.when == WHEN_ALWAYS && cursor->insn.via != NO_REG &&
+	    cursor->insn.op != OP_POP)
+		return RULE_RESUME;
+	return RULE_NONE;
+}
+
+static rule_id rule_from_code(struct run *run)
+{
+	const struct flow *flow = run->flow;
+	struct cursor *cursor = &run->cursor;
 	struct rule rule;
 
-	/* Millicode returns with sp moved, by an amount that varies. */
-	if (cursor_returns(cursor) && !state_sp_intact(&cursor->state) &&
-	    cursor->insn.when == WHEN_ALWAYS && cursor->insn.via != NO_REG)
-		rule = (struct rule){ .kind = RULE_RESUME,
+	if (jump_kind(run))
+		rule = (struct rule){ .kind = jump_kind(run),
+				      .link = thunk_returns(run),
 				      .ra = place_in_register(
-					      cursor->insn.via) };
+					      run->thunk_via != NO_REG ?
+						      run->thunk_via :
+						      cursor->insn.via) };
 	else if (cursor->insn.flow == FLOW_CALL)
 		rule = call_rule(flow, cursor);
 	else if (cursor->state.frame_changed)
-		rule = rule_without(flow, &cursor->state, NO_REG, flow->wild);
+		rule = rule_without(flow, &cursor->state, NO_REG,
+				    flow->seen.wild);
 	else
-		return last;
+		return run->rule;
 	cursor->state.frame_changed = false;
-	return fwalk_shapes_intern(flow->survey, &rule);
+	run->rule = fwalk_shapes_intern(run->survey, &rule);
+	return run->rule;
 }
 
-/* `last` is the rule of the instruction before, and becomes this one's. */
-void fwalk_record(struct flow *flow, struct cursor *cursor, rule_id *last)
+/*
+ * The CFI of a function that jumps away with another sp, such as longjmp, goes on
+ * describing a frame that is gone. That of shared code cannot know whose it has.
+ */
+static rule_id rule_from_cfi(const struct run *run, rule_id id)
 {
-	struct cell *cell = survey_cell(flow->survey, cursor->pc);
-	unsigned int rank = cursor->state.rank;
-	rule_id id = find_rule(flow, cursor, *last);
+	struct rule rule = fwalk_shapes_rule(run->survey, id);
 
-	*last = id;
-	if (rank > RANK_FOREIGN && flow_is_outside(flow, cursor->pc))
-		rank = RANK_FOREIGN;
-	if (rank < RANK_CALLED &&
-	    survey_kind(flow->survey, cell->cfi) == RULE_END)
-		flow->doubted = true;
-	/* Two ways in that are equally sure, and disagree, leave no rule. */
-	for (unsigned int i = 0; i < cursor->insn.length / 2u; i++, cell++) {
-		if (rank > cell->rank) {
-			cell->rank = rank & 0x7f;
-			cell->derived = id;
-		} else if (rank == cell->rank && id != cell->derived) {
-			cell->derived = 0;
-		}
+	if (run->flow->seen.leaves_stack || run->block->foreign ||
+	    run->thunk_via != NO_REG ||
+	    !fwalk_cfi_is_usable(&run->cursor.state, &rule))
+		return 0;
+	if (run->cursor.insn.flow == FLOW_CALL)
+		fwalk_shapes_want(run->survey, &rule, UINT32_MAX);
+	return id;
+}
+
+/* A thunk that forwards can serve a call as well, but not the usual return. */
+static bool is_covered_by(const struct rule *rule, const struct rule *forward)
+{
+	return forward->kind == RULE_FORWARD && rule_is_direct(rule->kind) &&
+	       rule->ra != forward->ra;
+}
+
+/* What holds for code that is entered in two ways. 0 if they disagree. */
+static rule_id merge(struct survey *survey, rule_id a, rule_id b)
+{
+	struct rule rule = fwalk_shapes_rule(survey, a);
+	struct rule other = fwalk_shapes_rule(survey, b);
+
+	if (a == b || is_covered_by(&other, &rule))
+		return a;
+	if (is_covered_by(&rule, &other))
+		return b;
+	if (!rule_is_direct(rule.kind) || !rule_is_direct(other.kind) ||
+	    rule.base != other.base || rule.offset != other.offset ||
+	    rule.ra != other.ra)
+		return 0;
+	rule.kind = RULE_FRAME;
+	rule.link = 0;
+	for (unsigned int i = 0; i < survey->carried_count; i++) {
+		if (rule.carried[i] != other.carried[i])
+			rule.carried[i] = PLACE_LOST;
 	}
+	return fwalk_shapes_intern(survey, &rule);
+}
+
+/*
+ * The surer way in wins. But a jump that is seen to bring its frame along is
+ * evidence, so no other way in can overrule it. Both must then agree.
+ */
+static void write_cell(struct survey *survey, struct cell *cell, rule_id id,
+		       unsigned int rank, bool is_shared)
+{
+	if (rank == cell->rank ||
+	    (rank >= RANK_POINTER && cell->rank >= RANK_POINTER &&
+	     (is_shared || cell->notes & NOTE_SHARED)))
+		id = merge(survey, cell->derived, id);
+	else if (rank < cell->rank)
+		return;
+	cell->derived = id & ROW_RULE_MASK;
+	if (rank > cell->rank)
+		cell->rank = rank & 0x7f;
+	if (is_shared)
+		cell_note(cell, NOTE_SHARED);
+}
+
+void fwalk_record(struct run *run)
+{
+	const struct block *foreign = run->block->foreign;
+	const struct cursor *cursor = &run->cursor;
+	struct cell *cell = survey_cell(run->survey, cursor->pc);
+	unsigned int rank = cursor->state.rank;
+	bool is_shared = foreign ? !foreign->is_guess :
+				   run->thunk_via != NO_REG;
+	rule_id id = rule_from_code(run);
+
+	if (!id && cell->cfi)
+		id = rule_from_cfi(run, cell->cfi);
+	if (is_shared)
+		rank = RANK_POINTER;
+	if (rank < RANK_CALLED &&
+	    survey_kind(run->survey, cell->cfi) == RULE_END)
+		run->flow->doubted = true;
+	for (unsigned int i = 0; i < cursor->insn.length / 2u; i++)
+		write_cell(run->survey, cell + i, id, rank, is_shared);
 }

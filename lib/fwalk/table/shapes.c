@@ -33,7 +33,7 @@ static void classify(struct rule *rule)
 	int16_t fp = rule->carried[0];
 	bool fp_unchanged = fp == place_in_register(ISA_FP);
 
-	if (rule->kind == RULE_FRAME && !rule->link && rule->base == ISA_SP &&
+	if (rule->kind == RULE_FRAME && rule->base == ISA_SP &&
 	    plain_has_size(rule->offset) && is_plain_slot(rule, rule->ra) &&
 	    (fp_unchanged || is_plain_slot(rule, fp))) {
 		rule->kind = RULE_PLAIN;
@@ -47,7 +47,8 @@ static uint64_t hash(const struct rule *shape)
 	uint64_t places = (uint32_t)(uint16_t)shape->ra << 16 |
 			  (uint16_t)shape->carried[0];
 
-	return (places << 32 ^ (uint32_t)shape->offset ^ shape->base) *
+	return (places << 32 ^ (uint32_t)shape->offset ^ shape->base ^
+		(uint32_t)shape->kind << 24) *
 		       golden >>
 	       40;
 }
@@ -103,4 +104,6 @@ void fwalk_shapes_want(struct survey *survey, const struct rule *rule,
 	survey->wanted |= among &
 			  (REG_BIT(rule->base) | place_register_bit(rule->ra) |
 			   place_register_bit(rule->carried[0]));
+	if (rule->kind == RULE_SAVED_SP)
+		survey->wanted |= among & place_register_bit(rule->link);
 }

@@ -7,85 +7,55 @@
 #define FWALK_STATE_H
 
 #include "survey.h"
-
-/* A kind in the low byte, and a signed number above it. */
-typedef uint64_t value;
-
-enum value_kind {
-	UNKNOWN,
-	CONSTANT,
-	STACK, /* sp at entry, plus the number */
-	ENTRY, /* what the numbered register held at entry */
-	STALE_LINK, /* what a call that has returned left in its link register */
-	INDEXED, /* the number, plus something unknown */
-	/* One element of the table at the number; then that plus the number. */
-	ELEMENT = 0x10,
-	ELEMENT_32 = 0x01,
-	ELEMENT_SIGNED = 0x02,
-	ELEMENT_RELATIVE = 0x04,
-};
-
-static inline unsigned int value_kind(value v)
-{
-	return v & 0xff;
-}
-
-static inline int64_t value_number(value v)
-{
-	return (int64_t)v >> 8;
-}
-
-static inline value value_make(unsigned int kind, uint64_t number)
-{
-	value v = number << 8 | kind;
-
-	return (uint64_t)value_number(v) == number ? v : UNKNOWN;
-}
-
-static inline value value_at_entry(unsigned int reg)
-{
-	return reg == ISA_SP ? value_make(STACK, 0) : value_make(ENTRY, reg);
-}
+#include "value.h"
 
 /* The return address, sp, the carried registers, and a few copies. */
-#define MAX_SLOTS (CARRIED + 5)
+#define MAX_SLOTS (CARRIED + 7)
+
+/* A pretend register, which holds the return address of a call to millicode. */
+#define MILLICODE_LINK FWALK_REGISTERS
+
+/* The word at `offset` from entry sp, or from the side area's origin. */
+struct slot {
+	int32_t offset;
+	uint8_t reg; /* it holds what this register held at entry */
+	bool is_side;
+};
+
+enum state_flag {
+	/* On every path, the CFI has kept up with each write to its base. */
+	STATE_CFI_CURRENT = 0x01,
+	/* On some path, the function has overwritten its return address, */
+	STATE_LINK_REPLACED = 0x02,
+	/* or has taken another sp that is assumed to lead to a like frame. */
+	STATE_SWITCHED = 0x04,
+	/* The function returns to an instruction that was interrupted. */
+	STATE_INTERRUPTS = 0x08,
+};
 
 struct state {
 	value reg[FWALK_REGISTERS]; /* change them with state_write() */
-	uint32_t known; /* the set of those that are not UNKNOWN */
-	/* The word at entry sp + offset holds what `reg` held at entry. */
-	struct slot {
-		int32_t offset;
-		uint32_t reg;
-	} slot[MAX_SLOTS];
+	/*
+	 * The side area is one piece of memory off the frame where the return
+	 * address or sp is kept: another stack, say, or a shadow call stack.
+	 */
+	value side_origin; /* SIDE or CONSTANT; UNKNOWN if there is none */
+	value side_sp; /* the STACK value in its slot for sp */
+	uint32_t known; /* the set of registers that are not UNKNOWN */
+	struct slot slot[MAX_SLOTS];
 	uint32_t slot_count;
 	uint32_t tracked; /* the registers whose slots are worth noting */
 	/* Just after an unsigned range check: how many values pass it, else 0. */
 	uint32_t limit;
 	uint8_t link; /* held the return address at entry; NO_REG if none did */
 	uint8_t rank;
+	uint8_t flags;
 	/*
 	 * Set by any change that may make a rule wrong. A new slot does not, so a
 	 * prologue's saves share one row.
 	 */
 	bool frame_changed;
 };
-
-/* The lowest member of a set. RV64I cannot count zeros, so this hashes. */
-static inline unsigned int lowest(uint32_t set)
-{
-	static const uint8_t position[32] = { 0,  1,  2,  6,  3,  11, 7,  16,
-					      4,  14, 12, 21, 8,  23, 17, 26,
-					      31, 5,  10, 15, 13, 20, 22, 25,
-					      30, 9,  19, 24, 29, 18, 28, 27 };
-
-	return position[(set & -set) * 0x04653adfu >> 27];
-}
-
-static inline bool value_is_of_frame(value v)
-{
-	return value_kind(v) == STACK || value_kind(v) == ENTRY;
-}
 
 static inline void state_write(struct state *state, unsigned int reg, value v)
 {
@@ -130,16 +100,39 @@ static inline value state_read(const struct state *state, unsigned int reg)
 	return reg == NO_REG ? value_make(CONSTANT, 0) : state->reg[reg];
 }
 
+static inline bool state_on_stack(const struct state *state, unsigned int reg)
+{
+	return value_kind(state->reg[reg]) == STACK;
+}
+
+static inline void state_set_flag(struct state *state, enum state_flag flag,
+				  bool on)
+{
+	state->flags = (uint8_t)(on ? state->flags | flag :
+				      state->flags & ~(unsigned int)flag);
+}
+
 /* state.c */
 void fwalk_state_enter(struct state *state, const struct survey *survey,
 		       unsigned int link, enum rank rank);
 void fwalk_state_copy(struct state *to, const struct state *from);
 bool fwalk_state_meet(struct state *state, const struct state *other);
 void fwalk_state_simplify(struct state *state);
-void fwalk_state_add_slot(struct state *state, int64_t offset,
-			  unsigned int reg);
+/* Sets the offset and area of `slot` to an address, if it is in either area. */
+bool fwalk_state_locate(const struct state *state, value address,
+			struct slot *slot);
+value fwalk_state_slot_value(const struct state *state, struct slot at);
+void fwalk_state_add_slot(struct state *state, struct slot slot);
+void fwalk_state_drop_slot(struct state *state, unsigned int i);
+void fwalk_state_drop_slots(struct state *state, bool is_side, int64_t low,
+			    int64_t high);
+void fwalk_state_move_sp(struct state *state, value sp);
+
+/* execute.c */
 value fwalk_state_sum(const struct state *state, unsigned int a, unsigned int b,
 		      uint64_t constant);
+value fwalk_state_destination(const struct state *state,
+			      const struct insn *insn);
 void fwalk_state_execute(struct state *state, const struct insn *insn,
 			 const struct fwalk_program *program);
 bool fwalk_read_constant(const struct fwalk_program *program, uint64_t address,
@@ -147,11 +140,20 @@ bool fwalk_read_constant(const struct fwalk_program *program, uint64_t address,
 
 /* describe.c */
 bool fwalk_state_holds(const struct state *state, unsigned int reg);
+bool fwalk_state_has_base(const struct state *state);
 bool fwalk_state_has_rule(const struct state *state);
 bool fwalk_states_clash(const struct state *a, const struct state *b);
-struct rule fwalk_state_rule(const struct state *state,
-			     const struct survey *survey, bool cautious);
-void fwalk_state_adopt(struct state *state, const struct survey *survey,
-		       const struct rule *rule, const struct rule *before);
+struct rule fwalk_state_rule(const struct state *state, struct survey *survey,
+			     bool cautious);
+
+/* adopt.c: what a state takes from the CFI. */
+bool fwalk_cfi_direct(const struct survey *survey, uint64_t pc,
+		      struct rule *rule);
+bool fwalk_cfi_agrees(const struct state *state, const struct rule *rule);
+void fwalk_cfi_adopt(struct state *state, const struct survey *survey,
+		     const struct rule *rule, const struct rule *before);
+void fwalk_cfi_consult(struct state *state, const struct survey *survey,
+		       uint64_t pc);
+bool fwalk_cfi_is_usable(const struct state *state, const struct rule *rule);
 
 #endif

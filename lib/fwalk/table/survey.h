@@ -24,12 +24,31 @@ enum mark {
 
 #define MARK_BOUNDARY (MARK_END | MARK_FUNCTION | MARK_FRAGMENT)
 
+/* What a run of the survey finds out about an address. */
+enum cell_note {
+	/* These outlast the run, since the next one does better with them. */
+	NOTE_TAKEN = 0x001, /* the program's data or code has this address */
+	NOTE_JOINED =
+		0x002, /* it is entered in another way than as a function */
+	NOTE_ENTRY = 0x004, /* a function was followed from here */
+	NOTE_NO_ENTRY = 0x008, /* taken, but no function can begin here */
+	NOTES_KEPT = 0x00f,
+
+	NOTE_TAIL_CALLED = 0x010,
+	NOTE_SHARED = 0x020, /* its rule came from a function that jumps here */
+	NOTE_RETURN_POINT =
+		0x040, /* a call that is made by hand returns here */
+	NOTE_HOOK = 0x080, /* likewise, but the true return address is hidden */
+	NOTE_NAMED = 0x100, /* a symbol or an FDE covers it */
+	NOTE_MAYBE_LABEL = 0x200, /* a computed goto before it may lead here */
+};
+
 /* How sure we are of the way that code was reached. The surer rule wins. */
 enum rank {
 	RANK_UNREACHED,
 	RANK_LABEL, /* from a name of no stated type */
 	RANK_GAP, /* from a jump whose targets are unknown, or from the CFI */
-	RANK_FOREIGN, /* from another function, with its frame still live */
+	RANK_POINTER, /* from an address that is taken, or another function's jump */
 	RANK_SYMBOL, /* from a function's symbol, its FDE, or a tail call */
 	RANK_CALLED,
 };
@@ -37,9 +56,18 @@ enum rank {
 /* A rule in brief: a row without its address. 0 is RULE_NONE. */
 typedef uint32_t rule_id;
 
+/* How far a function moves sp between its entry and its return. */
+#define POP_UNKNOWN 0u
+#define POP_VARIES 1u
+#define POP_NEVER 2u /* it does not return */
+#define POP_NOTHING 0x800u /* and one more for each 8 bytes that it pops */
+#define POP_MASK 0xfffu
+
 struct cell {
-	rule_id cfi;
-	rule_id derived;
+	rule_id cfi : 20;
+	uint32_t pop : 12; /* at an entry; it outlasts the run */
+	rule_id derived : 20;
+	uint32_t notes : 12;
 	uint32_t pending; /* the queue of entries: next index << 5 | link */
 	uint16_t block; /* see flow.h */
 	uint8_t marks;
@@ -47,6 +75,16 @@ struct cell {
 	/* A function begins here that runs no other's code, but by calls. */
 	bool stays : 1;
 };
+
+static inline void cell_note(struct cell *cell, enum cell_note note)
+{
+	cell->notes = (cell->notes | note) & 0xfff;
+}
+
+static inline bool pop_moves_sp(unsigned int pop)
+{
+	return pop != POP_UNKNOWN && pop != POP_NEVER && pop != POP_NOTHING;
+}
 
 /* The ways that control moves, as a survey reports them. */
 enum way {
@@ -85,6 +123,13 @@ struct survey {
 	uint8_t carried[CARRIED];
 	unsigned int carried_count;
 	uint32_t wanted; /* registers that callers' rules were seen to need */
+
+	struct recipes *recipes;
+
+	enum fwalk_evidence evidence;
+	bool finds_pointers; /* addresses that are taken get queued as entries */
+	bool pointers_may_pop; /* a function whose address is taken moves sp */
+	bool must_repeat; /* this run has outdated some of its own work */
 
 	uint64_t function; /* the entry that is being followed */
 	way_observer *observe; /* may be NULL */
@@ -132,6 +177,19 @@ static inline enum rule_kind survey_kind(const struct survey *survey,
 	return (enum rule_kind)survey->shapes[id % ROW_SHAPES].kind;
 }
 
+static inline void survey_decode(const struct survey *survey, struct insn *insn,
+				 uint64_t pc)
+{
+	fwalk_decode_in(insn, survey->program, pc);
+}
+
+static inline uint64_t survey_address(const struct survey *survey,
+				      const struct cell *cell)
+{
+	return survey->program->code.address +
+	       2 * (uint64_t)(cell - survey->cells);
+}
+
 /* survey.c */
 enum fwalk_error fwalk_survey_open(struct survey *survey,
 				   const struct fwalk_program *program,
@@ -139,8 +197,16 @@ enum fwalk_error fwalk_survey_open(struct survey *survey,
 void fwalk_survey_run(struct survey *survey, enum fwalk_evidence evidence);
 void fwalk_survey_mark_range(struct survey *survey, uint64_t start,
 			     uint64_t size, enum mark mark);
-void fwalk_survey_add_entry(struct survey *survey, uint64_t address,
-			    unsigned int link, bool called);
+
+/* entries.c */
+void fwalk_entries_explore(struct survey *survey);
+void fwalk_entries_add(struct survey *survey, uint64_t address,
+		       unsigned int link, bool called);
+void fwalk_entries_take(struct survey *survey, uint64_t address);
+void fwalk_entries_join(struct survey *survey, uint64_t address);
+
+/* outermost.c: decides where an undefined return address ends a whole chain. */
+void fwalk_outermost_check(struct survey *survey);
 
 /* shapes.c */
 bool fwalk_shapes_open(struct survey *survey);
@@ -153,8 +219,15 @@ void fwalk_shapes_want(struct survey *survey, const struct rule *rule,
 /* cfi_section.c: fills in every cell's `cfi`. */
 void fwalk_cfi_read(struct survey *survey);
 
-/* function.c: fills in `derived` for one function. False if it has doubts. */
-bool fwalk_function_survey(struct survey *survey, uint64_t entry,
-			   unsigned int link, enum rank rank);
+enum outcome {
+	OUTCOME_SOUND,
+	OUTCOME_DOUBTED, /* it has rules, but its code or CFI contradicts them */
+	OUTCOME_UNPROVEN, /* no rules: nothing shows that it is a function */
+	OUTCOME_REFUTED, /* no rules: it cannot be one */
+};
+
+/* function.c: fills in `derived` for one function. */
+enum outcome fwalk_function_survey(struct survey *survey, uint64_t entry,
+				   unsigned int link, enum rank rank);
 
 #endif

@@ -5,8 +5,8 @@ from support.accuracy import (GCC_AND_CLANG, check_exact, check_without_cfi,
                               without_cfi)
 from support.harness import TASKS, Symbols, framewalk, json_lines
 
-NEED_CFI = {"linked_stack", "hidden_size"}
-BEYOND_REACH = {"scrambled_link", "push_loop"}
+NEED_CFI = {"linked_stack", "hidden_size", "scrambled_link"}
+BEYOND_REACH = {"push_loop"}
 
 
 @pytest.fixture
@@ -35,8 +35,7 @@ def stops_short(arch, elf, tmp_path, walker="exact"):
 
 
 def test_only_what_nothing_settles_stops_the_walk(arch, elf, tmp_path):
-    assert stops_short(arch, elf, tmp_path) == {
-        "scrambled_link": {"unsupported"}, "push_loop": {"no-rule"}}
+    assert stops_short(arch, elf, tmp_path) == {"push_loop": {"no-rule"}}
 
 
 def test_without_cfi_the_walk_stops_rather_than_guesses(arch, elf, tmp_path):

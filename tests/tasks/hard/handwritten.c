@@ -14,10 +14,10 @@ routine writable_table, past_no_return, with_fragment, lying_cfi;
 routine dead_overrun;
 
 /* These need their CFI. */
-routine linked_stack, hidden_size;
+routine linked_stack, hidden_size, scrambled_link;
 
-/* Nothing settles these, so the walk must stop. */
-routine scrambled_link, push_loop;
+/* Nothing settles this one, so the walk must stop. */
+routine push_loop;
 
 static jmp_buf escape;
 

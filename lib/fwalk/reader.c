@@ -1,5 +1,6 @@
 /* DWARF's ways of writing a number. */
-#include "cfi.h"
+#include "reader.h"
+#include "recipe.h"
 
 #define DW_EH_PE_uleb128 0x01
 #define DW_EH_PE_signed 0x08
@@ -38,6 +39,15 @@ uint64_t fwalk_read_uleb(struct reader *reader)
 uint64_t fwalk_read_sleb(struct reader *reader)
 {
 	return read_leb(reader, true);
+}
+
+uint64_t fwalk_read_dwarf_constant(struct reader *reader, unsigned int op)
+{
+	unsigned int size = 1u << (op - DW_OP_const1u) / 2;
+
+	if (op > DW_OP_const8s)
+		return read_leb(reader, op == DW_OP_consts);
+	return widen(fwalk_read_number(reader, size), size, op & 1);
 }
 
 /*

@@ -1,0 +1,210 @@
+/*
+ * Finds a program's functions, and follows them in order of certainty: those
+ * that are called, those that have a symbol, and those that a pointer leads to.
+ * The last two are guesses, since such code may also be a part of another
+ * function that is entered with that function's frame.
+ */
+#include "survey.h"
+
+static void enqueue(struct survey *survey, struct cell *cell, unsigned int link)
+{
+	if (cell->marks & MARK_QUEUED) {
+		if (cell->marks & MARK_CALLED)
+			cell->pending = (cell->pending & ~31u) | link;
+		return;
+	}
+	cell->marks |= MARK_QUEUED;
+	cell->pending = survey->queue << 5 | link;
+	survey->queue = (uint32_t)(cell - survey->cells) + 1;
+}
+
+/* Was it followed with nothing but its symbol or its address to go by? */
+static bool was_guessed(const struct cell *cell)
+{
+	return (cell->marks & (MARK_TRIED | MARK_CALLED)) == MARK_TRIED &&
+	       (cell->notes & (NOTE_ENTRY | NOTE_TAIL_CALLED)) == NOTE_ENTRY;
+}
+
+/* Notes that code is entered with a frame in place, or as millicode. */
+void fwalk_entries_join(struct survey *survey, uint64_t address)
+{
+	struct cell *cell = survey_cell(survey, address);
+
+	if (!(cell->notes & NOTE_JOINED) && was_guessed(cell))
+		survey->must_repeat = true;
+	cell_note(cell, NOTE_JOINED);
+}
+
+/* Queues a function that is entered with its return address in `link`. */
+void fwalk_entries_add(struct survey *survey, uint64_t address,
+		       unsigned int link, bool called)
+{
+	struct cell *cell;
+	bool must_follow;
+
+	if (!survey_covers(survey, address))
+		return;
+	cell = survey_cell(survey, address);
+	if (link != ISA_RA)
+		fwalk_entries_join(survey, address);
+	must_follow = !(cell->marks & MARK_TRIED);
+	if (called && !(cell->marks & MARK_CALLED)) {
+		cell->marks |= MARK_CALLED;
+		must_follow |= cell->marks & MARK_DOUBTED || link != ISA_RA;
+	}
+	if (!called)
+		cell_note(cell, NOTE_TAIL_CALLED);
+	if (must_follow)
+		enqueue(survey, cell, link);
+}
+
+static bool may_be_unnamed_entry(const struct cell *cell)
+{
+	return (cell->notes & (NOTE_TAKEN | NOTE_NAMED | NOTE_RETURN_POINT |
+			       NOTE_HOOK)) == NOTE_TAKEN &&
+	       !(cell->marks & (MARK_TRIED | MARK_QUEUED)) &&
+	       cell->rank <= RANK_GAP;
+}
+
+/* Notes that the program has this address as a value. */
+void fwalk_entries_take(struct survey *survey, uint64_t address)
+{
+	struct cell *cell;
+
+	if (!survey_covers(survey, address))
+		return;
+	cell = survey_cell(survey, address);
+	cell_note(cell, NOTE_TAKEN);
+	if (survey->finds_pointers && may_be_unnamed_entry(cell))
+		enqueue(survey, cell, ISA_RA);
+}
+
+static void take_pointers(struct survey *survey,
+			  const struct fwalk_region *data)
+{
+	uint64_t word;
+
+	for (uint64_t at = data->address + -data->address % 8;
+	     region_read(data, at, 8, &word); at += 8)
+		fwalk_entries_take(survey, word);
+}
+
+static void follow(struct survey *survey, struct cell *cell, unsigned int link,
+		   enum rank rank)
+{
+	unsigned int before = cell->notes;
+	enum outcome outcome;
+
+	cell->marks |= MARK_TRIED;
+	survey->function = survey_address(survey, cell);
+	outcome = fwalk_function_survey(survey, survey->function, link, rank);
+	if (outcome != OUTCOME_SOUND)
+		cell->marks |= MARK_DOUBTED;
+	if (outcome != OUTCOME_UNPROVEN)
+		cell_note(cell, outcome == OUTCOME_REFUTED ? NOTE_NO_ENTRY :
+							     NOTE_ENTRY);
+	/* Without symbols, these notes say where the function before it ends. */
+	if (rank == RANK_POINTER && (cell->notes ^ before) & NOTES_KEPT)
+		survey->must_repeat = true;
+}
+
+/* Follows a function, and all that it is seen to call. */
+static void explore(struct survey *survey, struct cell *cell, unsigned int link,
+		    enum rank rank)
+{
+	follow(survey, cell, link, rank);
+	while (survey->queue && !survey->error) {
+		cell = &survey->cells[survey->queue - 1];
+		survey->queue = cell->pending >> 5;
+		cell->marks &= (uint8_t)~MARK_QUEUED;
+		rank = cell->notes & NOTE_TAIL_CALLED ? RANK_SYMBOL :
+							RANK_POINTER;
+		follow(survey, cell, cell->pending & 31,
+		       cell->marks & MARK_CALLED ? RANK_CALLED : rank);
+	}
+}
+
+/* CFI that starts with a frame in place marks a fragment, whatever its name. */
+static bool cfi_allows_entry(const struct survey *survey, rule_id id)
+{
+	struct rule rule = fwalk_shapes_rule(survey, id);
+
+	return rule.kind < RULE_FRAME ||
+	       (rule.kind == RULE_FRAME && rule.base == ISA_SP &&
+		rule.offset == ISA_CFA_BIAS &&
+		rule.ra == place_in_register(ISA_RA));
+}
+
+/* Code that is entered in another way is a function too if a pointer has it. */
+static bool may_guess(const struct survey *survey, const struct cell *cell,
+		      enum rank rank)
+{
+	if (cell->marks & (MARK_FRAGMENT | MARK_TRIED) ||
+	    cell->notes & NOTE_RETURN_POINT ||
+	    (cell->notes & (NOTE_JOINED | NOTE_TAKEN)) == NOTE_JOINED)
+		return false;
+	return cell->rank <= rank && cfi_allows_entry(survey, cell->cfi);
+}
+
+static void explore_marked(struct survey *survey, enum mark mark,
+			   enum rank rank)
+{
+	struct cell *end = survey->cells + survey->halfwords;
+
+	for (struct cell *cell = survey->cells; cell < end; cell++) {
+		if (cell->marks & mark && !survey->error &&
+		    may_guess(survey, cell, rank))
+			explore(survey, cell, ISA_RA, rank);
+	}
+}
+
+static void explore_pointers(struct survey *survey)
+{
+	struct cell *end = survey->cells + survey->halfwords;
+	bool named = false;
+
+	for (struct cell *cell = survey->cells; cell < end; cell++) {
+		if (cell->marks & MARK_BOUNDARY)
+			named = cell->marks & (MARK_FUNCTION | MARK_FRAGMENT);
+		if (named)
+			cell_note(cell, NOTE_NAMED);
+	}
+	survey->finds_pointers = true;
+	for (struct cell *cell = survey->cells; cell < end; cell++) {
+		if (may_be_unnamed_entry(cell) && !survey->error)
+			explore(survey, cell, ISA_RA, RANK_POINTER);
+	}
+}
+
+/* Looks for what the order of this run has made it miss. */
+static void review(struct survey *survey)
+{
+	const struct cell *end = survey->cells + survey->halfwords;
+
+	for (const struct cell *cell = survey->cells; cell < end; cell++) {
+		if (!(cell->notes & NOTE_TAKEN))
+			continue;
+		if (pop_moves_sp(cell->pop) && !survey->pointers_may_pop)
+			survey->pointers_may_pop = survey->must_repeat = true;
+		if (cell->marks & MARK_FUNCTION &&
+		    may_guess(survey, cell, RANK_SYMBOL))
+			survey->must_repeat = true;
+	}
+}
+
+void fwalk_entries_explore(struct survey *survey)
+{
+	const struct fwalk_program *program = survey->program;
+
+	survey->queue = 0;
+	survey->finds_pointers = false;
+	take_pointers(survey, &program->rodata);
+	take_pointers(survey, &program->data);
+	if (survey_covers(survey, program->entry))
+		explore(survey, survey_cell(survey, program->entry), NO_REG,
+			RANK_CALLED);
+	explore_marked(survey, MARK_FUNCTION, RANK_SYMBOL);
+	explore_marked(survey, MARK_LABEL, RANK_LABEL);
+	explore_pointers(survey);
+	review(survey);
+}
