@@ -58,19 +58,20 @@ static bool has_stayed(const struct search *search)
 		may_stay(latch, first->place, steps));
 }
 
-static void note_modules(struct search *search)
+static void note_modules(struct search *search,
+			 const struct fwalk_sampler *sampler)
 {
 	search->relay = FAR;
-	search->lacks_map = false;
+	search->lacks_map = sampler->target->table && !sampler->map;
 	for (const struct fwalk_module *module = search->modules; module;
 	     module = module->next) {
-		int relay = module->flow_map ? STORED(module->flow_map->relay) :
-					       1;
-
-		if (relay < search->relay)
-			search->relay = relay;
-		search->lacks_map |= !module->flow_map;
+		if (!module->flow_map)
+			search->lacks_map = true;
+		else if (STORED(module->flow_map->relay) < search->relay)
+			search->relay = STORED(module->flow_map->relay);
 	}
+	if (search->lacks_map)
+		search->relay = 1;
 }
 
 static void append(struct fwalk_sample *sample, const uint64_t *from,
@@ -108,7 +109,7 @@ static bool search_callers(struct scratch *scratch,
 	search->budget = sampler->budget ? sampler->budget : OWN_LIMIT;
 	history->returned_count = 0;
 	history->kept = 1;
-	note_modules(search);
+	note_modules(search, sampler);
 	fwalk_search(search, &sampler->target->memory, regs);
 
 	sample->chain.count = 0;

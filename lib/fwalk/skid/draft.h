@@ -37,6 +37,7 @@ struct item {
 
 struct draft {
 	const struct fwalk_region *code;
+	const struct survey *survey; /* until the spots are made */
 	struct space *space;
 	bool lacks_room;
 

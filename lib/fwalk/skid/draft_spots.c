@@ -31,8 +31,18 @@ static void add_jump(struct draft *draft, enum way way, uint32_t from,
 	draft_note(draft, way, from, to);
 }
 
-static void add_call(struct draft *draft, uint32_t from, uint32_t callee)
+/* A link that is set by hand may point anywhere, and the search cannot follow. */
+static void add_call(struct draft *draft, uint32_t from, uint32_t callee,
+		     uint32_t back)
 {
+	struct insn insn;
+
+	draft_decode(draft, &insn, from);
+	if (back != NO_PLACE && back != from + insn.length / 2u) {
+		end_block(&draft->spots[from], BLOCK_POINTER_TAIL);
+		begin_block(&draft->spots[back], BLOCK_LANDING);
+		return;
+	}
 	end_block(&draft->spots[from], BLOCK_CALLS);
 	if (callee != NO_PLACE)
 		begin_block(&draft->spots[callee], BLOCK_ENTRY);
@@ -68,11 +78,18 @@ static void observe(void *context, enum way way, uint64_t at_address,
 		add_fall(draft, from, at);
 		break;
 	case WAY_JUMP:
+		/* A thunk would otherwise join all its users into one function. */
+		add_jump(draft,
+			 draft->survey->cells[at].marks & MARK_FUNCTION ?
+				 WAY_TAIL :
+				 WAY_JUMP,
+			 from, at);
+		break;
 	case WAY_TAIL:
 		add_jump(draft, way, from, at);
 		break;
 	case WAY_CALL:
-		add_call(draft, from, place_of(draft, other));
+		add_call(draft, from, place_of(draft, other), at);
 		break;
 	case WAY_RETURN:
 		end_block(&draft->spots[from], BLOCK_RETURNS);
@@ -122,9 +139,9 @@ static uint16_t context_flags(const struct insn *insn)
 }
 
 /* Adds what the survey leaves unsaid of an instruction. */
-static void complete(struct draft *draft, const struct survey *survey,
-		     uint32_t place)
+static void complete(struct draft *draft, uint32_t place)
 {
+	const struct survey *survey = draft->survey;
 	struct spot *spot = &draft->spots[place];
 	struct insn insn;
 	uint32_t next;
@@ -161,6 +178,7 @@ void fwalk_draft_spots(struct draft *draft, struct survey *survey)
 		draft->spots[i] = (struct spot){ .block = NO_BLOCK };
 	draft->notes = space_next(draft->space);
 
+	draft->survey = survey;
 	survey->observe = observe;
 	survey->observer_context = draft;
 	fwalk_survey_run(survey, FWALK_CODE_AND_CFI);
@@ -174,6 +192,6 @@ void fwalk_draft_spots(struct draft *draft, struct survey *survey)
 		if (survey->cells[i].marks & MARK_TRIED)
 			begin_block(&draft->spots[i], BLOCK_ENTRY);
 		if (draft->spots[i].is_instruction)
-			complete(draft, survey, i);
+			complete(draft, i);
 	}
 }
