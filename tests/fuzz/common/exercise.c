@@ -19,6 +19,7 @@
 #define MAX_STACK_WORDS 256
 #define MAX_CAPACITY 40
 #define READS_PER_ENTRY 32
+#define DAMAGED_BYTES 8
 #define BRIEF_STATES 4
 #define BRIEF_ARENA_SIZE (8u << 20)
 
@@ -244,6 +245,8 @@ static void try_policy(struct state *state, const struct fwalk_flow_map *map,
 		.map = map,
 		.scratch =
 			fuzz_allocate(fwalk_skid_scratch_size(state->capacity)),
+		.budget =
+			(uint32_t)(fuzz_draw(seed, 2) * fuzz_draw(seed, 8000)),
 	};
 	struct fwalk_sample sample = { .chain = new_chain(state) };
 	struct fwalk_latch latch = { .valid = fuzz_draw(seed, 16) };
@@ -261,10 +264,46 @@ static void try_policy(struct state *state, const struct fwalk_flow_map *map,
 		(latch.valid ? latch.address : state->regs.pc));
 	REQUIRE(!sample.claimed ||
 		(latch.valid && policy == fwalk_skid_corrected));
+	REQUIRE(!sample.over_budget || (sampler.budget && !sample.claimed));
 
 	state->exercise->claimed += sample.claimed;
 	free(sample.chain.entry);
 	free(sampler.scratch);
+}
+
+/* A table of several programs has no stored form, and so no place for a map. */
+static enum fwalk_error build_map(const struct fwalk_flow_map **map,
+				  const struct fwalk_table *table,
+				  const struct fwalk_program *program,
+				  struct fwalk_arena *arena)
+{
+	enum fwalk_error error;
+
+	if (program->next)
+		return fwalk_flow_map_build(map, program, arena);
+	error = fwalk_table_add_flow_map(table, program, arena);
+	REQUIRE(error || fwalk_flow_map_load(map, table) == FWALK_OK);
+	return error;
+}
+
+/* Changes some bytes of the table's map, in ways that loading does not refuse. */
+static void damage_map(const struct fwalk_table *table, uint64_t *seed)
+{
+	const struct fwalk_flow_map *map;
+	uint8_t *bytes;
+	size_t size;
+
+	if (fwalk_flow_map_load(&map, table) != FWALK_OK)
+		return;
+	bytes = (uint8_t *)map;
+	size = fwalk_table_size(table) - (size_t)(bytes - (uint8_t *)table);
+	for (int i = 0; i < DAMAGED_BYTES; i++) {
+		uint8_t *byte = bytes + fuzz_draw(seed, size), old = *byte;
+
+		*byte ^= (uint8_t)(1u << fuzz_draw(seed, 8));
+		if (fwalk_flow_map_load(&map, table) != FWALK_OK)
+			*byte = old;
+	}
 }
 
 enum fwalk_error exercise_program(struct exercise *exercise,
@@ -283,7 +322,7 @@ enum fwalk_error exercise_program(struct exercise *exercise,
 						   evidence, arena);
 
 	if (!error)
-		error = fwalk_flow_map_build(&map, program, arena);
+		error = build_map(&map, state.target.table, program, arena);
 	REQUIRE(error < FWALK_ERROR_COUNT && arena->peak <= arena->size);
 	if (error)
 		return error;
@@ -295,6 +334,8 @@ enum fwalk_error exercise_program(struct exercise *exercise,
 	for (unsigned long i = 0; i < exercise->states; i++) {
 		uint64_t *stack = draw_state(&state, &exercise->seed);
 
+		if (i == exercise->states / 2)
+			damage_map(state.target.table, &exercise->seed);
 		/* Reading ahead may leave the code, and all else is new. */
 		memset(&frame_cache, 0, sizeof(frame_cache));
 		for (size_t w = 0; w < EXERCISE_WALKERS; w++)
