@@ -14,6 +14,8 @@
 #define TRAP_INTERRUPT 1
 #define TRAP_SYSCALL 2
 #define TRAP_FAULT 3
+#define TRAP_LOST \
+	4 /* a stepper could not tell where the instruction would go */
 
 /* Offsets in struct context, for trap.S. */
 #define CONTEXT_PC 0

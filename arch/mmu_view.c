@@ -1,5 +1,6 @@
 /* Reading a task's memory through its page table. */
 #include "arch/mmu.h"
+#include "arch/units.h"
 
 static bool read_space(void *space, uint64_t address, void *buffer, size_t size)
 {
@@ -25,5 +26,6 @@ struct view mmu_view(struct mmu_space *space, const struct fwalk_regs *regs)
 	return (struct view){ .regs = regs,
 			      .memory = { .read = read_space,
 					  .context = space },
+			      .has_zcmp = context_has_zcmp(),
 			      .allows = allows };
 }

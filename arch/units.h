@@ -29,6 +29,7 @@ struct context_units {
 	/* All 32 vector registers. Without a vector unit, NULL and 0. */
 	uint64_t *vectors;
 	size_t vectors_size;
+	uint64_t jump_table; /* riscv64 with Zcmt: the CSR jvt */
 };
 
 #define UNITS_CHECK(member, offset)                                        \
@@ -42,6 +43,9 @@ UNITS_CHECK(vectors, UNITS_VECTORS);
 
 /* Finds out which units this CPU has, and gives each register the value 0. */
 void context_units_init(struct context_units *units);
+
+/* Whether the CPU gives the encodings of c.fsdsp to Zcmp or Zcmt. */
+bool context_has_zcmp(void);
 
 /* What a task may use of this CPU, as the bits of Linux's AT_HWCAP. */
 uint64_t context_units_hwcap(const struct context_units *units);

@@ -41,6 +41,17 @@ static inline uint64_t cpu_meter_span(uint64_t from, uint64_t to)
 	return to - from;
 }
 
+/* Zcmt's table of jump targets. This form suits a probe by context_call(). */
+static inline void cpu_read_jvt(void *value)
+{
+	*(uint64_t *)value = csr_read(0x017);
+}
+
+static inline void cpu_write_jvt(uint64_t value)
+{
+	csr_write(0x017, value);
+}
+
 /* Only inside context_call(). */
 static inline void cpu_allow_interrupts(void)
 {

@@ -14,7 +14,6 @@
 #define FUNCT5_LR 2
 #define FUNCT5_SC 3
 #define FUNCT3_WORD 2
-#define FUNCT3_DOUBLE 3
 #define CAUSE_STORE_PAGE_FAULT 15
 
 #define BUCKETS 1024

@@ -4,11 +4,12 @@
  */
 #include "lib/isa/riscv64/encoding.h"
 #include "arch/step.h"
+#include "arch/units.h"
 
 #define C_EBREAK 0x9002
 #define SATP_PPN ((UINT64_C(1) << 44) - 1)
 
-#define RA 1
+#define JVT_MODE UINT64_C(63)
 
 const char step_method[] = "breakpoint";
 
@@ -68,7 +69,7 @@ static struct exit compressed_exit(uint32_t word, const struct fwalk_regs *regs)
 
 	if ((word & C_JUMP_MASK) == C_JUMP && RD(word))
 		return (struct exit){ regs->reg[RD(word)] >> 1 << 1,
-				      word & C_LINK ? RA : 0 };
+				      word & C_LINK ? CPU_LINK : 0 };
 	if (C_OPCODE(word) == C_J)
 		offset = sign(word, 12, 11) | field(word, 11, 11, 4) |
 			 field(word, 10, 9, 8) | field(word, 8, 8, 10) |
@@ -81,28 +82,59 @@ static struct exit compressed_exit(uint32_t word, const struct fwalk_regs *regs)
 	return (struct exit){ regs->pc + offset, 0 };
 }
 
-/* NULL if the task cannot fetch it. */
-static uint16_t *find_parcel(uint64_t address)
+/* NULL if the task cannot access it so. */
+static void *find(uint64_t address, unsigned int access)
 {
 	struct mmu_space active = { (uint64_t *)((csr_read(satp) & SATP_PPN) *
 						 MMU_PAGE) };
 
-	return mmu_find(&active, address, MMU_EXECUTE);
+	return mmu_find(&active, address, access);
+}
+
+/* 0 on a core that has Zcmp alone. */
+static uint64_t jump_table(void)
+{
+	uint64_t table = 0;
+	struct context probe;
+
+	context_call(&probe, cpu_read_jvt, &table, NULL);
+	return table;
+}
+
+/* A pop and a table jump take their target from memory. Failing that, they fault. */
+static struct exit zcmp_exit(uint32_t word, const struct fwalk_regs *regs)
+{
+	const uint64_t *target = NULL;
+	uint32_t link = 0;
+
+	if (cm_returns(word)) {
+		target =
+			find(regs->reg[CPU_SP] + (uint64_t)cm_link_offset(word),
+			     MMU_READ);
+	} else if (CM_IS_TABLE_JUMP(word)) {
+		target = find((jump_table() & ~JVT_MODE) + 8 * CM_INDEX(word),
+			      MMU_READ);
+		link = CM_INDEX(word) >= CM_FIRST_LINKING_INDEX ? CPU_LINK : 0;
+	}
+	return (struct exit){ target ? *target >> 1 << 1 : regs->pc + 2, link };
 }
 
 /* Returns the instruction's length, or 0 if fetching it will fault. */
 static uint8_t find_exit(struct exit *exit, const struct fwalk_regs *regs)
 {
-	const uint16_t *low = find_parcel(regs->pc);
+	const uint16_t *low = find(regs->pc, MMU_EXECUTE);
 	const uint16_t *high;
 
 	if (!low)
 		return 0;
 	if (encoding_length(*low) == 2) {
-		*exit = compressed_exit(*low, regs);
+		*exit = C_OPCODE(*low) == C_OPCODE(CM_PUSH) &&
+					context_has_zcmp() ?
+				zcmp_exit(*low, regs) :
+				compressed_exit(*low, regs);
 		return 2;
 	}
-	high = find_parcel(regs->pc + 2);
+	high = find(regs->pc + 2, MMU_EXECUTE);
 	if (!high)
 		return 0;
 	*exit = full_exit(*low | (uint32_t)*high << 16, regs);
@@ -142,7 +174,11 @@ struct step_result step_once(struct context *context)
 		regs->pc = exit.target;
 		return (struct step_result){ TRAP_DONE, 1 };
 	}
-	trap = run_to(context, length ? find_parcel(exit.target) : NULL);
+	trap = run_to(context, length ? find(exit.target, MMU_EXECUTE) : NULL);
+	if (regs->pc != from && regs->pc != exit.target) {
+		regs->pc = from;
+		return (struct step_result){ TRAP_LOST, 0 };
+	}
 	if (regs->pc != from)
 		return (struct step_result){ TRAP_DONE, 1 };
 	return (struct step_result){ trap, trap == TRAP_SYSCALL };

@@ -56,6 +56,22 @@ function units_measure_vector
 	sd	t0, 0(a0)
 	ret
 
+/*
+ * Here a0 points at a word, which gets 1 if the core has Zcmp. Without it, the
+ * instruction is a c.fsdsp that traps or does no harm.
+ */
+function units_probe_zcmp
+	addi	sp, sp, -512
+	mv	t0, a0
+	mv	t1, s1
+	li	s1, 1
+	li	a1, 0
+	.hword	0xac66		/* cm.mva01s s0, s1 */
+	sd	a1, 0(t0)
+	mv	s1, t1
+	addi	sp, sp, 512
+	ret
+
 function units_save_vectors
 	csrr	t2, vstart
 	sd	t2, VSTART(a0)

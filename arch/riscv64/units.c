@@ -12,8 +12,26 @@
 void units_save_fpu(void *units);
 void units_load_fpu(void *units);
 void units_measure_vector(void *bytes);
+void units_probe_zcmp(void *found);
 void units_save_vectors(void *units);
 void units_load_vectors(void *units);
+
+static bool has_zcmt;
+
+bool context_has_zcmp(void)
+{
+	static uint64_t found, unused;
+	static bool probed;
+	struct context probe;
+
+	if (!probed) {
+		context_call(&probe, units_probe_zcmp, &found, NULL);
+		has_zcmt = context_call(&probe, cpu_read_jvt, &unused, NULL) ==
+			   TRAP_DONE;
+		probed = true;
+	}
+	return found || has_zcmt;
+}
 
 void context_units_init(struct context_units *units)
 {
@@ -43,6 +61,8 @@ void context_units_save(struct context_units *units)
 		units_save_fpu(units);
 	if (units->vectors)
 		units_save_vectors(units);
+	if (context_has_zcmp() && has_zcmt)
+		cpu_read_jvt(&units->jump_table);
 }
 
 bool context_units_load(struct context_units *units)
@@ -53,6 +73,8 @@ bool context_units_load(struct context_units *units)
 		units_load_fpu(units);
 	if (units->vectors)
 		units_load_vectors(units);
+	if (context_has_zcmp() && has_zcmt)
+		cpu_write_jvt(units->jump_table);
 	/* Any sc gives up the reservation of whoever ran before. */
 	__asm__ volatile("sc.d zero, zero, %0" : "+A"(unused));
 	return true;

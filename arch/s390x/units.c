@@ -32,6 +32,11 @@ void context_units_init(struct context_units *units)
 	}
 }
 
+bool context_has_zcmp(void)
+{
+	return false;
+}
+
 /* Transactions and guarded storage are left out: the supervisor leaves them off. */
 uint64_t context_units_hwcap(const struct context_units *units)
 {

@@ -13,6 +13,7 @@ struct view {
 	const struct fwalk_regs *regs;
 	struct fwalk_memory memory;
 	const struct module *modules;
+	bool has_zcmp; /* riscv64: Zcmp and Zcmt have the encodings of c.fsdsp */
 	/* Whether the page allows PF_X, or PF_W. It gets memory.context. */
 	bool (*allows)(void *context, uint64_t address, unsigned int flag);
 	/* It grows whenever constant code is unmapped, or its access changes. */

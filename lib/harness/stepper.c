@@ -9,6 +9,9 @@
 #define MAX_CALLS 600000
 _Static_assert(MAX_CALLS > TASK_STACK_SIZE / 16, "the stack overflows first");
 
+/* Later losses of track are not logged. Their steps are unjudged all the same. */
+#define LOGGED_LOSSES 8
+
 /* The tasks that follow need their shadow stacks too, and all of them a heap. */
 void stepper_init(struct stepper *stepper, struct task *task)
 {
@@ -20,7 +23,8 @@ void stepper_init(struct stepper *stepper, struct task *task)
 	};
 }
 
-static void lose_track(struct stepper *stepper)
+/* The run goes on if the truth can. */
+static void log_loss(struct stepper *stepper)
 {
 	const struct truth *truth = stepper->truth;
 
@@ -28,15 +32,18 @@ static void lose_track(struct stepper *stepper)
 		report_error(REPORT_LOST,
 			     "the shadow stack lost track: %s of %lu",
 			     truth->lost, truth->shadow.capacity - 1);
-	else
+	else if (truth_has_failed(truth))
 		report_error(REPORT_LOST, "the shadow stack lost track: %s",
 			     truth->lost);
+	else {
+		log_begin("lost");
+		log_put_text("cause", truth->lost);
+	}
 	log_put_task(stepper->task->number);
 	log_put_address("pc", stepper->task->context.regs.pc);
 	log_put_address("from", truth->lost_from);
 	log_put_number("step", stepper->count);
 	log_end();
-	stepper->task->state = TASK_FAILED;
 }
 
 /* A run that is cut short on a double step still has its second half to give. */
@@ -57,11 +64,16 @@ static bool run_instruction(struct stepper *stepper)
 		return false;
 	count = task_signal_events(stepper->task, &events);
 	/* After a wild jump, the fault that must follow is the better report. */
-	if (truth_follow(stepper->truth, events, count) &&
-	    stepper->truth->lost) {
-		lose_track(stepper);
+	if (!truth_follow(stepper->truth, events, count) ||
+	    !stepper->truth->lost)
+		return true;
+	if (truth_has_failed(stepper->truth)) {
+		log_loss(stepper);
+		stepper->task->state = TASK_FAILED;
 		return false;
 	}
+	if (stepper->losses++ < LOGGED_LOSSES)
+		log_loss(stepper);
 	return true;
 }
 

@@ -10,6 +10,7 @@ struct stepper {
 	struct truth *truth;
 	uint64_t step; /* the current one */
 	uint64_t count; /* how many there have been */
+	uint64_t losses; /* how often the truth has lost track */
 };
 
 void stepper_init(struct stepper *stepper, struct task *task);

@@ -3,6 +3,7 @@
 #define JUDGE_FRAME_H
 
 #include "lib/elf/view.h"
+#include "lib/isa/store.h"
 #include "registers.h"
 
 /* What one call has done to the stack so far. It starts zeroed. */
@@ -34,9 +35,9 @@ struct frame_op {
 	bool moves_sp; /* so, or by an amount that is in a register */
 	bool links; /* it may complete the link, by means of sp + offset */
 	bool loads_return; /* loads the link register from base + offset */
-	uint8_t first, count; /* the registers that it stores there */
 	uint8_t base;
 	int32_t offset;
+	struct store store;
 };
 
 /* Returns false if the instruction cannot be fetched. */

@@ -13,15 +13,12 @@
 #define LOOKAHEAD 64
 #define PLACES 2048
 
-/* s390x saves registers in this much of the caller's frame. */
-#define SAVE_AREA 160
-
 _Static_assert(sizeof(struct position_frame) <= sizeof(struct shadow_note),
 	       "the truth keeps one for each call");
 
 /* An instruction, and what it and those that must follow it will do. */
 struct place {
-	uint64_t pc;
+	uint64_t pc, code_version;
 	struct frame_op op;
 	/* Before any branch. */
 	bool starts_frame;
@@ -59,8 +56,9 @@ static void look_ahead(struct place *place, const struct view *view,
 		place->starts_frame |= op.moves_sp && !branched;
 		place->loads_return |= op.loads_return && !branched;
 		place->lowers_sp |= op.lowers_sp;
-		place->saves_return |= op.count && op.first == CPU_LINK &&
-				       op.base == CPU_SP;
+		place->saves_return |= op.store.count &&
+				       op.store.first == CPU_LINK &&
+				       op.store.base == CPU_SP;
 		if (op.links && !place->links) {
 			place->links = true;
 			place->link_offset = op.offset;
@@ -78,10 +76,12 @@ static const struct place *place_at(struct position_tracker *tracker,
 	const struct view *view = tracker->truth->view;
 	struct place *place = &tracker->places[pc / 2 % PLACES];
 
-	if (!pc || place->pc != pc) {
+	if (!pc || place->pc != pc ||
+	    place->code_version != view->code_version) {
 		/* Code that can be written to is read anew each time. */
 		*place = (struct place){ .pc = view_is_constant(view, pc) ? pc :
 									    0 };
+		place->code_version = view->code_version;
 		look_ahead(place, view, pc);
 	}
 	return place;
@@ -92,15 +92,18 @@ static void watch(struct position_frame *frame, const struct frame_op *op,
 		  const struct fwalk_regs *regs, uint64_t return_address)
 {
 	uint64_t address = regs->reg[op->base] + (uint64_t)(int64_t)op->offset;
+	const struct store *store = &op->store;
 
 	if (op->loads_return && frame->return_slot &&
 	    address == frame_slot(frame, frame->return_slot))
 		frame->reloaded = true;
-	for (unsigned int i = 0; i < op->count; i++, address += 8) {
-		unsigned int reg = op->first + i;
+	address = regs->reg[store->base] + (uint64_t)(int64_t)store->offset;
+	for (unsigned int i = 0; i < store->count; i++, address += 8) {
+		unsigned int reg = (store->first + i * store->stride) %
+				   CPU_GENERAL_REGISTERS;
 		int64_t slot = (int64_t)(address - frame->entry_sp);
 
-		if (slot >= SAVE_AREA || slot < INT32_MIN)
+		if (slot >= CPU_SAVE_AREA || slot < INT32_MIN)
 			return;
 		if (reg == CPU_LINK && regs->reg[reg] == return_address &&
 		    !frame->return_slot)

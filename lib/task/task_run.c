@@ -90,6 +90,18 @@ static void take_overrun(struct task *task, uint64_t excess)
 	task->state = TASK_FAILED;
 }
 
+static void take_loss(struct task *task)
+{
+	report_error(
+		REPORT_LOST,
+		"the stepper lost the task at an instruction that it cannot decode");
+	log_put_task(task->number);
+	log_put_address("pc", task->context.regs.pc);
+	log_put_number("step", task->steps);
+	log_end();
+	task->state = TASK_FAILED;
+}
+
 /*
  * QEMU may fetch the target of a jump, and fault, before it takes an interrupt
  * that is due there. That step still counts: the fault will come again.
@@ -144,6 +156,8 @@ static RARE void take_stop(struct task *task, struct source_stop stop,
 	}
 	if (faulted)
 		take_fault(task);
+	else if (stop.trap == TRAP_LOST)
+		take_loss(task);
 	else if (stop.distance > wanted + CPU_INDIVISIBLE)
 		take_overrun(task, stop.distance - wanted);
 	else if (stop.trap == TRAP_SYSCALL)

@@ -51,6 +51,7 @@ void landmarks_init(struct landmarks *landmarks, uint64_t low, uint64_t high)
 	size = (bit_of(landmarks, high) / BITS + 1) * sizeof(uint64_t);
 	landmarks->starts = pool_take_zeroed(size);
 	landmarks->ends = pool_take_zeroed(size);
+	landmarks->called = pool_take_zeroed(size);
 	landmarks->returns = pool_take_zeroed(size);
 }
 
@@ -60,11 +61,17 @@ void landmarks_add_function(struct landmarks *landmarks, uint64_t address)
 	landmarks->has_functions |= in_code(landmarks, address);
 }
 
-void landmarks_add_return(struct landmarks *landmarks, uint64_t address)
+void landmarks_add_call(struct landmarks *landmarks, uint64_t target,
+			uint64_t back)
 {
-	const struct landmarks *module = module_at(landmarks, address);
+	const struct landmarks *callee = module_at(landmarks, target);
+	const struct landmarks *caller = module_at(landmarks, back);
 
-	set_bit(module, module->returns, address);
+	if (!has_bit(callee, callee->starts, target) &&
+	    !has_bit(callee, callee->called, target) &&
+	    landmarks_is_nameless(callee, target))
+		set_bit(callee, callee->called, target);
+	set_bit(caller, caller->returns, back);
 }
 
 static void read_switches(struct landmarks *landmarks,
@@ -141,15 +148,18 @@ bool landmarks_is_nameless(const struct landmarks *landmarks, uint64_t address)
 
 bool landmarks_apart(const struct landmarks *landmarks, uint64_t a, uint64_t b)
 {
+	bool b_in_code = in_code(module_at(landmarks, b), b);
 	uint64_t bit, last;
 
 	landmarks = module_at(landmarks, a);
 	if (!in_code(landmarks, a) || !in_code(landmarks, b))
-		return false;
+		return in_code(landmarks, a) || b_in_code;
 	bit = bit_of(landmarks, a < b ? a : b) + 1;
 	last = bit_of(landmarks, a < b ? b : a);
 	while (bit <= last) {
-		uint64_t rest = landmarks->starts[bit / BITS] >> bit % BITS;
+		uint64_t rest = (landmarks->starts[bit / BITS] |
+				 landmarks->called[bit / BITS]) >>
+				bit % BITS;
 
 		if (rest & 1)
 			return true;
@@ -161,7 +171,6 @@ bool landmarks_apart(const struct landmarks *landmarks, uint64_t a, uint64_t b)
 bool landmarks_together(const struct landmarks *landmarks, uint64_t a,
 			uint64_t b)
 {
-	landmarks = module_at(landmarks, a);
-	return landmarks_cover(landmarks, a) && in_code(landmarks, b) &&
+	return landmarks_cover(landmarks, a) &&
 	       !landmarks_apart(landmarks, a, b);
 }

@@ -10,9 +10,11 @@ struct landmarks {
 	uint64_t low;
 	uint64_t high;
 	uint64_t *starts;
-	bool has_functions;
+	bool has_functions; /* by its symbols */
 	/* Likewise: does one whose size is known end here? */
 	uint64_t *ends;
+	/* Likewise: has a call gone to it, where there is no symbol? */
+	uint64_t *called;
 	/* Likewise: is it the return address of a call that has run? */
 	uint64_t *returns;
 
@@ -27,7 +29,10 @@ struct landmarks {
 /* Starts with no function and no switch. */
 void landmarks_init(struct landmarks *landmarks, uint64_t low, uint64_t high);
 void landmarks_add_function(struct landmarks *landmarks, uint64_t address);
-void landmarks_add_return(struct landmarks *landmarks, uint64_t address);
+
+/* Notes a call that has run: where it went, and where it will return. */
+void landmarks_add_call(struct landmarks *landmarks, uint64_t target,
+			uint64_t back);
 
 /* Reads each module's symbols and .framewalk.switch, or ends the run. */
 struct landmarks *landmarks_of(const struct module *modules);
@@ -41,7 +46,10 @@ bool landmarks_cover(const struct landmarks *landmarks, uint64_t address);
 /* Whether it is in the code but in no function, as when symbols are stripped. */
 bool landmarks_is_nameless(const struct landmarks *landmarks, uint64_t address);
 
-/* Whether two addresses are known to be in different functions, or in one. */
+/*
+ * Whether two addresses are known to be in different functions, or in one.
+ * Without symbols, only the calls that have run can tell the first.
+ */
 bool landmarks_apart(const struct landmarks *landmarks, uint64_t a, uint64_t b);
 bool landmarks_together(const struct landmarks *landmarks, uint64_t a,
 			uint64_t b);

@@ -15,7 +15,7 @@ enum shadow_kind {
 	SHADOW_CALL, /* the return address */
 	SHADOW_INTERRUPTED, /* the pc at which a signal arrived */
 	SHADOW_HANDLER, /* the trampoline, to which its handler returns */
-	SHADOW_SWITCH, /* the pc at which a marked range was entered */
+	SHADOW_SWITCH, /* the pc at which a marked range was entered, or a stack left */
 	SHADOW_BOTTOM, /* none: a stack began here */
 };
 
@@ -27,19 +27,38 @@ struct shadow_context {
 	uint64_t frame;
 };
 
+/* What an activation has done with what its caller needs back. See frames.c. */
+struct shadow_links {
+	uint64_t entry_frame; /* the frame pointer on entry */
+	uint64_t link; /* the link register, at its latest step */
+	uint64_t home; /* the last sp in its own frame while sp is elsewhere, or 0 */
+	/* Where it saved its return address and entry_frame, from its sp; or 0. */
+	int32_t return_slot, frame_slot;
+};
+
 struct shadow_call {
 	uint64_t sp;
-	uint64_t serial : 56;
+	uint64_t serial : 48;
 	enum shadow_kind kind : 3;
+	bool has_note : 1;
 	bool millicode : 1;
 	/* Its target was not a function, so it may have only read the pc. */
 	bool doubtful : 1;
-	/* Of a switch: sp has been replaced since, not merely adjusted. */
+	/* sp has been loaded since from outside the frame, if only with its own value. */
 	bool sp_replaced : 1;
-	/* Of an interruption: its handler has rewritten the context. */
-	bool edited : 1;
-	bool has_note : 1;
-	struct shadow_context delivered; /* of an interruption */
+	/* Of an activation, once `links` is filled in: */
+	bool begun : 1;
+	bool linked_by_hand : 1; /* no call has put `links.link` there */
+	bool away : 1; /* neither sp nor the frame pointer is in its frame */
+	/* While any entry has one of these, there is no true chain: */
+	bool switching : 1; /* it has let go of its caller, and is about to jump */
+	bool overwritten : 1; /* a saved word, or a signal's context, was changed */
+	/* Of a bottom: track was lost here, so its callers are unknown. */
+	bool unknown : 1;
+	union {
+		struct shadow_links links;
+		struct shadow_context delivered; /* of an interruption */
+	};
 };
 
 /* Room in which a user of the truth keeps its own facts about an entry. */
@@ -56,6 +75,7 @@ struct shadow_note {
  *	0                                          parked      top     capacity
  */
 struct shadow {
+	const struct view *view;
 	struct landmarks *landmarks;
 	uint64_t *address;
 	struct shadow_call *call;
@@ -63,10 +83,12 @@ struct shadow {
 	size_t parked;
 	size_t top; /* the newest entry */
 	size_t capacity; /* the running stack's bottom */
-	size_t switches; /* how many of its entries are a SHADOW_SWITCH, or edited */
+	size_t switches; /* how many of its entries leave it with no true chain */
 	size_t handlers; /* and how many a SHADOW_HANDLER */
 	size_t handler; /* the newest of those, or 0 until it is looked for */
-	uint64_t sp; /* at the current step */
+	uint64_t sp, frame; /* at the current step */
+	uint64_t linked_at; /* the last instruction that set the link by hand */
+	uint64_t watched; /* the serial of the entry that was newest at the last step */
 	uint64_t serial;
 	struct census census;
 };
@@ -76,15 +98,19 @@ struct shadow {
 	(sizeof(uint64_t) + sizeof(struct shadow_call) + \
 	 sizeof(struct shadow_note))
 
-void shadow_init(struct shadow *shadow, struct landmarks *landmarks,
-		 size_t capacity, uint64_t sp);
+void shadow_init(struct shadow *shadow, const struct view *view,
+		 struct landmarks *landmarks, size_t capacity);
 
-/* The next three return NULL, or how track was lost: this, if for want of room. */
-extern const char shadow_full[];
+/*
+ * The next three return NULL, or how track was lost. The shadow stack then goes
+ * on, with no true chain until it knows where it is. Only after these two it
+ * cannot go on.
+ */
+extern const char shadow_full[], shadow_undecoded[];
 
-/* `branch`, at `from`, has run and left the task at `pc` with `sp`. */
+/* `branch`, at `from`, has run and left the task with `regs`. */
 const char *shadow_follow(struct shadow *shadow, const struct branch *branch,
-			  uint64_t from, uint64_t pc, uint64_t sp);
+			  uint64_t from, const struct fwalk_regs *regs);
 
 /* A signal has interrupted `pc`. Its handler starts with `handler_sp`. */
 const char *shadow_enter_handler(struct shadow *shadow, uint64_t pc,
@@ -101,10 +127,12 @@ uint64_t shadow_signal_frame(struct shadow *shadow);
 void shadow_watch_context(struct shadow *shadow,
 			  const struct shadow_context *saved);
 
-/* False in a context switch, and in a handler that interrupts or prepares one. */
+/* False while the program has taken its chain apart, or track is lost. */
 static inline bool shadow_has_truth(const struct shadow *shadow, uint64_t pc)
 {
-	return !shadow->switches && !landmarks_in_switch(shadow->landmarks, pc);
+	return !shadow->switches && !shadow->call[shadow->capacity].unknown &&
+	       !shadow->call[shadow->capacity].switching &&
+	       !landmarks_in_switch(shadow->landmarks, pc);
 }
 
 /* Good until the shadow stack next changes. */

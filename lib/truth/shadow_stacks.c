@@ -1,84 +1,13 @@
-/*
- * Where a context switch has gone. Nothing names its destination, and nothing
- * says where a stack begins or ends: one may even be an array in a frame of
- * another. All that we see is the pc and sp on arrival. So each live frame of
- * each stack is tried against those two, and the best fit wins.
- */
+/* Parking the stack of a coroutine that is left, and taking it up again. */
 #include "lib/truth/shadow_stacks.h"
 
 #include "lib/base/bytes.h"
 
-/* How well an arrival fits the frame that made an entry, from worst to best. */
-enum fit {
-	FIT_NONE,
-	FIT_BETWEEN, /* sp is inside the frame, and some call once returned to pc */
-	FIT_INSIDE, /* sp is inside the frame, and pc in its function: alloca */
-	FIT_SP, /* sp is the frame's own, but pc may be in a part such as f.cold */
-	FIT_FRAME, /* sp is the frame's own, and pc in its function: longjmp */
-	FIT_RETURN, /* the entry's very address and sp: a coroutine resumes */
-};
-
-struct match {
-	enum fit fit;
-	size_t first; /* the newest entry of its stack */
-	size_t entry;
-};
-
-static enum fit fit_of(const struct shadow *shadow, size_t i, uint64_t pc,
-		       uint64_t sp)
-{
-	const struct landmarks *landmarks = shadow->landmarks;
-	const struct shadow_call *call = &shadow->call[i];
-	uint64_t address = shadow->address[i];
-	/* A return address may lie just past the end of its function. */
-	uint64_t inside = call->kind == SHADOW_CALL ? address - 2 : address;
-
-	if (sp == call->sp && pc == address)
-		return FIT_RETURN;
-	if (sp < call->sp || (sp > call->sp && sp >= call[1].sp) ||
-	    call->kind == SHADOW_HANDLER ||
-	    landmarks_is_function(landmarks, pc))
-		return FIT_NONE;
-	if (landmarks_together(landmarks, inside, pc))
-		return sp == call->sp ? FIT_FRAME : FIT_INSIDE;
-	if (landmarks_is_return(landmarks, pc))
-		return sp == call->sp ? FIT_SP : FIT_BETWEEN;
-	/* Without symbols, the pc may as well be a new coroutine's entry. */
-	return sp == call->sp && landmarks_cover(landmarks, pc) ? FIT_SP :
-								  FIT_NONE;
-}
-
-/* Improves on `best` from the stack at `first`. Returns the stack's bottom. */
-static size_t search_stack(const struct shadow *shadow, size_t first,
-			   uint64_t pc, uint64_t sp, struct match *best)
-{
-	struct match match = { FIT_NONE };
-	size_t i;
-
-	for (i = first; shadow->call[i].kind != SHADOW_BOTTOM; i++) {
-		enum fit fit = fit_of(shadow, i, pc, sp);
-
-		/* Frameless callees share their sp with the frame's owner. */
-		if (fit > match.fit || (fit == FIT_SP && match.fit == FIT_SP))
-			match = (struct match){ fit, first, i };
-	}
-	/* Two stacks cannot both have a live frame at this very sp. */
-	if (match.fit >= smaller(best->fit, FIT_SP))
-		*best = match;
-	return i;
-}
-
-/* A tie goes to the stack that ran last: the others' memory has been reused. */
-static struct match search(const struct shadow *shadow, uint64_t pc,
-			   uint64_t sp)
-{
-	struct match best = { FIT_NONE };
-
-	for (size_t first = 0; first < shadow->parked; first++)
-		first = search_stack(shadow, first, pc, sp, &best);
-	search_stack(shadow, shadow->top, pc, sp, &best);
-	return best;
-}
+/*
+ * A coroutine's end is not signalled, and several may take turns on one stack by
+ * copying it. So this many are kept of those that began at the same sp.
+ */
+#define MAX_SHARING 32
 
 static void move(struct shadow *shadow, size_t to, size_t from, size_t count)
 {
@@ -90,8 +19,7 @@ static void move(struct shadow *shadow, size_t to, size_t from, size_t count)
 		count * sizeof(*shadow->note));
 }
 
-/* How many entries the stack at `first` has, with its bottom. */
-static size_t size_of(const struct shadow *shadow, size_t first)
+size_t shadow_stack_size(const struct shadow *shadow, size_t first)
 {
 	size_t i = first;
 
@@ -100,98 +28,116 @@ static size_t size_of(const struct shadow *shadow, size_t first)
 	return i + 1 - first;
 }
 
-static void park(struct shadow *shadow)
-{
-	size_t first = shadow->top, size = shadow->capacity + 1 - first;
-
-	shadow_drop(shadow, shadow->capacity - 1);
-	move(shadow, shadow->parked, first, size);
-	shadow->parked += size;
-}
-
 static void discard(struct shadow *shadow, size_t first, size_t size)
 {
 	shadow->parked -= size;
 	move(shadow, first, first + size, shadow->parked - first);
 }
 
-/* Parks the running stack, and runs the matching one from its frame on. */
-static const char *resume(struct shadow *shadow, struct match match)
+/* Forgets the oldest of the stacks that began at `sp`, if there are too many. */
+static void limit_sharing(struct shadow *shadow, uint64_t sp)
 {
-	size_t size = size_of(shadow, match.first);
-	size_t kept = match.first + size - (match.entry + 1);
+	size_t count = 0, oldest = 0;
 
-	if (shadow->top - shadow->parked <= kept)
-		return shadow_full;
-	park(shadow);
-	shadow->top = shadow->capacity + 1 - kept;
-	move(shadow, shadow->top, match.entry + 1, kept);
-	for (size_t i = shadow->top; i < shadow->capacity; i++)
-		shadow_count(shadow, i, 1);
-	discard(shadow, match.first, size);
-	return NULL;
+	for (size_t first = 0, size; first < shadow->parked; first += size) {
+		size = shadow_stack_size(shadow, first);
+		if (shadow->call[first + size - 1].sp == sp && !count++)
+			oldest = first;
+	}
+	if (count >= MAX_SHARING)
+		discard(shadow, oldest, shadow_stack_size(shadow, oldest));
+}
+
+/* Parks the entries that are newer than `end`, as a stack with this bottom. */
+static void park(struct shadow *shadow, size_t end, struct shadow_call bottom)
+{
+	size_t first = shadow->top, size = end - first;
+
+	shadow_drop(shadow, end - 1);
+	move(shadow, shadow->parked, first, size);
+	shadow->parked += size;
+	shadow->address[shadow->parked] = 0;
+	shadow->call[shadow->parked++] = bottom;
+}
+
+static struct shadow_call new_bottom(struct shadow *shadow, uint64_t sp)
+{
+	return (struct shadow_call){
+		.sp = sp,
+		.serial = ++shadow->serial & (UINT64_MAX >> 16),
+		.kind = SHADOW_BOTTOM,
+	};
+}
+
+static void park_all(struct shadow *shadow)
+{
+	park(shadow, shadow->capacity, shadow->call[shadow->capacity]);
+	shadow->note[shadow->parked - 1] = shadow->note[shadow->capacity];
 }
 
 void shadow_start_stack(struct shadow *shadow, uint64_t sp)
 {
 	shadow->top = shadow->capacity;
 	shadow->address[shadow->top] = 0;
-	*shadow_newest(shadow) = (struct shadow_call){
-		.sp = sp,
-		.serial = ++shadow->serial & (UINT64_MAX >> 8),
-		.kind = SHADOW_BOTTOM,
-	};
+	*shadow_newest(shadow) = new_bottom(shadow, sp);
 }
 
-/* A coroutine's end is not signalled. Drop its calls when a new one starts at the same sp. */
-static const char *start_coroutine(struct shadow *shadow, uint64_t sp)
+const char *shadow_new_stack(struct shadow *shadow, uint64_t sp)
 {
 	if (shadow->top - shadow->parked <= 1)
 		return shadow_full;
-	park(shadow);
-	for (size_t first = 0, size; first < shadow->parked; first += size) {
-		size = size_of(shadow, first);
-		if (shadow->call[first + size - 1].sp == sp) {
-			discard(shadow, first, size);
-			break;
-		}
-	}
+	park_all(shadow);
+	limit_sharing(shadow, sp);
 	shadow_start_stack(shadow, sp);
 	return NULL;
 }
 
-bool shadow_awaits(const struct shadow *shadow, uint64_t pc, uint64_t sp)
+const char *shadow_lose_track(struct shadow *shadow, uint64_t sp,
+			      const char *why)
 {
-	return search(shadow, pc, sp).fit == FIT_RETURN;
+	bool was_known = !shadow->call[shadow->capacity].unknown;
+
+	if (shadow_new_stack(shadow, sp))
+		return shadow_full;
+	shadow_newest(shadow)->unknown = true;
+	return was_known ? why : NULL;
 }
 
-const char *shadow_land(struct shadow *shadow, uint64_t pc, uint64_t sp)
+/*
+ * Drops `entry` and all that are newer. Calls that one of them made on another
+ * stack are parked instead: that may have been the start of a coroutine.
+ */
+static void unwind(struct shadow *shadow, size_t entry)
 {
-	struct match match = search(shadow, pc, sp);
+	for (size_t i = shadow->top + 1; i <= entry; i++) {
+		const struct shadow_call *call = &shadow->call[i];
+		uint64_t sp = call[-1].sp;
 
-	if (match.fit == FIT_NONE) {
-		if (landmarks_is_return(shadow->landmarks, pc) &&
-		    !landmarks_is_function(shadow->landmarks, pc))
-			return "a context switch went back to a frame that is gone";
-		return start_coroutine(shadow, sp);
+		if (call->begun && call->links.home &&
+		    call[-1].kind == SHADOW_CALL &&
+		    shadow->top - shadow->parked > 1) {
+			limit_sharing(shadow, sp);
+			park(shadow, i, new_bottom(shadow, sp));
+		}
 	}
-	if (match.first != shadow->top)
-		return resume(shadow, match);
-	shadow_drop(shadow, match.entry);
-	return NULL;
+	shadow_drop(shadow, entry);
 }
 
-bool shadow_goto(struct shadow *shadow, uint64_t pc, uint64_t sp,
-		 bool by_return)
+const char *shadow_resume(struct shadow *shadow, size_t first, size_t entry)
 {
-	struct match match = { FIT_NONE };
+	if (first != shadow->top) {
+		size_t size = shadow_stack_size(shadow, first);
 
-	search_stack(shadow, shadow->top, pc, sp, &match);
-	/* After a call that never returns, the label is that call's own. */
-	if ((match.fit != FIT_RETURN || by_return) &&
-	    ((match.fit != FIT_FRAME && match.fit != FIT_INSIDE) ||
-	     landmarks_is_return(shadow->landmarks, pc)))
-		return false;
-	shadow_drop(shadow, match.entry);
-	return true;
+		if (shadow->top - shadow->parked <= size)
+			return shadow_full;
+		park_all(shadow);
+		shadow->top = shadow->capacity + 1 - size;
+		move(shadow, shadow->top, first, size);
+		for (size_t i = shadow->top; i < shadow->capacity; i++)
+			shadow_count(shadow, i, 1);
+		discard(shadow, first, size);
+		entry += shadow->top - first;
+	}
+	unwind(shadow, entry);
+	return NULL;
 }

@@ -1,4 +1,4 @@
-/* What shadow.c builds on: pushing and popping, and going to another stack. */
+/* What the shadow stack's own files share: pushing and popping, and going to another stack. */
 #ifndef SHADOW_STACKS_H
 #define SHADOW_STACKS_H
 
@@ -14,12 +14,27 @@ static inline void shadow_count(struct shadow *shadow, size_t i, int change)
 {
 	shadow->census.tally[census_hash(shadow->address[i])] +=
 		(uint32_t)change;
-	if (shadow->call[i].kind == SHADOW_SWITCH || shadow->call[i].edited)
+	if (shadow->call[i].kind == SHADOW_SWITCH ||
+	    shadow->call[i].switching || shadow->call[i].overwritten)
 		shadow->switches += (size_t)change;
 	if (shadow->call[i].kind == SHADOW_HANDLER) {
 		shadow->handlers += (size_t)change;
 		shadow->handler = 0;
 	}
+}
+
+/* Sets the two flags of entry `i` that take the true chain away. */
+static inline void shadow_flag(struct shadow *shadow, size_t i, bool switching,
+			       bool overwritten)
+{
+	struct shadow_call *call = &shadow->call[i];
+
+	if (i != shadow->capacity)
+		shadow->switches +=
+			(size_t)((switching || overwritten) -
+				 (call->switching || call->overwritten));
+	call->switching = switching;
+	call->overwritten = overwritten;
 }
 
 /* Returns NULL, or shadow_full. One place is kept for the pc. */
@@ -32,7 +47,7 @@ static inline const char *shadow_push(struct shadow *shadow,
 	shadow->address[--shadow->top] = address;
 	*shadow_newest(shadow) = (struct shadow_call){
 		.sp = sp,
-		.serial = ++shadow->serial & (UINT64_MAX >> 8),
+		.serial = ++shadow->serial & (UINT64_MAX >> 16),
 		.kind = kind,
 	};
 	shadow_count(shadow, shadow->top, 1);
@@ -46,21 +61,25 @@ static inline void shadow_drop(struct shadow *shadow, size_t i)
 		shadow_count(shadow, shadow->top++, -1);
 }
 
+/* Whether the words in which entry `i` was saved still hold it, `shift` bytes on. */
+bool shadow_is_intact(const struct shadow *shadow, size_t i, uint64_t shift);
+
 /* Makes the running stack an empty one. The one before must be parked. */
 void shadow_start_stack(struct shadow *shadow, uint64_t sp);
 
-/* Whether some stack has a call that would return to `pc` with `sp`. */
-bool shadow_awaits(const struct shadow *shadow, uint64_t pc, uint64_t sp);
+/* The next three may return shadow_full. */
 
-/*
- * A context switch has arrived at `pc` with `sp`: in a frame of this stack or of
- * a parked one, or at the start of a new stack. Returns NULL, or how track was
- * lost.
- */
-const char *shadow_land(struct shadow *shadow, uint64_t pc, uint64_t sp);
+/* Parks the running stack, and starts an empty one. */
+const char *shadow_new_stack(struct shadow *shadow, uint64_t sp);
 
-/* Follows a nonlocal goto, if `pc` is a label in a caller that has this `sp`. */
-bool shadow_goto(struct shadow *shadow, uint64_t pc, uint64_t sp,
-		 bool by_return);
+/* The same when track is lost. Returns `why`, unless it was lost already. */
+const char *shadow_lose_track(struct shadow *shadow, uint64_t sp,
+			      const char *why);
+
+/* Runs on in the frame that made `entry`, which is on the stack at `first`. */
+const char *shadow_resume(struct shadow *shadow, size_t first, size_t entry);
+
+/* How many entries the stack at `first` has, with its bottom. */
+size_t shadow_stack_size(const struct shadow *shadow, size_t first);
 
 #endif

@@ -1,6 +1,7 @@
 #include "lib/truth/truth.h"
 
 #include "lib/base/pool.h"
+#include "lib/truth/frames.h"
 #include "registers.h"
 #include "sigframe.h"
 
@@ -10,14 +11,17 @@ static bool arrive(struct truth *truth)
 	uint64_t pc = truth->view->regs->pc;
 	struct truth_decoded *known = &truth->decoded[pc / 2 % TRUTH_DECODED];
 
+	frames_arrive(&truth->shadow, truth->view->regs);
 	truth->judged = shadow_has_truth(&truth->shadow, pc);
 	truth->chain = shadow_truth(&truth->shadow, pc);
-	if (pc && known->pc == pc) {
+	if (pc && known->pc == pc &&
+	    known->code_version == truth->view->code_version) {
 		truth->next = *known;
 		return true;
 	}
 	truth->next.pc = pc;
-	if (!branch_decode(&truth->next.branch, truth->view))
+	truth->next.code_version = truth->view->code_version;
+	if (!branch_decode(&truth->next.branch, truth->view, pc))
 		return false;
 	if (!truth->next.branch.varies && view_is_constant(truth->view, pc))
 		*known = truth->next;
@@ -29,8 +33,8 @@ struct truth *truth_open(const struct view *view, size_t max_calls)
 	struct truth *truth = pool_take_zeroed(sizeof(*truth));
 
 	truth->view = view;
-	shadow_init(&truth->shadow, landmarks_of(view->modules), max_calls + 1,
-		    view->regs->reg[CPU_SP]);
+	shadow_init(&truth->shadow, view, landmarks_of(view->modules),
+		    max_calls + 1);
 	arrive(truth);
 	return truth;
 }
@@ -45,24 +49,36 @@ static const char *follow_event(struct shadow *shadow,
 				    event->frame);
 }
 
-/* Tells the shadow stack of the last instruction, then of any signals. */
-static const char *follow(struct truth *truth,
-			  const struct signal_event *events, size_t count)
+/* The last instruction's results are no longer in the registers, but in a signal frame. */
+static const char *follow_interrupted(struct truth *truth,
+				      const struct signal_event *event)
 {
-	const struct fwalk_regs *regs = truth->view->regs;
-	const struct truth_decoded *last = &truth->next;
-	struct shadow *shadow = &truth->shadow;
-	const char *lost = NULL;
+	struct fwalk_regs regs = *truth->view->regs;
+	const char *lost;
 
-	if (!count)
-		return shadow_follow(shadow, &last->branch, last->pc, regs->pc,
-				     regs->reg[CPU_SP]);
-	if (events[0].kind == SIGNAL_DELIVERED)
-		lost = shadow_follow(shadow, &last->branch, last->pc,
-				     events[0].pc, events[0].sp);
-	for (size_t i = 0; i < count && !lost; i++)
-		lost = follow_event(shadow, &events[i]);
+	for (int i = 0; i < CPU_GENERAL_REGISTERS; i++)
+		regs.reg[i] =
+			view_word(truth->view,
+				  event->frame + (uint64_t)SIGFRAME_REG(i), 0);
+	regs.pc = event->pc;
+	lost = shadow_follow(&truth->shadow, &truth->next.branch,
+			     truth->next.pc, &regs);
+	frames_arrive(&truth->shadow, &regs);
 	return lost;
+}
+
+/* Tells the shadow stack of the last instruction, then of any signals. */
+static void follow(struct truth *truth, const struct signal_event *events,
+		   size_t count)
+{
+	if (!count)
+		truth->lost = shadow_follow(&truth->shadow, &truth->next.branch,
+					    truth->next.pc, truth->view->regs);
+	else if (events[0].kind == SIGNAL_DELIVERED)
+		truth->lost = follow_interrupted(truth, events);
+	for (size_t i = 0; i < count && !truth_has_failed(truth); i++)
+		truth->lost = follow_event(&truth->shadow, &events[i]) ?:
+				      truth->lost;
 }
 
 static void watch_signal_frame(struct truth *truth)
@@ -83,8 +99,9 @@ static void watch_signal_frame(struct truth *truth)
 bool truth_follow(struct truth *truth, const struct signal_event *events,
 		  size_t count)
 {
-	if (!truth->lost) {
-		truth->lost = follow(truth, events, count);
+	if (!truth_has_failed(truth)) {
+		truth->lost = NULL;
+		follow(truth, events, count);
 		truth->lost_from = truth->next.pc;
 		watch_signal_frame(truth);
 	}

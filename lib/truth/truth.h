@@ -13,14 +13,14 @@ struct truth {
 	/* At the current step. */
 	struct truth_chain chain;
 	bool judged; /* the chain is known */
-	/* How track was lost, and at which instruction. */
+	/* How track was lost on the way here, or NULL; and at which instruction. */
 	const char *lost;
 	uint64_t lost_from;
 
 	const struct view *view;
 	struct shadow shadow;
 	struct truth_decoded {
-		uint64_t pc;
+		uint64_t pc, code_version;
 		struct branch branch;
 	} next; /* the instruction that runs next */
 	struct truth_decoded
@@ -36,5 +36,11 @@ struct truth *truth_open(const struct view *view, size_t max_calls);
  */
 bool truth_follow(struct truth *truth, const struct signal_event *events,
 		  size_t count);
+
+/* Whether the truth cannot go on. `lost` says why. */
+static inline bool truth_has_failed(const struct truth *truth)
+{
+	return truth->lost == shadow_full || truth->lost == shadow_undecoded;
+}
 
 #endif

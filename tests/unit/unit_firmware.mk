@@ -7,7 +7,7 @@ UNIT_FIRMWARE_TESTS := $(patsubst tests/unit/firmware/%.c,$(UNIT_FIRMWARE)/%, \
 UNIT_FIRMWARE_OBJECTS := $(patsubst %.c,$(UNIT_FIRMWARE)/%.o, \
 	boot/options.c drivers/fdt.c lib/base/pool.c lib/base/report.c \
 	lib/fwalk/names.c $(wildcard lib/log/*.c) lib/sample/skid_model.c \
-	lib/elf/elf.c lib/truth/landmarks.c $(wildcard lib/truth/shadow*.c) \
+	lib/elf/elf.c $(wildcard lib/truth/*.c lib/truth/riscv64/*.c) \
 	lib/judge/sites.c lib/judge/verdict.c tests/unit/firmware/support.c)
 
 $(UNIT_FIRMWARE)/%.o: %.c tests/unit/unit_firmware.mk

@@ -4,8 +4,12 @@
 
 #define CPU_GENERAL_REGISTERS 32
 #define CPU_LINK 1 /* ra */
+#define CPU_OTHER_LINK 5 /* t0, for millicode */
 #define CPU_SP 2
 #define CPU_FRAME 8 /* s0 */
 #define CPU_ARGUMENT 10 /* a0 */
+
+/* The bytes at a caller's sp that are its callee's to use. */
+#define CPU_SAVE_AREA 0
 
 #endif

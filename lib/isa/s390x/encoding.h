@@ -3,6 +3,7 @@
 #define ENCODING_H
 
 #include "lib/elf/view.h"
+#include "lib/isa/store.h"
 
 #define ENCODING_MAX_LENGTH 6
 
@@ -21,14 +22,29 @@ enum {
 	BCT = 0x4600,
 	BC = 0x4700,
 	BAS = 0x4d00,
+	BRXH = 0x8400,
+	BRXLE = 0x8500,
 	BXH = 0x8600,
 	BXLE = 0x8700,
+	BRC = 0xa704,
 	BRAS = 0xa705,
+	BRCT = 0xa706,
+	BRCTG = 0xa707,
 	AGHI = 0xa70b,
+	LGDR = 0xb3cd,
+	LTGR = 0xb902,
+	LGR = 0xb904,
 	BCTGR = 0xb946,
+	NGRK = 0xb9e4,
+	AGRK = 0xb9e8,
+	SGRK = 0xb9e9,
+	LARL = 0xc000,
+	BRCL = 0xc004,
 	BRASL = 0xc005,
 	AGFI = 0xc208,
+	LGRL = 0xc408,
 	EXRL = 0xc600,
+	BRCTH = 0xcc06,
 	TRTR = 0xd000,
 	MVC = 0xd200,
 	NC = 0xd400,
@@ -37,11 +53,25 @@ enum {
 	XC = 0xd700,
 	TR = 0xdc00,
 	TRT = 0xdd00,
+	LTG = 0xe302,
+	LG = 0xe304,
+	STG = 0xe324,
 	BCTG = 0xe346,
 	BIC = 0xe347,
 	LAY = 0xe371,
+	LMG = 0xeb04,
+	STMG = 0xeb24,
 	BXHG = 0xeb44,
 	BXLEG = 0xeb45,
+	BRXHG = 0xec44,
+	BRXLG = 0xec45,
+	CGRJ = 0xec64,
+	CLGRJ = 0xec65,
+	CRJ = 0xec76,
+	CLRJ = 0xec77,
+	CGIJ = 0xec7c,
+	CLIJ = 0xec7f,
+	AGHIK = 0xecd9,
 	CGRB = 0xece4,
 	CLGRB = 0xece5,
 	CRB = 0xecf6,
@@ -72,8 +102,11 @@ static inline unsigned int encoding_opcode(const uint8_t *bytes)
 	case 0xa7:
 	case 0xc0:
 	case 0xc2:
+	case 0xc4:
 	case 0xc6:
+	case 0xcc:
 		return opcode | (bytes[1] & 15);
+	case 0xb3:
 	case 0xb9:
 		return opcode | bytes[1];
 	case 0xe3:
@@ -118,6 +151,28 @@ static inline bool encoding_fetch_target(uint8_t *bytes,
 static inline bool encoding_is_execute(const uint8_t *bytes)
 {
 	return encoding_opcode(bytes) == EX || encoding_opcode(bytes) == EXRL;
+}
+
+/* The displacement of the formats RSY and RXY. */
+static inline int32_t encoding_long_offset(const uint8_t *bytes)
+{
+	return (int8_t)bytes[4] * 4096 + (bytes[2] & 15) * 256 + bytes[3];
+}
+
+/* stmg, or stg without an index register. */
+static inline struct store encoding_store(const uint8_t *bytes)
+{
+	unsigned int first = bytes[1] >> 4, second = bytes[1] & 15;
+	struct store store = { .first = (uint8_t)first,
+			       .stride = 1,
+			       .base = bytes[2] >> 4,
+			       .offset = encoding_long_offset(bytes) };
+
+	if (encoding_opcode(bytes) == STMG)
+		store.count = (uint8_t)((second - first) % 16 + 1);
+	else
+		store.count = encoding_opcode(bytes) == STG && !second;
+	return store;
 }
 
 #endif

@@ -5,7 +5,11 @@
 #define CPU_GENERAL_REGISTERS 16
 #define CPU_FRAME 11
 #define CPU_LINK 14
+#define CPU_OTHER_LINK CPU_LINK /* no other one is usual */
 #define CPU_SP 15
 #define CPU_ARGUMENT 2
+
+/* The bytes at a caller's sp that are its callee's to use. */
+#define CPU_SAVE_AREA 160
 
 #endif

@@ -1,4 +1,4 @@
-/* Offsets in a signal frame, for the CFI of the vDSO's trampoline. */
+/* Where Linux's signal frame holds the interrupted registers. */
 #ifndef SIGFRAME_H
 #define SIGFRAME_H
 

@@ -9,41 +9,19 @@
 
 #include "lib/isa/riscv64/encoding.h"
 
-#define T0 5
-#define S0 8
-
-#define LOAD 0x03
-#define OP_IMM 0x13
-#define STORE 0x23
-#define OP 0x33
-#define FUNCT3_DOUBLEWORD 3
-
-/* A compressed instruction's quadrant and funct3. */
-#define COMPRESSED(quadrant, funct3) ((quadrant) | (funct3) << 13)
-#define C_ADDI4SPN COMPRESSED(0, 0)
-#define C_ADDI COMPRESSED(1, 0)
-#define C_ADDI16SP COMPRESSED(1, 3)
-#define C_LDSP COMPRESSED(2, 3)
-#define C_REGISTERS COMPRESSED(2, 4) /* c.jr, c.jalr, c.mv and c.add */
-#define C_SDSP COMPRESSED(2, 7)
-
-/* `count` bits from bit `from`, moved to bit `to`. */
-static int32_t bits(uint32_t word, int from, int count, int to)
-{
-	return (int32_t)((word >> from & ((1u << count) - 1)) << to);
-}
-
 static void decode_compressed(struct frame_op *op, uint32_t word)
 {
-	bool negative = bits(word, 12, 1, 0);
-	uint8_t rs2 = (uint8_t)bits(word, 2, 5, 0);
+	bool negative = encoding_bits(word, 12, 1, 0);
+	uint8_t rs2 = (uint8_t)encoding_bits(word, 2, 5, 0);
 
 	op->base = CPU_SP;
 	switch (C_OPCODE(word)) {
 	case C_ADDI4SPN:
-		op->links = bits(word, 2, 3, 0) + 8 == S0;
-		op->offset = bits(word, 11, 2, 4) | bits(word, 7, 4, 6) |
-			     bits(word, 6, 1, 2) | bits(word, 5, 1, 3);
+		op->links = encoding_bits(word, 2, 3, 0) + 8 == CPU_FRAME;
+		op->offset = encoding_bits(word, 11, 2, 4) |
+			     encoding_bits(word, 7, 4, 6) |
+			     encoding_bits(word, 6, 1, 2) |
+			     encoding_bits(word, 5, 1, 3);
 		break;
 	case C_ADDI:
 	case C_ADDI16SP:
@@ -58,17 +36,13 @@ static void decode_compressed(struct frame_op *op, uint32_t word)
 		break;
 	case C_LDSP:
 		op->loads_return = RD(word) == CPU_LINK;
-		op->offset = bits(word, 12, 1, 5) | bits(word, 5, 2, 3) |
-			     bits(word, 2, 3, 6);
+		op->offset = encoding_bits(word, 12, 1, 5) |
+			     encoding_bits(word, 5, 2, 3) |
+			     encoding_bits(word, 2, 3, 6);
 		break;
 	case C_REGISTERS:
 		op->flow = rs2 ? FRAME_GOES_ON : FRAME_LEAVES;
 		op->moves_sp = rs2 && RD(word) == CPU_SP;
-		break;
-	case C_SDSP:
-		op->first = rs2;
-		op->count = 1;
-		op->offset = bits(word, 10, 3, 3) | bits(word, 7, 3, 6);
 		break;
 	default:
 		break;
@@ -82,20 +56,15 @@ static void decode_full(struct frame_op *op, uint32_t word)
 	op->base = (uint8_t)RS1(word);
 	op->offset = (int32_t)word >> 20;
 	switch (OPCODE(word)) {
-	case LOAD:
+	case OPCODE_LOAD:
 		op->loads_return = RD(word) == CPU_LINK;
 		break;
-	case STORE:
-		op->first = (uint8_t)RS2(word);
-		op->count = FUNCT3(word) == FUNCT3_DOUBLEWORD;
-		op->offset = (op->offset & ~31) | (int32_t)RD(word);
-		break;
-	case OP_IMM:
+	case OPCODE_OP_IMM:
 		op->lowers_sp = adds_to_sp && RD(word) == CPU_SP &&
 				op->offset < 0;
-		op->links = adds_to_sp && RD(word) == S0;
+		op->links = adds_to_sp && RD(word) == CPU_FRAME;
 		break;
-	case OP:
+	case OPCODE_OP:
 		op->moves_sp = RD(word) == CPU_SP;
 		break;
 	case OPCODE_BRANCH:
@@ -105,10 +74,21 @@ static void decode_full(struct frame_op *op, uint32_t word)
 	case OPCODE_JALR:
 		op->flow = FRAME_LEAVES;
 		/* Millicode may build the frame. */
-		op->moves_sp = RD(word) == T0;
+		op->moves_sp = RD(word) == CPU_OTHER_LINK;
 		break;
 	default:
 		break;
+	}
+}
+
+static void decode_zcmp(struct frame_op *op, uint32_t word)
+{
+	op->lowers_sp = CM_OPCODE(word) == CM_PUSH;
+	if (cm_returns(word) || CM_IS_TABLE_JUMP(word))
+		op->flow = FRAME_LEAVES;
+	if (cm_returns(word) || CM_OPCODE(word) == CM_POP) {
+		op->loads_return = true;
+		op->offset = cm_link_offset(word);
 	}
 }
 
@@ -118,20 +98,26 @@ bool frame_decode(struct frame_op *op, const struct view *view, uint64_t pc)
 
 	*op = (struct frame_op){ .length = encoding_fetch(&word, view, pc) };
 	(op->length == 2 ? decode_compressed : decode_full)(op, word);
+	if (view->has_zcmp && C_OPCODE(word) == C_OPCODE(CM_PUSH))
+		decode_zcmp(op, word);
+	op->store = encoding_store(word, view);
 	op->moves_sp |= op->lowers_sp;
 	return op->length;
 }
 
 uint64_t frame_link(const struct fwalk_regs *regs)
 {
-	return regs->reg[S0];
+	return regs->reg[CPU_FRAME];
 }
 
+/* cm.push stores it below sp, and makes the frame at the same time. */
 bool frame_saves_link(const struct position_frame *frame,
 		      const struct fwalk_regs *regs, unsigned int reg,
 		      uint64_t address)
 {
-	return reg == S0 && !frame->link_slot && address >= regs->reg[CPU_SP];
+	return reg == CPU_FRAME && !frame->link_slot &&
+	       (address >= regs->reg[CPU_SP] ||
+		regs->reg[CPU_SP] == frame->entry_sp);
 }
 
 /* Without frame pointers, s0 may come to point at a local: below the saved s0. */
@@ -147,7 +133,7 @@ enum frame_state frame_state(const struct position_frame *frame,
 			     const struct view *view, uint64_t return_address)
 {
 	const uint64_t *reg = view->regs->reg;
-	uint64_t above = reg[S0] - frame_slot(frame, frame->link_slot);
+	uint64_t above = reg[CPU_FRAME] - frame_slot(frame, frame->link_slot);
 	bool full = above == 16 && frame->return_slot == frame->link_slot + 8;
 	bool brief = above == 8 && reg[CPU_LINK] == return_address;
 
@@ -157,5 +143,5 @@ enum frame_state frame_state(const struct position_frame *frame,
 
 bool frame_ends_chain(const struct view *view)
 {
-	return !view->regs->reg[S0];
+	return !view->regs->reg[CPU_FRAME];
 }

@@ -61,18 +61,14 @@ static void decode_long(struct frame_op *op, const uint8_t *bytes)
 {
 	unsigned int first = bytes[1] >> 4, second = bytes[1] & 15;
 
-	op->first = (uint8_t)first;
 	op->base = bytes[2] >> 4;
-	op->offset = (int8_t)bytes[4] * 4096 + (bytes[2] & 15) * 256 + bytes[3];
-	switch (bytes[0] << 8 | bytes[5]) {
-	case 0xeb24: /* stmg */
-		op->count = (uint8_t)((second - first) % 16 + 1);
-		break;
-	case 0xe324: /* stg, here without an index register */
-		op->count = !second;
+	op->offset = encoding_long_offset(bytes);
+	op->store = encoding_store(bytes);
+	switch (encoding_opcode(bytes)) {
+	case STG:
 		op->links = !second && op->base == CPU_SP && !op->offset;
 		break;
-	case 0xe371: /* lay */
+	case LAY:
 		op->lowers_sp = first == CPU_SP && op->offset < 0;
 		break;
 	case 0xe318: /* agf */

@@ -1,13 +1,14 @@
-/* s390x's calls and indirect branches. Any register can be a link register. */
+/* s390x's branches, and what else changes sp. Any register can be a link register. */
 #include "lib/truth/branch.h"
 
 #include "lib/isa/s390x/encoding.h"
 #include "registers.h"
 
-static void classify(struct branch *branch, const uint8_t *bytes)
+#define ALWAYS 15 /* the mask of an unconditional branch */
+
+static void decode_branch(struct branch *branch, const uint8_t *bytes)
 {
-	unsigned int first = bytes[1] >> 4;
-	unsigned int second = bytes[1] & 15;
+	unsigned int first = bytes[1] >> 4, second = bytes[1] & 15;
 
 	switch (encoding_opcode(bytes)) {
 	case BALR:
@@ -28,13 +29,21 @@ static void classify(struct branch *branch, const uint8_t *bytes)
 		break;
 	case BCR:
 		branch->kind = second == CPU_LINK ? BRANCH_RETURN : BRANCH_JUMP;
+		branch->conditional = first != ALWAYS || !second;
 		break;
 	case BC:
+		branch->kind = bytes[2] >> 4 == CPU_LINK ? BRANCH_RETURN :
+							   BRANCH_JUMP;
+		branch->conditional = first != ALWAYS;
+		break;
+	case BIC:
+		branch->kind = BRANCH_JUMP;
+		branch->conditional = first != ALWAYS;
+		break;
 	case BCT:
 	case BCTG:
 	case BCTGR:
 	case BCTR:
-	case BIC:
 	case BSM:
 	case BXH:
 	case BXHG:
@@ -44,31 +53,92 @@ static void classify(struct branch *branch, const uint8_t *bytes)
 	case CRB ... CLRB:
 	case CGIB ... CLIB:
 		branch->kind = BRANCH_JUMP;
+		branch->conditional = true;
 		break;
-	case AGHI:
-	case AGFI:
-		branch->adjusts_sp = first == CPU_SP;
+	case BRC:
+	case BRCL:
+		branch->kind = BRANCH_DIRECT;
+		branch->conditional = first != ALWAYS;
 		break;
-	case LA:
-	case LAY:
-		branch->adjusts_sp = first == CPU_SP && !second &&
-				     bytes[2] >> 4 == CPU_SP;
+	case BRCT:
+	case BRCTG:
+	case BRCTH:
+	case BRXH:
+	case BRXLE:
+	case BRXHG ... BRXLG:
+	case CGRJ ... CLGRJ:
+	case CRJ ... CLRJ:
+	case CGIJ ... CLIJ:
+		branch->kind = BRANCH_DIRECT;
+		branch->conditional = true;
 		break;
 	default:
 		break;
 	}
 }
 
-bool branch_decode(struct branch *branch, const struct view *view)
+static void decode_sp(struct branch *branch, const uint8_t *bytes)
+{
+	unsigned int first = bytes[1] >> 4, second = bytes[1] & 15;
+	unsigned int source = bytes[2] >> 4;
+	bool to_sp = first == CPU_SP;
+
+	switch (encoding_opcode(bytes)) {
+	case AGHI:
+	case AGFI:
+		branch->adjusts_sp = to_sp;
+		break;
+	case LA:
+	case LAY:
+		branch->adjusts_sp = to_sp && !second && source == CPU_SP;
+		branch->sets_sp = to_sp && second != CPU_SP && source != CPU_SP;
+		break;
+	case LMG:
+		branch->sets_sp = second == CPU_SP || second < first;
+		break;
+	case LARL:
+	case LGRL:
+		source = 0;
+		/* fall through */
+	case LG:
+	case LTG:
+		branch->sets_sp = to_sp;
+		break;
+	case AGHIK:
+		source = second;
+		branch->sets_sp = to_sp && source != CPU_SP;
+		break;
+	case LGDR:
+		/* A leaf takes back the sp that it has parked. */
+		source = CPU_SP;
+		branch->sets_sp = bytes[3] >> 4 == CPU_SP;
+		break;
+	case LGR:
+	case LTGR:
+	case AGRK:
+	case NGRK:
+	case SGRK:
+		source = bytes[3] & 15;
+		branch->sets_sp = bytes[3] >> 4 == CPU_SP && source != CPU_SP;
+		break;
+	default:
+		break;
+	}
+	branch->sp_source = (uint8_t)source;
+}
+
+bool branch_decode(struct branch *branch, const struct view *view, uint64_t pc)
 {
 	uint8_t bytes[ENCODING_MAX_LENGTH] = { 0 };
 
-	*branch = (struct branch){ .length = encoding_fetch(bytes, view,
-							    view->regs->pc) };
+	*branch = (struct branch){ .length = encoding_fetch(bytes, view, pc) };
 	branch->varies = encoding_is_execute(bytes);
-	if (!branch->length ||
-	    (branch->varies && !encoding_fetch_target(bytes, view)))
+	/* An EXECUTE that lies further on will see other registers. */
+	if (branch->varies && pc == view->regs->pc &&
+	    !encoding_fetch_target(bytes, view))
 		return false;
-	classify(branch, bytes);
-	return true;
+	decode_branch(branch, bytes);
+	decode_sp(branch, bytes);
+	branch->store = encoding_store(bytes);
+	return branch->length;
 }

@@ -110,14 +110,6 @@ def test_coroutines_need_neither_cfi_nor_links(arch, build):
     check_without_cfi(arch, own_switch(arch, build, *bare), switches=5)
 
 
-def test_an_unmarked_switch_fails_the_run(arch, build, tmp_path):
-    elf = tmp_path / "unmarked.elf"
-    binutil(arch, "objcopy", "-R", ".framewalk.switch",
-            own_switch(arch, build), elf)
-    done = framewalk("verify", elf, status=3)
-    assert re.search(r"lost track: .* from own_switch\+", done.stderr)
-
-
 def test_the_manuals_switch(arch, build, source, tmp_path):
     manual = (ROOT / "docs" / "hard-stacks.md").read_text()
     [assembly] = re.findall(r"```asm\n(.*?)```", manual, re.DOTALL)

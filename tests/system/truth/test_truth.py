@@ -162,20 +162,9 @@ def test_builtin_longjmp_needs_no_mark(arch, build, source):
         }"""))
     truths = named(arch, elf, stepped(arch, elf).truths())
     leap = truths.index(["leap", "middle", "main", "_start"])
-    assert truths[leap + 1:leap + 3] == [["main", "_start"], ["_start"]]
-
-
-def test_an_unmarked_longjmp_fails_the_run(arch, build):
-    marked = build(arch, "hard/long_jump.c")
-    elf = marked.with_suffix(".unmarked")
-    binutil(arch, "objcopy", "-R", ".framewalk.switch", marked, elf)
-    log = stepped(arch, elf, result="error")
-    error = log.one("error")
-    symbols = Symbols(arch, elf)
-    assert error["kind"] == "lost"
-    assert symbols.name(error["from"]) in ("longjmp", "_longjmp")
-    assert symbols.name(error["pc"]) == "survivor"
-    assert error["step"] == log.one("verify")["steps"] == len(log.truths())
+    # Once sp is replaced, the steps are unjudged and have only their pc.
+    assert truths[leap + 1:leap + 4] == [["leap"], ["main", "_start"],
+                                         ["_start"]]
 
 
 def test_recursion_deeper_than_max_stack(arch, build):

@@ -5,6 +5,7 @@
 #include "support.h"
 
 #include "lib/truth/shadow.h"
+#include "registers.h"
 
 static const struct branch call = { .kind = BRANCH_CALL,
 				    .length = 4,
@@ -14,17 +15,28 @@ static const struct branch millicall = {
 };
 static const struct branch jump = { .kind = BRANCH_JUMP, .length = 4 };
 static const struct branch ret = { .kind = BRANCH_RETURN, .length = 4 };
+static const struct branch direct = { .kind = BRANCH_DIRECT, .length = 4 };
 static const struct branch other = { .kind = BRANCH_NONE, .length = 4 };
 
-#define CAPACITY 24
+#define CAPACITY 120
 
 static struct landmarks landmarks;
 static struct shadow shadow;
+static struct fwalk_regs regs;
+static const struct view view = { .regs = &regs };
+
+static const char *follow(const struct branch *branch, uint64_t from,
+			  uint64_t pc, uint64_t sp)
+{
+	regs.pc = pc;
+	regs.reg[CPU_SP] = sp;
+	return shadow_follow(&shadow, branch, from, &regs);
+}
 
 #define FOLLOW(branch, from, pc, sp) \
-	assert_null(shadow_follow(&shadow, &(branch), from, pc, sp))
+	assert_null(follow(&(branch), from, pc, sp))
 #define LOSES(branch, from, pc, sp) \
-	assert_non_null(shadow_follow(&shadow, &(branch), from, pc, sp))
+	assert_non_null(follow(&(branch), from, pc, sp))
 
 static void assert_truth(const uint64_t *entry, size_t count)
 {
@@ -45,7 +57,8 @@ static int two_calls(void **state)
 		landmarks_add_function(&landmarks, address);
 	landmarks.switches = switches;
 	landmarks.switch_count = 1;
-	shadow_init(&shadow, &landmarks, CAPACITY, 1100);
+	regs.reg[CPU_SP] = 1100;
+	shadow_init(&shadow, &view, &landmarks, CAPACITY);
 	assert_truth(LIST(0x100));
 	FOLLOW(call, 0x110, 0x200, 1000);
 	FOLLOW(call, 0x210, 0x300, 900);
@@ -66,7 +79,7 @@ static void a_jump_to_the_return_address_needs_the_sp(void **state)
 {
 	FOLLOW(call, 0x310, 0x300, 800);
 	FOLLOW(jump, 0x308, 0x314, 700);
-	FOLLOW(other, 0x320, 0x314, 800); /* a direct branch */
+	FOLLOW(direct, 0x320, 0x314, 800);
 	assert_truth(LIST(0x314, 0x314, 0x214, 0x114));
 }
 
@@ -107,15 +120,24 @@ static void longjmp_keeps_the_older_calls(void **state)
 	FOLLOW(other, 0x900, 0x904, 900);
 	FOLLOW(ret, 0x904, 0x208, 900);
 	assert_truth(LIST(0x208, 0x114));
-	/* The switch is over. */
-	LOSES(jump, 0x208, 0x608, 1100);
+	assert_true(shadow_has_truth(&shadow, 0x208));
 }
 
 static void a_nonlocal_goto_needs_no_mark(void **state)
 {
-	LOSES(jump, 0x310, 0x250, 1000); /* not that frame's function */
 	FOLLOW(jump, 0x310, 0x150, 1000);
 	assert_truth(LIST(0x150));
+}
+
+static void a_callee_may_pop_its_arguments(void **state)
+{
+	FOLLOW(ret, 0x310, 0x214, 916);
+	assert_truth(LIST(0x214, 0x114));
+}
+
+static void an_unknown_branch_cannot_be_followed(void **state)
+{
+	assert_ptr_equal(follow(&other, 0x310, 0x214, 900), shadow_undecoded);
 }
 
 /* At `from`, calls the marked function, which loads `to_sp` and goes to `to`. */
@@ -124,7 +146,7 @@ static const char *swap(uint64_t from, uint64_t sp, uint64_t to, uint64_t to_sp)
 	FOLLOW(call, from, 0x900, sp);
 	assert_false(shadow_has_truth(&shadow, 0x900));
 	FOLLOW(other, 0x900, 0x904, to_sp);
-	return shadow_follow(&shadow, &ret, 0x904, to, to_sp);
+	return follow(&ret, 0x904, to, to_sp);
 }
 
 #define SWAP(from, sp, to, to_sp) assert_null(swap(from, sp, to, to_sp))
@@ -173,7 +195,7 @@ static void too_many_coroutines_lose_track(void **state)
 	     sp = next - 100, next += 1000)
 		lost = swap(0x310, sp, 0x300, next);
 	if (!lost)
-		lost = shadow_follow(&shadow, &call, 0x310, 0x900, sp);
+		lost = follow(&call, 0x310, 0x900, sp);
 	assert_ptr_equal(lost, shadow_full);
 }
 
@@ -256,10 +278,26 @@ static void a_handler_that_interrupts_a_switch_has_no_truth(void **state)
 	assert_truth(LIST(0x208, 0x114));
 }
 
-static void a_stray_return_loses_track(void **state)
+static void a_return_may_skip_frames(void **state)
 {
-	LOSES(ret, 0x310, 0x114, 1000);
-	LOSES(ret, 0x310, 0x218, 900);
+	FOLLOW(ret, 0x310, 0x114, 1000);
+	assert_truth(LIST(0x114));
+}
+
+static void lost_track_is_picked_up_at_a_live_return(void **state)
+{
+	FOLLOW(call, 0x310, 0x400, 800);
+	FOLLOW(call, 0x410, 0x500, 700);
+	FOLLOW(ret, 0x510, 0x414, 700);
+	FOLLOW(ret, 0x420, 0x314, 800);
+	LOSES(ret, 0x320, 0x414, 700);
+	assert_false(shadow_has_truth(&shadow, 0x414));
+	FOLLOW(call, 0x418, 0x600, 700);
+	assert_false(shadow_has_truth(&shadow, 0x600));
+	FOLLOW(ret, 0x610, 0x41c, 700);
+	FOLLOW(ret, 0x420, 0x214, 900);
+	assert_true(shadow_has_truth(&shadow, 0x214));
+	assert_truth(LIST(0x214, 0x114));
 }
 
 static void too_many_calls_lose_track(void **state)
@@ -267,8 +305,7 @@ static void too_many_calls_lose_track(void **state)
 	for (int depth = 2; depth < CAPACITY - 1; depth++)
 		FOLLOW(call, 0x310, 0x300, 800);
 	assert_int_equal(shadow_truth(&shadow, 0x300).count, CAPACITY);
-	assert_ptr_equal(shadow_follow(&shadow, &call, 0x310, 0x300, 800),
-			 shadow_full);
+	assert_ptr_equal(follow(&call, 0x310, 0x300, 800), shadow_full);
 }
 
 #define SHADOW_TEST(name) cmocka_unit_test_setup(name, two_calls)
@@ -294,7 +331,10 @@ int main(void)
 		SHADOW_TEST(a_handler_continues_the_chain),
 		SHADOW_TEST(a_handler_may_return_elsewhere),
 		SHADOW_TEST(a_handler_that_interrupts_a_switch_has_no_truth),
-		SHADOW_TEST(a_stray_return_loses_track),
+		SHADOW_TEST(a_callee_may_pop_its_arguments),
+		SHADOW_TEST(an_unknown_branch_cannot_be_followed),
+		SHADOW_TEST(a_return_may_skip_frames),
+		SHADOW_TEST(lost_track_is_picked_up_at_a_live_return),
 		SHADOW_TEST(too_many_calls_lose_track),
 	};
 

@@ -1,0 +1,90 @@
+/* Calls, and leaving an activation for another stack. */
+#include "lib/truth/move.h"
+
+/* Notes where the newest activation is left, since it may be resumed there. */
+static const char *leave(struct shadow *shadow, const struct move *move)
+{
+	struct shadow_call *call = shadow_newest(shadow);
+	uint64_t sp = call->links.home ?: shadow->sp;
+
+	call->links.home = 0;
+	call->away = call->sp_replaced = call->linked_by_hand = false;
+	return shadow_push(shadow, SHADOW_SWITCH, move->from,
+			   smaller(sp, call->sp));
+}
+
+const char *move_land(struct shadow *shadow, const struct move *move)
+{
+	return leave(shadow, move) ?:
+		       landing_go(shadow, move->pc, move->sp, move->link);
+}
+
+const char *move_push_call(struct shadow *shadow, const struct move *move,
+			   uint64_t back, bool millicode, bool doubtful)
+{
+	if (shadow_push(shadow, SHADOW_CALL, back, move->sp))
+		return shadow_full;
+	shadow_newest(shadow)->millicode = millicode;
+	shadow_newest(shadow)->doubtful = doubtful;
+	landmarks_add_call(shadow->landmarks, move->pc, back);
+	return NULL;
+}
+
+/*
+ * Code reads its own address by "calling" the next instruction, or the one
+ * after some data. Only the symbols can tell that from a real call that ends a
+ * function and goes to the function that follows. Where there are none we take
+ * it for a call, since compilers make those and never the other.
+ */
+static bool reads_pc(const struct landmarks *landmarks, const struct move *move)
+{
+	return move->branch->skips_data ||
+	       (move->pc == move->next &&
+		(move->branch->millicode ||
+		 !landmarks_is_nameless(landmarks, move->pc)));
+}
+
+const char *move_follow_call(struct shadow *shadow, const struct move *move)
+{
+	const struct shadow_call *newest = shadow_newest(shadow);
+	const struct branch *branch = move->branch;
+	bool doubtful = false;
+
+	if (branch->direct &&
+	    !landmarks_is_function(shadow->landmarks, move->pc)) {
+		if (reads_pc(shadow->landmarks, move))
+			return NULL;
+		doubtful = move->pc == move->next ||
+			   landmarks_cover(shadow->landmarks, move->pc);
+	}
+	/* In a loop, such a read must not pile up. */
+	if (newest->doubtful && newest->sp == move->sp &&
+	    shadow->address[shadow->top] == move->next)
+		return NULL;
+	return move_push_call(shadow, move, move->next, branch->millicode,
+			      doubtful);
+}
+
+/*
+ * A call on another stack continues the chain. But it may resume a coroutine, be
+ * the first call of one that was resumed, or follow a link of zero, with which a
+ * new one ends its chain.
+ */
+const char *move_follow_call_away(struct shadow *shadow,
+				  const struct move *move)
+{
+	const struct shadow_call *call = shadow_newest(shadow);
+	struct landing landing = landing_find(shadow, move->from, move->sp);
+	const char *lost = NULL;
+
+	if (landing_find(shadow, move->pc, move->sp).fit == FIT_RETURN)
+		return move_land(shadow, move);
+	if (landing.fit >= FIT_FRAME && landing.first != shadow->top)
+		lost = leave(shadow, move) ?:
+					     shadow_resume(shadow, landing.first,
+							   landing.entry);
+	else if (!call->links.link && !call->links.return_slot)
+		lost = leave(shadow, move) ?:
+					     shadow_new_stack(shadow, move->sp);
+	return lost ?: move_follow_call(shadow, move);
+}

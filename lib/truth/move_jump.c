@@ -1,0 +1,177 @@
+/*
+ * A jump may be a return, a call whose link was set by hand, a tail call, a jump
+ * table, or the end of a longjmp or a switch. Its effect tells which.
+ */
+#include "lib/truth/move.h"
+#include "registers.h"
+
+/* A callee may return past this much data that follows the call. */
+#define INLINE_DATA 16
+
+/* An instruction that sets the link for a jump lies this close before it. */
+#define LINK_DISTANCE 32
+
+/* Whether a jump leaves a link behind, for a function to return to. */
+static bool calls_by_hand(const struct shadow *shadow, const struct move *move)
+{
+	const struct landmarks *landmarks = shadow->landmarks;
+	const struct shadow_call *call = shadow_newest(shadow);
+	const struct module *program = shadow->view->modules;
+	bool is_local = !landmarks_apart(landmarks, move->from, move->link);
+	bool leaves = landmarks_is_function(landmarks, move->pc) ||
+		      landmarks_apart(landmarks, move->from, move->pc);
+
+	/*
+	 * The outermost function has no link to pass on, so the one of its last call
+	 * serves. Only a loader jumps from there to code that is outermost too.
+	 */
+	if (!call->linked_by_hand)
+		return call->kind == SHADOW_BOTTOM && move->sp == call->sp &&
+		       is_local && landmarks_is_return(landmarks, move->link) &&
+		       leaves &&
+		       move->pc != program->elf.header.e_entry + program->bias;
+	if (landmarks_is_nameless(landmarks, move->from))
+		return move->link == move->next ||
+		       (leaves && is_local &&
+			move->from - shadow->linked_at <= LINK_DISTANCE);
+	if (!leaves || move->link == move->next || is_local)
+		return leaves;
+	/* A compiler, too, may keep a pointer to code in that register. */
+	return !call->away && landmarks_cover(landmarks, move->link) &&
+	       (move->sp == call->sp ||
+		move->from - shadow->linked_at <= LINK_DISTANCE) &&
+	       !landmarks_is_nameless(landmarks, move->link);
+}
+
+static bool calls_millicode_by_hand(const struct shadow *shadow,
+				    const struct move *move)
+{
+	return CPU_OTHER_LINK != CPU_LINK &&
+	       move->regs->reg[CPU_OTHER_LINK] == move->next &&
+	       landmarks_is_function(shadow->landmarks, move->pc) &&
+	       !landmarks_is_function(shadow->landmarks, move->next);
+}
+
+/* A return is known by its effect. Doubtful calls may lie above its own. */
+static bool follow_return(struct shadow *shadow, const struct move *move)
+{
+	for (size_t i = shadow->top; i < shadow->capacity; i++) {
+		const struct shadow_call *call = &shadow->call[i];
+
+		if (shadow->address[i] == move->pc &&
+		    (call->sp == move->sp ||
+		     (call->millicode && !call->away))) {
+			shadow_drop(shadow, i);
+			return true;
+		}
+		if (!call->doubtful)
+			break;
+	}
+	return false;
+}
+
+/* Whether it returns with another sp, or past data that follows the call. */
+static bool returns_oddly(const struct shadow *shadow, const struct move *move)
+{
+	const struct landmarks *landmarks = shadow->landmarks;
+	const struct shadow_call *call = shadow_newest(shadow);
+	uint64_t back = shadow->address[shadow->top];
+
+	if (move->pc - back > INLINE_DATA || call->kind != SHADOW_CALL)
+		return false;
+	if (move->pc != back)
+		return move->sp == call->sp && move->link == back &&
+		       !landmarks_is_function(landmarks, move->pc) &&
+		       landmarks_apart(landmarks, move->from, move->pc);
+	/* In a recursion, a jump table may lead there too. */
+	return (move->sp > call->sp ||
+		landmarks_apart(landmarks, move->from, move->pc)) &&
+	       (move->sp == call->sp ||
+		landing_find(shadow, move->pc, move->sp).fit != FIT_RETURN) &&
+	       !call->away;
+}
+
+/* Whether an indirect jump that is no return leaves the newest activation. */
+static bool abandons_frame(const struct shadow *shadow, const struct move *move)
+{
+	const struct landmarks *landmarks = shadow->landmarks;
+	const struct shadow_call *call = shadow_newest(shadow);
+	uint64_t back = shadow->address[shadow->top];
+	bool returns = move->branch->kind == BRANCH_RETURN;
+	bool is_entry = landmarks_is_function(landmarks, move->pc);
+	bool stays = !is_entry &&
+		     !landmarks_apart(landmarks, move->from, move->pc);
+
+	if (call->away)
+		return !stays || call->switching;
+	/* A tail call may drop stack arguments. Millicode moves sp as it likes. */
+	if (move->sp > call->sp && call->kind != SHADOW_BOTTOM)
+		return !call->millicode &&
+		       (move->link != back || call->sp_replaced ||
+			move->sp > call[1].sp || (returns && !stays));
+	if (is_entry || (stays && !call->switching) ||
+	    !(returns || call->switching || call->sp_replaced))
+		return false;
+	if (landmarks_is_return(landmarks, move->pc) && !stays)
+		return true;
+	/* Else it may as well go to a tracer's stub, which returns in its place. */
+	return move->sp == call->sp && call->kind == SHADOW_CALL &&
+	       !landmarks_apart(landmarks, back - 2, move->pc);
+}
+
+/* A tail call, a jump table or a branch. The activation goes on. */
+static void follow_plain_jump(struct shadow *shadow, const struct move *move,
+			      bool was_switching)
+{
+	struct shadow_call *call = shadow_newest(shadow);
+
+	call->linked_by_hand &= move->link != move->pc;
+	/* A retpoline calls a label, and returns to its real target. */
+	if (call->doubtful && was_switching &&
+	    move->branch->kind == BRANCH_RETURN)
+		shadow_drop(shadow, shadow->top);
+	/* The function that a tail call goes to saves registers in its own way. */
+	else if (call->begun && move->sp >= call->sp &&
+		 move->link == shadow->address[shadow->top])
+		call->links.return_slot = call->links.frame_slot = 0;
+}
+
+const char *move_follow_jump(struct shadow *shadow, const struct move *move)
+{
+	const struct branch *branch = move->branch;
+	const struct shadow_call *call = shadow_newest(shadow);
+	bool is_direct = branch->kind == BRANCH_DIRECT,
+	     was_switching = call->switching;
+	bool abandons;
+
+	if (!is_direct && follow_return(shadow, move))
+		return NULL;
+	if (branch->conditional && move->pc == move->next)
+		return NULL;
+	if (!is_direct && returns_oddly(shadow, move)) {
+		shadow_drop(shadow, shadow->top);
+		return NULL;
+	}
+	/* A switch may end in a direct jump, but only to a new coroutine's entry. */
+	abandons = call->kind != SHADOW_INTERRUPTED &&
+		   (is_direct ? call->away &&
+					landmarks_is_function(shadow->landmarks,
+							      move->pc) :
+				abandons_frame(shadow, move));
+	if ((call->linked_by_hand || call->kind == SHADOW_BOTTOM) &&
+	    move->link != move->pc && calls_by_hand(shadow, move) &&
+	    !(abandons &&
+	      landing_find(shadow, move->pc, move->sp).fit >= FIT_FRAME)) {
+		move_end_switching(shadow);
+		return move_push_call(shadow, move, move->link, false, false);
+	}
+	if (calls_millicode_by_hand(shadow, move))
+		return move_push_call(shadow, move, move->next, true, false);
+	if (abandons || !is_direct ||
+	    landmarks_is_function(shadow->landmarks, move->pc))
+		move_end_switching(shadow);
+	if (abandons)
+		return move_land(shadow, move);
+	follow_plain_jump(shadow, move, was_switching);
+	return NULL;
+}
