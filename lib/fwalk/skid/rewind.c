@@ -4,6 +4,9 @@
 #include "memory.h"
 #include "region.h"
 
+/* Kept out of line, so that each kind of instruction saves only its own registers. */
+#define APART __attribute__((noinline))
+
 /* A number of which the low `size` bytes are known: 0, 4 or 8. */
 struct known {
 	uint64_t bits;
@@ -104,16 +107,16 @@ static bool insist(struct rewinder *rewinder, unsigned int reg,
 }
 
 /* a + b was `sum`. */
-static bool insist_sum(struct rewinder *rewinder, unsigned int a,
-		       unsigned int b, struct known sum)
+static inline bool insist_sum(struct rewinder *rewinder, unsigned int a,
+			      unsigned int b, struct known sum)
 {
 	if (get(rewinder, a).size < get(rewinder, b).size || b == NO_REG)
 		return insist(rewinder, a, minus(sum, get(rewinder, b)));
 	return insist(rewinder, b, minus(sum, get(rewinder, a)));
 }
 
-static bool undo_arithmetic(struct rewinder *rewinder, const struct insn *insn,
-			    struct known result)
+static APART bool undo_arithmetic(struct rewinder *rewinder,
+				  const struct insn *insn, struct known result)
 {
 	struct known a = get(rewinder, insn->a);
 
@@ -135,15 +138,14 @@ static bool undo_arithmetic(struct rewinder *rewinder, const struct insn *insn,
  * other memory may be a device's, or shared with another CPU. A store to an
  * unknown address may hit any variable, but not a saved return address.
  */
-static struct known recall(const struct rewinder *rewinder,
-			   const struct insn *insn, unsigned int reg,
-			   uint64_t address)
+static inline struct known recall(const struct rewinder *rewinder,
+				  unsigned int size, unsigned int reg,
+				  uint64_t address)
 {
 	const struct fwalk_memory *memory = rewinder->memory;
-	unsigned int size = insn->size;
 	uint64_t word;
 
-	if ((size != 4 && size != 8) || address % size ||
+	if ((size != 4 && size != 8) || address & (size - 1) ||
 	    address < memory->low || address >= memory->high ||
 	    (rewinder->past.scribbled && reg != ISA_RA))
 		return (struct known){ 0, 0 };
@@ -160,14 +162,14 @@ static struct known recall(const struct rewinder *rewinder,
 	return (struct known){ word, size };
 }
 
-static struct known address_of(const struct rewinder *rewinder,
-			       const struct insn *insn)
+static inline struct known address_of(const struct rewinder *rewinder,
+				      const struct insn *insn)
 {
 	return plus(plus(get(rewinder, insn->a), get(rewinder, insn->b)),
 		    constant(insn->imm));
 }
 
-static bool undo_store(struct rewinder *rewinder, const struct insn *insn)
+static APART bool undo_store(struct rewinder *rewinder, const struct insn *insn)
 {
 	struct known address = address_of(rewinder, insn);
 
@@ -179,7 +181,7 @@ static bool undo_store(struct rewinder *rewinder, const struct insn *insn)
 		unsigned int reg = insn_nth_reg(insn, i);
 
 		if (!insist(rewinder, reg,
-			    recall(rewinder, insn, reg,
+			    recall(rewinder, insn->size, reg,
 				   address.bits + 8ull * i)))
 			return false;
 	}
@@ -189,53 +191,74 @@ static bool undo_store(struct rewinder *rewinder, const struct insn *insn)
 	return true;
 }
 
-/* Forgets the registers that `insn` sets, keeping their values in `results`. */
-static void take_results(struct rewinder *rewinder, const struct insn *insn,
-			 struct known *results, int32_t sp_rise)
+/* Forgets the register, and returns what it held. */
+static inline struct known take(struct rewinder *rewinder, unsigned int reg)
 {
-	struct known sp = get(rewinder, ISA_SP);
+	struct known result = get(rewinder, reg);
 
-	for (unsigned int i = 0; i < insn->count; i++) {
-		unsigned int reg = insn_nth_reg(insn, i);
-
-		results[i] = get(rewinder, reg);
-		forget(rewinder, REG_BIT(reg));
-	}
-	if (sp_rise)
-		insist(rewinder, ISA_SP,
-		       minus(sp, constant((uint64_t)sp_rise)));
+	forget(rewinder, REG_BIT(reg));
+	return result;
 }
 
-static bool undo_operation(struct rewinder *rewinder, const struct insn *insn,
-			   int32_t sp_rise)
+static inline void lower_sp(struct rewinder *rewinder, struct known sp,
+			    int64_t rise)
 {
-	struct known results[16], address;
+	if (rise)
+		insist(rewinder, ISA_SP, minus(sp, constant((uint64_t)rise)));
+}
 
-	if (insn->op == OP_SCRIBBLE)
-		rewinder->past.scribbled = true;
-	if (insn->op == OP_STORE)
-		return undo_store(rewinder, insn);
-	if (insn->reg == NO_REG || !insn->count)
-		return true;
-	take_results(rewinder, insn, results, sp_rise);
-	if (insn->op == OP_ADD || insn->op == OP_SUB)
-		return undo_arithmetic(rewinder, insn, results[0]);
+/* The last registers come first: on s390x they are the ones that tell most. */
+static APART bool undo_load(struct rewinder *rewinder, const struct insn *insn,
+			    int32_t sp_rise)
+{
+	uint32_t known = rewinder->past.known, whole = rewinder->past.whole;
+	uint32_t loaded = (2u << (insn->count - 1)) - 1;
+	struct known address, sp = get(rewinder, ISA_SP);
 
+	loaded <<= insn->reg;
+	forget(rewinder,
+	       insn->count > 1 ? (uint16_t)(loaded | loaded >> 16) : loaded);
+	lower_sp(rewinder, sp, sp_rise);
 	address = address_of(rewinder, insn);
-	if (insn->op != OP_LOAD || address.size != 8)
-		return true;
-	for (unsigned int i = 0; i < insn->count; i++) {
-		if (!agree(rewinder, results[i],
-			   recall(rewinder, insn, insn_nth_reg(insn, i),
+	for (unsigned int i = insn->count; address.size == 8 && i--;) {
+		unsigned int reg = insn_nth_reg(insn, i);
+		struct known result;
+
+		if (!(known & REG_BIT(reg)))
+			continue;
+		result.bits = reg == ISA_SP ? sp.bits : rewinder->reg[reg];
+		result.size = whole & REG_BIT(reg) ? 8 : 4;
+		if (!agree(rewinder, result,
+			   recall(rewinder, insn->size, reg,
 				  address.bits + 8ull * i)))
 			return false;
 	}
 	return true;
 }
 
+static inline bool undo_operation(struct rewinder *rewinder,
+				  const struct insn *insn, int32_t sp_rise)
+{
+	struct known result;
+
+	if (insn->op == OP_STORE)
+		return undo_store(rewinder, insn);
+	if (insn->op == OP_SCRIBBLE)
+		rewinder->past.scribbled = true;
+	if (insn->reg == NO_REG || !insn->count)
+		return true;
+	if (insn->op == OP_LOAD)
+		return undo_load(rewinder, insn, sp_rise);
+	result = take(rewinder, insn->reg);
+	if (insn->reg == ISA_SP)
+		lower_sp(rewinder, result, sp_rise);
+	return (insn->op != OP_ADD && insn->op != OP_SUB) || !result.size ||
+	       undo_arithmetic(rewinder, insn, result);
+}
+
 /* The comparison had one of these `outcomes`. */
-static bool undo_compare(struct rewinder *rewinder, const struct insn *insn,
-			 unsigned int outcomes)
+static APART bool undo_compare(struct rewinder *rewinder,
+			       const struct insn *insn, unsigned int outcomes)
 {
 	struct known a = cut(get(rewinder, insn->a), insn->size);
 	struct known b = cut(plus(get(rewinder, insn->b), constant(insn->imm)),
@@ -254,8 +277,8 @@ static bool undo_compare(struct rewinder *rewinder, const struct insn *insn,
 	return outcomes & (left < right ? WHEN_LOW : WHEN_HIGH);
 }
 
-static bool undo_test(struct rewinder *rewinder, const struct insn *insn,
-		      unsigned int outcomes)
+static APART bool undo_test(struct rewinder *rewinder, const struct insn *insn,
+			    unsigned int outcomes)
 {
 	struct insn compare;
 

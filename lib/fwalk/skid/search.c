@@ -8,10 +8,14 @@
 #define GUESS_PENALTY 32
 
 /*
- * Once two histories are borne out, nothing can be claimed, and more work can only
- * improve the guess. So the search stops with this share of its budget left.
+ * Once there is a history but no hope of a claim, more work can only improve the
+ * guess. So the search stops with this share of its budget left.
  */
 #define RESERVE_SHARE 5
+
+/* The first pass gives up past this share of the budget, or this many guesses. */
+#define FIRST_PASS_SHARE 3
+#define FIRST_PASS_GUESSES 2
 
 static void read_history(struct search *search, const struct position *position,
 			 struct history *history)
@@ -72,19 +76,33 @@ static void start_pass(struct search *search, bool undoes)
 	search_spend(search, COST_OF_PASS);
 }
 
-/* The positions are a queue. The pass ends as soon as it has a doubt. */
-static void follow_map(struct search *search)
+/*
+ * The positions are a queue. Returns false as soon as evidence is needed: to choose
+ * between two histories, or to cut down a search that is growing wide.
+ */
+static bool follow_map(struct search *search)
 {
+	int64_t reserve = search->budget - search->budget / FIRST_PASS_SHARE;
+	unsigned int checked = 0;
+
 	start_pass(search, false);
-	for (unsigned int i = 0;
-	     i < search->position_count && !search->ambiguous &&
-	     search_spend(search, COST_OF_POSITION);
-	     i++) {
-		if (since_latch(search, &search->positions[i]) >= 0)
-			found(search, &search->positions[i], 0);
-		if (goes_further(search, &search->positions[i]))
+	for (unsigned int i = 0; i < search->position_count; i++) {
+		for (; checked < search->position_count; checked++) {
+			const struct position *position =
+				&search->positions[checked];
+
+			if (since_latch(search, position) >= 0)
+				found(search, position, 0);
+		}
+		if (search->ambiguous ||
+		    search->guess_count > FIRST_PASS_GUESSES ||
+		    search->budget < reserve)
+			return false;
+		if (search_spend(search, COST_OF_POSITION) &&
+		    goes_further(search, &search->positions[i]))
 			fwalk_search_go_back(search, i);
 	}
+	return true;
 }
 
 /* The halfword of a block at which its first `count` instructions end. */
@@ -110,6 +128,7 @@ static bool undo_block(struct search *search, const struct position *position,
 	bool goes_on = goes_further(search, position);
 
 	for (int count = 0;; count++) {
+		unsigned int agreements;
 		struct insn insn;
 
 		if (count == latch)
@@ -120,14 +139,20 @@ static bool undo_block(struct search *search, const struct position *position,
 			return false;
 		halfword = block_previous(block, halfword);
 		fwalk_decode(&insn, &code, address + 2 * halfword);
-		if (insn.count > 1 &&
-		    !search_spend(search, COST_OF_REGISTER * (insn.count - 1u)))
-			return false;
+		agreements = rewinder->past.agreements;
 		if (!fwalk_rewind(rewinder, &insn, address + 2 * halfword, next,
 				  halfword == block->sp_at ?
 					  STORED(block->sp_rise) :
-					  0))
+					  0)) {
+			if (insn.count > 1)
+				search_spend(
+					search,
+					COST_OF_REGISTER *
+						(rewinder->past.agreements -
+						 agreements));
 			return false;
+		}
+		search_spend(search, COST_OF_REGISTER * (insn.count - 1u));
 		next = address + 2 * halfword;
 	}
 }
@@ -145,6 +170,11 @@ static uint64_t resume_path(struct search *search,
 	fwalk_rewind_unknown_code(&search->rewinder,
 				  position->path.move == MOVE_OVER_CALL);
 	return NEXT_UNKNOWN;
+}
+
+static bool is_only_a_guess(const struct search *search)
+{
+	return search->ambiguous || (search->found && search->incomplete);
 }
 
 /* The positions are a stack, on which a block stays while paths go through it. */
@@ -165,7 +195,7 @@ static void weigh_evidence(struct search *search,
 			search->position_count--;
 			continue;
 		}
-		if ((search->ambiguous && search->budget < reserve) ||
+		if ((search->budget < reserve && is_only_a_guess(search)) ||
 		    !search_spend(search, COST_OF_POSITION))
 			return;
 		position->undone = true;
@@ -184,7 +214,6 @@ void fwalk_search(struct search *search, const struct fwalk_memory *memory,
 	search->guessed_within = 0;
 	search->guess_count = 0;
 	search->lacks_guesses = false;
-	follow_map(search);
-	if (search->ambiguous && search->budget >= 0)
+	if (!follow_map(search) && search->budget >= 0)
 		weigh_evidence(search, memory, regs);
 }

@@ -17,7 +17,7 @@
 /* What is charged to the budget: about the most instructions that each takes. */
 #define COST_OF_PASS 400
 #define COST_OF_UNDOING 330 /* one instruction */
-#define COST_OF_REGISTER 110 /* each one more that it loads or stores */
+#define COST_OF_REGISTER 90 /* each one more that it loads or stores */
 #define COST_OF_POSITION 160
 #define COST_OF_CALL 100 /* finding it, and what it may lead to */
 #define COST_OF_CANDIDATE 60 /* for a position, or for a guess */
@@ -25,7 +25,7 @@
 #define COST_OF_COMPARING 8 /* with one item */
 
 #define MAX_POSITIONS 512
-#define MAX_GUESSES 16
+#define MAX_GUESSES 12
 
 /* A block of one of the task's modules. Where `block` is NULL, there is none. */
 struct place {

@@ -1,4 +1,7 @@
-/* Lists, from the flow map, the blocks that may have run just before a position. */
+/*
+ * Lists, from the flow map, the blocks that may have run just before a position.
+ * The second pass tries the last one first, so guesses come early in the list.
+ */
 #include "search.h"
 
 /* A call, and the functions that it can have led to. */
@@ -112,8 +115,8 @@ static void add_guessed_exits(struct search *search, struct path path,
 	fwalk_search_guess(search, path.left);
 	if (way == LIST_RETURNS)
 		path.guesses++;
-	for (unsigned int i = 0; i < search->guess_count && search->budget >= 0;
-	     i++) {
+	for (unsigned int i = search->guess_count;
+	     i-- && search->budget >= 0;) {
 		struct place guess = search->guesses[i];
 
 		search_spend(search, COST_OF_LIST);
@@ -132,6 +135,8 @@ static void add_call_exits(struct search *search, const struct path *path,
 	struct place member = call->callee;
 
 	search_spend(search, 2 * COST_OF_LIST);
+	if (call->by_pointer)
+		add_guessed_exits(search, *path, call, way, target);
 	if (member.block) {
 		struct map_list family = map_function_list(
 			place_map(member), member.block, LIST_FAMILY);
@@ -141,8 +146,6 @@ static void add_call_exits(struct search *search, const struct path *path,
 		       search->budget >= 0)
 			add_exits(search, path, member, way, target);
 	}
-	if (call->by_pointer)
-		add_guessed_exits(search, *path, call, way, target);
 }
 
 /* Past at least `length` instructions that a pointer led to. */
@@ -213,10 +216,10 @@ add_returns(struct search *search, const struct path *path, struct place here)
 		return;
 	/* Code that has no map may have called the latch's function. */
 	search->incomplete |= call.by_pointer && search->lacks_map;
+	over = step_over(inner, MOVE_OVER_CALL, 1);
+	if (call.by_pointer && over.left >= search->latch.to_leave)
+		add_call_exits(search, &over, &call, LIST_POINTER_TAILS, NULL);
 	add_call_exits(search, &inner, &call, LIST_RETURNS, NULL);
-	inner = step_over(inner, MOVE_OVER_CALL, 1);
-	if (call.by_pointer && inner.left >= search->latch.to_leave)
-		add_call_exits(search, &inner, &call, LIST_POINTER_TAILS, NULL);
 }
 
 /* Finds the call that `path` is inside, and takes the path out of it. */
