@@ -67,8 +67,8 @@ static void note_modules(struct search *search,
 	     module = module->next) {
 		if (!module->flow_map)
 			search->lacks_map = true;
-		else if (STORED(module->flow_map->relay) < search->relay)
-			search->relay = STORED(module->flow_map->relay);
+		else if (module->flow_map->relay < search->relay)
+			search->relay = module->flow_map->relay;
 	}
 	if (search->lacks_map)
 		search->relay = 1;

@@ -36,7 +36,7 @@ struct item {
 };
 
 struct draft {
-	const struct fwalk_region *code;
+	const struct fwalk_program *program;
 	const struct survey *survey; /* until the spots are made */
 	struct space *space;
 	bool lacks_room;
@@ -79,8 +79,8 @@ static inline void draft_note(struct draft *draft, enum way way, uint32_t from,
 static inline void draft_decode(const struct draft *draft, struct insn *insn,
 				uint32_t place)
 {
-	fwalk_decode(insn, draft->code,
-		     draft->code->address + 2 * (uint64_t)place);
+	fwalk_decode_in(insn, draft->program,
+			draft->program->code.address + 2 * (uint64_t)place);
 }
 
 static inline void draft_prepend(struct draft *draft, struct item **list,

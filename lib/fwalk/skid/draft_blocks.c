@@ -103,7 +103,11 @@ static void set_sp_rise(const struct draft *draft, struct map_block *block,
 	draft_decode(draft, &insn, note->from);
 	if (insn.op != OP_LOAD && (insn.a == ISA_SP || insn.b == ISA_SP))
 		return;
-	block->sp_at = (uint8_t)(note->from - block->start / 2);
+	/* Frames of different sizes may share an epilogue. */
+	if (block->sp_rise && block->sp_rise != (int32_t)note->other)
+		block->sp_at = MAX_BLOCK_HALFWORDS;
+	if (block->sp_at != MAX_BLOCK_HALFWORDS)
+		block->sp_at = (uint8_t)(note->from - block->start / 2);
 	block->sp_rise = (int32_t)note->other;
 	/* So it is an epilogue, whatever register it finds the frame by. */
 	if (draft->spots[note->from].flags & FUNCTION_SWITCHES)

@@ -112,6 +112,7 @@ static void list_family(struct draft *draft, uint32_t first)
 {
 	uint16_t *flags = &draft->blocks[first].flags;
 	uint32_t members[MAX_FAMILY];
+	uint16_t doubt = *flags & FAMILY_CUT;
 	unsigned int count;
 
 	members[0] = first;
@@ -128,6 +129,7 @@ static void list_family(struct draft *draft, uint32_t first)
 		if (*draft_list(draft, member, LIST_POINTER_TAILS))
 			*flags |= FAMILY_POINTER_TAIL;
 		*flags |= draft->blocks[member].flags & FAMILY_SAVES;
+		draft->blocks[member].flags |= doubt;
 	}
 }
 

@@ -3,7 +3,7 @@
 
 static uint32_t place_of(const struct draft *draft, uint64_t address)
 {
-	uint64_t offset = address - draft->code->address;
+	uint64_t offset = address - draft->program->code.address;
 
 	return offset % 2 == 0 && offset / 2 < draft->spot_count ?
 		       (uint32_t)(offset / 2) :
@@ -41,6 +41,9 @@ static void add_call(struct draft *draft, uint32_t from, uint32_t callee,
 	if (back != NO_PLACE && back != from + insn.length / 2u) {
 		end_block(&draft->spots[from], BLOCK_POINTER_TAIL);
 		begin_block(&draft->spots[back], BLOCK_LANDING);
+		if (callee != NO_PLACE)
+			begin_block(&draft->spots[callee],
+				    BLOCK_ENTRY | BLOCK_TAKEN | FAMILY_CUT);
 		return;
 	}
 	end_block(&draft->spots[from], BLOCK_CALLS);

@@ -52,7 +52,8 @@ enum block_flag {
 	FUNCTION_SWITCHES = 0x1000, /* it may go on with another context's sp */
 	FAMILY_POINTER_TAIL = 0x2000, /* a member has a BLOCK_POINTER_TAIL */
 	FAMILY_SAVES = 0x4000, /* a member saves a context, as setjmp does */
-	FAMILY_CUT = 0x8000, /* it has too many members to list */
+	FAMILY_CUT =
+		0x8000, /* its members, or where they return to, are not all known */
 };
 
 struct map_block {
@@ -99,7 +100,8 @@ enum function_list {
 struct fwalk_flow_map {
 	uint16_t version;
 	/* The fewest instructions from a pointer's target to a tail call by pointer. */
-	uint16_t relay;
+	uint8_t relay;
+	uint8_t has_zcm; /* as in struct fwalk_program */
 	uint32_t size; /* a multiple of 8 */
 	uint64_t code_start; /* as linked */
 	uint32_t code_size;

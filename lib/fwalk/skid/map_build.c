@@ -56,7 +56,7 @@ static enum fwalk_error write_map(const struct fwalk_flow_map **result,
 				       sizeof(uint32_t);
 	size_t code = index + map_page_count(code_size) * sizeof(uint32_t);
 	size_t size = (code + code_size + 7) / 8 * 8;
-	const char *bytes = draft->code->bytes;
+	const char *bytes = draft->program->code.bytes;
 	struct fwalk_flow_map *map;
 
 	if (size > UINT32_MAX)
@@ -65,9 +65,10 @@ static enum fwalk_error write_map(const struct fwalk_flow_map **result,
 	if (!map)
 		return FWALK_ERROR_NO_ROOM;
 	map->version = STORED((uint16_t)MAP_VERSION);
-	map->relay = STORED((uint16_t)draft->relay);
+	map->relay = draft->relay;
+	map->has_zcm = draft->program->has_zcm;
 	map->size = STORED((uint32_t)size);
-	map->code_start = STORED(draft->code->address);
+	map->code_start = STORED(draft->program->code.address);
 	map->code_size = STORED(code_size);
 	map->block_count = STORED(draft->block_count);
 	map->list_count = STORED(draft->list_count);
@@ -103,7 +104,7 @@ enum fwalk_error fwalk_flow_map_build(const struct fwalk_flow_map **map,
 	*map = NULL;
 	if (error)
 		return error;
-	draft.code = &program->code;
+	draft.program = program;
 	draft.space = &survey.space;
 	draft.lacks_room = false;
 	draft.note_count = draft.item_count = 0;

@@ -1,17 +1,8 @@
 /* Undoes one instruction. */
-#include "rewind.h"
-
-#include "memory.h"
-#include "region.h"
+#include "known.h"
 
 /* Kept out of line, so that each kind of instruction saves only its own registers. */
 #define APART __attribute__((noinline))
-
-/* A number of which the low `size` bytes are known: 0, 4 or 8. */
-struct known {
-	uint64_t bits;
-	unsigned int size;
-};
 
 void fwalk_rewind_start(struct rewinder *rewinder,
 			const struct fwalk_memory *memory,
@@ -33,88 +24,6 @@ void fwalk_rewind_resume(struct rewinder *rewinder, const struct past *past)
 	rewinder->past = *past;
 }
 
-static inline unsigned int smaller(unsigned int a, unsigned int b)
-{
-	return a < b ? a : b;
-}
-
-static inline struct known constant(uint64_t bits)
-{
-	return (struct known){ bits, 8 };
-}
-
-static inline struct known get(const struct rewinder *rewinder,
-			       unsigned int reg)
-{
-	if (reg == NO_REG)
-		return constant(0);
-	if (!(rewinder->past.known & REG_BIT(reg)))
-		return (struct known){ 0, 0 };
-	return (struct known){ rewinder->reg[reg],
-			       rewinder->past.whole & REG_BIT(reg) ? 8 : 4 };
-}
-
-static inline void forget(struct rewinder *rewinder, uint32_t registers)
-{
-	rewinder->past.known &= ~registers;
-	rewinder->past.whole &= ~registers;
-}
-
-static inline struct known plus(struct known a, struct known b)
-{
-	return (struct known){ a.bits + b.bits, smaller(a.size, b.size) };
-}
-
-static inline struct known minus(struct known a, struct known b)
-{
-	return (struct known){ a.bits - b.bits, smaller(a.size, b.size) };
-}
-
-static inline struct known cut(struct known a, unsigned int size)
-{
-	return (struct known){ a.bits, smaller(a.size, size) };
-}
-
-static inline bool agree(struct rewinder *rewinder, struct known a,
-			 struct known b)
-{
-	unsigned int size = smaller(a.size, b.size);
-
-	if (!size)
-		return true;
-	rewinder->past.agreements++;
-	return !widen(a.bits ^ b.bits, size, false);
-}
-
-/* `reg` held `value`: checks that, and learns from it. */
-static bool insist(struct rewinder *rewinder, unsigned int reg,
-		   struct known value)
-{
-	struct known held = get(rewinder, reg);
-
-	if (!agree(rewinder, held, value))
-		return false;
-	if (value.size > held.size && reg < ISA_GPRS &&
-	    rewinder->past.change_count < UINT8_MAX) {
-		rewinder->old_values[rewinder->past.change_count] =
-			rewinder->reg[reg];
-		rewinder->changed[rewinder->past.change_count++] = (uint8_t)reg;
-		rewinder->reg[reg] = value.bits;
-		rewinder->past.known |= REG_BIT(reg);
-		rewinder->past.whole |= value.size == 8 ? REG_BIT(reg) : 0;
-	}
-	return true;
-}
-
-/* a + b was `sum`. */
-static inline bool insist_sum(struct rewinder *rewinder, unsigned int a,
-			      unsigned int b, struct known sum)
-{
-	if (get(rewinder, a).size < get(rewinder, b).size || b == NO_REG)
-		return insist(rewinder, a, minus(sum, get(rewinder, b)));
-	return insist(rewinder, b, minus(sum, get(rewinder, a)));
-}
-
 static APART bool undo_arithmetic(struct rewinder *rewinder,
 				  const struct insn *insn, struct known result)
 {
@@ -131,35 +40,6 @@ static APART bool undo_arithmetic(struct rewinder *rewinder,
 				  minus(result, constant(insn->imm)));
 	a.bits <<= insn->shift;
 	return agree(rewinder, result, plus(a, get(rewinder, insn->b)));
-}
-
-/*
- * What the stack held, if no later store has changed it. We look nowhere else:
- * other memory may be a device's, or shared with another CPU. A store to an
- * unknown address may hit any variable, but not a saved return address.
- */
-static inline struct known recall(const struct rewinder *rewinder,
-				  unsigned int size, unsigned int reg,
-				  uint64_t address)
-{
-	const struct fwalk_memory *memory = rewinder->memory;
-	uint64_t word;
-
-	if ((size != 4 && size != 8) || address & (size - 1) ||
-	    address < memory->low || address >= memory->high ||
-	    (rewinder->past.scribbled && reg != ISA_RA))
-		return (struct known){ 0, 0 };
-	for (unsigned int i = 0; i < rewinder->past.store_count; i++) {
-		const struct overwritten *store = &rewinder->stores[i];
-
-		if (address < store->address + store->size &&
-		    store->address < address + size)
-			return (struct known){ 0, 0 };
-	}
-	word = memory_load((address & ~7ull) + memory_bias(memory));
-	if (size == 4 && (address % 8 == 4) != ISA_BIG_ENDIAN)
-		word >>= 32;
-	return (struct known){ word, size };
 }
 
 static inline struct known address_of(const struct rewinder *rewinder,
@@ -189,15 +69,6 @@ static APART bool undo_store(struct rewinder *rewinder, const struct insn *insn)
 		(struct overwritten){ address.bits,
 				      (uint64_t)insn->size * insn->count };
 	return true;
-}
-
-/* Forgets the register, and returns what it held. */
-static inline struct known take(struct rewinder *rewinder, unsigned int reg)
-{
-	struct known result = get(rewinder, reg);
-
-	forget(rewinder, REG_BIT(reg));
-	return result;
 }
 
 static inline void lower_sp(struct rewinder *rewinder, struct known sp,
@@ -233,6 +104,34 @@ static APART bool undo_load(struct rewinder *rewinder, const struct insn *insn,
 				  address.bits + 8ull * i)))
 			return false;
 	}
+	return true;
+}
+
+/* Zcmp's push or pop. Its registers lie just below the higher of the two sps. */
+static APART bool undo_push_or_pop(struct rewinder *rewinder,
+				   const struct insn *insn)
+{
+	bool is_push = insn->op == OP_PUSH;
+	struct known sp = take(rewinder, ISA_SP);
+	uint64_t size = 8ull * insn->count;
+	uint64_t first = sp.bits + (is_push ? insn->imm : 0) - size, at = first;
+
+	lower_sp(rewinder, sp, (int64_t)(is_push ? -insn->imm : insn->imm));
+	if (sp.size != 8) {
+		fwalk_rewind_unknown_code(rewinder, false);
+		return true;
+	}
+	for (uint32_t set = insn->list; set; set &= set - 1, at += 8) {
+		unsigned int reg = lowest(set);
+		struct known slot = recall(rewinder, 8, reg, at);
+
+		if (is_push ? !insist(rewinder, reg, slot) :
+			      !agree(rewinder, take(rewinder, reg), slot))
+			return false;
+	}
+	if (is_push)
+		rewinder->stores[rewinder->past.store_count++] =
+			(struct overwritten){ first, size };
 	return true;
 }
 
@@ -300,6 +199,20 @@ static unsigned int outcomes_for(const struct insn *insn, uint64_t after,
 					   WHEN_ALWAYS & ~insn->when;
 }
 
+/* A jump through a register went where that register pointed. */
+static inline bool undo_target(struct rewinder *rewinder,
+			       const struct insn *insn, uint64_t after,
+			       uint64_t next)
+{
+	/* Register 0 stands for a table that the decoder cannot see. */
+	if (insn->flow == FLOW_NEXT || insn->via == NO_REG || !insn->via ||
+	    next == NEXT_UNKNOWN ||
+	    (next == after && insn->when != WHEN_ALWAYS))
+		return true;
+	return insist_sum(rewinder, insn->via, insn->index,
+			  constant(next - insn->target));
+}
+
 bool fwalk_rewind(struct rewinder *rewinder, const struct insn *insn,
 		  uint64_t pc, uint64_t next, int32_t sp_rise)
 {
@@ -321,15 +234,13 @@ bool fwalk_rewind(struct rewinder *rewinder, const struct insn *insn,
 	if (insn->compares_result && !undo_test(rewinder, insn, outcomes))
 		return false;
 
+	if (insn->op == OP_PUSH || insn->op == OP_POP)
+		return undo_target(rewinder, insn, after, next) &&
+		       undo_push_or_pop(rewinder, insn);
 	if (insn->op == OP_COMPARE ? !undo_compare(rewinder, insn, outcomes) :
 				     !undo_operation(rewinder, insn, sp_rise))
 		return false;
-	if (insn->flow == FLOW_NEXT || insn->via == NO_REG ||
-	    next == NEXT_UNKNOWN ||
-	    (next == after && insn->when != WHEN_ALWAYS))
-		return true;
-	return insist_sum(rewinder, insn->via, insn->index,
-			  constant(next - insn->target));
+	return undo_target(rewinder, insn, after, next);
 }
 
 void fwalk_rewind_unknown_code(struct rewinder *rewinder, bool is_call)

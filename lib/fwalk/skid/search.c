@@ -121,8 +121,9 @@ static bool undo_block(struct search *search, const struct position *position,
 {
 	const struct map_block *block = position->place.block;
 	struct rewinder *rewinder = &search->rewinder;
-	struct fwalk_region code = module_code(position->place.module);
-	uint64_t address = code.address + STORED(block->start);
+	const struct fwalk_program *program =
+		search_program(search, position->place.module);
+	uint64_t address = place_address(position->place);
 	unsigned int halfword = end_of(block, position->ran);
 	int latch = since_latch(search, position);
 	bool goes_on = goes_further(search, position);
@@ -138,7 +139,7 @@ static bool undo_block(struct search *search, const struct position *position,
 		if (!search_spend(search, COST_OF_UNDOING))
 			return false;
 		halfword = block_previous(block, halfword);
-		fwalk_decode(&insn, &code, address + 2 * halfword);
+		fwalk_decode_in(&insn, program, address + 2 * halfword);
 		agreements = rewinder->past.agreements;
 		if (!fwalk_rewind(rewinder, &insn, address + 2 * halfword, next,
 				  halfword == block->sp_at ?

@@ -16,9 +16,9 @@
 
 /* What is charged to the budget: about the most instructions that each takes. */
 #define COST_OF_PASS 400
-#define COST_OF_UNDOING 330 /* one instruction */
+#define COST_OF_UNDOING 345 /* one instruction */
 #define COST_OF_REGISTER 90 /* each one more that it loads or stores */
-#define COST_OF_POSITION 160
+#define COST_OF_POSITION 180
 #define COST_OF_CALL 100 /* finding it, and what it may lead to */
 #define COST_OF_CANDIDATE 60 /* for a position, or for a guess */
 #define COST_OF_LIST 30
@@ -102,6 +102,7 @@ struct search {
 
 	struct history best;
 	struct history other;
+	struct fwalk_program program; /* see search_program() */
 	struct rewinder rewinder;
 	/* The first is the interrupt's. */
 	struct position positions[MAX_POSITIONS];
@@ -123,13 +124,19 @@ static inline uint64_t module_code_start(const struct fwalk_module *module)
 	return module->bias + STORED(module->flow_map->code_start);
 }
 
-static inline struct fwalk_region module_code(const struct fwalk_module *module)
+/* A module's code as it runs, for fwalk_decode_in(). */
+static inline const struct fwalk_program *
+search_program(struct search *search, const struct fwalk_module *module)
 {
 	const struct fwalk_flow_map *map = module->flow_map;
+	struct fwalk_program *program = &search->program;
 
-	return (struct fwalk_region){ module_code_start(module),
-				      map_at(map, STORED(map->code)),
-				      STORED(map->code_size) };
+	program->code = (struct fwalk_region){ module_code_start(module),
+					       map_at(map, STORED(map->code)),
+					       STORED(map->code_size) };
+	program->has_zcm = map->has_zcm;
+	program->jump_vectors = (struct fwalk_region){ 0 };
+	return program;
 }
 
 static inline uint64_t place_address(struct place place)

@@ -175,14 +175,14 @@ static inline struct call call_at(struct place site)
 static void find_callee(struct search *search, struct call *call)
 {
 	const struct map_block *site = call->site.block;
-	struct fwalk_region code = module_code(call->site.module);
 	unsigned int last = block_previous(site, site->halfwords), halfword;
 	struct place callee;
 	struct insn insn;
 	uint64_t address;
 
 	search_spend(search, COST_OF_UNDOING);
-	fwalk_decode(&insn, &code, place_address(call->site) + 2 * last);
+	fwalk_decode_in(&insn, search_program(search, call->site.module),
+			place_address(call->site) + 2 * last);
 	if (fwalk_rewind_callee(&search->rewinder, &insn, &address) &&
 	    place_find(&callee, &halfword, search->modules, address) &&
 	    !halfword) {
