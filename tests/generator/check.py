@@ -78,10 +78,14 @@ class Check:
         blamed = [owner for owner in owners[agreed and agreed - 1::-1] + owners
                   if owner and owner[0] in self.batch.programs]
         # A failure outside the programs goes to the first of them.
-        program, instruction = (blamed or self.batch.instructions)[0]
-        if blamed and len(right) > 1:
+        self.record(what, note, right, found,
+                    (blamed or self.batch.instructions)[0])
+
+    def record(self, what, note, right, found, blamed):
+        program, instruction = blamed
+        if found:
             what += f", in {instruction.shape}"
-            note += f", at `{instruction.text}`"
+            note += f", {instruction.routine}: {instruction.text}"
         self.results.failures.setdefault((what, program.seed), Failure(
             what, program.seed, self.lengths[program],
             f"{note}\nright: {self.describe(right)}\n"
@@ -103,17 +107,15 @@ class Check:
             return
         counts[f"{name} steps"] += run["steps"]
         counts[f"{name} unjudged"] += run["unjudged"]
+        if thorough and not self.check_truth(name, path):
+            # The walkers' verdicts then mean nothing.
+            return
         for walker in run["walkers"]:
             counts[f"{name} {walker['name']} exact"] += walker["exact"]
             if walker["crashed_unjudged"]:
                 self.fail(f"{name}: {walker['name']} crashed", "unjudged", ())
             for site in walker["sites"]:
                 self.judge_site(name, walker["name"], site)
-        if thorough:
-            with open(path) as lines:
-                self.check_truth(name, [
-                    (numbers(line["truth"]), line.get("unjudged"))
-                    for line in map(json.loads, lines)])
 
     def has_right_cfi(self, pc):
         program, instruction, _ = self.batch.at(pc)
@@ -139,23 +141,33 @@ class Check:
                   numbers(site.get("truth", [site["pc"]])),
                   numbers(site.get("chain", [])))
 
-    def check_truth(self, name, truths):
-        counts = self.results.counts
-        for step in constructed_steps(self.batch,
-                                      [truth for truth, _ in truths]):
-            truth, is_unjudged = truths[step.number]
-            chain, note = step.chain, f"step {step.number}"
+    def check_truth(self, name, path):
+        """Whether it is right. One mistake spoils many steps, so a failure is
+        reported only at the first, and blames the instruction before that.
+        """
+        with open(path) as lines:
+            truths, unjudged = zip(*[
+                (numbers(line["truth"]), line.get("unjudged"))
+                for line in map(json.loads, lines)])
+        counts, previous, was = collections.Counter(), None, "right"
+        for step in constructed_steps(self.batch, truths):
             if name == "symbols":
                 self.results.shapes[step.instruction.shape] += 1
-                self.chains.add(chain)
-            if not is_unjudged:
-                counts[f"{name} truth checked"] += 1
-                if truth != chain:
-                    counts[f"{name} truth wrong"] += 1
-                    self.fail(f"{name}: the truth is wrong", note, chain, truth)
-            elif step.instruction.described:
-                counts[f"{name} needlessly unjudged"] += 1
-                self.fail(f"{name}: needlessly unjudged", note, chain)
+                self.chains.add(step.chain)
+            truth = truths[step.number]
+            if not unjudged[step.number]:
+                outcome = "right" if truth == step.chain else "wrong"
+            else:
+                outcome = "absent" if step.instruction.described else "unjudged"
+            counts[outcome] += 1
+            if outcome in ("wrong", "absent") and was not in (outcome, "wrong"):
+                self.record(f"{name}: the truth is {outcome}",
+                            f"step {step.number}", step.chain, truth,
+                            (previous.program, previous.instruction))
+            previous, was = step, outcome
+        self.results.counts.update({f"{name} truth {outcome}": count
+                                    for outcome, count in counts.items()})
+        return not counts["wrong"]
 
     def probe(self):
         """Checks libgcc's chain, and the callee-saved registers that it finds,

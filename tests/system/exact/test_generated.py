@@ -22,5 +22,5 @@ def generate(arch, *options):
 def test_a_few_programs(arch):
     counts = generate(arch, "--count", 8, "--only", SHAPES)["counts"]
     assert counts["symbols exact exact"] == counts["symbols steps"] > 1000
-    assert counts["stripped truth checked"] > 1000
+    assert counts["stripped truth right"] > 1000
     assert counts["libgcc checked"] > 500
