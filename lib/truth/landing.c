@@ -30,6 +30,9 @@ static enum fit fit_of(const struct shadow *shadow, size_t i, uint64_t pc,
 	if (!landmarks_is_function(landmarks, pc)) {
 		if (landmarks_together(landmarks, inside, pc))
 			return is_own ? FIT_FRAME : FIT_INSIDE;
+		/* The code that is switching cannot have been resumed elsewhere. */
+		if (i == shadow->top && call->kind == SHADOW_SWITCH)
+			return FIT_NONE;
 		if (landmarks_is_return(landmarks, pc))
 			return is_own ? FIT_SP : FIT_BETWEEN;
 		if (is_own && landmarks_cover(landmarks, pc))

@@ -59,8 +59,7 @@ static uint64_t injected_call(const struct shadow *shadow,
 	bool relinked = new->link != old->link;
 	bool is_near = old->sp - new->sp <= MOST_PUSHED;
 
-	if (new->pc - old->pc <= LONGEST_INSTRUCTION &&
-	    !landmarks_is_function(landmarks, new->pc))
+	if (new->pc == old->pc)
 		return 0;
 	if (relinked && new->link - old->pc <= LONGEST_INSTRUCTION)
 		return new->link;

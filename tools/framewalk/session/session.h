@@ -51,6 +51,12 @@ struct fault_record {
 	const char *instruction; /* the host adds it */
 };
 
+struct lost_record {
+	struct presence present;
+	const char *cause;
+	uint64_t step, from, pc;
+};
+
 struct end_record {
 	struct presence present;
 	const char *
@@ -81,8 +87,8 @@ struct sample_walker {
 	struct walker_crashes crashes;
 };
 
-extern const struct field table_fields[], fault_fields[], end_fields[],
-	walker_crash_fields[], walker_crashes_fields[];
+extern const struct field table_fields[], fault_fields[], lost_fields[],
+	end_fields[], walker_crash_fields[], walker_crashes_fields[];
 
 /* One boot on one ISA, or one task's share of it. */
 struct run {
@@ -96,6 +102,8 @@ struct run {
 	ARRAY(struct table_record) tables;
 	bool tables_came_last; /* the first was built only to walk from a fault */
 	struct fault_record *fault; /* NULL if none; in a whole run, the first */
+	ARRAY(struct lost_record)
+		lost; /* where the truth lost track, and went on */
 	struct end_record end;
 	struct sample_walker walker;
 	bool reported; /* the firmware gave results, whole or partial */

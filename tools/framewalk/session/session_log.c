@@ -55,6 +55,14 @@ static const struct field sample_walker_fields[] = {
 	{ 0 },
 };
 
+const struct field lost_fields[] = {
+	FIELD(lost_record, cause),
+	FIELD(lost_record, step),
+	ADDRESS_FIELD(lost_record, from),
+	ADDRESS_FIELD(lost_record, pc),
+	{ 0 },
+};
+
 const struct field end_fields[] = {
 	FIELD(end_record, result),
 	FIELD(end_record, status),
@@ -163,6 +171,11 @@ static void take_error(struct run *run, const struct log_record *record)
 		     text_format("%s: %s",
 				 session_task(run, record)->program->name,
 				 text));
+	else if (text_equal(kind, "lost") && !log_find(record, "from"))
+		fail(run, STATUS_RUN_FAILED,
+		     text_format("%s (at step %s, in %s)", text,
+				 log_text(record, "step"),
+				 describe(run, record, "pc")));
 	else if (text_equal(kind, "lost"))
 		fail(run, STATUS_RUN_FAILED,
 		     text_format("%s (at step %s, from %s to %s)", text,
@@ -211,6 +224,18 @@ static void take_notice(struct run *run, const struct log_record *record)
 	message("%s: %s", run->isa->name, text);
 }
 
+static void take_lost(struct run *run, const struct log_record *record)
+{
+	struct lost_record *lost = array_add(&session_task(run, record)->lost);
+
+	fields_read(lost, lost_fields, record);
+	message("%s: the truth lost track at step %s, from %s to %s: %s. "
+		"Steps are unjudged until it finds a frame that it knows",
+		run->isa->name, log_text(record, "step"),
+		describe(run, record, "from"), describe(run, record, "pc"),
+		lost->cause);
+}
+
 /* Returns false if the machine must boot again, with the input. */
 static bool take_read(struct listener *listener)
 {
@@ -239,6 +264,8 @@ static bool take(void *context, const struct log_record *record)
 		take_output(listener, record);
 	else if (log_is(record, "notice"))
 		take_notice(run, record);
+	else if (log_is(record, "lost"))
+		take_lost(run, record);
 	else if (log_is(record, "source"))
 		fields_read(&run->source, source_fields, record);
 	else if (log_is(record, "table"))
