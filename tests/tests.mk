@@ -14,8 +14,16 @@ test:
 
 test-full:
 	@$(MAKE) $(PARALLEL_MAKE_FLAGS) all unit-programs fuzz-programs
-	@sh tests/run.sh $(BUILD)/$@.total 'full and not long'
+	@sh tests/run.sh $(BUILD)/$@.total 'full and not long and not qemu10'
 
-# DEBIAN_MIRROR=URL replaces debootstrap's own choice.
+# In these two, DEBIAN_MIRROR=URL replaces the tool's own choice.
 test-debian13:
 	@sh tests/debian13.sh $(DEBIAN_MIRROR)
+
+$(BUILD)/qemu10/qemu: .EXTRA_PREREQS :=
+$(BUILD)/qemu10/qemu: tests/qemu10.sh
+	sh $< $(@D) $(DEBIAN_MIRROR)
+
+test-qemu10:
+	@$(MAKE) $(PARALLEL_MAKE_FLAGS) all $(BUILD)/qemu10/qemu
+	@sh tests/run.sh $(BUILD)/$@.total qemu10

@@ -41,6 +41,8 @@ NEEDS_deb := $(NEEDS_build) dpkg-shlibdeps=dpkg-dev
 
 NEEDS_test-debian13 := /usr/sbin/debootstrap=debootstrap unshare=util-linux
 
+NEEDS_test-qemu10 := $(NEEDS_fuzz) mmdebstrap=mmdebstrap
+
 NEEDS_test-full := $(NEEDS_fuzz) $(NEEDS_deb) $(NEEDS_lessons) \
 	ld.lld-19=lld-19 git=git \
 	man=man-db perf=linux-perf chromium=chromium \
@@ -61,7 +63,7 @@ packages = sh tools/packages.sh $(1) $(foreach need,$(NEEDS_$(2)),'$(need)')
 # These goals install what they lack, and then start a second make, because
 # the first has read its wildcards already. That one uses every core.
 INSTALLING_GOALS := run test test-full test-debian13 lint deb fuzz coverage \
-	lessons
+	lessons test-qemu10
 PARALLEL_MAKE_FLAGS = --no-print-directory \
 	$(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 

@@ -113,7 +113,7 @@ static struct exit zcmp_exit(uint32_t word, const struct fwalk_regs *regs)
 			     MMU_READ);
 	} else if (CM_IS_TABLE_JUMP(word)) {
 		target = find((jump_table() & ~JVT_MODE) + 8 * CM_INDEX(word),
-			      MMU_READ);
+			      MMU_EXECUTE);
 		link = CM_INDEX(word) >= CM_FIRST_LINKING_INDEX ? CPU_LINK : 0;
 	}
 	return (struct exit){ target ? *target >> 1 << 1 : regs->pc + 2, link };

@@ -94,7 +94,7 @@ static void take_loss(struct task *task)
 {
 	report_error(
 		REPORT_LOST,
-		"the stepper lost the task at an instruction that it cannot decode");
+		"the stepper lost the task: an instruction did not lead to its breakpoint");
 	log_put_task(task->number);
 	log_put_address("pc", task->context.regs.pc);
 	log_put_number("step", task->steps);

@@ -13,6 +13,7 @@ from support.harness import ARCHES, find_task, framewalk  # noqa: E402
 def pytest_configure(config):
     config.addinivalue_line("markers", "full: slow; run by `make test-full`")
     config.addinivalue_line("markers", "long: beside `full`; for `make fuzz`")
+    config.addinivalue_line("markers", "qemu10: likewise; `make test-qemu10`")
     config.addinivalue_line("markers", "all_cpus: its processes may use all")
     restore_signals()
 

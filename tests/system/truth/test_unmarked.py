@@ -53,7 +53,7 @@ def trace_trick(arch, elf, tmp_path, trick):
 def test_what_runtimes_do(arch, trick, build, tmp_path):
     trace = trace_trick(arch, runtime(arch, build), tmp_path, trick)
     assert probes(trace) == TRICKS[trick] + [MAIN]
-    assert "lost" not in trace.run
+    assert "lost_track" not in trace.run
     assert trace.run["unjudged"] <= 90
     assert walkers(trace.run)["exact"]["silent"] == 0
 
@@ -74,7 +74,7 @@ def test_lost_track_is_named_and_picked_up(arch, build, tmp_path):
     trace = trace_trick(arch, elf, tmp_path, "revisit")
     # The second probe is in the frame that was gone.
     assert probes(trace) == [f"returns_twice revisits {MAIN}", MAIN]
-    [lost] = trace.run["lost"]
+    [lost] = trace.run["lost_track"]
     assert trace.names([int(lost["from"], 16)]) == ["revisits"]
     assert 0 < trace.run["unjudged"] < 15
     assert walkers(trace.run)["exact"]["silent"] == 0
@@ -109,7 +109,7 @@ def test_glibc_throws_jumps_and_swaps_contexts(arch, tmp_path):
     elf = build_static(arch, "unwinding.cc", tmp_path)
     run = one_run("verify", "--walker", "exact", elf, timeout=900)
     exact = walkers(run)["exact"]
-    assert run["status"] == 0 and "lost" not in run
+    assert run["status"] == 0 and "lost_track" not in run
     assert exact["silent"] == 0
     assert exact["exact"] >= 0.995 * (run["steps"] - run["unjudged"])
     assert 0 < run["unjudged"] < 0.01 * run["steps"]

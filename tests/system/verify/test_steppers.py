@@ -127,3 +127,27 @@ def test_a_stepper_that_cannot_work_is_refused(arch, options, status, words,
     """QEMU's PER loses conditional branches, in releases 7.2 and 10 alike."""
     elf = build(arch, f"stepping/exits_{arch}.S")
     assert words in framewalk("verify", elf, *options, status=status).stderr
+
+
+def test_a_stepper_that_loses_the_task_fails_the_run(build, source):
+    """The store, last on its page, replaces the breakpoint that follows it."""
+    elf = build("riscv64", source("""
+        .section .written, "awx"
+        .option norvc
+        .globl main; .type main, @function
+        .balign 4096
+        .skip 4096 - 16
+        main:
+            lla t0, 1f
+            li t1, 1
+            sh t1, 0(t0)
+        1:  .hword 1
+            li a0, 0
+            ret
+        .size main, . - main
+        .section .note.GNU-stack, "", @progbits
+        """, "hides.S"))
+    assert one_run("verify", elf)["status"] == 0
+    done = framewalk("verify", "--stepper", "breakpoint", elf, status=3)
+    assert "the stepper lost the task" in done.stderr
+    assert "main+0xc" in done.stderr

@@ -75,7 +75,8 @@ void run_json_end(json_t *json, const struct run *run)
 	if (run->tables_came_last)
 		emit_tables(json, run);
 	array_each(lost, &run->lost)
-		fields_emit(emit_element(json, "lost"), lost, lost_fields);
+		fields_emit(emit_element(json, "lost_track"), lost,
+			    lost_fields);
 	if (run->fault)
 		emit_fault(emit_object(json, "fault"), faulted);
 	fields_emit(json, &run->end, end_fields);
