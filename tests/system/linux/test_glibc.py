@@ -5,7 +5,8 @@ import re
 import pytest
 
 from support.glibc import build_static
-from support.harness import framewalk, one_run, qemu_user, walkers
+from support.harness import (Symbols, framewalk, json_lines, one_run, qemu_user,
+                             walkers)
 
 full = pytest.mark.full
 
@@ -108,6 +109,10 @@ def test_code_that_is_rewritten_is_decoded_again(isa, stepper, tmp_path):
                      "--max-steps", 50_000, "--only", "callee", "--steps",
                      tmp_path / "steps", elf)
     assert "7 8 9 7\n" in done.stderr
+    symbols = Symbols(isa, elf)
+    assert {tuple(symbols.names(step["truth"])[:4])
+            for step in json_lines(tmp_path / "steps")} == {
+                ("callee", None, "run", "main")}
 
 
 def test_random_arguments_harm_only_their_call(arch, tmp_path):
