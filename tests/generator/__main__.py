@@ -11,13 +11,10 @@ import sys
 import tempfile
 import textwrap
 
-from .batch import FRAMEWALK, ZCMT_PROGRAMS, Batch
+from .batch import FRAMEWALK, ISAS, ZCMT_PROGRAMS, Batch
 from .check import Results, check
 from .program import SHAPES, ZCMP_SHAPES
-from .riscv64 import Riscv64
-from .s390x import S390x
 
-ISAS = {isa.ARCH: isa for isa in (Riscv64, S390x)}
 # Many more would have more kinds of frame than one table holds.
 BATCH_PROGRAMS = 50
 

@@ -1,13 +1,15 @@
 """Many programs in one task, so that they share a build and a boot."""
 import bisect
 import pathlib
-import random
 import struct
 import subprocess
 
 from .code import Event, Instruction
 from .program import TABLE_SLOTS, ZCMP_SHAPES, Program
+from .riscv64 import Riscv64
+from .s390x import S390x
 
+ISAS = {isa.ARCH: isa for isa in (Riscv64, S390x)}
 ROOT = pathlib.Path(__file__).resolve().parents[2]
 FRAMEWALK = ROOT / "build/bin/framewalk"
 DRIVER = ROOT / "tests/tasks/generated/driver.c"
@@ -17,15 +19,12 @@ ADDRESSES = ".generated.addresses"
 MARKERS = [0x101, 0x202, 0x303, 0x404, 0x505]
 # Zcmt's table has 256 entries, and the programs of a task share it.
 ZCMT_PROGRAMS = 256 // sum(TABLE_SLOTS.values())
-# GCC 12's unwinder aborts on vlenb, and takes the floating-point registers of
-# an s390x signal frame in the wrong order. These programs are not probed.
-BEYOND_LIBGCC = {"vlenb", "parked"}
 
 
 def execute(*command, check=True):
     done = subprocess.run([str(word) for word in command], text=True,
                           stdin=subprocess.DEVNULL, capture_output=True,
-                          timeout=180)
+                          timeout=600)
     if check and done.returncode:
         raise RuntimeError(f"{' '.join(done.args)}\n{done.stderr[-3000:]}")
     return done
@@ -36,7 +35,6 @@ class Runtime(Program):
 
     def __init__(self, isa, programs):
         super().__init__(isa, "", [])
-        self.random = random.Random(0)
         self.routines, self.data = [], [
             "\t.globl run_programs, on_signal, saved_columns"]
         self.define(".data", "handler", ".quad 0")
@@ -74,7 +72,8 @@ class Runtime(Program):
 
     def call_program(self, code, program):
         after = self.label()
-        if program.lacks_cfi or program.shapes & BEYOND_LIBGCC:
+        if program.lacks_cfi or "vlenb" in program.shapes:
+            # GCC 12's unwinder aborts on vlenb.
             code.load_global(code.SCRATCH, "probing")
             code.branch_unless_zero(code.SCRATCH, after)
         for argument in program.arguments:

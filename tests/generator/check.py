@@ -6,7 +6,6 @@ compares libgcc with those. That takes about ten times as long.
 """
 import collections
 import json
-import re
 import typing
 
 from .batch import MARKERS, execute
@@ -14,6 +13,7 @@ from .chains import constructed_steps
 
 # The walkers of each run. `code` is `exact` without the CFI.
 WALKERS = {"symbols": "exact,code,cfi", "stripped": "exact,code"}
+TIMEOUT = 300
 
 
 class Failure(typing.NamedTuple):
@@ -42,9 +42,10 @@ def numbers(chain):
 
 
 class Check:
-    def __init__(self, batch, qemu):
+    def __init__(self, batch, qemu=None):
         self.batch, self.results = batch, Results()
-        self.machine = batch.machine_options() + ["--qemu", qemu] * bool(qemu)
+        self.machine = [*batch.machine_options(), "--timeout", TIMEOUT,
+                        *(["--qemu", qemu] if qemu else [])]
         self.chains = set()
         self.has_failed_run = False
         self.lengths = collections.Counter(
@@ -61,14 +62,6 @@ class Check:
     def describe(self, chain):
         return " ".join(f"{owner[1].routine}@{entry:x}" if owner else hex(entry)
                         for entry, owner in zip(chain, self.owners(chain)))
-
-    def places(self, message):
-        """Addresses in the routines that a message names, or gives bare."""
-        words = re.findall(r"(?:from|at) ([\w.]+)", message)
-        return tuple(
-            address for word in words for address in (
-                [int(word, 16)] if word.startswith("0x") else
-                self.batch.routine(word.removesuffix(".cold"))))
 
     def fail(self, what, note, right, found=()):
         """Blames the last frame that was found right."""
@@ -100,11 +93,14 @@ class Check:
                        *(["--steps", path] if thorough else []), check=False)
         run = json.loads(done.stdout)["runs"][0] if done.stdout else {}
         if done.returncode or run["status"]:
-            self.fail(f"{name}: the run failed", done.stderr.strip(),
-                      self.places(done.stderr)[:1])
+            self.fail(f"{name}: the run failed", done.stderr.strip(), ())
             self.has_failed_run = True
         if not run.get("walkers"):
             return
+        for lost in run.get("lost_track", []):
+            self.fail(f"{name}: the truth lost track",
+                      f"step {lost['step']}, {lost['cause']}",
+                      numbers([lost["from"]]))
         counts[f"{name} steps"] += run["steps"]
         counts[f"{name} unjudged"] += run["unjudged"]
         if thorough and not self.check_truth(name, path):
@@ -175,7 +171,10 @@ class Check:
         """
         batch, counts = self.batch, self.results.counts
         done = execute(batch.framewalk, "run", *self.machine, batch.elf,
-                       "--", "probe")
+                       "--", "probe", check=False)
+        if done.returncode:
+            self.fail("libgcc's run failed", done.stderr.strip(), ())
+            return
         by_pc = {chain[0]: chain for chain in self.chains
                  if batch.holds(chain[0])}
         for line in done.stdout.splitlines():
@@ -197,6 +196,7 @@ def check(batch, thorough, qemu=None):
     checker = Check(batch, qemu)
     for name in WALKERS:
         checker.verify(name, thorough)
-    if thorough and not checker.has_failed_run:
+    # libgcc is built with instructions whose encodings Zcmp takes over.
+    if thorough and not checker.has_failed_run and not batch.has_zcmp:
         checker.probe()
     return checker.results

@@ -2,6 +2,9 @@
 from .code import Event
 from .frames import Frame, Ordinary, round_up, shuffled
 
+# The CFI has numbers, since GNU as 2.40 gives the name %f2 the column of f4.
+FPR_COLUMNS = {"%f0": 16, "%f2": 17, "%f4": 18, "%f6": 19}
+
 
 class Pushed(Ordinary):
     """riscv64: ra and s0 to sN are stored together, in a fixed order."""
@@ -131,12 +134,12 @@ class Parked(Frame):
         self.free = random.sample(isa.SAVED, random.randint(1, 3))
         self.spare = spare
         self.places = dict(zip(self.free + [isa.SP] * bool(spare),
-                               ["%f0", "%f2", "%f4", "%f6"]))
+                               FPR_COLUMNS))
 
     def enter(self, code):
         for register in shuffled(code.random, list(self.places)):
             code.emit(f"ldgr {self.places[register]}, {register}")
-            code.rule(register, "register", self.places[register])
+            code.rule(register, "register", FPR_COLUMNS[self.places[register]])
         if self.spare:
             code.move_sp(-code.SAVE_AREA - self.spare)
 
