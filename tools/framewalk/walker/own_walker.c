@@ -90,9 +90,9 @@ struct words own_walker_names(const struct walker_options *options)
 	const struct words *sources = &options->sources;
 	struct words names = { 0 };
 
-	words_each(path, files) {
-		check_source("--walker", path);
-		words_add(&names, name_of(path, &names));
+	for (size_t i = 0; i < files->count; i++) {
+		check_source("--walker", files->word[i]);
+		words_add(&names, name_of(files->word[i], &names));
 	}
 	for (size_t i = 0; i < sources->count; i++)
 		check_source("--walker-source", sources->word[i]);

@@ -18,7 +18,7 @@ struct location {
 struct namer {
 	struct run *run;
 	struct symbols *kernel;
-	struct words task_names;
+	const char *task_name[BUNDLE_MAX_TASKS];
 	struct intern location_keys;
 	ARRAY(struct location) locations;
 	struct intern function_keys;
@@ -142,7 +142,7 @@ static void add_chain(struct profile *profile, struct namer *namer,
 	graph->total += samples;
 	if (namer->run->task_count > 1) {
 		struct call_name name = {
-			.text = namer->task_names.word[sample.task]
+			.text = namer->task_name[sample.task]
 		};
 
 		frames = call_graph_enter(frames, name, samples);
@@ -194,7 +194,7 @@ void profile_finish(struct profile *profile, struct run *run,
 	size_t *count = &profile->functions.count;
 
 	run_each_task(task, run)
-		words_add(&namer.task_names, session_task_name(task));
+		namer.task_name[task->number] = session_task_name(task);
 	for (size_t i = 0; i < profile->chains.count; i++)
 		add_chain(profile, &namer, i);
 	array_sort(&profile->functions, busiest_first);
