@@ -18,6 +18,8 @@
 
 struct mmu_space {
 	uint64_t *root;
+	/* s390x: do without execution protection, as machines before z14 must. */
+	bool unprotected;
 };
 
 /* The supervisor needs the physical addresses [low, high) in every space. */

@@ -74,5 +74,7 @@ SECTIONS
 	PROVIDE(end = .);
 
 	.framewalk.switch 0 (INFO) : { KEEP(*(.framewalk.switch)) }
+	/* The version of this layout. Release 0.2.0's has no such section. */
+	.framewalk.task 0 (INFO) : { BYTE(2) }
 	/DISCARD/ : { *(.note.GNU-stack .note.gnu.*) }
 }

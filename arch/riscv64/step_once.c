@@ -85,8 +85,9 @@ static struct exit compressed_exit(uint32_t word, const struct fwalk_regs *regs)
 /* NULL if the task cannot access it so. */
 static void *find(uint64_t address, unsigned int access)
 {
-	struct mmu_space active = { (uint64_t *)((csr_read(satp) & SATP_PPN) *
-						 MMU_PAGE) };
+	struct mmu_space active = {
+		.root = (uint64_t *)((csr_read(satp) & SATP_PPN) * MMU_PAGE)
+	};
 
 	return mmu_find(&active, address, access);
 }

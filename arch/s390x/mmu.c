@@ -92,7 +92,9 @@ bool mmu_map(struct mmu_space *space, uint64_t address, void *page,
 	if (entry)
 		*entry = (uintptr_t)page | (access ? 0 : PAGE_INVALID) |
 			 (access & MMU_WRITE ? 0 : PAGE_PROTECT) |
-			 (access & MMU_EXECUTE ? 0 : no_execute);
+			 (access & MMU_EXECUTE || space->unprotected ?
+				  0 :
+				  no_execute);
 	return entry != NULL;
 }
 

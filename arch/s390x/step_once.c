@@ -30,7 +30,8 @@ static struct mmu_space active_space(void)
 	uint64_t asce;
 
 	__asm__ volatile("stctg 1, 1, %0" : "=Q"(asce));
-	return (struct mmu_space){ (uint64_t *)round_down(asce, MMU_PAGE) };
+	return (struct mmu_space){ .root = (uint64_t *)round_down(asce,
+								  MMU_PAGE) };
 }
 
 /* QEMU carries these out as a part of the EXECUTE. Others it counts apart. */

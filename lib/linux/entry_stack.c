@@ -44,7 +44,7 @@
  * Whether the segments are those of linker/task.ld. A longer auxiliary vector
  * would move such a task's sp, and so change the results that users have saved.
  */
-static bool is_newlib_task(const struct elf *elf)
+bool entry_stack_is_newlib(const struct elf *elf)
 {
 	static const uint32_t types[] = {
 		PT_LOAD, PT_LOAD, PT_LOAD, PT_TLS, PT_GNU_EH_FRAME, PT_GNU_STACK
@@ -94,7 +94,7 @@ uint64_t entry_stack_build(struct task *task, struct bundle_part arguments)
 {
 	const struct elf *elf = &task->program.elf;
 	const char *text = arguments.bytes;
-	bool is_short = is_newlib_task(elf);
+	bool is_short = entry_stack_is_newlib(elf);
 	uint64_t strings = TASK_STACK_HIGH - arguments.size;
 	uint64_t random = strings - (is_short ? 0 : RANDOM_SIZE);
 	const uint64_t pairs[][2] = {

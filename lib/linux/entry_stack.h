@@ -4,6 +4,9 @@
 
 #include "lib/task/task.h"
 
+/* Whether `framewalk build` has linked the program with newlib. */
+bool entry_stack_is_newlib(const struct elf *elf);
+
 /* Fills the top of the task's zeroed stack, or ends the run. Returns sp. */
 uint64_t entry_stack_build(struct task *task, struct bundle_part arguments);
 

@@ -90,6 +90,11 @@ static void load(struct task *task, const struct bundle *bundle,
 	module_place(&task->program, 0);
 
 	mmu_create(&task->space);
+	/* Release 0.2.0's tasks could run any page, and do not say which they need. */
+	task->space.unprotected =
+		entry_stack_is_newlib(&task->program.elf) &&
+		!elf_section_named(&task->program.elf, ".framewalk.task")
+			 .sh_size;
 	for (size_t i = 0; elf_segment(&task->program.elf, i, &segment); i++) {
 		if (elf_is_loaded(&segment))
 			load_segment(task, &segment);

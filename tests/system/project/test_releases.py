@@ -178,6 +178,17 @@ def test_system_calls_of_its_task_files(old, arch, task):
     assert now.stderr == was.stderr
 
 
+def test_its_s390x_tasks_still_run_code_on_the_stack(old, source, tmp_path):
+    old.framewalk("build", "--arch", "s390x", "-o", tmp_path / "elf", source("""
+        __attribute__((noipa)) int apply(int (*f)(void)) { return f(); }
+        int main(int argc, char **argv)
+        {
+            int inner(void) { return argc + 41; }
+            return apply(inner);
+        }"""))
+    compare(old, "run", tmp_path / "elf", status=42)
+
+
 def test_its_walker_files(old, arch):
     folder = old.root / "tests" / "walkers"
     elf = old.task(arch, SMALL)

@@ -4,7 +4,7 @@ import re
 import pytest
 
 from support.accuracy import LINUX, WITHOUT_LINKS, check_without_cfi
-from support.harness import ROOT, SUITE, binutil, framewalk, qemu_user, walkers
+from support.harness import ROOT, SUITE, framewalk, qemu_user, walkers
 from support.stacks import Stacks
 
 BUILDS = [(), *(pytest.param(options, marks=pytest.mark.full)
