@@ -90,12 +90,6 @@ enum fwalk_error fwalk_flow_map_build(const struct fwalk_flow_map **map,
 				      const struct fwalk_program *program,
 				      struct fwalk_arena *arena)
 {
-	static void (*const stages[])(struct draft *) = {
-		fwalk_draft_blocks,
-		fwalk_draft_ways,
-		fwalk_draft_distances,
-		fwalk_draft_callers,
-	};
 	struct space empty = space_open(arena);
 	struct survey survey;
 	struct draft draft;
@@ -114,10 +108,14 @@ enum fwalk_error fwalk_flow_map_build(const struct fwalk_flow_map **map,
 		return survey.error;
 
 	survey.space.high = empty.high; /* frees the survey */
-	for (size_t i = 0; i < sizeof(stages) / sizeof(*stages); i++) {
-		if (!draft.lacks_room)
-			stages[i](&draft);
-	}
+	if (!draft.lacks_room)
+		fwalk_draft_blocks(&draft);
+	if (!draft.lacks_room)
+		fwalk_draft_ways(&draft);
+	if (!draft.lacks_room)
+		fwalk_draft_distances(&draft);
+	if (!draft.lacks_room)
+		fwalk_draft_callers(&draft);
 	survey.space.low = empty.low; /* frees the spots and the notes */
 	return draft.lacks_room ? FWALK_ERROR_NO_ROOM : write_map(map, &draft);
 }
