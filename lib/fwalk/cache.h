@@ -4,6 +4,9 @@
  * Nearly every frame but the innermost is plain: it has a fixed size, and the
  * return address in a slot. A line holds that size under the return address as
  * the task sees it, so a frame costs the same whichever module it is in.
+ *
+ * Lines come in pairs, and a new entry pushes the first of its pair to the second.
+ * Else two addresses of one chain could evict each other at every sample.
  */
 #ifndef FWALK_CACHE_H
 #define FWALK_CACHE_H
@@ -28,19 +31,21 @@ static inline bool is_cacheable(unsigned int kind)
 	return likely(kind == RULE_PLAIN) || kind == RULE_END;
 }
 
+/* The first of the two lines that can hold this address. */
 static inline struct fwalk_cache_line *cache_line(struct fwalk_cache *cache,
 						  uint64_t address)
 {
-	/* Addresses are even, so this is line[address / 2 % LINES]. */
-	uint64_t index2 = address & (2 * FWALK_CACHE_LINES - 2);
+	/* This is line[address / 4 % (LINES / 2) * 2], in fewer instructions. */
+	uint64_t index2 = address & (2 * FWALK_CACHE_LINES - 4);
 
 	return (void *)((char *)cache + index2 * (sizeof(cache->line[0]) / 2));
 }
 
-/* `shape` is cacheable, and `offset` is its rule's whole offset. */
+/* Fills cache_line(). `shape` is cacheable, and `offset` is its rule's whole one. */
 static inline void cache_fill(struct fwalk_cache_line *line, uint64_t address,
 			      const struct rule *shape, int32_t offset)
 {
+	line[1] = line[0];
 	line->address = address;
 	line->frame = offset - ISA_CFA_BIAS;
 	line->ra = 0;

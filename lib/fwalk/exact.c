@@ -25,7 +25,9 @@ static inline bool leave_innermost(const struct fwalk_target *target,
 	uint64_t slot;
 	int16_t ra;
 
-	if (!shape || !rule_is_direct(shape->kind))
+	/* The other flags are about return addresses. */
+	if (!shape || !rule_is_direct(shape->kind & (RULE_NEAR_TRAMPOLINE |
+						     (RULE_BEFORE_ENTRY - 1))))
 		return false;
 	run->sp = regs->reg[shape->base % FWALK_REGISTERS] +
 		  (uint64_t)found.offset - ISA_CFA_BIAS;
@@ -68,7 +70,8 @@ static inline bool fits(uintptr_t cfa, uintptr_t limit)
 /*
  * Walks plain frames for as long as they lie in the window, and returns GO_ON at
  * any other. A plain rule's slots are between sp and the CFA, so one comparison
- * a frame covers its read. A frame that ends outside the window sets run->sp to 0.
+ * a frame covers its read. At a frame that ends outside the window it gives up,
+ * with no room left in the chain, so that the walk starts again.
  */
 static inline enum fwalk_stop run_plain(const struct fwalk_target *target,
 					struct run *run)
@@ -84,7 +87,8 @@ static inline enum fwalk_stop run_plain(const struct fwalk_target *target,
 	if (unlikely(memory->high - run->sp >= LINE_UNUSUAL))
 		limit = cfa - ISA_CFA_BIAS + LINE_UNUSUAL - 1;
 	line = cache_line(cache, run->pc);
-	while (line->address == run->pc || refill(target, line, run->pc)) {
+	while (line->address == run->pc || (++line)->address == run->pc ||
+	       refill(target, --line, run->pc)) {
 		do {
 			if (unlikely(run->next == run->end))
 				return FWALK_STOP_FULL;
@@ -100,7 +104,7 @@ static inline enum fwalk_stop run_plain(const struct fwalk_target *target,
 				run->pc =
 					memory_load(cfa + (uintptr_t)line->ra);
 			} else {
-				run->sp = 0;
+				run->next = run->end;
 				return GO_ON;
 			}
 			line = cache_line(cache, run->pc);
@@ -140,5 +144,5 @@ void fwalk_cache_clear(struct fwalk_cache *cache)
 {
 	/* No address that belongs in a line can match what we put there. */
 	for (uint64_t i = 0; i < FWALK_CACHE_LINES; i++)
-		cache->line[i].address = 2 * (i + 1);
+		cache->line[i].address = 2 * i + 4;
 }

@@ -117,7 +117,8 @@ static enum fwalk_stop step(struct walk *walk)
 		shape = fwalk_lookup(walk->target, frame->pc, &found);
 		follows_call = false;
 	}
-	if (cache && shape && follows_call && is_cacheable(shape->kind))
+	if (cache && shape && follows_call && is_cacheable(shape->kind) &&
+	    cache_line(cache, frame->pc)->address != frame->pc)
 		cache_fill(cache_line(cache, frame->pc), frame->pc, shape,
 			   found.offset);
 	if (!shape || shape->kind & RULE_NEAR_TRAMPOLINE)
@@ -133,39 +134,48 @@ static enum fwalk_stop step(struct walk *walk)
 }
 
 /*
- * Does step()'s work from the cache, if the frame is plain and in the window. Of
- * the carried registers it keeps only fp.
+ * Does step()'s work from the cache, for as long as the frames are plain and in
+ * the window. Of the carried registers it keeps only fp.
  */
-static bool step_cached(struct walk *walk)
+static void run_cached(struct walk *walk)
 {
-	const struct fwalk_target *target = walk->target;
+	const struct fwalk_memory *memory = &walk->target->memory;
+	struct fwalk_cache *cache = walk->target->cache;
 	struct frame *frame = &walk->frame;
-	struct fwalk_cache_line *line = cache_line(target->cache, frame->pc);
-	uint64_t size;
-	uintptr_t cfa;
+	uint64_t pc = frame->pc, sp = frame->sp, high = memory->high;
+	uintptr_t bias = memory_bias(memory) + ISA_CFA_BIAS;
+	uint64_t *next = walk->next;
 
-	if (frame->interrupted || !(frame->known & 1) ||
-	    walk->doubt == walk->next || walk->next == walk->end ||
-	    !memory_in_window(&target->memory, frame->sp) ||
-	    line->address != frame->pc)
-		return false;
-	size = (uint32_t)line->frame % LINE_UNUSUAL;
-	if (!size || size + ISA_CFA_BIAS > target->memory.high - frame->sp)
-		return false;
-	*walk->next++ = frame->pc;
-	frame->sp += size;
-	cfa = frame->sp + ISA_CFA_BIAS + memory_bias(&target->memory);
-	frame->pc = memory_load(
-		cfa + (uintptr_t)(line->ra ? line->ra : ISA_USUAL_RA_SLOT));
-	frame->known = 1;
-	if (line->fp)
-		frame->value[0] = memory_load(cfa + (uintptr_t)line->fp);
-	return true;
+	if (frame->interrupted || !(frame->known & 1) || walk->doubt == next ||
+	    !memory_in_window(memory, sp))
+		return;
+	while (next != walk->end) {
+		const struct fwalk_cache_line *line = cache_line(cache, pc);
+		uint64_t size;
+
+		if (line->address != pc && (++line)->address != pc)
+			break;
+		size = (uint32_t)line->frame % LINE_UNUSUAL;
+		if (!size || size + ISA_CFA_BIAS > high - sp)
+			break;
+		*next++ = pc;
+		sp += size;
+		pc = memory_load(
+			sp + bias +
+			(uintptr_t)(line->ra ? line->ra : ISA_USUAL_RA_SLOT));
+		frame->known = 1;
+		if (line->fp)
+			frame->value[0] =
+				memory_load(sp + bias + (uintptr_t)line->fp);
+	}
+	walk->next = next;
+	frame->pc = pc;
+	frame->sp = sp;
 }
 
 /*
  * To be quick, a walk passes over registers that few rules need: the usual path
- * over all of them, and step_cached() over all but fp. If a rule does need one,
+ * over all of them, and run_cached() over all but fp. If a rule does need one,
  * the walk starts again without the first of these, and then without both.
  */
 static inline enum fwalk_stop walk_general(const struct fwalk_target *target,
@@ -199,8 +209,8 @@ static inline enum fwalk_stop walk_general(const struct fwalk_target *target,
 			frame->sp = regs->reg[ISA_SP];
 		}
 		while ((stop = step(&walk)) == GO_ON) {
-			while (use_cache && step_cached(&walk))
-				;
+			if (use_cache)
+				run_cached(&walk);
 		}
 		if (stop != FWALK_STOP_LOST_REGISTER || !use_cache)
 			break;

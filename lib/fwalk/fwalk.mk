@@ -25,8 +25,9 @@ endef
 FWALK_CFLAGS := $(filter-out -fno-pie,$(FREESTANDING)) -fpie \
 	-fasynchronous-unwind-tables
 
-# GCC 14 would save registers anew at each miss of fwalk_exact's cache.
-FWALK_TUNE_riscv64 := -fno-shrink-wrap-separate
+# GCC 14 would save registers anew at each miss of fwalk_exact's cache, and any
+# GCC would begin a step of its binary search before it knows that there is one.
+FWALK_TUNE_riscv64 := -fno-shrink-wrap-separate -fno-sched-spec
 
 # Tuned for zEC12, GCC uses the compare-and-branch instructions that z196 has too.
 # The simple order of blocks copies no code, which keeps fwalk_exact small.

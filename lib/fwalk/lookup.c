@@ -4,12 +4,13 @@
 /* A page with more bytes of rows than this is halved before it is scanned. */
 #define SCAN_BYTES (4 * sizeof(uint32_t))
 
-/* The row in force at an offset into the code. */
+/* The row in force at an even offset into the code. */
 static inline uint32_t find_row(const struct fwalk_table *table,
 				uint64_t offset)
 {
 	const uint32_t *page = table->page + (offset >> table->page_shift);
-	uint32_t key = (uint32_t)offset << ROW_ADDRESS_SHIFT | ROW_RULE_MASK;
+	/* The highest row that can start there. */
+	uint32_t key = (((uint32_t)offset + 2) << ROW_ADDRESS_SHIFT) - 1;
 	const uint32_t *low = table_at(table, STORED(page[0]));
 	const uint32_t *high = table_at(table, STORED(page[1]));
 
