@@ -1,11 +1,11 @@
-/* The symbols tell main.c where the parts that libfwalk reads are. */
+/* The image is linked at 0, and runs anywhere. image.h declares the symbols. */
 ENTRY(_start)
 
 SECTIONS
 {
-	. = image_base;
+	. = 0;
 	.text : {
-		code_start = .;
+		image_start = .;
 		*(.text.start) *(.text .text.*)
 		code_end = .;
 	}
@@ -19,7 +19,22 @@ SECTIONS
 		KEEP(*(.eh_frame))
 		eh_frame_end = .;
 	}
+
+	/*
+	 * The first link has no table, and the second has. This room is the same
+	 * in both, so nothing moves. The link fails if the table outgrows it.
+	 */
+	.fwalk_table : ALIGN(8) {
+		table_start = .;
+		KEEP(*(.fwalk_table))
+		. = table_start + 2K;
+		table_end = .;
+	}
 	.data : { *(.data .data.* .sdata .sdata.*) }
+
+	/* Nothing applies relocations at boot, so there must be none. */
+	.rela.dyn : { *(.rela.*) }
+	ASSERT(SIZEOF(.rela.dyn) == 0, "the image is not position-independent")
 
 	/* The loader zeroes this. */
 	.bss : ALIGN(16) {

@@ -1,45 +1,23 @@
-/* Builds a table for this very image, and walks it from a timer interrupt. */
-#include <fwalk.h>
-
+/* Walks this very image from a timer interrupt, wherever it has been loaded. */
 #include "board.h"
+#include "image.h"
 
-/* From image.ld. */
-extern const char code_start[], code_end[], rodata_start[], rodata_end[];
-extern const char eh_frame_start[], eh_frame_end[], stack_start[], stack_end[];
-
-static uint64_t arena_memory[128 * 1024];
 static struct fwalk_cache cache;
-static struct fwalk_program program;
+static struct fwalk_module module;
 static struct fwalk_target target;
-
-/* Nothing is translated here: the image is read where it runs. */
-static struct fwalk_region region(const char *start, const char *end)
-{
-	uintptr_t address = (uintptr_t)start;
-
-	return (struct fwalk_region){ address, start,
-				      (uintptr_t)end - address };
-}
 
 /* Once, at boot. */
 static enum fwalk_error prepare(void)
 {
-	struct fwalk_arena arena = { .base = arena_memory,
-				     .size = sizeof(arena_memory) };
-
-	program.code = region(code_start, code_end);
-	program.rodata = region(rodata_start, rodata_end);
-	program.eh_frame = region(eh_frame_start, eh_frame_end);
-	program.entry = (uintptr_t)code_start;
-
+	/* The image is linked at 0, so its bias is the address that it runs at. */
+	module.bias = (uintptr_t)image_start;
+	target.modules = &module;
 	target.memory.low = (uintptr_t)stack_start;
 	target.memory.high = (uintptr_t)stack_end;
 	target.memory.window = stack_start;
 	target.cache = &cache;
 	fwalk_cache_clear(&cache);
-
-	return fwalk_table_build(&target.table, &program, FWALK_CODE_AND_CFI,
-				 &arena);
+	return image_get_table(&module.table);
 }
 
 static void print_address(uint64_t address)

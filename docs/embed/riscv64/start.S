@@ -1,4 +1,4 @@
-/* QEMU's virt machine jumps to _start in machine mode, with no firmware. */
+/* QEMU's loader jumps to _start in machine mode, with no firmware. */
 #define REGS_PC 0		/* the layout of struct fwalk_regs */
 #define REGS_REG 8
 

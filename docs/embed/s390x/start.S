@@ -15,8 +15,10 @@ _start:
 	.cfi_startproc
 	.cfi_undefined %r14	/* every chain ends here */
 	larl	%r15, stack_end - SAVE_AREA
-	larl	%r1, interrupt_psw
-	mvc	EXTERNAL_NEW_PSW(16), 0(%r1)
+	llihl	%r0, 1		/* 64-bit, with interrupts masked */
+	oilh	%r0, 0x8000
+	larl	%r1, interrupt
+	stmg	%r0, %r1, EXTERNAL_NEW_PSW
 	brasl	%r14, main
 	.word	0
 	.cfi_endproc
@@ -31,11 +33,6 @@ interrupt:
 
 	larl	%r15, interrupt_stack_end - SAVE_AREA
 	brasl	%r14, on_interrupt
-
-	.data
-	.balign	8
-interrupt_psw:
-	.quad	0x0000000180000000, interrupt	/* 64-bit, interrupts masked */
 
 	.bss
 	.balign	8

@@ -11,6 +11,7 @@ import tempfile
 
 import pytest
 
+from support import example
 from support.harness import ARCHES, BUILD, ROOT, execute
 
 pytestmark = pytest.mark.full
@@ -116,6 +117,24 @@ def test_the_library_links_with_its_header(top, tmp_path, arch):
                    prefix / f"lib/framewalk/{arch}/task/libfwalk.a",
                    "--cflags", f'"-I{prefix}/include"')
     assert done.stdout == "end\n"
+
+
+@pytest.mark.parametrize("prefix, rebuilt", [(AWKWARD, True),
+                                             ("unpacked/usr", False)])
+def test_the_example_builds_from_what_is_installed(top, tmp_path, arch, prefix,
+                                                   rebuilt):
+    prefix = top / prefix
+    folder = example.prepare(tmp_path, prefix / "share/doc/framewalk/docs/embed",
+                             prefix / "include/fwalk.h",
+                             prefix / f"lib/framewalk/{arch}/libfwalk.a")
+    script = prefix / "share/framewalk/fwalk/build.sh"
+    assert script.exists()
+    if rebuilt:
+        execute("sh", script, arch, folder / "libfwalk.a", "-Os", "-fpie", *{
+            "riscv64": ["-march=rv64ima", "-mabi=lp64"],
+            "s390x": ["-march=z10", "-msoft-float"]}[arch])
+    (tmp_path / "framewalk").symlink_to(prefix / "bin/framewalk")
+    example.check_run(arch, folder, tmp_path / "framewalk")
 
 
 def test_the_package_declares_its_dependencies(top):
