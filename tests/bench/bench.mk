@@ -3,3 +3,9 @@
 .PHONY: bench-stepping
 bench-stepping: all
 	$(Q)PYTHONPATH=tests/system /usr/bin/python3 tests/bench/stepping.py
+
+# `make bench-tables` times the building of tables on the host.
+
+.PHONY: bench-tables
+bench-tables: all
+	$(Q)PYTHONPATH=tests/system /usr/bin/python3 tests/bench/tables.py

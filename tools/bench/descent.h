@@ -21,6 +21,11 @@ extern size_t descent_count;
 
 typedef void descent_action(void);
 
+/* Cut at these functions, the code falls into parts that the chain goes round. */
+#define DESCENT_MODULES 4
+typedef long descent_level(descent_action *action);
+extern descent_level *const descent_splits[DESCENT_MODULES - 1];
+
 /* For main() to call. In `action`, the chain has `depth` entries. */
 void descent_run(int depth, descent_action *action);
 

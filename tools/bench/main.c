@@ -19,11 +19,13 @@
 #define IMAGE_LIMIT (8u << 20)
 #define ARENA_SIZE (32u << 20)
 #define STACK_WINDOW (64u << 10)
+#define BIAS_STEP 0x1000 /* the task is linked at 0x10000 */
 
 struct contender {
 	const char *name;
 	fwalk_walker *walk;
 	bool cold;
+	bool in_modules;
 	uint64_t shallow, deep;
 };
 
@@ -32,13 +34,20 @@ static struct contender contenders[] = {
 	{ .name = "frame", .walk = fwalk_frame },
 	{ .name = "exact", .walk = fwalk_exact },
 	{ .name = "exact_cold", .walk = fwalk_exact, .cold = true },
+	{ .name = "modules", .walk = fwalk_exact, .in_modules = true },
+	{ .name = "modules_cold",
+	  .walk = fwalk_exact,
+	  .in_modules = true,
+	  .cold = true },
 	{ .name = "libgcc", .walk = rivals_libgcc },
 };
 
 #define CONTENDERS (sizeof(contenders) / sizeof(*contenders))
 
-static struct fwalk_target target;
-static struct fwalk_cache cache;
+/* The second has the same code as four modules, and a cache of its own. */
+static struct fwalk_target targets[2];
+static struct fwalk_cache caches[2];
+static struct fwalk_module modules[DESCENT_MODULES];
 
 static _Noreturn void fail(const char *subject, const char *problem)
 {
@@ -87,15 +96,16 @@ static bool chain_is_right(const struct fwalk_chain *chain, uint64_t pc)
 static __attribute__((noinline)) uint64_t
 time_walk(const struct contender *contender, const struct fwalk_regs *regs)
 {
+	const struct fwalk_target *target = &targets[contender->in_modules];
 	uint64_t entries[127] = { 0 };
 	struct fwalk_chain chain = { .entry = entries, .capacity = 127 };
 	enum fwalk_stop stop;
 	uint64_t start, end;
 
 	if (contender->cold)
-		fwalk_cache_clear(&cache);
+		fwalk_cache_clear(target->cache);
 	start = instructions();
-	stop = contender->walk(&target, regs, &chain);
+	stop = contender->walk(target, regs, &chain);
 	end = instructions();
 	if (stop != FWALK_STOP_END || !chain_is_right(&chain, regs->pc))
 		fail(contender->name, "the chain is wrong");
@@ -133,6 +143,49 @@ static void spin(void)
 		__asm__ volatile("");
 }
 
+/* Describes the code from `low` to `high` as if it were linked `bias` lower. */
+static struct fwalk_program cut_out(const struct fwalk_program *whole,
+				    uint64_t low, uint64_t high, uint64_t bias)
+{
+	struct fwalk_program part = { .code = whole->code,
+				      .rodata = whole->rodata,
+				      .eh_frame = whole->eh_frame,
+				      .entry = whole->entry - bias };
+
+	part.code.bytes =
+		(const char *)part.code.bytes + (low - part.code.address);
+	part.code.address = low - bias;
+	part.code.size = high - low;
+	part.rodata.address -= bias;
+	part.eh_frame.address -= bias;
+	return part;
+}
+
+static void build_modules(const struct fwalk_program *whole,
+			  struct fwalk_arena *arena)
+{
+	uint64_t low = whole->code.address, end = low + whole->code.size;
+
+	for (size_t i = 0; i < DESCENT_MODULES; i++) {
+		bool is_last = i + 1 == DESCENT_MODULES;
+		uint64_t high = is_last ? end : (uintptr_t)descent_splits[i];
+		struct fwalk_program part;
+		enum fwalk_error error;
+
+		if (high <= low)
+			fail("modules", "their code is out of order");
+		modules[i].bias = (i + 1) * BIAS_STEP;
+		modules[i].next = is_last ? NULL : &modules[i + 1];
+		part = cut_out(whole, low, high, modules[i].bias);
+		error = fwalk_table_build(&modules[i].table, &part,
+					  FWALK_CODE_AND_CFI, arena);
+		if (error)
+			fail("modules", fwalk_error_text(error));
+		low = high;
+	}
+	targets[1].modules = modules;
+}
+
 static void build_table(void)
 {
 	static _Alignas(8) char image[IMAGE_LIMIT], memory[ARENA_SIZE];
@@ -148,7 +201,7 @@ static void build_table(void)
 	error = fwalk_program_from_elf(&program, image, size, &arena);
 	start = instructions();
 	if (!error)
-		error = fwalk_table_build(&target.table, &program,
+		error = fwalk_table_build(&targets[0].table, &program,
 					  FWALK_CODE_AND_CFI, &arena);
 	if (error)
 		fail("table", fwalk_error_text(error));
@@ -159,7 +212,8 @@ static void build_table(void)
 	printf("functions %zu\n", functions);
 	printf("code_bytes %zu\n", program.code.size);
 	printf("eh_frame_bytes %zu\n", program.eh_frame.size);
-	printf("table_bytes %zu\n", fwalk_table_size(target.table));
+	printf("table_bytes %zu\n", fwalk_table_size(targets[0].table));
+	build_modules(&program, &arena);
 }
 
 int main(int argc, char **argv)
@@ -174,11 +228,15 @@ int main(int argc, char **argv)
 		fail("clock", "it does not count instructions");
 
 	/* The stack's frames all lie below the arguments. */
-	target.memory.high = (uintptr_t)argv;
-	target.memory.low = target.memory.high - STACK_WINDOW;
-	target.memory.window = (const void *)target.memory.low;
-	target.cache = &cache;
-	fwalk_cache_clear(&cache);
+	for (size_t i = 0; i < 2; i++) {
+		struct fwalk_memory *memory = &targets[i].memory;
+
+		memory->high = (uintptr_t)argv;
+		memory->low = memory->high - STACK_WINDOW;
+		memory->window = (const void *)memory->low;
+		targets[i].cache = &caches[i];
+		fwalk_cache_clear(&caches[i]);
+	}
 	build_table();
 
 	descent_run(DESCENT_SHALLOW, measure);

@@ -6,7 +6,7 @@ import pytest
 from support.harness import (BUILD, FRAMEWALK, Symbols, execute, framewalk,
                              one_run)
 
-LIMITS = {"exact": 25, "exact_cold": 100, "frame": 16}
+LIMITS = {"exact": 15, "exact_cold": 100, "frame": 16}
 
 
 @pytest.fixture(scope="module")
@@ -28,7 +28,13 @@ def test_cost_per_frame(program, walker):
 
 def test_cost_per_sample(program):
     assert program["source"] in ("sstc", "cpu-timer")
-    assert 16 * program["per_frame"]["exact"] < program["per_sample"] <= 1000
+    assert 16 * program["per_frame"]["exact"] < program["per_sample"] <= 600
+
+
+def test_crossing_modules_adds_little(program):
+    costs = program["per_frame"]
+    assert costs["floor"] < costs["modules"] <= costs["exact"] + 2
+    assert costs["modules"] < costs["modules_cold"] <= 150
 
 
 def test_yardsticks(program):

@@ -102,8 +102,9 @@ const struct command bench_command = {
 	.description =
 		"Counts the guest instructions that one more frame costs each walker, and that a\n"
 		"whole timer sample costs the supervisor. `floor` is a bare frame-pointer loop;\n"
-		"`exact_cold` is `exact` with its cache emptied. The large program has ten times\n"
-		"the functions of the small one. A wrong chain gives exit status 1.",
+		"`exact_cold` is `exact` with its cache emptied, and `modules` is `exact` on a\n"
+		"chain that crosses four modules. The large program has ten times the functions\n"
+		"of the small one. A wrong chain gives exit status 1.",
 	.example = "framewalk bench --arch s390x",
 	.options = option_table,
 	.options_size = sizeof(struct bench_options),

@@ -3,7 +3,7 @@
 
 #include "machine/machine.h"
 
-#define BENCH_WALKERS 5
+#define BENCH_WALKERS 7
 extern const char *const bench_walkers[BENCH_WALKERS];
 
 /* Costs are in guest instructions. */

@@ -9,8 +9,10 @@
 #define PERIOD 50000
 #define SAMPLES 200
 
-const char *const bench_walkers[BENCH_WALKERS] = { "floor", "frame", "exact",
-						   "exact_cold", "libgcc" };
+const char *const bench_walkers[BENCH_WALKERS] = { "floor",   "frame",
+						   "exact",   "exact_cold",
+						   "modules", "modules_cold",
+						   "libgcc" };
 
 struct measurement {
 	const struct machine_options *options;
