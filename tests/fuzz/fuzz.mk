@@ -14,7 +14,8 @@ $(UNIT)/$(1)/fuzz/%.o: tests/fuzz/%.c
 		$(call fwalk_includes,$(1)) -c $$< -o $$@
 
 $(FEEDER_NAMES:%=$(UNIT)/$(1)/%): $(UNIT)/$(1)/%: $(UNIT)/$(1)/fuzz/%.o \
-		$(UNIT)/$(1)/fuzz/common/exercise.o $(UNIT)/$(1)/libfwalk.a
+		$(patsubst tests/%.c,$(UNIT)/$(1)/%.o,$(wildcard tests/fuzz/common/*.c)) \
+		$(UNIT)/$(1)/libfwalk.a
 	$$(call say,LD)
 	$$(Q)gcc $$(UNIT_CFLAGS) $$^ -o $$@
 

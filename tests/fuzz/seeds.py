@@ -72,6 +72,9 @@ def programs(arch):
             execute(f"{arch}-linux-gnu-objcopy", "-O", "binary", "-j", ".text",
                     "-j", ".rodata", elf, scratch / "code")
             keep(f"code-{arch}", name, (scratch / "code").read_bytes())
+            execute(build / "bin" / "framewalk", "table", elf, "-o",
+                    scratch / "table")
+            keep(f"table-{arch}", name, (scratch / "table").read_bytes())
             if arch == "riscv64":
                 keep("loader", name, elf.read_bytes())
 

@@ -14,7 +14,7 @@ FUZZ_CFLAGS := -std=gnu11 -O2 -g -MMD -MP -fno-omit-frame-pointer \
 	-fsanitize=address,undefined -fno-sanitize-recover=all
 
 # The targets of libfwalk are built for each ISA, as NAME-ISA.
-FUZZ_FWALK := cfi code program
+FUZZ_FWALK := cfi code program table
 FUZZ_PORTABLE := loader bundle fdt arguments log
 FUZZ_TARGETS := $(foreach name,$(FUZZ_FWALK),$(ARCHES:%=$(name)-%)) $(FUZZ_PORTABLE)
 
@@ -49,7 +49,7 @@ $(foreach name,$(FUZZ_PORTABLE),$(eval $(call fuzz_program,$(name),portable, \
 $(foreach arch,$(ARCHES), \
 	$(eval $(call fuzz_objects,$(arch),$(call fwalk_includes,$(arch)))) \
 	$(foreach name,$(FUZZ_FWALK),$(eval $(call fuzz_program,$(name)-$(arch),$(arch), \
-		tests/fuzz/targets/$(name).c tests/fuzz/common/exercise.c \
+		tests/fuzz/targets/$(name).c $(wildcard tests/fuzz/common/*.c) \
 		$(call fwalk_sources,$(arch))))))
 
 $(FUZZ)/seeds/made: tests/fuzz/seeds.py | all

@@ -42,7 +42,14 @@ enum fwalk_error exercise_program(struct exercise *exercise,
 				  enum fwalk_evidence evidence,
 				  struct fwalk_arena *arena);
 
-/* The same for a fuzz target: a few states, the same ones every time. */
+/*
+ * Mends the checksum of a stored table, which would else hide all other checks,
+ * and loads a copy. If that is accepted, runs fwalk_exact from random states.
+ */
+enum fwalk_error exercise_stored(struct exercise *exercise, const void *bytes,
+				 size_t size);
+
+/* exercise_program() for a fuzz target: a few states, the same ones every time. */
 void exercise_briefly(const struct fwalk_program *program,
 		      enum fwalk_evidence evidence);
 

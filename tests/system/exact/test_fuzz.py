@@ -10,10 +10,10 @@ import re
 import pytest
 
 from support.feeders import feeder
-from support.harness import ARCHES, BUILD, ROOT, execute, qemu_user
+from support.harness import ARCHES, BUILD, ROOT, execute, framewalk, qemu_user
 
 FUZZ = BUILD / "fuzz"
-PER_ISA = {"cfi", "code", "program"}
+PER_ISA = {"cfi", "code", "program", "table"}
 TARGETS = [name for path in sorted((ROOT / "tests/fuzz/targets").glob("*.c"))
            for name in ([f"{path.stem}-{arch}" for arch in ARCHES]
                         if path.stem in PER_ISA else [path.stem])]
@@ -60,6 +60,18 @@ def test_damage_is_survived(arch, build, task, rounds):
     assert built + refused == rounds
     assert built > rounds / 2 and refused > 0
     assert frames > built * 200
+
+
+@pytest.mark.parametrize("rounds", [
+    2000, pytest.param(20_000, marks=pytest.mark.full)])
+def test_forged_tables_are_survived(arch, build, tmp_path, rounds):
+    table = tmp_path / "table"
+    framewalk("table", build(arch, "hard/dynamic_frames.c"), "-o", table)
+    done = feeder(arch, "forge", table, rounds)
+    loaded, refused, frames = map(int, re.findall(r"\d+", done.stdout))
+    assert loaded + refused == rounds
+    assert loaded > rounds / 10 and refused > rounds / 10
+    assert frames > loaded * 10
 
 
 @pytest.mark.full
