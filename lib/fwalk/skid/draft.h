@@ -121,7 +121,7 @@ void fwalk_draft_ways(struct draft *draft);
 /* draft_distances.c */
 void fwalk_draft_distances(struct draft *draft);
 
-/* draft_lists.c: these lists are sorted by a distance, so they come last. */
+/* draft_callers.c: these lists are sorted by a distance, so they come last. */
 void fwalk_draft_callers(struct draft *draft);
 
 #endif

@@ -162,6 +162,10 @@ static void complete(struct draft *draft, uint32_t place)
 	else if (!spot->goes_on && insn.flow != FLOW_SYSTEM &&
 		 insn.flow != FLOW_INVALID)
 		end_block(spot, BLOCK_POINTER_TAIL);
+	/* The survey knows a return by its address, which may have come from afar. */
+	if (spot->flags & (BLOCK_WILD_JUMP | BLOCK_POINTER_TAIL) &&
+	    insn.via == ISA_RA)
+		spot->flags |= BLOCK_RETURNS;
 	spot->flags |= context_flags(&insn);
 	/* A label whose address is taken may be a computed goto's target. */
 	if (spot->flags & BLOCK_TAKEN)
