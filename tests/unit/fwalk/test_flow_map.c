@@ -207,6 +207,11 @@ static void a_map_is_optional_and_repeats(void **state)
 	free(again);
 }
 
+static void the_scratch_space_is_as_published(void **state)
+{
+	assert_true(fwalk_skid_scratch_size(127) < 34 * 1024);
+}
+
 /* Each bit of the map in turn: the sanitizers judge what is not refused. */
 static void damage_is_refused_or_harmless(void **state)
 {
@@ -240,6 +245,7 @@ int main(void)
 		TEST(a_module_without_a_map_leaves_a_doubt),
 		TEST(past_the_budget_the_chain_is_the_interrupts),
 		TEST(a_map_is_optional_and_repeats),
+		TEST(the_scratch_space_is_as_published),
 		TEST(damage_is_refused_or_harmless),
 	};
 
