@@ -22,7 +22,7 @@ def record(elf, walker, path, *options):
 
 
 def check_record(elf, walker, tmp_path, *options):
-    """The walker is `frame` where it behaves, and the same steps are sampled."""
+    """The same steps are sampled, with `frame`'s chain where it behaves."""
     _, expected = record(elf, "frame", tmp_path / "frame", *options)
     run, samples = record(elf, walker, tmp_path / "own", *options)
     odd = [sample for sample in expected if is_odd(sample["address"])]

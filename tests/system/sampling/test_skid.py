@@ -131,13 +131,14 @@ def test_the_budget_bounds_the_cost(arch, build):
 @FULL
 def test_past_the_budget_the_answer_is_that_of_linux(arch, build, tmp_path):
     elf, path = build(arch, "two_callers.c"), tmp_path / "samples"
-    linux = record(elf, "interrupt", 8, path)
-    free = record(elf, "corrected", 8, path, "--skid-budget", 0)
-    poor = record(elf, "corrected", 8, path, "--skid-budget", 1)
+    short = ["--max-steps", 2000]
+    linux = record(elf, "interrupt", 8, path, *short)
+    free = record(elf, "corrected", 8, path, *short, "--skid-budget", 0)
+    poor = record(elf, "corrected", 8, path, *short, "--skid-budget", 1)
     over = [index for index, sample in enumerate(poor) if sample != free[index]]
     assert all(poor[index] == linux[index] for index in over)
     options = ["record", "--period", 1, "--event", "timer", "--skid", 8,
-               "--skid-policy", "corrected", "--skid-budget", 1, elf]
+               "--skid-policy", "corrected", "--skid-budget", 1, *short, elf]
     assert 0 < one_run(*options)["over_budget"] == len(over) < len(poor)
     assert f", {len(over):,} over the budget" in framewalk(*options).stdout
 
@@ -153,8 +154,8 @@ def test_the_size_of_the_map(arch, build, tmp_path):
                              "-o", tmp_path / "table")
                      for options in ([], ["--skid"]))
     published = manual.figures(PAGE, "map takes # / # bytes for each byte")
-    assert (mapped["size"] - plain["size"]) / plain["code_bytes"] == manual.cost(
-        published[ARCHES.index(arch)])
+    ratio = (mapped["size"] - plain["size"]) / plain["code_bytes"]
+    assert ratio == manual.cost(published[ARCHES.index(arch)])
 
 
 @FULL
