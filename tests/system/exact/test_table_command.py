@@ -196,9 +196,8 @@ def test_the_firmware_builds_its_own_in_place_of_a_bad_one(build, table,
             struct.pack("<IIQQ", 1, 0, 64, len(image)) +
             struct.pack("<IIQQ", 4, 0, 64 + len(image), len(tables)) +
             image + tables)
-        log = boot("riscv64", tmp_path / "bundle",
-                   "mode=verify walkers=exact max-steps=100")
-        assert log.one("walker")["exact"] == 100
+        log = boot("riscv64", tmp_path / "bundle", "mode=verify walkers=exact")
+        assert log.one("walker")["exact"] == log.end["steps"]
         return log.one("table")["from_host"]
 
     assert [from_host(data) for data in (
