@@ -228,9 +228,13 @@ static bool ends_function(struct flow *flow, uint64_t after_call)
 {
 	const struct cell *cell = survey_cell(flow->survey, after_call);
 
-	return cell->marks & MARK_END ||
-	       (!flow->named && !(cell->notes & NOTE_RETURN_POINT) &&
-		precedes_entry(flow->survey, after_call));
+	if (cell->marks & MARK_END)
+		return true;
+	if (flow->named || cell->notes & NOTE_RETURN_POINT ||
+	    !precedes_entry(flow->survey, after_call))
+		return false;
+	flow->seen.may_resume = true; /* the sign may be false */
+	return true;
 }
 
 void fwalk_flow_edge(struct flow *flow, const struct block *from,

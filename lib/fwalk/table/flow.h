@@ -98,6 +98,11 @@ struct flow {
 	uint64_t entry;
 	uint64_t end; /* of the function; of all the code if it is not `named` */
 	bool named;
+	/*
+	 * Only a pointer leads to the entry, and a computed goto may too. Then it
+	 * is a function only if it uses its return address as one.
+	 */
+	bool may_be_label;
 	struct state start;
 
 	struct block *top; /* blocks lie downward from here */

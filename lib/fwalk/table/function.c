@@ -146,12 +146,14 @@ static unsigned int solve(struct flow *flow)
 		flow->may_switch = false;
 		first = attempt(flow);
 	}
+	if (first.had_wrong_sp && flow->start.rank == RANK_POINTER)
+		flow->abandoned = true;
 	flow->calls = judge_calls(flow, first);
 	if (flow->calls != CALLS_KEEP_SP && !flow->abandoned)
 		attempt(flow);
 	pop = flow->seen.pop;
 	if (!flow->named && !flow->seen.returns && !flow->seen.may_resume &&
-	    !flow->refutes_nothing)
+	    !first.was_contradicted)
 		pop = POP_NEVER;
 	if (flow->seen.resumes_by != NO_REG && pop != POP_VARIES &&
 	    !flow->abandoned) {
@@ -161,21 +163,12 @@ static unsigned int solve(struct flow *flow)
 	return pop;
 }
 
-/*
- * Code that a pointer leads to may be a label of a computed goto. It is a function
- * if it uses its return address as one, or if nothing else can have led to it.
- */
-static bool is_unproven(const struct flow *flow, const struct cell *entry)
-{
-	return flow->start.rank == RANK_POINTER && !flow->seen.uses_link &&
-	       (entry->rank || entry->notes & NOTE_MAYBE_LABEL);
-}
-
 static void note_pop(struct survey *survey, struct cell *entry,
 		     unsigned int pop)
 {
 	if (pop != entry->pop &&
-	    (pop_moves_sp(pop) || pop_moves_sp(entry->pop)))
+	    (pop_moves_sp(pop) || pop_moves_sp(entry->pop) ||
+ entry->pop == POP_NEVER))
 		survey->must_repeat = true;
 	entry->pop = pop & POP_MASK;
 }
@@ -187,7 +180,7 @@ static enum outcome finish(struct flow *flow, unsigned int pop)
 
 	if (flow->abandoned || survey->error)
 		return OUTCOME_REFUTED;
-	if (is_unproven(flow, entry))
+	if (flow->may_be_label && !flow->seen.uses_link)
 		return OUTCOME_UNPROVEN;
 	note_pop(survey, entry, pop);
 	fwalk_gaps_note_labels(flow);
@@ -202,6 +195,7 @@ static enum outcome finish(struct flow *flow, unsigned int pop)
 enum outcome fwalk_function_survey(struct survey *survey, uint64_t entry,
 				   unsigned int link, enum rank rank)
 {
+	struct cell *cell = survey_cell(survey, entry);
 	size_t scratch = survey->space.high;
 	enum outcome outcome = OUTCOME_REFUTED;
 	struct flow flow;
@@ -212,12 +206,14 @@ enum outcome fwalk_function_survey(struct survey *survey, uint64_t entry,
 	flow.block_count = flow.table_count = 0;
 	flow.calls = CALLS_KEEP_SP;
 	flow.may_switch = true;
+	flow.may_be_label = rank == RANK_POINTER &&
+ (cell->rank || cell->notes & NOTE_MAYBE_LABEL);
 	flow.recording = flow.abandoned = flow.doubted = false;
 	fwalk_state_enter(&flow.start, survey, link, rank);
 	find_end(&flow);
 	if (fwalk_flow_block(&flow, entry))
 		outcome = finish(&flow, solve(&flow));
-	survey_cell(survey, entry)->stays = outcome == OUTCOME_SOUND &&
+	cell->stays = outcome == OUTCOME_SOUND &&
 					    flow.named &&
 					    !flow.seen.leaves_by_jump;
 	survey->space.high = scratch;

@@ -3,10 +3,7 @@
  * computed goto, say, or an exception's landing pad. Each frame that it may have
  * is tried in turn, until one is not contradicted.
  */
-#include "flow.h"
-
-/* How far to look for a sign that code is no function of its own. */
-#define MAX_STUB_LENGTH 32
+#include "extent.h"
 
 /* Where a gap's frame may come from, likeliest first. */
 enum source {
@@ -156,29 +153,36 @@ static bool is_reached(const struct flow *flow, uint64_t pc, uint64_t *end)
 	return true;
 }
 
-static bool may_go_on(const struct flow *flow, uint64_t pc)
+/* No path leads to padding, or to the loop that follows an expoline's jump. */
+static bool is_filling(const struct insn *insn, uint64_t pc)
 {
-	return pc < flow->end && !flow->abandoned &&
-	       survey_spend(flow->survey, 1);
+	return insn->is_padding || insn->flow == FLOW_INVALID ||
+	       (insn->flow == FLOW_JUMP && insn->via == NO_REG &&
+		insn->target == pc);
 }
 
-static void fill_named(const struct filler *filler)
+static void fill(const struct filler *filler, struct extent *extent)
 {
 	struct flow *flow = filler->flow;
 	bool skipping = false; /* until this run of instructions ends */
 	uint64_t pc = flow->entry;
 	struct insn insn;
 
-	while (may_go_on(flow, pc)) {
+	while (pc < extent->end && !flow->abandoned &&
+	       survey_spend(flow->survey, 1)) {
 		if (is_reached(flow, pc, &pc)) {
 			skipping = false;
 			continue;
 		}
 		survey_decode(flow->survey, &insn, pc);
-		if (!skipping && !insn.is_padding &&
-		    insn.flow != FLOW_INVALID) {
-			if (enter_gap(filler, pc))
+		if (!skipping && !is_filling(&insn, pc)) {
+			bool is_sure = fwalk_extent_holds(extent, flow, pc);
+
+			if ((is_sure || fwalk_extent_may_hold(flow, pc)) &&
+			    enter_gap(filler, pc))
 				continue;
+			if (!is_sure)
+				return;
 			skipping = true;
 		}
 		if (insn.flow == FLOW_JUMP && insn.when == WHEN_ALWAYS)
@@ -187,98 +191,14 @@ static void fill_named(const struct filler *filler)
 	}
 }
 
-/*
- * Could this be a function that only passes its call on through a pointer? No
- * frame would contradict one. It leaves the preserved registers alone.
- */
-static bool may_be_stub(struct flow *flow, uint64_t pc)
-{
-	struct insn insn;
-
-	for (int i = 0; i < MAX_STUB_LENGTH; i++, pc += insn.length) {
-		survey_decode(flow->survey, &insn, pc);
-		if (insn.flow == FLOW_CALL ||
-		    insn_written(&insn) & ISA_PRESERVED)
-			return false;
-		if (insn.flow == FLOW_JUMP && insn.via == NO_REG &&
-		    insn.target > flow->entry && insn.target < pc)
-			return false;
-		if (insn.flow == FLOW_JUMP && insn.when == WHEN_ALWAYS)
-			break;
-	}
-	return true;
-}
-
-/* Is the address in one of the tables that the function jumps through? */
-static bool is_in_own_table(struct flow *flow, uint64_t address)
-{
-	for (unsigned int i = 0; i < flow->table_count; i++) {
-		uint64_t word;
-
-		for (uint64_t at = flow->tables[i];
-		     survey_spend(flow->survey, 1) &&
-		     fwalk_read_constant(flow->survey->program, at, 8, &word) &&
-		     word > flow->entry && word <= address;
-		     at += 8) {
-			if (word == address)
-				return true;
-		}
-	}
-	return false;
-}
-
-static uint64_t framed_end(const struct flow *flow, unsigned int *seen,
-			   uint64_t end)
-{
-	for (; *seen < flow->block_count; ++*seen) {
-		const struct block *block = flow_block(flow, *seen);
-
-		if (block->status == REACHED && !block->foreign &&
-		    block->assumption != ASSUME_RETURN &&
-		    !state_is_frameless(&block->state) && block->address > end)
-			end = block->address;
-	}
-	return end;
-}
-
-/*
- * With no symbol to say where the function ends, gaps are taken in the order of
- * their addresses. Past the last block that has the frame, a gap must be a place
- * that the program points to. The first that fails is where the function ends.
- */
-static void fill_unnamed(const struct filler *filler)
-{
-	struct flow *flow = filler->flow;
-	uint64_t pc = flow->entry, inner_end = pc;
-	unsigned int seen = 0;
-	struct insn insn;
-
-	while (may_go_on(flow, pc) && !flow_is_outside(flow, pc)) {
-		const struct cell *cell = survey_cell(flow->survey, pc);
-
-		if (is_reached(flow, pc, &pc))
-			continue;
-		survey_decode(flow->survey, &insn, pc);
-		if (!(cell->notes & NOTE_TAKEN) &&
-		    (insn.is_padding || insn.flow == FLOW_INVALID)) {
-			pc += insn.length;
-			continue;
-		}
-		inner_end = framed_end(flow, &seen, inner_end);
-		if (pc > inner_end &&
-		    (!(cell->notes & NOTE_TAKEN) ||
-		     (may_be_stub(flow, pc) && !is_in_own_table(flow, pc))))
-			return;
-		if (!enter_gap(filler, pc))
-			return;
-	}
-}
-
-/* Does the function jump to unknown places with its frame in place? */
-static bool has_wild_frame(const struct flow *flow)
+/* Does the function jump through a register with its frame in place? */
+static bool dispatches(const struct flow *flow, bool wild_only)
 {
 	for (unsigned int i = 0; i < flow->jump_frame_count; i++) {
-		if (source_of(&flow->jump_frames[i], NULL) == FROM_WILD_JUMP)
+		const struct jump_frame *frame = &flow->jump_frames[i];
+
+		if (!state_is_frameless(&frame->state) &&
+		    (frame->wild || !wild_only))
 			return true;
 	}
 	return false;
@@ -287,26 +207,24 @@ static bool has_wild_frame(const struct flow *flow)
 void fwalk_gaps_fill(struct flow *flow)
 {
 	struct filler filler = { flow, NULL };
+	struct extent extent;
 
-	if (flow->named) {
+	if (flow->named)
 		filler.call_frame = find_call_frame(flow);
-		fill_named(&filler);
-	} else if (has_wild_frame(flow)) {
-		fill_unnamed(&filler);
-	}
+	else if (!dispatches(flow, false))
+		return;
+	fwalk_extent_open(&extent, flow);
+	fill(&filler, &extent);
 }
 
 /* Up to the next known function, a pointer may lead to a part of this one. */
 void fwalk_gaps_note_labels(struct flow *flow)
 {
-	if (flow->named || !has_wild_frame(flow))
-		return;
-	for (uint64_t pc = flow->entry + 2; may_go_on(flow, pc); pc += 2) {
-		struct cell *cell = survey_cell(flow->survey, pc);
+	struct extent extent;
 
-		if (cell->marks & (MARK_BOUNDARY | MARK_CALLED) ||
-		    cell->notes & NOTE_MAYBE_LABEL)
-			break;
-		cell_note(cell, NOTE_MAYBE_LABEL);
-	}
+	if (flow->named || !dispatches(flow, true))
+		return;
+	fwalk_extent_open(&extent, flow);
+	for (uint64_t pc = flow->entry + 2; pc < extent.end; pc += 2)
+		cell_note(survey_cell(flow->survey, pc), NOTE_MAYBE_LABEL);
 }
