@@ -100,9 +100,11 @@ static void follow(struct survey *survey, struct cell *cell, unsigned int link,
 	outcome = fwalk_function_survey(survey, survey->function, link, rank);
 	if (outcome != OUTCOME_SOUND)
 		cell->marks |= MARK_DOUBTED;
-	if (outcome != OUTCOME_UNPROVEN)
+	if (outcome != OUTCOME_UNPROVEN) {
+		cell->notes &= 0xfff & ~(NOTE_ENTRY | NOTE_NO_ENTRY);
 		cell_note(cell, outcome == OUTCOME_REFUTED ? NOTE_NO_ENTRY :
 							     NOTE_ENTRY);
+	}
 	/* Without symbols, these notes say where the function before it ends. */
 	if (rank == RANK_POINTER && (cell->notes ^ before) & NOTES_KEPT)
 		survey->must_repeat = true;

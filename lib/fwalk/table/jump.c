@@ -147,6 +147,17 @@ static void note_resumption(const struct run *run, int64_t popped)
 	run->flow->seen.saved_link = (int32_t)value_number(link);
 }
 
+static bool may_return_with(const struct run *run, int64_t popped)
+{
+	const struct flow *flow = run->flow;
+
+	/* After a call, too low an sp means that the callee has popped. */
+	if (popped < 0 && run->block->blame)
+		return false;
+	return may_move_sp(run) ||
+	       (flow->start.rank == RANK_POINTER && !flow->may_be_label);
+}
+
 static void take_return(struct run *run)
 {
 	const struct state *state = &run->cursor.state;
@@ -162,9 +173,7 @@ static void take_return(struct run *run)
 		run_contradict(run);
 	if (state->link != ISA_RA || !state_on_stack(state, ISA_SP))
 		return;
-	/* After a call, too low an sp means that the callee has popped. */
-	if (popped &&
-	    (!may_move_sp(run) || (popped < 0 && run->block->blame))) {
+	if (popped && !may_return_with(run, popped)) {
 		contradict_sp(run);
 		return;
 	}
