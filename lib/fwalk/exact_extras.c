@@ -70,6 +70,8 @@ static bool is_return_address(const struct fwalk_target *target,
 		fwalk_lookup(target, call_before(address), &found);
 	uint64_t callee;
 
+	if (before && before->kind & RULE_BY_HAND)
+		return true;
 	return before && !(before->kind & RULE_BEFORE_ENTRY) &&
 	       fwalk_peek_call(&target->memory, address, &callee) !=
 		       PEEK_NO_CALL;
@@ -80,13 +82,18 @@ enum fwalk_stop fwalk_exact_forward(struct walk *walk, const struct rule *shape,
 				    struct lookup *found)
 {
 	struct frame *frame = &walk->frame;
+	bool may_return = shape->link, knows_code = found->table->knows_code;
 
 	if (!frame->interrupted ||
 	    !read_place(walk, STORED(shape->ra), 0, &frame->pc))
 		return FWALK_STOP_BAD_ADDRESS;
-	if (shape->link && is_return_address(walk->target, frame->pc))
+	if (may_return && is_return_address(walk->target, frame->pc))
 		return GO_ON;
 	shape = fwalk_lookup(walk->target, frame->pc, found);
+	/* The code has shown that this thunk serves only calls and returns. */
+	if (may_return && knows_code && shape &&
+	    !place_register_bit(STORED(shape->ra)))
+		return GO_ON;
 	if (shape && rule_kind(shape) == RULE_FORWARD)
 		return FWALK_STOP_NO_RULE;
 	return follow(walk, shape, found);

@@ -59,7 +59,7 @@ static bool can_return_to(struct walk *walk, const struct rule *shape,
 		return true;
 	if (shape->kind & RULE_BEFORE_ENTRY)
 		walk->doubt = walk->next + 1;
-	return !(shape->kind & RULE_ENDS_PLAIN_CALL);
+	return !(shape->kind & RULE_ENDS_CALL);
 }
 
 static bool is_believable(struct walk *walk, const struct rule *shape,
@@ -67,7 +67,7 @@ static bool is_believable(struct walk *walk, const struct rule *shape,
 {
 	bool is_usual;
 
-	if (!shape || shape->kind & RULE_BEFORE_RETURN_POINT)
+	if (!shape || shape->kind & RULE_BY_HAND)
 		return false;
 	is_usual = is_cacheable(shape->kind % RULE_NEAR_TRAMPOLINE);
 	return !found->table->knows_code ||
@@ -113,8 +113,9 @@ static enum fwalk_stop step(struct walk *walk)
 	unsigned int saved = 0;
 
 	if (WALK_HAS_EXTRAS && follows_call && shape &&
-	    shape->kind & RULE_BEFORE_RETURN_POINT) {
-		shape = fwalk_lookup(walk->target, frame->pc, &found);
+	    shape->kind & RULE_BY_HAND) {
+		if (!(shape->kind & RULE_ENDS_CALL))
+			shape = fwalk_lookup(walk->target, frame->pc, &found);
 		follows_call = false;
 	}
 	if (cache && shape && follows_call && is_cacheable(shape->kind) &&

@@ -57,13 +57,17 @@ enum rule_flag {
 	 * one in its link register, so a walk checks the code there.
 	 */
 	RULE_BEFORE_ENTRY = 0x10,
-	/* With that: the halfword ends a call to a function with no tail call. */
-	RULE_ENDS_PLAIN_CALL = 0x20,
 	/*
 	 * The halfword before the return address of a call that is made by
-	 * setting the link register and jumping. That address has its own rule.
+	 * setting the link register and jumping. A walk takes the rule of that
+	 * address itself, since any code may come before it.
 	 */
-	RULE_BEFORE_RETURN_POINT = 0x40,
+	RULE_BY_HAND = 0x40,
+	/*
+	 * With the first: the halfword ends a call to a function that makes no
+	 * tail call. With the second: it has the call's rule after all.
+	 */
+	RULE_ENDS_CALL = 0x20,
 	/*
 	 * Bytes that look like a signal trampoline, and those on either side.
 	 * A walk reads the code there before it follows the rule.

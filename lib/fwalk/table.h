@@ -34,18 +34,12 @@ static inline uint64_t stored_bits(uint64_t value, size_t size)
 				  memory_native(value) >> (64 - 8 * size);
 }
 
-/*
- * Shapes are stored, and numbered, in units that hold a rule with three carried
- * registers. A table that carries more gives each shape more units.
- */
-#define SHAPE_UNIT offsetof(struct rule, carried[3])
-
-static inline unsigned int units_per_shape(unsigned int carried_count)
+/* A stored shape has only the places of the registers that its table carries. */
+static inline unsigned int shape_size(unsigned int carried_count)
 {
-	size_t size = offsetof(struct rule, carried) +
-		      carried_count * sizeof(int16_t);
-
-	return (unsigned int)((size + SHAPE_UNIT - 1) / SHAPE_UNIT);
+	return (unsigned int)(offsetof(struct rule, carried) +
+			      carried_count * sizeof(int16_t) + 3) /
+	       4 * 4;
 }
 
 #define ROW_SHAPES 1024u /* bits 9 to 0 */
@@ -74,13 +68,14 @@ struct fwalk_table {
 	uint32_t code_size;
 	uint32_t size; /* a multiple of 8 */
 	uint32_t shapes; /* the offset of the first */
-	uint16_t shape_units;
+	uint16_t shape_count;
 	uint8_t page_shift;
 	uint8_t knows_code; /* it was not built from the CFI alone */
 	uint8_t has_next; /* the table of the next program follows this one */
 	uint8_t carried_count;
 	uint8_t carried[CARRIED]; /* register numbers; unused ones repeat fp */
-	uint8_t zero[3];
+	uint8_t shape_size;
+	uint8_t zero[2];
 	struct {
 		uint32_t offset; /* a multiple of 8 */
 		uint32_t size; /* 0 if the table lacks this part */
@@ -118,7 +113,7 @@ static inline const struct rule *row_shape(const struct fwalk_table *table,
 					   uint32_t row)
 {
 	return (const void *)((const char *)table + STORED(table->shapes) +
-			      row % ROW_SHAPES * SHAPE_UNIT);
+			      row % ROW_SHAPES * table->shape_size);
 }
 
 static inline int32_t row_offset(uint32_t row, const struct rule *shape)

@@ -78,9 +78,13 @@ static void flag_next(struct survey *survey, struct cell *cell)
 	struct rule rule = fwalk_shapes_rule(survey, cell->derived);
 	uint64_t next = survey_address(survey, cell + 1);
 
+	if (cell[1].notes & NOTE_AFTER_CALL) {
+		if (rule.kind != RULE_PLAIN)
+			add_flags(survey, cell, RULE_BY_HAND | RULE_ENDS_CALL);
+		return;
+	}
 	if (cell[1].notes & NOTE_RETURN_POINT) {
-		if (rule.kind != RULE_PLAIN || cell[1].derived != cell->derived)
-			add_flags(survey, cell, RULE_BEFORE_RETURN_POINT);
+		add_flags(survey, cell, RULE_BY_HAND);
 		return;
 	}
 	/* A rule that reads no return address from the stack leads nowhere anyway. */
@@ -90,7 +94,7 @@ static void flag_next(struct survey *survey, struct cell *cell)
 		return;
 	add_flags(survey, cell,
 		  follows_certain_call(survey, next) ?
-			  RULE_BEFORE_ENTRY | RULE_ENDS_PLAIN_CALL :
+			  RULE_BEFORE_ENTRY | RULE_ENDS_CALL :
 			  RULE_BEFORE_ENTRY);
 }
 

@@ -1,8 +1,6 @@
 /* What holds once a call has returned. */
 #include "run.h"
 
-#define MAX_MILLICODE_LENGTH 256
-
 /*
  * Can the constant in a link register be where the jump in hand is to return? A
  * compiler may use the register for any constant, so there must be a sign of it.
@@ -55,109 +53,25 @@ void fwalk_run_spot_call(struct run *run)
 	}
 }
 
-/* A function that follows the ABI keeps only the preserved registers. */
-static void return_by_abi(struct state *state)
+static struct rule cfi_at(const struct run *run, uint64_t pc)
 {
-	uint32_t copies = 0;
-
-	for (uint32_t set = ~ISA_PRESERVED & state->known; set;
-	     set &= set - 1) {
-		unsigned int reg = lowest(set);
-
-		if (reg != ISA_RA &&
-		    state->reg[reg] == value_make(ENTRY, state->link))
-			copies |= REG_BIT(reg);
-		state_write(state, reg, UNKNOWN);
-	}
-	state_write(state, ISA_RA, LINK_OF_CALLEE);
-	/*
-	 * Code that keeps its only return address in a scratch register knows
-	 * that this callee leaves it alone, as in libgcc's division routines.
-	 */
-	if (!copies || fwalk_state_holds(state, state->link))
-		return;
-	for (; copies; copies &= copies - 1)
-		state_write(state, lowest(copies), value_at_entry(state->link));
-}
-
-/*
- * Millicode is called through another link register so that it can build its
- * caller's frame, or trace it, and no convention says what it leaves. So run it.
- * Returns false if it is not seen to come back.
- */
-static bool run_millicode(struct state *state, struct survey *survey, value to)
-{
-	uint64_t pc = (uint64_t)value_number(to);
-	struct insn insn;
-	bool straight = true;
-
-	for (int i = 0; i < MAX_MILLICODE_LENGTH && survey_spend(survey, 1);
-	     i++) {
-		survey_decode(survey, &insn, pc);
-		if (insn.executes)
-			fwalk_decode_executed(&insn, state, survey);
-		if (insn.flow == FLOW_INVALID ||
-		    (insn.flow == FLOW_CALL && insn.link != ISA_RA))
-			break;
-		pc += insn.length;
-		to = fwalk_state_destination(state, &insn);
-		fwalk_state_execute(state, &insn, survey->program);
-		if (insn.flow == FLOW_CALL)
-			return_by_abi(state);
-		if (insn.flow != FLOW_JUMP)
-			continue;
-		if (insn.when != WHEN_ALWAYS) {
-			straight = false;
-			continue;
-		}
-		if (to == value_at_entry(MILLICODE_LINK)) {
-			/* One path shows the frame, but not the scratch values. */
-			if (!straight)
-				state_forget(state, ~(ISA_PRESERVED |
-						      REG_BIT(ISA_RA)));
-			return true;
-		}
-		if (value_kind(to) != CONSTANT)
-			break;
-		pc = (uint64_t)value_number(to);
-	}
-	return false;
-}
-
-static void return_from_millicode(struct run *run)
-{
-	struct cursor *cursor = &run->cursor;
-	struct state *state = &cursor->state;
-	value marker = value_at_entry(MILLICODE_LINK);
-
-	state_write(state, cursor->insn.link, marker);
-	if (value_kind(cursor->destination) != CONSTANT)
-		state_forget(state, ~(ISA_PRESERVED | REG_BIT(ISA_RA)));
-	else if (!run_millicode(state, run->survey, cursor->destination))
-		state_forget(state, ~ISA_PRESERVED | REG_BIT(ISA_SP));
-	for (uint32_t set = state->known; set; set &= set - 1) {
-		if (state->reg[lowest(set)] == marker)
-			state_write(state, lowest(set),
-				    value_make(CONSTANT, cursor->return_point));
-	}
-	for (unsigned int i = state->slot_count; i--;) {
-		if (state->slot[i].reg == MILLICODE_LINK)
-			fwalk_state_drop_slot(state, i);
-	}
+	return fwalk_shapes_rule(run->survey,
+				 survey_cell(run->survey, pc)->cfi);
 }
 
 /* What the CFI says that sp is after the call, if it was right about it before. */
 static value sp_from_cfi(const struct run *run)
 {
 	const struct state *state = &run->cursor.state;
-	struct rule at, after;
+	struct rule at = cfi_at(run, run->at);
+	struct rule after = cfi_at(run, run->cursor.return_point);
 
-	if (!fwalk_cfi_direct(run->survey, run->at, &at) || at.base != ISA_SP ||
-	    !fwalk_cfi_agrees(state, &at) ||
-	    !fwalk_cfi_direct(run->survey, run->cursor.return_point, &after) ||
-	    after.base != ISA_SP ||
-	    /* Otherwise the call does not return, and another path follows it. */
-	    after.ra != at.ra)
+	if (at.kind < RULE_FRAME || at.kind == RULE_INDIRECT ||
+	    after.kind < RULE_FRAME || after.kind == RULE_INDIRECT ||
+	    at.base != ISA_SP || after.base != ISA_SP ||
+	    (state_on_stack(state, ISA_SP) && !fwalk_cfi_agrees(state, &at)) ||
+	    /* The call does not return, and another path follows it. */
+	    (after.ra != at.ra && place_kind(at.ra) != PLACE_AT_BASE))
 		return UNKNOWN;
 	return fwalk_value_offset(
 		state->reg[ISA_SP],
@@ -179,8 +93,27 @@ static value sp_after_call(struct run *run, unsigned int pop)
 		    survey_cell(run->survey, run->cursor.return_point)->cfi)
 		return sp;
 	stated = calls == CALLS_LOSE_SP ? UNKNOWN : sp_from_cfi(run);
-	return stated || calls != CALLS_KEEP_SP || pop == POP_VARIES ? stated :
-								       sp;
+	/* A recipe that changes may say anything of sp, so it has to take over. */
+	if (stated || calls != CALLS_KEEP_SP || pop == POP_VARIES ||
+	    cfi_at(run, run->at).kind == RULE_EXPRESSION)
+		return stated;
+	return sp;
+}
+
+/* Is the return address kept off the frame, or somewhere that only the CFI knows? */
+static bool has_hidden_link(const struct run *run)
+{
+	const struct state *state = &run->cursor.state;
+	struct rule cfi = fwalk_shapes_rule(
+		run->survey, survey_cell(run->survey, run->at)->cfi);
+
+	for (unsigned int i = 0; i < state->slot_count; i++) {
+		if (state->slot[i].is_side && state->slot[i].reg == state->link)
+			return true;
+	}
+	return cfi.kind >= RULE_EXPRESSION &&
+	       cfi.ra != place_in_register(ISA_RA) &&
+	       fwalk_cfi_is_usable(state, &cfi);
 }
 
 static void return_from_function(struct run *run, unsigned int pop)
@@ -190,8 +123,12 @@ static void return_from_function(struct run *run, unsigned int pop)
 	value sp = sp_after_call(run, pop);
 	rule_id cfi = survey_cell(run->survey, run->at)->cfi;
 
-	return_by_abi(state);
-	if (had_rule && !fwalk_state_has_rule(state))
+	if (run->cursor.insn.link == ISA_RA)
+		fwalk_state_return(state);
+	else
+		state_forget(state, ~(ISA_PRESERVED | REG_BIT(ISA_RA)) |
+					    REG_BIT(run->cursor.insn.link));
+	if (had_rule && !fwalk_state_has_rule(state) && !has_hidden_link(run))
 		run_contradict(run);
 	if (sp == state->reg[ISA_SP])
 		return;
@@ -209,19 +146,29 @@ static void return_from_function(struct run *run, unsigned int pop)
  * The address need not follow the jump, so the walker is told of it. If we have no
  * return address of our own left, it is a hook's, and no walk should list it.
  */
-static void return_by_hand(struct run *run, bool moved_sp)
+static void return_by_hand(struct run *run, value old_sp)
 {
 	struct cursor *cursor = &run->cursor;
+	const struct state *state = &cursor->state;
 	struct cell *cell = survey_cell(run->survey, cursor->return_point);
-	bool is_hook = !fwalk_state_has_rule(&cursor->state);
-	bool is_next = cursor->return_point == cursor->pc;
 
-	if (run->flow->recording && (!moved_sp || !is_next))
-		cell_note(cell,
-			  is_hook || moved_sp ? NOTE_HOOK : NOTE_RETURN_POINT);
-	if (!run->flow->recording && !is_hook)
+	if (state->link != NO_REG && state_on_stack(state, ISA_SP) &&
+	    !fwalk_state_holds(state, state->link) &&
+	    (!has_hidden_link(run) || cell->marks & MARK_BOUNDARY)) {
+		run->flow->seen.may_resume = run->flow->seen.exits_unknown =
+			true;
+		if (run->flow->recording)
+			cell_note(cell, NOTE_HOOK);
+	} else if (!run->flow->recording) {
 		fwalk_flow_edge(run->flow, run->block, &cursor->state,
 				cursor->return_point, EDGE_JUMP);
+	} else {
+		cell_note(cell, NOTE_RETURN_POINT);
+		/* The rule there is too late if the callee pops. */
+		if (cursor->return_point == cursor->pc || !old_sp ||
+		    state->reg[ISA_SP] != old_sp)
+			fwalk_record_call_before(run, cell);
+	}
 }
 
 void fwalk_run_call(struct run *run)
@@ -243,10 +190,10 @@ void fwalk_run_call(struct run *run)
 	cursor->state.limit = 0;
 	if (cursor->insn.link == ISA_RA)
 		return_from_function(run, pop == POP_NEVER ? POP_NOTHING : pop);
-	else
-		return_from_millicode(run);
+	else if (!fwalk_cursor_run_millicode(cursor, run->survey))
+		return_from_function(run, POP_UNKNOWN);
 	if (cursor->linked_by_hand)
-		return_by_hand(run, cursor->state.reg[ISA_SP] != sp);
+		return_by_hand(run, sp);
 	else if (pop != POP_NEVER || run->flow->named)
 		fwalk_run_resume(run);
 }

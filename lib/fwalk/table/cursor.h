@@ -45,6 +45,12 @@ void fwalk_cursor_assume(struct cursor *cursor, unsigned int outcomes);
 /* Is the instruction in hand about to store sp somewhere off the stack? */
 bool fwalk_cursor_saves_context(const struct cursor *cursor);
 
+/* callee.c: what holds once a function that follows the ABI has returned. */
+void fwalk_state_return(struct state *state);
+
+/* The same for the millicode that is called. False, with no change, if unknown. */
+bool fwalk_cursor_run_millicode(struct cursor *cursor, struct survey *survey);
+
 /* Replaces an instruction that `executes` by its target, if that is a branch. */
 void fwalk_decode_executed(struct insn *insn, const struct state *state,
 			   const struct survey *survey);

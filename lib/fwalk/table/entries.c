@@ -32,6 +32,8 @@ void fwalk_entries_join(struct survey *survey, uint64_t address)
 
 	if (!(cell->notes & NOTE_JOINED) && was_guessed(cell))
 		survey->must_repeat = true;
+	if (!(cell->marks & MARK_CALLED))
+		cell->notes &= 0xfff & ~NOTE_ENTRY;
 	cell_note(cell, NOTE_JOINED);
 }
 
@@ -60,10 +62,9 @@ void fwalk_entries_add(struct survey *survey, uint64_t address,
 
 static bool may_be_unnamed_entry(const struct cell *cell)
 {
-	return (cell->notes & (NOTE_TAKEN | NOTE_NAMED | NOTE_RETURN_POINT |
-			       NOTE_HOOK)) == NOTE_TAKEN &&
-	       !(cell->marks & (MARK_TRIED | MARK_QUEUED)) &&
-	       cell->rank <= RANK_GAP;
+	return (cell->notes & (NOTE_TAKEN | NOTE_NAMED | NOTE_JOINED |
+			       NOTE_RETURN_POINT | NOTE_HOOK)) == NOTE_TAKEN &&
+	       !(cell->marks & (MARK_TRIED | MARK_QUEUED)) && !cell->rank;
 }
 
 /* Notes that the program has this address as a value. */
@@ -74,6 +75,10 @@ void fwalk_entries_take(struct survey *survey, uint64_t address)
 	if (!survey_covers(survey, address))
 		return;
 	cell = survey_cell(survey, address);
+	/* The function before it may have been followed past its end. */
+	if (!(cell->notes & (NOTE_TAKEN | NOTE_NAMED)) &&
+	    cell->rank == RANK_GAP)
+		survey->must_repeat = true;
 	cell_note(cell, NOTE_TAKEN);
 	if (survey->finds_pointers && may_be_unnamed_entry(cell))
 		enqueue(survey, cell, ISA_RA);
@@ -110,20 +115,29 @@ static void follow(struct survey *survey, struct cell *cell, unsigned int link,
 		survey->must_repeat = true;
 }
 
+static void drain(struct survey *survey)
+{
+	while (survey->queue && !survey->error) {
+		struct cell *cell = &survey->cells[survey->queue - 1];
+		enum rank rank;
+
+		survey->queue = cell->pending >> 5;
+		cell->marks &= (uint8_t)~MARK_QUEUED;
+		rank = cell->notes & NOTE_TAIL_CALLED ? RANK_SYMBOL :
+							RANK_POINTER;
+		if (cell->marks & MARK_CALLED)
+			rank = RANK_CALLED;
+		if (rank != RANK_POINTER || may_be_unnamed_entry(cell))
+			follow(survey, cell, cell->pending & 31, rank);
+	}
+}
+
 /* Follows a function, and all that it is seen to call. */
 static void explore(struct survey *survey, struct cell *cell, unsigned int link,
 		    enum rank rank)
 {
 	follow(survey, cell, link, rank);
-	while (survey->queue && !survey->error) {
-		cell = &survey->cells[survey->queue - 1];
-		survey->queue = cell->pending >> 5;
-		cell->marks &= (uint8_t)~MARK_QUEUED;
-		rank = cell->notes & NOTE_TAIL_CALLED ? RANK_SYMBOL :
-							RANK_POINTER;
-		follow(survey, cell, cell->pending & 31,
-		       cell->marks & MARK_CALLED ? RANK_CALLED : rank);
-	}
+	drain(survey);
 }
 
 /* CFI that starts with a frame in place marks a fragment, whatever its name. */
@@ -131,10 +145,7 @@ static bool cfi_allows_entry(const struct survey *survey, rule_id id)
 {
 	struct rule rule = fwalk_shapes_rule(survey, id);
 
-	return rule.kind < RULE_FRAME ||
-	       (rule.kind == RULE_FRAME && rule.base == ISA_SP &&
-		rule.offset == ISA_CFA_BIAS &&
-		rule.ra == place_in_register(ISA_RA));
+	return rule.kind < RULE_EXPRESSION || rule_is_entry(&rule);
 }
 
 /* Code that is entered in another way is a function too if a pointer has it. */
@@ -160,7 +171,7 @@ static void explore_marked(struct survey *survey, enum mark mark,
 	}
 }
 
-static void explore_pointers(struct survey *survey)
+static void note_named(struct survey *survey)
 {
 	struct cell *end = survey->cells + survey->halfwords;
 	bool named = false;
@@ -171,10 +182,39 @@ static void explore_pointers(struct survey *survey)
 		if (named)
 			cell_note(cell, NOTE_NAMED);
 	}
+}
+
+static void explore_pointers(struct survey *survey)
+{
+	struct cell *end = survey->cells + survey->halfwords;
+
 	survey->finds_pointers = true;
 	for (struct cell *cell = survey->cells; cell < end; cell++) {
 		if (may_be_unnamed_entry(cell) && !survey->error)
 			explore(survey, cell, ISA_RA, RANK_POINTER);
+	}
+}
+
+/*
+ * A part of a function that has its own CFI, such as f.cold, may have code that no
+ * known edge leads to. Its CFI gives that a frame, but not the calls made by hand.
+ */
+static void explore_parts(struct survey *survey)
+{
+	struct cell *end = survey->cells + survey->halfwords;
+
+	for (struct cell *cell = survey->cells; cell < end; cell++) {
+		if ((cell->marks & (MARK_FUNCTION | MARK_TRIED)) !=
+			    MARK_FUNCTION ||
+		    survey->error ||
+		    survey_kind(survey, cell->cfi) < RULE_EXPRESSION ||
+		    (!(cell->marks & MARK_FRAGMENT) &&
+		     cfi_allows_entry(survey, cell->cfi)))
+			continue;
+		survey->function = survey_address(survey, cell);
+		fwalk_function_survey(survey, survey->function, ISA_RA,
+				      RANK_GAP);
+		drain(survey);
 	}
 }
 
@@ -200,6 +240,7 @@ void fwalk_entries_explore(struct survey *survey)
 
 	survey->queue = 0;
 	survey->finds_pointers = false;
+	note_named(survey);
 	take_pointers(survey, &program->rodata);
 	take_pointers(survey, &program->data);
 	if (survey_covers(survey, program->entry))
@@ -207,6 +248,7 @@ void fwalk_entries_explore(struct survey *survey)
 			RANK_CALLED);
 	explore_marked(survey, MARK_FUNCTION, RANK_SYMBOL);
 	explore_marked(survey, MARK_LABEL, RANK_LABEL);
+	explore_parts(survey);
 	explore_pointers(survey);
 	review(survey);
 }

@@ -164,12 +164,12 @@ static void store_word(struct state *state, unsigned int reg, unsigned int base,
 	fwalk_state_add_slot(state, slot);
 }
 
-static bool saves_link_or_sp(const struct state *state, const struct insn *insn)
+static bool saves_frame(const struct state *state, const struct insn *insn)
 {
 	for (unsigned int i = 0; i < insn->count; i++) {
 		unsigned int reg = insn_nth_reg(insn, i);
 
-		if (state->reg[reg] == value_make(ENTRY, state->link) ||
+		if (value_kind(state->reg[reg]) == ENTRY ||
 		    saves_sp(state, reg, insn->a))
 			return true;
 	}
@@ -203,7 +203,7 @@ static void store(struct state *state, const struct insn *insn)
 	struct slot at;
 
 	if (!fwalk_state_locate(state, address, &at)) {
-		if (!is_word || !saves_link_or_sp(state, insn))
+		if (!is_word || !saves_frame(state, insn))
 			return;
 		open_side_area(state, insn);
 		address = address_of(state, insn);

@@ -22,7 +22,8 @@ bool fwalk_extent_holds(struct extent *extent, const struct flow *flow,
 			uint64_t address)
 {
 	for (; extent->blocks_seen < flow->block_count; extent->blocks_seen++) {
-		const struct block *block = flow_block(flow, extent->blocks_seen);
+		const struct block *block =
+			flow_block(flow, extent->blocks_seen);
 
 		/* What follows a call may be the next function. */
 		if (block->status == REACHED && !block->foreign &&
@@ -71,6 +72,24 @@ static bool is_in_own_table(struct flow *flow, uint64_t address)
 			if (word == address)
 				return true;
 		}
+	}
+	return false;
+}
+
+bool fwalk_extent_is_prologue(const struct flow *flow, uint64_t address)
+{
+	struct insn insn;
+
+	for (int i = 0; i < MAX_STUB_LENGTH; i++, address += insn.length) {
+		survey_decode(flow->survey, &insn, address);
+		if (insn.op == OP_STORE && insn_moves(&insn, ISA_RA))
+			return true;
+		if (insn_written(&insn) & REG_BIT(ISA_SP))
+			return insn.op == OP_PUSH ||
+			       (insn.op == OP_ADD && insn.a == ISA_SP &&
+				(int64_t)insn.imm < 0);
+		if (insn.flow != FLOW_NEXT)
+			break;
 	}
 	return false;
 }

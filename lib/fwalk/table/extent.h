@@ -16,7 +16,10 @@ void fwalk_extent_open(struct extent *extent, struct flow *flow);
 bool fwalk_extent_holds(struct extent *extent, const struct flow *flow,
 			uint64_t address);
 
-/* If not: does it look more like a label of the function than like another? */
+/* Does code that a pointer leads to start with a prologue? */
+bool fwalk_extent_is_prologue(const struct flow *flow, uint64_t address);
+
+/* If not sure: does it look more like a label of the function than like another? */
 bool fwalk_extent_may_hold(struct flow *flow, uint64_t address);
 
 #endif

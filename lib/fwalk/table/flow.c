@@ -184,6 +184,7 @@ static bool may_be_dead(const struct flow *flow, const struct block *from,
 			uint64_t to, enum edge edge)
 {
 	if (edge == EDGE_RETURN || from->state.link == NO_REG ||
+	    flow->start.rank == RANK_GAP ||
 	    (from->foreign && from->foreign->is_guess))
 		return true;
 	if (!flow->named)
@@ -191,11 +192,25 @@ static bool may_be_dead(const struct flow *flow, const struct block *from,
 	return edge != EDGE_JUMP && (to == flow->end || to == from->end);
 }
 
-static void enter_foreign(struct block *block, unsigned int marks,
-			  bool is_guess)
+/* Is all that we know of the state as at a function's entry, and some unknown? */
+static bool may_be_tail_call(const struct state *state, unsigned int marks)
+{
+	if (marks & MARK_FRAGMENT || fwalk_state_has_rule(state))
+		return false;
+	return state_sp_intact(state) ? !state_read(state, state->link) :
+					state_link_intact(state);
+}
+
+static void enter_foreign(const struct survey *survey, struct block *block,
+			  unsigned int marks, bool is_guess)
 {
 	struct state *state = &block->state;
+	struct rule cfi = fwalk_shapes_rule(
+		survey, survey_cell(survey, block->address)->cfi);
 
+	/* Shared code whose CFI is that of a function cannot know our frame. */
+	if (rule_is_entry(&cfi) && !state_sp_intact(state))
+		state_set_flag(state, STATE_CFI_CURRENT, false);
 	block->foreign = block;
 	block->is_guess = is_guess;
 	if (is_guess && state->rank > RANK_GAP)
@@ -215,7 +230,8 @@ static bool precedes_entry(struct survey *survey, uint64_t address)
 		const struct cell *cell = survey_cell(survey, address);
 
 		if (cell->notes & NOTE_ENTRY ||
-		    (cell->notes & (NOTE_TAKEN | NOTE_NO_ENTRY)) == NOTE_TAKEN)
+		    (cell->notes &
+		     (NOTE_TAKEN | NOTE_NO_ENTRY | NOTE_JOINED)) == NOTE_TAKEN)
 			return true;
 		survey_decode(survey, &insn, address);
 		if (!insn.is_padding)
@@ -242,14 +258,13 @@ void fwalk_flow_edge(struct flow *flow, const struct block *from,
 {
 	unsigned int marks = survey_cell(flow->survey, to)->marks;
 	bool foreign = enters_foreign(flow, from, to);
-	bool is_guess = foreign && may_be_dead(flow, from, to, edge);
+	bool is_guess = foreign && (may_be_dead(flow, from, to, edge) ||
+				    may_be_tail_call(state, marks));
 	struct block *block;
 
 	if (!survey_spend(flow->survey, 1) ||
 	    (edge == EDGE_RETURN && ends_function(flow, to)) ||
-	    (is_guess && marks & MARK_CALLED) ||
-	    (foreign && marks & (MARK_FUNCTION | MARK_CALLED) &&
-	     !(marks & MARK_FRAGMENT) && !fwalk_state_has_rule(state)))
+	    (is_guess && marks & MARK_CALLED))
 		return;
 	block = fwalk_flow_block(flow, to);
 	if (!block || (foreign && block->refuted & ASSUME_FOREIGN))
@@ -263,7 +278,7 @@ void fwalk_flow_edge(struct flow *flow, const struct block *from,
 	} else {
 		arrive(flow, block, from, state);
 		if (foreign)
-			enter_foreign(block, marks, is_guess);
+			enter_foreign(flow->survey, block, marks, is_guess);
 	}
 }
 

@@ -81,6 +81,7 @@ struct findings {
 	bool resets_sp; /* sp is set from another register */
 	bool calls_unknown; /* a callee's effect on sp is only assumed */
 	bool returns;
+	bool exits_unknown; /* it jumps through a register with no rule */
 	bool may_resume; /* its caller may go on even if it does not */
 	bool uses_link; /* it saves the return address, or passes it on */
 	bool assumed_switch; /* see STATE_SWITCHED */
@@ -154,7 +155,9 @@ void fwalk_flow_solve(struct flow *flow);
 /* block.c */
 void fwalk_block_run(struct flow *flow, struct block *block);
 
-/* gaps.c */
+/* gaps.c. The first makes a state that knows only what the CFI says. */
+void fwalk_gaps_cfi_state(const struct survey *survey, uint64_t address,
+			  unsigned int link, struct state *state);
 void fwalk_gaps_fill(struct flow *flow);
 void fwalk_gaps_note_labels(struct flow *flow);
 

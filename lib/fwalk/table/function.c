@@ -168,7 +168,7 @@ static void note_pop(struct survey *survey, struct cell *entry,
 {
 	if (pop != entry->pop &&
 	    (pop_moves_sp(pop) || pop_moves_sp(entry->pop) ||
- entry->pop == POP_NEVER))
+	     entry->pop == POP_NEVER))
 		survey->must_repeat = true;
 	entry->pop = pop & POP_MASK;
 }
@@ -180,9 +180,11 @@ static enum outcome finish(struct flow *flow, unsigned int pop)
 
 	if (flow->abandoned || survey->error)
 		return OUTCOME_REFUTED;
-	if (flow->may_be_label && !flow->seen.uses_link)
+	if (flow->start.rank == RANK_POINTER && !flow->seen.uses_link &&
+	    (flow->may_be_label || flow->seen.exits_unknown))
 		return OUTCOME_UNPROVEN;
-	note_pop(survey, entry, pop);
+	if (flow->start.rank != RANK_GAP)
+		note_pop(survey, entry, pop);
 	fwalk_gaps_note_labels(flow);
 	fwalk_record_prepare(flow);
 	for (unsigned int i = 0; i < flow->block_count && !survey->error; i++) {
@@ -207,15 +209,17 @@ enum outcome fwalk_function_survey(struct survey *survey, uint64_t entry,
 	flow.calls = CALLS_KEEP_SP;
 	flow.may_switch = true;
 	flow.may_be_label = rank == RANK_POINTER &&
- (cell->rank || cell->notes & NOTE_MAYBE_LABEL);
+			    cell->notes & NOTE_MAYBE_LABEL;
 	flow.recording = flow.abandoned = flow.doubted = false;
-	fwalk_state_enter(&flow.start, survey, link, rank);
+	if (rank == RANK_GAP)
+		fwalk_gaps_cfi_state(survey, entry, link, &flow.start);
+	else
+		fwalk_state_enter(&flow.start, survey, link, rank);
 	find_end(&flow);
 	if (fwalk_flow_block(&flow, entry))
 		outcome = finish(&flow, solve(&flow));
-	cell->stays = outcome == OUTCOME_SOUND &&
-					    flow.named &&
-					    !flow.seen.leaves_by_jump;
+	cell->stays = rank != RANK_GAP && outcome == OUTCOME_SOUND &&
+		      flow.named && !flow.seen.leaves_by_jump;
 	survey->space.high = scratch;
 	return outcome;
 }

@@ -42,12 +42,15 @@ static enum source source_of(const struct jump_frame *frame,
 						   FROM_WILD_JUMP;
 }
 
-static void state_from_cfi(const struct flow *flow, const struct rule *cfi,
-			   struct state *state)
+void fwalk_gaps_cfi_state(const struct survey *survey, uint64_t address,
+			  unsigned int link, struct state *state)
 {
-	fwalk_state_enter(state, flow->survey, flow->start.link, RANK_GAP);
+	struct rule cfi;
+
+	fwalk_state_enter(state, survey, link, RANK_GAP);
 	state_forget(state, UINT32_MAX);
-	fwalk_cfi_adopt(state, flow->survey, cfi, &(struct rule){ 0 });
+	if (fwalk_cfi_direct(survey, address, &cfi))
+		fwalk_cfi_adopt(state, survey, &cfi, &(struct rule){ 0 });
 }
 
 /* The frame that the function has after all its calls, or NULL if they differ. */
@@ -77,15 +80,16 @@ struct filler {
 };
 
 static const struct state *nth_frame(const struct filler *filler,
-				     const struct rule *cfi, unsigned int skip,
-				     struct state *scratch)
+				     const struct rule *cfi, struct block *gap)
 {
 	const struct flow *flow = filler->flow;
+	unsigned int skip = gap->gap_tries;
 
 	for (enum source source = 0; source < FROM_CALL; source++) {
 		if (source == FROM_CFI && cfi && !skip--) {
-			state_from_cfi(flow, cfi, scratch);
-			return scratch;
+			fwalk_gaps_cfi_state(flow->survey, gap->address,
+					     flow->start.link, &gap->state);
+			return &gap->state;
 		}
 		for (unsigned int i = 0; i < flow->jump_frame_count; i++) {
 			const struct jump_frame *frame = &flow->jump_frames[i];
@@ -105,11 +109,17 @@ static bool choose_state(const struct filler *filler, struct block *gap)
 	struct state *state = &gap->state;
 	const struct state *frame;
 	struct rule rule;
-	bool has_cfi = filler->flow->start.link != NO_REG &&
-		       fwalk_cfi_direct(survey, gap->address, &rule);
+	bool has_cfi = fwalk_cfi_direct(survey, gap->address, &rule) &&
+		       filler->flow->start.link != NO_REG;
 
-	frame = nth_frame(filler, has_cfi ? &rule : NULL, gap->gap_tries,
-			  state);
+	/* CFI that no state can express is followed as it stands. */
+	if (!has_cfi && filler->flow->start.link != NO_REG &&
+	    rule.kind >= RULE_EXPRESSION) {
+		fwalk_gaps_cfi_state(survey, gap->address,
+				     filler->flow->start.link, state);
+		return !gap->gap_tries;
+	}
+	frame = nth_frame(filler, has_cfi ? &rule : NULL, gap);
 	if (!frame)
 		return false;
 	if (frame != state) {
@@ -170,18 +180,24 @@ static void fill(const struct filler *filler, struct extent *extent)
 
 	while (pc < extent->end && !flow->abandoned &&
 	       survey_spend(flow->survey, 1)) {
+		bool is_taken = survey_cell(flow->survey, pc)->notes &
+				NOTE_TAKEN;
+
 		if (is_reached(flow, pc, &pc)) {
 			skipping = false;
 			continue;
 		}
 		survey_decode(flow->survey, &insn, pc);
-		if (!skipping && !is_filling(&insn, pc)) {
+		if ((!skipping || is_taken) && !is_filling(&insn, pc)) {
 			bool is_sure = fwalk_extent_holds(extent, flow, pc);
 
+			if (is_taken && !flow->named &&
+			    fwalk_extent_is_prologue(flow, pc))
+				return;
 			if ((is_sure || fwalk_extent_may_hold(flow, pc)) &&
 			    enter_gap(filler, pc))
 				continue;
-			if (!is_sure)
+			if (!is_sure && is_taken)
 				return;
 			skipping = true;
 		}

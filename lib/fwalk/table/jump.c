@@ -119,6 +119,10 @@ void fwalk_run_go(struct run *run, uint64_t to, enum way way, enum edge edge)
 	if (outside && edge == EDGE_JUMP && has_missed_link(run) &&
 	    !(survey_cell(run->survey, to)->marks & MARK_FRAGMENT))
 		contradict_sp(run);
+	if (flow->recording && way == WAY_JUMP && !flow->named && !outside &&
+	    !state_is_frameless(&run->cursor.state) &&
+	    survey_cell(run->survey, to)->notes & NOTE_TAKEN)
+		fwalk_entries_join(run->survey, to);
 	if ((outside || (way == WAY_JUMP && looks_like_tail_call(run, to))) &&
 	    can_tail_call(run))
 		tail_call(run, to);
@@ -149,13 +153,17 @@ static void note_resumption(const struct run *run, int64_t popped)
 
 static bool may_return_with(const struct run *run, int64_t popped)
 {
-	const struct flow *flow = run->flow;
+	struct flow *flow = run->flow;
 
 	/* After a call, too low an sp means that the callee has popped. */
 	if (popped < 0 && run->block->blame)
 		return false;
-	return may_move_sp(run) ||
-	       (flow->start.rank == RANK_POINTER && !flow->may_be_label);
+	/* This is a label, or else a function whose callers must beware. */
+	if (flow->start.rank == RANK_POINTER && !flow->may_be_label &&
+	    !flow->survey->pointers_may_pop)
+		flow->survey->pointers_may_pop = flow->survey->must_repeat =
+			true;
+	return may_move_sp(run);
 }
 
 static void take_return(struct run *run)
@@ -201,9 +209,11 @@ static void jump_indirectly(struct run *run)
 		run_contradict(run);
 	if (!fwalk_state_has_base(state) && !(state->flags & STATE_CFI_CURRENT))
 		seen->leaves_stack = true;
-	/* Its caller may be resumed from a context, or from a part unseen. */
-	seen->may_resume |= state->side_origin ||
-			    (wild && fwalk_state_has_base(state));
+	/* Unless it is like longjmp, its caller may be resumed from a part unseen. */
+	seen->may_resume |=
+		state->side_origin ||
+		(wild && (seen->uses_link || fwalk_state_has_base(state)));
+	seen->exits_unknown |= !fwalk_state_has_rule(state);
 	seen->leaves_by_jump |= may_leave;
 	if (may_leave) {
 		note_exit(run);

@@ -41,7 +41,10 @@ static SMALL bool header_is_sound(const struct fwalk_table *table, size_t room)
 
 	return size <= room && shapes % 4 == 0 &&
 	       shapes > offsetof(struct fwalk_table, page) &&
-	       shapes + STORED(table->shape_units) * SHAPE_UNIT <= size &&
+	       shapes + STORED(table->shape_count) *
+				       (uint64_t)table->shape_size <=
+		       size &&
+	       table->shape_size == shape_size(table->carried_count) &&
 	       table->page_shift <= ROW_MAX_PAGE_SHIFT && !table->has_next &&
 	       table->carried_count <= CARRIED &&
 	       STORED(table->checksum) == table_checksum(table);
@@ -52,8 +55,7 @@ static SMALL bool row_is_sound(const struct fwalk_table *table, uint32_t row)
 	const struct rule *shape;
 	int32_t offset;
 
-	if (row % ROW_SHAPES + units_per_shape(table->carried_count) >
-	    STORED(table->shape_units))
+	if (row % ROW_SHAPES >= STORED(table->shape_count))
 		return false;
 	shape = row_shape(table, row);
 	offset = row_offset(row, shape);

@@ -10,7 +10,7 @@
 struct layout {
 	/* The stored number of each of the survey's shapes, or UNUSED. */
 	uint16_t *numbers;
-	unsigned int shape_units;
+	unsigned int shape_count;
 	unsigned int page_shift;
 	size_t rows, shapes, recipes, size; /* byte offsets */
 };
@@ -32,11 +32,8 @@ static size_t number_shapes(const struct survey *survey, struct layout *layout)
 			&layout->numbers[survey->cells[i].derived % ROW_SHAPES];
 
 		rows += starts_row(survey, i);
-		if (*number == UNUSED) {
-			*number = (uint16_t)layout->shape_units;
-			layout->shape_units +=
-				units_per_shape(survey->carried_count);
-		}
+		if (*number == UNUSED)
+			*number = (uint16_t)layout->shape_count++;
 	}
 	return rows;
 }
@@ -59,7 +56,8 @@ static void plan(const struct survey *survey, struct layout *layout)
 		       (page_count(survey, shift) + 1) * sizeof(uint32_t);
 	layout->shapes = layout->rows + row_count * sizeof(uint32_t);
 	layout->recipes =
-		(layout->shapes + layout->shape_units * SHAPE_UNIT + 7) &
+		(layout->shapes +
+		 layout->shape_count * shape_size(survey->carried_count) + 7) &
 		~(size_t)7;
 	layout->size = layout->recipes + survey->recipes->used;
 }
@@ -79,7 +77,8 @@ static void write_header(struct fwalk_table *table, const struct survey *survey,
 	table->code_size = STORED(code_size);
 	table->size = STORED((uint32_t)layout->size);
 	table->shapes = STORED((uint32_t)layout->shapes);
-	table->shape_units = STORED((uint16_t)layout->shape_units);
+	table->shape_count = STORED((uint16_t)layout->shape_count);
+	table->shape_size = (uint8_t)shape_size(survey->carried_count);
 	table->page_shift = (uint8_t)layout->page_shift;
 	table->has_next = survey->program->next != NULL;
 	table->carried_count = (uint8_t)survey->carried_count;
@@ -129,9 +128,12 @@ static void write_shapes(struct fwalk_table *table, const struct survey *survey,
 
 	for (unsigned int i = 0; i < survey->shape_count; i++) {
 		if (layout->numbers[i] != UNUSED)
-			write_shape((void *)(shapes +
-					     layout->numbers[i] * SHAPE_UNIT),
-				    &survey->shapes[i], survey->carried_count);
+			write_shape(
+				(void *)(shapes +
+					 layout->numbers[i] *
+						 shape_size(
+							 survey->carried_count)),
+				&survey->shapes[i], survey->carried_count);
 	}
 }
 
@@ -153,10 +155,6 @@ const struct fwalk_table *fwalk_pack(struct survey *survey,
 	struct fwalk_table *table;
 
 	plan(survey, &layout);
-	if (layout.shape_units > ROW_SHAPES) {
-		survey->error = FWALK_ERROR_TOO_LARGE;
-		return NULL;
-	}
 	table = space_result(&survey->space, layout.size);
 	if (!table) {
 		survey->error = FWALK_ERROR_NO_ROOM;

@@ -5,11 +5,13 @@
 /* Recipes lie at multiples of this, so that their rules share one shape. */
 #define ALIGNMENT 8
 
-bool fwalk_recipes_open(struct survey *survey)
-{
-	uint32_t room = (uint32_t)(2048 + survey->halfwords / 4) / ALIGNMENT *
-			ALIGNMENT;
+/* Few programs have many recipes. One that has is surveyed again with more room. */
+#define FIRST_ROOM 2048
+#define GROWTH 8
+#define MAX_ROOM (1u << 29)
 
+static bool open_with(struct survey *survey, uint32_t room)
+{
 	survey->recipes =
 		space_scratch(&survey->space, sizeof(struct recipes) + room);
 	if (survey->recipes)
@@ -17,8 +19,28 @@ bool fwalk_recipes_open(struct survey *survey)
 	return survey->recipes;
 }
 
+bool fwalk_recipes_open(struct survey *survey)
+{
+	return open_with(survey, FIRST_ROOM + (uint32_t)survey->halfwords / 64 *
+						      ALIGNMENT);
+}
+
+bool fwalk_recipes_grow(struct survey *survey)
+{
+	uint32_t room = survey->recipes->room;
+
+	if (!survey->recipes->overflowed || survey->error)
+		return false;
+	if (room >= MAX_ROOM)
+		survey->error = FWALK_ERROR_TOO_LARGE;
+	else if (!open_with(survey, GROWTH * room))
+		survey->error = FWALK_ERROR_NO_ROOM;
+	return !survey->error;
+}
+
 void fwalk_recipes_clear(struct survey *survey)
 {
+	survey->recipes->overflowed = false;
 	survey->recipes->used = 0;
 	for (unsigned int i = 0; i < RECIPE_BUCKETS; i++)
 		survey->recipes->latest[i] = 0;
@@ -110,7 +132,8 @@ static void finish(struct survey *survey, struct rule *rule)
 
 	while (recipes->end % ALIGNMENT)
 		put(recipes, 0);
-	if (recipes->end > recipes->room ||
+	recipes->overflowed |= recipes->end > recipes->room;
+	if (recipes->overflowed ||
 	    !survey_spend(survey, (recipes->end - recipes->used) / ALIGNMENT)) {
 		*rule = (struct rule){ .kind = RULE_UNSUPPORTED };
 		return;

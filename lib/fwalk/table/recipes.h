@@ -10,12 +10,15 @@ struct recipes {
 	uint32_t used; /* by those that are finished */
 	uint32_t end; /* of the one that is being written */
 	uint32_t room;
+	bool overflowed;
 	/* By hash, the latest recipe's position plus one. Equal ones are shared. */
 	uint32_t latest[RECIPE_BUCKETS];
 	uint8_t bytes[];
 };
 
 bool fwalk_recipes_open(struct survey *survey);
+/* Between runs: makes more room if the last one lacked it, and says so. */
+bool fwalk_recipes_grow(struct survey *survey);
 void fwalk_recipes_clear(struct survey *survey);
 
 /*

@@ -53,8 +53,6 @@ static struct rule call_rule(const struct flow *flow,
 	struct rule rule =
 		rule_without(flow, &cursor->state, cursor->insn.link, true);
 
-	if (rule.kind == RULE_NONE)
-		return rule_without(flow, &cursor->state, NO_REG, true);
 	fwalk_shapes_want(flow->survey, &rule, UINT32_MAX);
 	return rule;
 }
@@ -76,10 +74,15 @@ static enum rule_kind jump_kind(const struct run *run)
 	const struct cursor *cursor = &run->cursor;
 	const struct state *state = &cursor->state;
 
-	if (run->thunk_via != NO_REG &&
-	    (thunk_returns(run) ? run->thunk_via != ISA_RA :
-				  !state_is_frameless(state)))
-		return RULE_FORWARD;
+	if (thunk_returns(run))
+		return run->thunk_via == ISA_RA && state->link == ISA_RA ?
+			       RULE_NONE :
+			       RULE_RESUME;
+	if (run->thunk_via != NO_REG)
+		return fwalk_state_has_rule(state) &&
+				       !state_is_frameless(state) ?
+			       RULE_FORWARD :
+			       RULE_NONE;
 	if (cursor_returns(cursor) && !state_sp_intact(state) &&
 	    (state->link != ISA_RA || !state_on_stack(state, ISA_SP)) &&
 	    cursor->insn.when == WHEN_ALWAYS && cursor->insn.via != NO_REG &&
@@ -113,40 +116,109 @@ static rule_id rule_from_code(struct run *run)
 	return run->rule;
 }
 
-/*
- * The CFI of a function that jumps away with another sp, such as longjmp, goes on
- * describing a frame that is gone. That of shared code cannot know whose it has.
- */
-static rule_id rule_from_cfi(const struct run *run, rule_id id)
+/* Does the CFI find a register that a rule from the code has lost? */
+static bool knows_more(const struct run *run, const struct rule *cfi,
+		       rule_id id)
 {
 	struct rule rule = fwalk_shapes_rule(run->survey, id);
 
-	if (run->flow->seen.leaves_stack || run->block->foreign ||
-	    run->thunk_via != NO_REG ||
-	    !fwalk_cfi_is_usable(&run->cursor.state, &rule))
-		return 0;
-	if (run->cursor.insn.flow == FLOW_CALL)
-		fwalk_shapes_want(run->survey, &rule, UINT32_MAX);
-	return id;
+	if (rule.kind < RULE_EXPRESSION ||
+	    (cfi->kind != RULE_EXPRESSION && rule.kind != RULE_INDIRECT &&
+	     !fwalk_cfi_agrees(&run->cursor.state, cfi)))
+		return false;
+	for (unsigned int i = 0; i < run->survey->carried_count; i++) {
+		if (!rule.carried[i] &&
+		    run->survey->carried[i] != run->cursor.state.link &&
+		    ISA_PRESERVED & REG_BIT(run->survey->carried[i]) &&
+		    (cfi->carried[i] || cfi->kind == RULE_EXPRESSION))
+			return true;
+	}
+	return false;
 }
 
-/* A thunk that forwards can serve a call as well, but not the usual return. */
-static bool is_covered_by(const struct rule *rule, const struct rule *forward)
+/*
+ * The CFI's rule stands in for the code's, `id`, where that has lost something.
+ * But in a function that jumps away with another sp, such as longjmp, it goes on
+ * describing a frame that is gone.
+ */
+static rule_id consult_cfi(const struct run *run, rule_id id, rule_id cfi)
 {
-	return forward->kind == RULE_FORWARD && rule_is_direct(rule->kind) &&
-	       rule->ra != forward->ra;
+	struct rule rule;
+
+	if (!cfi || (id && run->survey->carried_count == 1 &&
+		     run->survey->shapes[id % ROW_SHAPES].carried[0]))
+		return id;
+	rule = fwalk_shapes_rule(run->survey, cfi);
+	if (run->flow->seen.leaves_stack || run->thunk_via != NO_REG ||
+	    (id && !knows_more(run, &rule, id)) ||
+	    !fwalk_cfi_is_usable(&run->cursor.state, &rule))
+		return id;
+	if (run->cursor.insn.flow == FLOW_CALL)
+		fwalk_shapes_want(run->survey, &rule, UINT32_MAX);
+	return cfi;
+}
+
+/* A call that destroys the return address has a rule only until it is made. */
+static rule_id find_rule(struct run *run, rule_id cfi)
+{
+	rule_id id = consult_cfi(run, rule_from_code(run), cfi);
+	struct rule rule;
+
+	if (id || run->cursor.insn.flow != FLOW_CALL)
+		return id;
+	rule = rule_without(run->flow, &run->cursor.state, NO_REG, true);
+	return fwalk_shapes_intern(run->survey, &rule);
+}
+
+/* Could the two be descriptions of one frame? */
+static bool is_compatible(const struct rule *rule, const struct rule *cfi)
+{
+	if (rule->kind < RULE_EXPRESSION || cfi->kind < RULE_EXPRESSION)
+		return false;
+	if (rule->kind == RULE_EXPRESSION || rule->kind == RULE_INDIRECT ||
+	    cfi->kind == RULE_EXPRESSION || cfi->kind == RULE_INDIRECT ||
+	    rule->base != cfi->base)
+		return !rule_is_entry(cfi);
+	return rule->offset == cfi->offset &&
+	       (rule->ra == cfi->ra || place_register_bit(rule->ra) ||
+		place_register_bit(cfi->ra));
+}
+
+/*
+ * The rule of a thunk that also serves calls and tail calls, or 0. One that serves
+ * returns too has to tell them apart at each walk.
+ */
+static rule_id merge_thunk(struct survey *survey, struct rule thunk,
+			   const struct rule *other)
+{
+	bool returns = thunk.kind == RULE_RESUME && thunk.link;
+
+	if (returns && other->kind == RULE_FORWARD && other->link)
+		return fwalk_shapes_intern(survey, other);
+	if ((thunk.kind != RULE_FORWARD && !returns) ||
+	    !rule_is_direct(other->kind) || other->ra == thunk.ra)
+		return 0;
+	thunk.kind = RULE_FORWARD;
+	return fwalk_shapes_intern(survey, &thunk);
 }
 
 /* What holds for code that is entered in two ways. 0 if they disagree. */
-static rule_id merge(struct survey *survey, rule_id a, rule_id b)
+static rule_id merge(struct survey *survey, rule_id a, rule_id b,
+		     rule_id stated)
 {
 	struct rule rule = fwalk_shapes_rule(survey, a);
 	struct rule other = fwalk_shapes_rule(survey, b);
+	struct rule cfi = fwalk_shapes_rule(survey, stated);
 
-	if (a == b || is_covered_by(&other, &rule))
+	if (a == b)
 		return a;
-	if (is_covered_by(&rule, &other))
-		return b;
+	if (rule.kind == RULE_RESUME || other.kind == RULE_RESUME ||
+	    rule.kind == RULE_FORWARD || other.kind == RULE_FORWARD) {
+		a = merge_thunk(survey, rule, &other);
+		return a ? a : merge_thunk(survey, other, &rule);
+	}
+	if (is_compatible(&rule, &cfi) && is_compatible(&other, &cfi))
+		return stated;
 	if (!rule_is_direct(rule.kind) || !rule_is_direct(other.kind) ||
 	    rule.base != other.base || rule.offset != other.offset ||
 	    rule.ra != other.ra)
@@ -170,7 +242,7 @@ static void write_cell(struct survey *survey, struct cell *cell, rule_id id,
 	if (rank == cell->rank ||
 	    (rank >= RANK_POINTER && cell->rank >= RANK_POINTER &&
 	     (is_shared || cell->notes & NOTE_SHARED)))
-		id = merge(survey, cell->derived, id);
+		id = merge(survey, cell->derived, id, cell->cfi);
 	else if (rank < cell->rank)
 		return;
 	cell->derived = id & ROW_RULE_MASK;
@@ -188,10 +260,9 @@ void fwalk_record(struct run *run)
 	unsigned int rank = cursor->state.rank;
 	bool is_shared = foreign ? !foreign->is_guess :
 				   run->thunk_via != NO_REG;
-	rule_id id = rule_from_code(run);
+	rule_id id = find_rule(run, cell->cfi);
 
-	if (!id && cell->cfi)
-		id = rule_from_cfi(run, cell->cfi);
+	run->recorded = id;
 	if (is_shared)
 		rank = RANK_POINTER;
 	if (rank < RANK_CALLED &&
@@ -199,4 +270,14 @@ void fwalk_record(struct run *run)
 		run->flow->doubted = true;
 	for (unsigned int i = 0; i < cursor->insn.length / 2u; i++)
 		write_cell(run->survey, cell + i, id, rank, is_shared);
+}
+
+void fwalk_record_call_before(struct run *run, struct cell *return_point)
+{
+	if (return_point == run->survey->cells)
+		return;
+	cell_note(return_point, NOTE_AFTER_CALL);
+	if (run->cursor.return_point != run->cursor.pc)
+		write_cell(run->survey, return_point - 1, run->recorded,
+			   RANK_POINTER, true);
 }

@@ -14,6 +14,7 @@ struct run {
 	struct cursor cursor;
 	uint64_t at; /* the instruction in hand */
 	rule_id rule; /* of the state, unless its frame has changed since */
+	rule_id recorded; /* for the instruction in hand */
 	uint8_t thunk_via; /* in a thunk, the register that it jumps through */
 };
 
@@ -51,5 +52,7 @@ void fwalk_run_note_frame(struct run *run, bool wild);
 
 /* record.c: writes the rule of the instruction in hand. */
 void fwalk_record(struct run *run);
+/* Gives the rule of the call in hand to the halfword before its return point. */
+void fwalk_record_call_before(struct run *run, struct cell *return_point);
 
 #endif

@@ -99,7 +99,7 @@ struct rule fwalk_shapes_rule(const struct survey *survey, rule_id id)
 void fwalk_shapes_want(struct survey *survey, const struct rule *rule,
 		       uint32_t among)
 {
-	if (rule->kind < RULE_FRAME)
+	if (rule->kind < RULE_EXPRESSION)
 		return;
 	survey->wanted |= among &
 			  (REG_BIT(rule->base) | place_register_bit(rule->ra) |

@@ -84,6 +84,8 @@ static void run_once(struct survey *survey)
 	fwalk_shapes_clear(survey);
 	fwalk_recipes_clear(survey);
 	fwalk_cfi_read(survey);
+	if (survey->recipes->overflowed)
+		return;
 	if (survey->evidence != FWALK_CFI_ALONE) {
 		mark_symbols(survey);
 		fwalk_entries_explore(survey);
@@ -104,7 +106,8 @@ void fwalk_survey_run(struct survey *survey, enum fwalk_evidence evidence)
 	survey->observe = NULL;
 	do
 		run_once(survey);
-	while (survey->must_repeat && !survey->error && ++runs < MAX_RUNS);
+	while (fwalk_recipes_grow(survey) ||
+	       (survey->must_repeat && !survey->error && ++runs < MAX_RUNS));
 	survey->observe = observe;
 	if (observe && !survey->error)
 		run_once(survey);

@@ -41,6 +41,8 @@ enum cell_note {
 	NOTE_HOOK = 0x080, /* likewise, but the true return address is hidden */
 	NOTE_NAMED = 0x100, /* a symbol or an FDE covers it */
 	NOTE_MAYBE_LABEL = 0x200, /* a computed goto before it may lead here */
+	NOTE_AFTER_CALL =
+		0x400, /* a return point with its call's rule before it */
 };
 
 /* How sure we are of the way that code was reached. The surer rule wins. */
@@ -188,6 +190,14 @@ static inline uint64_t survey_address(const struct survey *survey,
 {
 	return survey->program->code.address +
 	       2 * (uint64_t)(cell - survey->cells);
+}
+
+/* Is it the rule that holds at a function's first instruction? */
+static inline bool rule_is_entry(const struct rule *rule)
+{
+	return rule->kind == RULE_FRAME && rule->base == ISA_SP &&
+	       rule->offset == ISA_CFA_BIAS &&
+	       rule->ra == place_in_register(ISA_RA);
 }
 
 /* survey.c */
