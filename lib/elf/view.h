@@ -53,9 +53,13 @@ static inline bool view_is_constant(const struct view *view, uint64_t pc)
 static inline uint64_t view_word(const struct view *view, uint64_t address,
 				 uint64_t otherwise)
 {
-	uint64_t word;
+	const struct fwalk_memory *memory = &view->memory;
+	uint64_t word, offset = address - memory->low;
 
-	if (!view->memory.read(view->memory.context, address, &word, 8))
+	/* The truth looks at a few words of the stack at every step. */
+	if (offset < memory->high - memory->low && offset % 8 == 0)
+		word = ((const uint64_t *)memory->window)[offset / 8];
+	else if (!memory->read(memory->context, address, &word, 8))
 		return otherwise;
 	return __STDC_HOSTED__ && view->modules->elf.swapped ?
 		       __builtin_bswap64(word) :
