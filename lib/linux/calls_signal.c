@@ -86,7 +86,7 @@ int64_t serve_rt_sigaction(struct task *task, const uint64_t *argument)
 
 int64_t serve_rt_sigprocmask(struct task *task, const uint64_t *argument)
 {
-	uint64_t old = task->signals.blocked;
+	uint64_t old = task->thread->signals.blocked;
 	int how = (int)argument[0];
 	uint64_t set;
 
@@ -101,7 +101,7 @@ int64_t serve_rt_sigprocmask(struct task *task, const uint64_t *argument)
 			set = old & ~set;
 		else if (how != SIG_SETMASK)
 			return -EINVAL;
-		task->signals.blocked = set & ~SIGNAL_UNSTOPPABLE;
+		task->thread->signals.blocked = set & ~SIGNAL_UNSTOPPABLE;
 	}
 	return !argument[2] || task_write(task, argument[2], &old, SET_SIZE) ?
 		       0 :

@@ -36,7 +36,7 @@ void signal_init(struct task *task)
 
 	frame->size = signal_frame_size(&task->units);
 	frame->bytes = pool_take(frame->size);
-	task->signals.stack = no_stack;
+	task->thread->signals.stack = no_stack;
 }
 
 void signal_raise(struct task *task, int number, int code)
@@ -60,7 +60,7 @@ bool signal_is_ignored(const struct signals *signals, int number)
 /* A stack with SS_AUTODISARM is disabled while it is in use. */
 static bool on_alternate_stack(const struct task *task, uint64_t sp)
 {
-	const struct signal_stack *stack = &task->signals.stack;
+	const struct signal_stack *stack = &task->thread->signals.stack;
 
 	return !(stack->flags & SS_AUTODISARM) &&
 	       sp - 1 - stack->base < stack->size;
@@ -68,7 +68,7 @@ static bool on_alternate_stack(const struct task *task, uint64_t sp)
 
 struct signal_stack signal_get_stack(const struct task *task)
 {
-	struct signal_stack stack = task->signals.stack;
+	struct signal_stack stack = task->thread->signals.stack;
 
 	stack.flags &= SS_AUTODISARM;
 	if (!stack.size)
@@ -91,14 +91,14 @@ int64_t signal_set_stack(struct task *task, struct signal_stack stack)
 		stack.base = stack.size = 0;
 	else if (stack.size < MINSIGSTKSZ)
 		return -ENOMEM;
-	task->signals.stack = stack;
+	task->thread->signals.stack = stack;
 	return 0;
 }
 
 /* Notes an event, with the pc and sp that the task has now. */
 static void note(struct task *task, struct signal_event event)
 {
-	struct signals *signals = &task->signals;
+	struct thread_signals *signals = &task->thread->signals;
 
 	if (signals->event_step != task->steps)
 		signals->event_count = 0;
@@ -106,7 +106,7 @@ static void note(struct task *task, struct signal_event event)
 	event.pc = task->context.regs.pc;
 	event.sp = task->context.regs.reg[CPU_SP];
 	event.link = task->context.regs.reg[CPU_LINK];
-	event.frame = signals->frame.address;
+	event.frame = task->signals.frame.address;
 	/* Only where steps are coarse, and nobody reads them, can it be full. */
 	if (signals->event_count < COUNT_OF(signals->events))
 		signals->events[signals->event_count++] = event;
@@ -115,7 +115,7 @@ static void note(struct task *task, struct signal_event event)
 /* Returns false if the frame would run off the end of the alternate stack. */
 static bool place_frame(struct task *task, const struct signal_action *action)
 {
-	const struct signal_stack *stack = &task->signals.stack;
+	const struct signal_stack *stack = &task->thread->signals.stack;
 	struct signal_frame *frame = &task->signals.frame;
 	uint64_t sp = task->context.regs.reg[CPU_SP];
 
@@ -134,7 +134,8 @@ static bool enter_handler(struct task *task, const struct signal_info *info,
 	struct signals *signals = &task->signals;
 	struct signal_action *action = &signals->action[info->number];
 	struct signal_frame *frame = &signals->frame;
-	struct signal_notes notes = { *info, signals->stack, signals->blocked };
+	struct signal_notes notes = { *info, task->thread->signals.stack,
+				      task->thread->signals.blocked };
 
 	if (!place_frame(task, action))
 		return false;
@@ -151,11 +152,11 @@ static bool enter_handler(struct task *task, const struct signal_info *info,
 	task->entries++;
 	signal_frame_enter(frame, &task->context, action->handler,
 			   event.trampoline);
-	if (signals->stack.flags & SS_AUTODISARM)
-		signals->stack = no_stack;
-	signals->blocked |= action->blocked;
+	if (task->thread->signals.stack.flags & SS_AUTODISARM)
+		task->thread->signals.stack = no_stack;
+	task->thread->signals.blocked |= action->blocked;
 	if (!(action->flags & SA_NODEFER))
-		signals->blocked |= SIGNAL_BIT(info->number);
+		task->thread->signals.blocked |= SIGNAL_BIT(info->number);
 	if (action->flags & SA_RESETHAND)
 		action->handler = SIGNAL_DEFAULT;
 	return true;
@@ -176,7 +177,7 @@ static bool force(struct task *task, const struct signal_info *info,
 	const struct signals *signals = &task->signals;
 
 	return signals->action[info->number].handler > SIGNAL_IGNORE &&
-	       !(signals->blocked & SIGNAL_BIT(info->number)) &&
+	       !(task->thread->signals.blocked & SIGNAL_BIT(info->number)) &&
 	       enter_handler(task, info, event);
 }
 
@@ -222,10 +223,11 @@ void signal_deliver(struct task *task)
 
 	/* Each handler interrupts the one before, so the highest runs first. */
 	for (int number = 1;
-	     signals->pending & ~signals->blocked && number <= SIGNAL_COUNT &&
-	     task->state == TASK_RUNNING;
+	     signals->pending & ~task->thread->signals.blocked &&
+	     number <= SIGNAL_COUNT && task->state == TASK_RUNNING;
 	     number++) {
-		if (signals->pending & ~signals->blocked & SIGNAL_BIT(number)) {
+		if (signals->pending & ~task->thread->signals.blocked &
+		    SIGNAL_BIT(number)) {
 			signals->pending &= ~SIGNAL_BIT(number);
 			act(task, number);
 		}
@@ -270,7 +272,7 @@ void signal_return(struct task *task)
 		return;
 	}
 	task->context = restored;
-	task->signals.blocked = notes.blocked & ~SIGNAL_UNSTOPPABLE;
+	task->thread->signals.blocked = notes.blocked & ~SIGNAL_UNSTOPPABLE;
 	signal_set_stack(task, notes.stack);
 	task->reservation_lost = step_in_sequence(&task->aid, restored.regs.pc);
 	note(task, (struct signal_event){ .kind = SIGNAL_RETURNED });

@@ -41,17 +41,22 @@ struct signal_trigger {
 	uint8_t hidden[sizeof(context_breakpoint)];
 };
 
+/* What a task's threads share. */
 struct signals {
 	struct signal_action action[SIGNAL_COUNT + 1];
-	uint64_t blocked;
 	uint64_t pending;
 	int16_t pending_code[SIGNAL_COUNT + 1];
-	struct signal_stack stack; /* the alternate one, as it was set */
 	struct signal_frame frame;
 
 	struct signal_trigger triggers[SIGNAL_MAX_TRIGGERS];
 	size_t trigger_count;
 	bool watching; /* some trigger waits for an address */
+};
+
+/* What each has for itself. */
+struct thread_signals {
+	uint64_t blocked;
+	struct signal_stack stack; /* the alternate one, as it was set */
 
 	/* What led to `event_step`: a return or a fault, then each signal once. */
 	uint64_t event_step;

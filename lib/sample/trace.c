@@ -10,7 +10,7 @@
 static void trace_call(struct task *task, const struct sample_walker *walker,
 		       struct fwalk_chain *chain)
 {
-	const struct task_call *call = &task->call;
+	const struct thread_call *call = &task->thread->call;
 	uint64_t step = task->steps - 1;
 	enum fwalk_stop stop;
 

@@ -12,16 +12,16 @@
 
 static void call_serve(struct task *task)
 {
-	struct task_call *call = &task->call;
+	struct thread_call *call = &task->thread->call;
 
 	call->result = call->kind->serve(task, call->argument);
 }
 
 static void finish(struct task *task)
 {
-	if (syscall_returns(task->call.kind))
+	if (syscall_returns(task->thread->call.kind))
 		task->context.regs.reg[CPU_ARGUMENT] =
-			(uint64_t)task->call.result;
+			(uint64_t)task->thread->call.result;
 	task->in_call = false;
 }
 
@@ -45,7 +45,7 @@ static void call_main(void *task)
 void call_begin(struct task *task)
 {
 	struct task_kernel *kernel = task->kernel;
-	struct task_call *call = &task->call;
+	struct thread_call *call = &task->thread->call;
 
 	call->number = context_take_syscall(&task->context);
 	call->kind = syscall_find(call->number);

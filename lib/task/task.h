@@ -11,8 +11,8 @@
 #include "arch/step.h"
 #include "drivers/source.h"
 #include "lib/log/bundle.h"
-#include "lib/linux/signal.h"
 #include "lib/linux/vdso.h"
+#include "lib/task/thread.h"
 
 #define TASK_MAX BUNDLE_MAX_TASKS
 #define TASK_STACK_SIZE (UINT64_C(8) << 20)
@@ -36,14 +36,6 @@ enum task_state {
 	TASK_FAILED, /* an error record says why */
 };
 
-/* The system call that a task made last. */
-struct task_call {
-	const struct syscall *kind;
-	uint64_t number;
-	uint64_t argument[6];
-	int64_t result;
-};
-
 /* Where system calls run if they are to be interrupted. Tasks may share one. */
 struct task_kernel {
 	struct context context;
@@ -52,7 +44,8 @@ struct task_kernel {
 };
 
 struct task {
-	struct context context;
+	struct context context; /* the registers of the thread that is running */
+	struct thread *thread;
 	enum task_state state;
 	int exit_status;
 	int exit_signal; /* 0 unless a signal ended it */
@@ -74,8 +67,7 @@ struct task {
 	uint64_t turn_end;
 	bool turn_over;
 
-	struct task_call call;
-	bool in_call; /* it has been made, and not yet served */
+	bool in_call; /* the thread's call has been made, and not yet served */
 	uint64_t syscalls;
 	uint64_t entries; /* into the supervisor: those, and signals */
 	uint64_t served; /* instructions spent on system calls and progress */
@@ -129,6 +121,9 @@ static inline size_t task_count(const struct task *first)
 		count++;
 	return count;
 }
+
+/* Gives a task, whose memory is ready, its first thread. */
+void task_create_thread(struct task *task, uint64_t pc, uint64_t sp);
 
 /* ---- Running ---- */
 
@@ -197,10 +192,10 @@ static inline struct task *task_schedule(struct task *task)
 static inline size_t task_signal_events(const struct task *task,
 					const struct signal_event **events)
 {
-	*events = task->signals.events;
-	return task->signals.event_step == task->steps ?
-		       task->signals.event_count :
-		       0;
+	const struct thread_signals *own = &task->thread->signals;
+
+	*events = own->events;
+	return own->event_step == task->steps ? own->event_count : 0;
 }
 
 /* ---- The log ---- */

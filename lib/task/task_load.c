@@ -111,9 +111,8 @@ static void load(struct task *task, const struct bundle *bundle,
 	task->view.memory.high = TASK_STACK_HIGH;
 	task->view.memory.window = task->stack;
 	context_units_init(&task->units);
-	signal_init(task);
-	context_init(&task->context, task->program.elf.header.e_entry,
-		     entry_stack_build(task, bundle->arguments));
+	task_create_thread(task, task->program.elf.header.e_entry,
+			   entry_stack_build(task, bundle->arguments));
 	task->input = bundle->input;
 	task->tables = bundle->tables;
 
