@@ -8,6 +8,7 @@
 #include "session/crash.h"
 #include "session/input.h"
 #include "session/session.h"
+#include "session/tables.h"
 
 #define PROGRESS_DELAY 0.5 /* seconds */
 
@@ -18,9 +19,13 @@ static const struct field source_fields[] = {
 };
 
 const struct field table_fields[] = {
-	FIELD(table_record, name),	   FIELD(table_record, size),
-	FIELD(table_record, peak),	   FIELD(table_record, eh_frame),
-	FIELD(table_record, instructions), { 0 },
+	FIELD(table_record, name),
+	FIELD(table_record, size),
+	FIELD(table_record, peak),
+	FIELD(table_record, eh_frame),
+	FIELD(table_record, instructions),
+	FIELD(table_record, from_host),
+	{ 0 },
 };
 
 const struct field fault_fields[] = {
@@ -28,6 +33,26 @@ const struct field fault_fields[] = {
 	ADDRESS_FIELD(fault_record, pc), ADDRESS_FIELD(fault_record, address),
 	FIELD(fault_record, walker),	 FIELD(fault_record, stop),
 	FIELD(fault_record, chain),	 { 0 },
+};
+
+const struct field walker_crash_fields[] = {
+	FIELD(walker_crash, cause),
+	FIELD(walker_crash, count),
+	FIELD(walker_crash, step),
+	ADDRESS_FIELD(walker_crash, pc),
+	{ 0 },
+};
+
+const struct field walker_crashes_fields[] = {
+	FIELD(walker_crashes, retired),
+	{ 0 },
+};
+
+static const struct field sample_walker_fields[] = {
+	FIELD(sample_walker, name),
+	FIELD(sample_walker, crashed),
+	STRUCT_FIELD(sample_walker, crashes, walker_crashes),
+	{ 0 },
 };
 
 const struct field end_fields[] = {
@@ -226,6 +251,13 @@ static bool take(void *context, const struct log_record *record)
 		take_vdso(run, record);
 	else if (log_is(record, "fault"))
 		take_fault(run, record);
+	else if (mode->samples && log_is(record, "walker"))
+		fields_read(&session_task(run, record)->walker,
+			    sample_walker_fields, record);
+	else if (mode->samples && log_is(record, "walker-crash"))
+		fields_read(array_add(&session_task(run, record)
+					       ->walker.crashes.kinds),
+			    walker_crash_fields, record);
 	else if (mode->take)
 		mode->take(run, record);
 
@@ -258,6 +290,7 @@ static struct bundle *pack_tasks(const struct run *run)
 		tasks[i] = (struct bundle){
 			.elf = { image->bytes, image->size },
 			.arguments = pack_arguments(&run->task[i]),
+			.tables = tables_pack(run, &run->task[i]),
 			.next = i + 1 < run->task_count ? &tasks[i + 1] : NULL,
 		};
 	}
@@ -338,6 +371,7 @@ void session_boot(struct run *run, const struct log_mode *mode)
 		if (task->fault)
 			disassemble_fault(task);
 		free((void *)tasks[task->number].arguments.bytes);
+		free((void *)tasks[task->number].tables.bytes);
 	}
 	free(tasks);
 }
