@@ -90,6 +90,14 @@ bool context_take_pause(struct context *context, int trap);
  */
 uint64_t context_take_syscall(struct context *context);
 
+/* Moves the pc back, so that the call is made again. */
+void context_repeat_syscall(struct context *context);
+
+/* Sets the ABI's thread pointer. */
+struct context_units;
+void context_set_tls(struct context *context, struct context_units *units,
+		     uint64_t pointer);
+
 /* Linux's signals for faults. */
 enum context_signal {
 	CONTEXT_SIGILL = 4,

@@ -3,6 +3,7 @@
 
 #include "lib/base/bytes.h"
 
+#define TP 4
 #define A7 17
 #define ECALL_LENGTH 4
 #define FIRST_PAGE_FAULT 12
@@ -43,6 +44,18 @@ uint64_t context_take_syscall(struct context *context)
 {
 	context->regs.pc += ECALL_LENGTH;
 	return context->regs.reg[A7];
+}
+
+void context_repeat_syscall(struct context *context)
+{
+	context->regs.pc -= ECALL_LENGTH;
+}
+
+void context_set_tls(struct context *context, struct context_units *units,
+		     uint64_t pointer)
+{
+	(void)units;
+	context->regs.reg[TP] = pointer;
 }
 
 struct context_fault context_take_fault(struct context *context)

@@ -2,9 +2,11 @@
 #include "arch/context.h"
 
 #include "arch/s390x/lowcore.h"
+#include "arch/units.h"
 #include "lib/base/bytes.h"
 
 #define SAVE_AREA 160
+#define SVC_LENGTH 2
 
 /* In trap.S. */
 extern const uint8_t context_root_return[];
@@ -42,4 +44,17 @@ uint64_t context_take_syscall(struct context *context)
 	uint64_t number = CAUSE_CODE(context->cause);
 
 	return number ? number : context->regs.reg[1];
+}
+
+void context_repeat_syscall(struct context *context)
+{
+	context->regs.pc -= SVC_LENGTH;
+}
+
+void context_set_tls(struct context *context, struct context_units *units,
+		     uint64_t pointer)
+{
+	(void)context;
+	units->access[0] = (uint32_t)(pointer >> 32);
+	units->access[1] = (uint32_t)pointer;
 }

@@ -120,6 +120,7 @@ static void log_state(struct explainer *explainer, enum position position,
 			       &explainer->frames[i * EXPLAIN_FRAME_FIELDS]);
 	log_begin("state");
 	log_put_number("n", stepper->step);
+	log_put_thread(stepper->task->thread->id);
 	if (is_focus)
 		log_put_number("focus", 1);
 	if (stepper->truth->judged)
@@ -183,6 +184,7 @@ static void log_trail(struct explainer *explainer, struct probed_walker *probed)
 	struct probe_reads *reads = &explainer->reads;
 	size_t count;
 
+	walker_update(&one->walker, explainer->stepper.task);
 	probe_listen(probed->function, reads);
 	guarded_walk(one, 1, &explainer->guard,
 		     &explainer->stepper.task->context.regs);

@@ -6,6 +6,7 @@
 #include "lib/log/log_writer.h"
 #include "lib/harness/setup.h"
 #include "lib/harness/tables.h"
+#include "lib/linux/syscall.h"
 
 WALKER_KIND(frame, .name = "frame", .walk = fwalk_frame);
 WALKER_KIND(exact, .name = "exact", .walk = fwalk_exact, .needs_table = true,
@@ -149,25 +150,44 @@ static enum fwalk_stop walk_fault(const struct walker *walker,
 	return stop;
 }
 
-void walker_log_fault(struct task *task, size_t max_stack)
+static void log_fault(struct walker *walker, const struct task *task,
+		      struct fwalk_chain *chain)
 {
-	struct fwalk_chain chain = walker_new_chain(max_stack);
-	struct walker walker;
 	enum fwalk_stop stop;
 
-	if (try_open(&walker, "exact", task) != FWALK_OK)
-		walker_open(&walker, "frame", task);
-	stop = walk_fault(&walker, task, &chain);
+	walker_update(walker, task);
+	stop = walk_fault(walker, task, chain);
 
 	log_begin("fault");
 	log_put_task(task->number);
+	log_put_thread(task->thread->id);
 	log_put_text("cause", task->fault.name);
 	log_put_number("code", task->fault.code);
 	log_put_address("pc", task->context.regs.pc);
 	if (task->fault.has_address)
 		log_put_address("address", task->fault.address);
-	log_put_word("walker", walker.name);
+	if (task->thread->state == THREAD_WAITING)
+		log_put_word("call", task->thread->call.kind->name);
+	log_put_word("walker", walker->name);
 	log_put_word("stop", fwalk_stop_name(stop));
-	log_put_list("chain", chain.entry, chain.count);
+	log_put_list("chain", chain->entry, chain->count);
 	log_end();
+}
+
+void walker_log_fault(struct task *task, size_t max_stack)
+{
+	struct fwalk_chain chain = walker_new_chain(max_stack);
+	struct walker walker;
+
+	if (try_open(&walker, "exact", task) != FWALK_OK)
+		walker_open(&walker, "frame", task);
+	if (!task->threads.deadlocked) {
+		log_fault(&walker, task, &chain);
+		return;
+	}
+	for (struct thread *one = thread_after(task, 0); one;
+	     one = thread_after(task, one->id)) {
+		thread_switch(task, one);
+		log_fault(&walker, task, &chain);
+	}
 }

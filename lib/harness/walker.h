@@ -38,7 +38,14 @@ const struct walker_kind *walker_find(const char *name);
  */
 void walker_open(struct walker *walker, const char *name, struct task *task);
 
-/* Logs the task's fault, with the best chain that we can get. */
+/* Call it before each walk: gives the walker what has changed in the task. */
+static inline void walker_update(struct walker *walker, const struct task *task)
+{
+	if (task->threads.made > 1)
+		walker->target.memory = *thread_memory(task);
+}
+
+/* Logs the task's fault, with the best chain that we can get: in a deadlock, each thread's. */
 void walker_log_fault(struct task *task, size_t max_stack);
 
 /* A chain with room for `capacity` entries. */

@@ -1,6 +1,6 @@
-/* The system calls for signals. A task can send them only to itself. */
+/* The system calls for signals. A task can send them only to itself and its threads. */
 #include "lib/base/bytes.h"
-#include "lib/linux/syscall.h"
+#include "lib/linux/wait.h"
 
 enum {
 	SIG_BLOCK,
@@ -19,14 +19,13 @@ static bool is_signal(int number)
 }
 
 /* The signal 0 only asks whether the receiver exists. */
-static int64_t send(struct task *task, int receiver, int number, int code)
+static int64_t send(struct task *task, struct thread *thread, int number,
+		    int code)
 {
-	if (receiver != TASK_PID)
-		return -ESRCH;
 	if (number && !is_signal(number))
 		return -EINVAL;
 	if (number)
-		signal_raise(task, number, code);
+		signal_raise(task, thread, number, code);
 	return 0;
 }
 
@@ -35,19 +34,29 @@ int64_t serve_kill(struct task *task, const uint64_t *argument)
 	int receiver = (int)argument[0];
 
 	/* 0 names the caller's process group. */
-	return send(task, receiver ? receiver : TASK_PID, (int)argument[1],
-		    SI_USER);
+	if (receiver && receiver != TASK_PID)
+		return -ESRCH;
+	return send(task, NULL, (int)argument[1], SI_USER);
 }
 
 int64_t serve_tkill(struct task *task, const uint64_t *argument)
 {
-	return send(task, (int)argument[0], (int)argument[1], SI_TKILL);
+	struct thread *thread = thread_find(task, (int)argument[0]);
+
+	return thread ? send(task, thread, (int)argument[1], SI_TKILL) : -ESRCH;
 }
 
 int64_t serve_tgkill(struct task *task, const uint64_t *argument)
 {
 	return (int)argument[0] == TASK_PID ? serve_tkill(task, argument + 1) :
 					      -ESRCH;
+}
+
+static void discard(struct task *task, int number)
+{
+	task->signals.pending.set &= ~SIGNAL_BIT(number);
+	thread_each(thread, task->thread)
+		thread->signals.pending.set &= ~SIGNAL_BIT(number);
 }
 
 int64_t serve_rt_sigaction(struct task *task, const uint64_t *argument)
@@ -73,7 +82,7 @@ int64_t serve_rt_sigaction(struct task *task, const uint64_t *argument)
 			.blocked = word[last] & ~SIGNAL_UNSTOPPABLE,
 		};
 		if (signal_is_ignored(signals, number))
-			signals->pending &= ~SIGNAL_BIT(number);
+			discard(task, number);
 	}
 	word[0] = old.handler;
 	word[1] = old.flags;
@@ -110,12 +119,50 @@ int64_t serve_rt_sigprocmask(struct task *task, const uint64_t *argument)
 
 int64_t serve_rt_sigpending(struct task *task, const uint64_t *argument)
 {
+	uint64_t set = signal_pending(task, task->thread);
+
 	if (argument[1] > SET_SIZE)
 		return -EINVAL;
-	return task_write(task, argument[0], &task->signals.pending,
-			  argument[1]) ?
-		       0 :
-		       -EFAULT;
+	return task_write(task, argument[0], &set, argument[1]) ? 0 : -EFAULT;
+}
+
+int64_t serve_pause(struct task *task, const uint64_t *argument)
+{
+	(void)argument;
+	return wait_for(task, WAIT_FOR_SIGNALS, 0);
+}
+
+int64_t serve_rt_sigsuspend(struct task *task, const uint64_t *argument)
+{
+	if (!argument[0])
+		return -EFAULT;
+	return wait_with_mask(task, argument[0], argument[1]) ?:
+		       serve_pause(task, argument);
+}
+
+int64_t serve_rt_sigtimedwait(struct task *task, const uint64_t *argument)
+{
+	struct thread_call *call = &task->thread->call;
+	int64_t error = wait_read_limit(task, argument[2], false);
+	struct signal_info info;
+	uint64_t set;
+
+	if (error || argument[3] != SET_SIZE)
+		return error ?: -EINVAL;
+	if (!task_read(task, argument[0], &set, SET_SIZE))
+		return -EFAULT;
+	call->awaited = set & ~SIGNAL_UNSTOPPABLE;
+	set = call->awaited & signal_pending(task, task->thread);
+	for (int number = 1; number <= SIGNAL_COUNT; number++) {
+		if (!(set & SIGNAL_BIT(number)))
+			continue;
+		signal_take(task, number, &info);
+		return !argument[1] || task_write(task, argument[1], &info,
+						  sizeof(info)) ?
+			       number :
+			       -EFAULT;
+	}
+	return wait_for(task, WAIT_FOR_SIGNALS, -EAGAIN);
 }
 
 int64_t serve_sigaltstack(struct task *task, const uint64_t *argument)

@@ -4,6 +4,7 @@
 
 #define EPERM 1
 #define ESRCH 3
+#define EINTR 4
 #define EBADF 9
 #define EAGAIN 11
 #define ENOMEM 12
@@ -12,5 +13,6 @@
 #define ENODEV 19
 #define EINVAL 22
 #define ENOSYS 38
+#define ETIMEDOUT 110
 
 #endif

@@ -39,13 +39,39 @@ void signal_init(struct task *task)
 	task->thread->signals.stack = no_stack;
 }
 
-void signal_raise(struct task *task, int number, int code)
+void signal_raise(struct task *task, struct thread *thread, int number,
+		  int code)
 {
-	struct signals *signals = &task->signals;
+	struct signal_pending *pending = thread ? &thread->signals.pending :
+						  &task->signals.pending;
 
-	if (!(signals->pending & SIGNAL_BIT(number)))
-		signals->pending_code[number] = (int16_t)code;
-	signals->pending |= SIGNAL_BIT(number);
+	if (!(pending->set & SIGNAL_BIT(number)))
+		pending->code[number] = (int16_t)code;
+	pending->set |= SIGNAL_BIT(number);
+}
+
+uint64_t signal_pending(const struct task *task, const struct thread *thread)
+{
+	return task->signals.pending.set | thread->signals.pending.set;
+}
+
+int signal_next(const struct task *task, const struct thread *thread)
+{
+	uint64_t set = signal_pending(task, thread) & ~thread->signals.blocked;
+
+	for (int number = 1; set; number++, set >>= 1)
+		if (set & 1 && !signal_is_ignored(&task->signals, number))
+			return number;
+	return 0;
+}
+
+void signal_restore_mask(struct task *task)
+{
+	struct thread_signals *own = &task->thread->signals;
+
+	if (own->mask_is_borrowed)
+		own->blocked = own->usual_mask;
+	own->mask_is_borrowed = false;
 }
 
 bool signal_is_ignored(const struct signals *signals, int number)
@@ -100,9 +126,9 @@ static void note(struct task *task, struct signal_event event)
 {
 	struct thread_signals *signals = &task->thread->signals;
 
-	if (signals->event_step != task->steps)
+	if (signals->event_step != task_thread_steps(task))
 		signals->event_count = 0;
-	signals->event_step = task->steps;
+	signals->event_step = task_thread_steps(task);
 	event.pc = task->context.regs.pc;
 	event.sp = task->context.regs.reg[CPU_SP];
 	event.link = task->context.regs.reg[CPU_LINK];
@@ -131,11 +157,12 @@ static bool place_frame(struct task *task, const struct signal_action *action)
 static bool enter_handler(struct task *task, const struct signal_info *info,
 			  struct signal_event event)
 {
-	struct signals *signals = &task->signals;
-	struct signal_action *action = &signals->action[info->number];
-	struct signal_frame *frame = &signals->frame;
-	struct signal_notes notes = { *info, task->thread->signals.stack,
-				      task->thread->signals.blocked };
+	struct thread_signals *own = &task->thread->signals;
+	struct signal_action *action = &task->signals.action[info->number];
+	struct signal_frame *frame = &task->signals.frame;
+	struct signal_notes notes = { *info, own->stack,
+				      own->mask_is_borrowed ? own->usual_mask :
+							      own->blocked };
 
 	if (!place_frame(task, action))
 		return false;
@@ -152,11 +179,12 @@ static bool enter_handler(struct task *task, const struct signal_info *info,
 	task->entries++;
 	signal_frame_enter(frame, &task->context, action->handler,
 			   event.trampoline);
-	if (task->thread->signals.stack.flags & SS_AUTODISARM)
-		task->thread->signals.stack = no_stack;
-	task->thread->signals.blocked |= action->blocked;
+	if (own->stack.flags & SS_AUTODISARM)
+		own->stack = no_stack;
+	own->mask_is_borrowed = false;
+	own->blocked |= action->blocked;
 	if (!(action->flags & SA_NODEFER))
-		task->thread->signals.blocked |= SIGNAL_BIT(info->number);
+		own->blocked |= SIGNAL_BIT(info->number);
 	if (action->flags & SA_RESETHAND)
 		action->handler = SIGNAL_DEFAULT;
 	return true;
@@ -197,11 +225,24 @@ static void refuse_frame(struct task *task, const char *why)
 	task->state = TASK_FAULTED;
 }
 
+void signal_take(struct task *task, int number, struct signal_info *info)
+{
+	struct signal_pending *pending = &task->thread->signals.pending;
+
+	if (!(pending->set & SIGNAL_BIT(number)))
+		pending = &task->signals.pending;
+	pending->set &= ~SIGNAL_BIT(number);
+	describe(info, number, pending->code[number]);
+	if (info->code != SI_KERNEL)
+		info->sender = TASK_PID;
+}
+
 static void act(struct task *task, int number)
 {
 	struct signals *signals = &task->signals;
 	struct signal_info info;
 
+	signal_take(task, number, &info);
 	if (signal_is_ignored(signals, number))
 		return;
 	if (signals->action[number].handler == SIGNAL_DEFAULT) {
@@ -210,28 +251,28 @@ static void act(struct task *task, int number)
 		task->exit_signal = number;
 		return;
 	}
-	describe(&info, number, signals->pending_code[number]);
-	info.sender = TASK_PID;
 	if (!enter_handler(task, &info,
 			   (struct signal_event){ .kind = SIGNAL_DELIVERED }))
 		refuse_frame(task, "no room for a signal frame");
 }
 
+static uint64_t unblocked(const struct task *task)
+{
+	return signal_pending(task, task->thread) &
+	       ~task->thread->signals.blocked;
+}
+
 void signal_deliver(struct task *task)
 {
-	struct signals *signals = &task->signals;
-
 	/* Each handler interrupts the one before, so the highest runs first. */
-	for (int number = 1;
-	     signals->pending & ~task->thread->signals.blocked &&
-	     number <= SIGNAL_COUNT && task->state == TASK_RUNNING;
-	     number++) {
-		if (signals->pending & ~task->thread->signals.blocked &
-		    SIGNAL_BIT(number)) {
-			signals->pending &= ~SIGNAL_BIT(number);
-			act(task, number);
-		}
+	while (unblocked(task) && task->state == TASK_RUNNING) {
+		int number = 1;
+
+		while (!(unblocked(task) & SIGNAL_BIT(number)))
+			number++;
+		act(task, number);
 	}
+	signal_restore_mask(task);
 }
 
 void signal_fault(struct task *task)

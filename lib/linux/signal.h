@@ -41,11 +41,15 @@ struct signal_trigger {
 	uint8_t hidden[sizeof(context_breakpoint)];
 };
 
+struct signal_pending {
+	uint64_t set;
+	int16_t code[SIGNAL_COUNT + 1];
+};
+
 /* What a task's threads share. */
 struct signals {
 	struct signal_action action[SIGNAL_COUNT + 1];
-	uint64_t pending;
-	int16_t pending_code[SIGNAL_COUNT + 1];
+	struct signal_pending pending; /* for whichever thread can take them */
 	struct signal_frame frame;
 
 	struct signal_trigger triggers[SIGNAL_MAX_TRIGGERS];
@@ -56,22 +60,43 @@ struct signals {
 /* What each has for itself. */
 struct thread_signals {
 	uint64_t blocked;
+	/* A call such as ppoll blocks another set while it waits. */
+	bool mask_is_borrowed;
+	uint64_t usual_mask;
+	struct signal_pending pending;
 	struct signal_stack stack; /* the alternate one, as it was set */
 
-	/* What led to `event_step`: a return or a fault, then each signal once. */
+	/* What led to its own step `event_step`: a return or a fault, then each signal twice. */
 	uint64_t event_step;
 	size_t event_count;
-	struct signal_event events[1 + SIGNAL_COUNT];
+	struct signal_event events[1 + 2 * SIGNAL_COUNT];
 };
 
 struct task;
+struct thread;
 
 /* ---- signal.c: delivery and return ---- */
 
 void signal_init(struct task *task);
 
-/* Makes a signal pending. It does not queue behind one of its own number. */
-void signal_raise(struct task *task, int number, int code);
+/*
+ * Makes a signal pending for a thread, or with NULL for the task. It does not queue
+ * behind one of its own number.
+ */
+void signal_raise(struct task *task, struct thread *thread, int number,
+		  int code);
+
+/* The set that is pending for the thread or for the task. */
+uint64_t signal_pending(const struct task *task, const struct thread *thread);
+
+/* The first of those that the thread neither blocks nor ignores, or 0. */
+int signal_next(const struct task *task, const struct thread *thread);
+
+/* The running thread takes a pending signal, and learns where it came from. */
+void signal_take(struct task *task, int number, struct signal_info *info);
+
+/* Gives back a mask that was borrowed, if one was. */
+void signal_restore_mask(struct task *task);
 
 /* Whether the signal would do nothing, as its action is now. */
 bool signal_is_ignored(const struct signals *signals, int number);

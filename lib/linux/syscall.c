@@ -21,13 +21,23 @@ static const struct syscall syscalls[] = {
 	{ "riscv_flush_icache", NUMBER(259, NONE), serve_riscv_flush_icache },
 	{ "clock_gettime", NUMBER(113, 260), serve_clock_gettime },
 	{ "gettimeofday", NUMBER(169, 78), serve_gettimeofday },
+	{ "clock_getres", NUMBER(114, 261), serve_clock_getres },
+	{ "nanosleep", NUMBER(101, 162), serve_nanosleep },
+	{ "clock_nanosleep", NUMBER(115, 262), serve_clock_nanosleep },
+	{ "getitimer", NUMBER(102, 105), serve_getitimer },
+	{ "setitimer", NUMBER(103, 104), serve_setitimer },
+	{ "alarm", NUMBER(NONE, 27), serve_alarm },
+	{ "clone", NUMBER(220, NONE), serve_clone },
+	{ "clone", NUMBER(NONE, 120), serve_s390x_clone },
 	{ "exit", NUMBER(93, 1), serve_exit },
-	{ "exit_group", NUMBER(94, 248), serve_exit },
+	{ "exit_group", NUMBER(94, 248), serve_exit_group },
 	{ "getpid", NUMBER(172, 20), serve_getpid },
-	{ "gettid", NUMBER(178, 236), serve_getpid },
-	/* Its address is for other threads to wait on, and a task has none. */
-	{ "set_tid_address", NUMBER(96, 252), serve_getpid },
+	{ "gettid", NUMBER(178, 236), serve_gettid },
+	{ "set_tid_address", NUMBER(96, 252), serve_set_tid_address },
+	{ "sched_yield", NUMBER(124, 158), serve_sched_yield },
+	{ "sched_getaffinity", NUMBER(123, 240), serve_sched_getaffinity },
 	{ "futex", NUMBER(98, 238), serve_futex },
+	{ "set_robust_list", NUMBER(99, 304), serve_set_robust_list },
 	{ "sysinfo", NUMBER(179, 116), serve_sysinfo },
 	{ "getrandom", NUMBER(278, 349), serve_getrandom },
 	{ "kill", NUMBER(129, 37), serve_kill },
@@ -36,6 +46,9 @@ static const struct syscall syscalls[] = {
 	{ "rt_sigaction", NUMBER(134, 174), serve_rt_sigaction },
 	{ "rt_sigprocmask", NUMBER(135, 175), serve_rt_sigprocmask },
 	{ "rt_sigpending", NUMBER(136, 176), serve_rt_sigpending },
+	{ "pause", NUMBER(NONE, 29), serve_pause },
+	{ "rt_sigsuspend", NUMBER(133, 179), serve_rt_sigsuspend },
+	{ "rt_sigtimedwait", NUMBER(137, 177), serve_rt_sigtimedwait },
 	{ "sigaltstack", NUMBER(132, 186), serve_sigaltstack },
 	{ "rt_sigreturn", NUMBER(139, 173), serve_rt_sigreturn },
 	/* Our own two calls have numbers far from Linux's. */
@@ -65,5 +78,6 @@ const struct syscall *syscall_find(uint64_t number)
 bool syscall_returns(const struct syscall *syscall)
 {
 	return syscall->serve != serve_exit &&
+	       syscall->serve != serve_exit_group &&
 	       syscall->serve != serve_rt_sigreturn;
 }

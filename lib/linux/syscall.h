@@ -37,15 +37,28 @@ syscall_server serve_brk, serve_mmap, serve_old_mmap, serve_munmap,
 	serve_mprotect, serve_riscv_flush_icache;
 
 /* calls_time.c */
-syscall_server serve_clock_gettime, serve_gettimeofday;
+syscall_server serve_clock_gettime, serve_clock_getres, serve_gettimeofday,
+	serve_nanosleep, serve_clock_nanosleep, serve_getitimer,
+	serve_setitimer, serve_alarm;
+
+/* calls_thread.c */
+syscall_server serve_clone, serve_s390x_clone, serve_exit, serve_exit_group,
+	serve_getpid, serve_gettid, serve_set_tid_address, serve_sched_yield,
+	serve_sched_getaffinity;
+
+/* calls_futex.c */
+syscall_server serve_futex, serve_set_robust_list;
+
+/* The running thread exits: tells those that wait for it, or for its mutexes. */
+void futex_release_thread(struct task *task);
 
 /* calls_process.c */
-syscall_server serve_exit, serve_getpid, serve_futex, serve_sysinfo,
-	serve_getrandom;
+syscall_server serve_sysinfo, serve_getrandom;
 
 /* calls_signal.c */
 syscall_server serve_kill, serve_tkill, serve_tgkill, serve_rt_sigaction,
 	serve_rt_sigprocmask, serve_rt_sigpending, serve_sigaltstack,
+	serve_pause, serve_rt_sigsuspend, serve_rt_sigtimedwait,
 	serve_rt_sigreturn, serve_raise_at, serve_raise_after;
 
 #endif

@@ -161,6 +161,12 @@ void log_put_text(const char *key, const char *text)
 	log_put_bytes(key, text, size);
 }
 
+void log_put_thread(int id)
+{
+	if (id > 1)
+		log_put_number("thread", (uint64_t)id);
+}
+
 void log_put_task(uint64_t number)
 {
 	if (number)

@@ -24,6 +24,7 @@ void log_put_word(const char *key, const char *word);
 void log_put_bytes(const char *key, const void *bytes, size_t size);
 void log_put_text(const char *key, const char *text);
 void log_put_task(uint64_t number); /* task=N, unless it is the first task */
+void log_put_thread(int id); /* thread=ID, likewise */
 void log_end(void);
 
 /* Records wait in a buffer until it is full, or until this is called. */

@@ -37,6 +37,7 @@ static void begin_record(const char *type, const struct buffer_slot *slot)
 {
 	log_begin(type);
 	log_put_task(slot->task->number);
+	log_put_thread(slot->thread);
 	log_put_number("n", slot->number);
 }
 
@@ -74,7 +75,7 @@ static bool can_pack(const struct buffer_slot *slot)
 static bool follows(const struct buffer_slot *slot,
 		    const struct buffer_slot *before)
 {
-	return slot->task == before->task &&
+	return slot->task == before->task && slot->thread == before->thread &&
 	       slot->number == before->number + 1 &&
 	       slot->kernel_stop == before->kernel_stop &&
 	       slot->sample.stop == before->sample.stop &&

@@ -19,6 +19,7 @@
 struct buffer_slot {
 	const struct task *task;
 	uint64_t number;
+	int thread;
 	enum fwalk_stop kernel_stop;
 	struct fwalk_sample sample;
 	uint64_t entry[];
@@ -45,6 +46,7 @@ buffer_reserve(struct buffer *buffer, const struct task *task, uint64_t number)
 
 	slot->task = task;
 	slot->number = number;
+	slot->thread = task->thread->id;
 	slot->kernel_stop = BUFFER_IN_USER;
 	slot->sample.chain.entry = slot->entry;
 	slot->sample.chain.capacity = buffer->max_stack;

@@ -63,6 +63,7 @@ static void sample_plainly(struct recorder *recorder, struct task *task)
 			&recorder->buffer, task, ++subject->latched);
 		struct fwalk_sample *sample = &slot->sample;
 
+		sample_walker_update(&subject->walker, task);
 		sample->exact_address = true;
 		if (task->in_call) {
 			sample_call(recorder, slot, task);
@@ -108,6 +109,7 @@ static void close_window(struct recorder *recorder, const struct task *task)
 		.max_skid = recorder->config->skid->most,
 	};
 
+	sample_walker_update(&subject->walker, task);
 	recorder->invalid += !latch.valid;
 	if (task->in_call) {
 		sample_call(recorder, slot, task);

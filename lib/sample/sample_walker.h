@@ -24,6 +24,12 @@ struct sample_walker {
 void sample_walker_open(struct sample_walker *walker, const char *name,
 			struct task *task, size_t max_stack);
 
+static inline void sample_walker_update(struct sample_walker *walker,
+					const struct task *task)
+{
+	walker_update(&walker->guarded.walker, task);
+}
+
 static inline enum fwalk_stop sample_walk(const struct fwalk_sampler *sampler,
 					  const struct fwalk_regs *regs,
 					  struct fwalk_chain *chain)

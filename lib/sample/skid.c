@@ -147,6 +147,7 @@ void skid_run(struct task *first, const struct skid_config *config)
 		if (!stepper_next(&one->stepper))
 			continue;
 		remember(one);
+		sample_walker_update(&one->walker, task);
 		for (size_t range = 0; range < config->range_count; range++)
 			close_windows(one, range);
 	}

@@ -19,10 +19,22 @@ static void call_serve(struct task *task)
 
 static void finish(struct task *task)
 {
-	if (syscall_returns(task->thread->call.kind))
-		task->context.regs.reg[CPU_ARGUMENT] =
-			(uint64_t)task->thread->call.result;
+	struct thread *thread = task->thread;
+	struct thread_call *call = &thread->call;
+
 	task->in_call = false;
+	if (call->result == CALL_WAITS) {
+		thread->state = THREAD_WAITING;
+		call->has_waited = true;
+		call->woken = false;
+		return;
+	}
+	if (call->result != -EINTR)
+		signal_restore_mask(task);
+	if (call->result == CALL_RESTARTS)
+		context_repeat_syscall(&task->context);
+	else if (syscall_returns(call->kind))
+		task->context.regs.reg[CPU_ARGUMENT] = (uint64_t)call->result;
 }
 
 static void serve_at_once(struct task *task)
@@ -42,24 +54,36 @@ static void call_main(void *task)
 		call_unobserved(task, finish);
 }
 
-void call_begin(struct task *task)
+void call_resume(struct task *task)
 {
 	struct task_kernel *kernel = task->kernel;
-	struct thread_call *call = &task->thread->call;
 
-	call->number = context_take_syscall(&task->context);
-	call->kind = syscall_find(call->number);
-	memcpy(call->argument, &task->context.regs.reg[CPU_ARGUMENT],
-	       sizeof(call->argument));
+	task->thread->state = THREAD_READY;
 	task->in_call = true;
-	task->syscalls++;
-	task->entries++;
-	task->syscall_work++;
 	if (kernel)
 		context_init_supervisor(&kernel->context, call_main, task,
 					kernel->stack + TASK_KERNEL_STACK_SIZE);
 	else if (!task->stops_at_calls)
 		serve_at_once(task);
+}
+
+void call_begin(struct task *task)
+{
+	struct thread_call *call = &task->thread->call;
+	uint64_t number = context_take_syscall(&task->context);
+
+	*call = (struct thread_call){
+		.kind = syscall_find(number),
+		.number = number,
+		.step = task->steps - 1,
+		.bits = UINT32_MAX,
+		.deadline = THREAD_NEVER,
+	};
+	memcpy(call->argument, &task->context.regs.reg[CPU_ARGUMENT],
+	       sizeof(call->argument));
+	task->entries++;
+	task->syscall_work++;
+	call_resume(task);
 }
 
 void call_unobserved(struct task *task, void (*work)(struct task *task))

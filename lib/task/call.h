@@ -4,10 +4,13 @@
 
 #include "lib/task/task.h"
 
-/* The task has just trapped: notes the call, and serves it unless that waits. */
+/* The task has just trapped: notes the call, and goes on as below. */
 void call_begin(struct task *task);
 
-/* Goes on with a call that waits, for at most `distance` if that counts. */
+/* Serves the running thread's call, unless the mode is to see it first. */
+void call_resume(struct task *task);
+
+/* Goes on with a call that has begun, for at most `distance` if that counts. */
 void call_continue(struct task *task, uint64_t distance);
 
 /*

@@ -28,7 +28,7 @@ uint64_t signal_fire_triggers(struct task *task)
 
 		if (one->address ? one->address == task->context.regs.pc :
 				   one->step <= task->steps) {
-			signal_raise(task, one->number, SI_USER);
+			signal_raise(task, NULL, one->number, SI_USER);
 			continue;
 		}
 		if (one->address)

@@ -11,6 +11,7 @@
 #include "arch/step.h"
 #include "drivers/source.h"
 #include "lib/log/bundle.h"
+#include "lib/linux/timer.h"
 #include "lib/linux/vdso.h"
 #include "lib/task/thread.h"
 
@@ -68,8 +69,7 @@ struct task {
 	bool turn_over;
 
 	bool in_call; /* the thread's call has been made, and not yet served */
-	uint64_t syscalls;
-	uint64_t entries; /* into the supervisor: those, and signals */
+	uint64_t entries; /* into the supervisor: calls, signals and switches */
 	uint64_t served; /* instructions spent on system calls and progress */
 	/* A mode may set one of these two before task_start(). */
 	bool stops_at_calls;
@@ -102,6 +102,8 @@ struct task {
 
 	struct context_units units; /* while the CPU holds another task's */
 	struct signals signals;
+	struct threads threads;
+	struct timer timers[TIMER_COUNT];
 };
 
 /* ---- Loading ---- */
@@ -127,7 +129,7 @@ void task_create_thread(struct task *task, uint64_t pc, uint64_t sp);
 
 /* ---- Running ---- */
 
-/* The steps of one turn, or 0 for the default. */
+/* The steps of a task's or a thread's turn, or 0 for the default. */
 extern uint64_t task_quantum;
 
 /*
@@ -140,6 +142,18 @@ void task_start(struct task *first, uint64_t checkpoint_interval);
 static inline uint64_t task_time(const struct task *task)
 {
 	return task->steps + task->kernel_steps;
+}
+
+/* What the task's own clocks show, in nanoseconds. */
+static inline uint64_t task_clock(const struct task *task)
+{
+	return task->steps + task->threads.slept;
+}
+
+/* How many steps the running thread has had. */
+static inline uint64_t task_thread_steps(const struct task *task)
+{
+	return task->steps - task->threads.others_steps;
 }
 
 /* Who has the CPU: its address space, and its units' registers. */
@@ -175,8 +189,11 @@ task_advance(struct task *task, uint64_t time)
 	return true;
 }
 
-/* Serves the call at which the task has stopped. */
-void task_finish_call(struct task *task);
+/* Serves the call at which the task has stopped. Returns false if that has to wait. */
+bool task_serve_call(struct task *task);
+
+/* Must follow that. Another thread may then be at a call of its own. */
+void task_leave_call(struct task *task);
 
 struct task *task_next_turn(struct task *task);
 
@@ -188,14 +205,15 @@ static inline struct task *task_schedule(struct task *task)
 		       task_next_turn(task);
 }
 
-/* What signals did between the last instruction and the current step. */
+/* What signals did between the running thread's last instruction and this step. */
 static inline size_t task_signal_events(const struct task *task,
 					const struct signal_event **events)
 {
 	const struct thread_signals *own = &task->thread->signals;
 
 	*events = own->events;
-	return own->event_step == task->steps ? own->event_count : 0;
+	return own->event_step == task_thread_steps(task) ? own->event_count :
+							    0;
 }
 
 /* ---- The log ---- */

@@ -38,6 +38,16 @@ static void put_ending(enum task_state state, uint64_t steps,
 		log_put_number("signal", (uint64_t)task->exit_signal);
 }
 
+static void log_threads(const struct task *task)
+{
+	if (task->threads.made == 1)
+		return;
+	log_begin("threads");
+	log_put_task(task->number);
+	log_put_number("count", task->threads.made);
+	log_end();
+}
+
 bool task_log_end(struct task *first)
 {
 	enum task_state worst = TASK_EXITED;
@@ -47,6 +57,7 @@ bool task_log_end(struct task *first)
 			task->state = TASK_STOPPED;
 		if (task->state > worst)
 			worst = task->state;
+		log_threads(task);
 		if (!first->next)
 			break;
 		log_begin("ended");

@@ -41,17 +41,30 @@ static uint64_t deliver_signals(struct task *task)
 	return next;
 }
 
+/* Returns true if the running thread is ready for its next instruction. */
+static bool choose_thread(struct task *task)
+{
+	while (!task->in_call && task->state == TASK_RUNNING) {
+		timer_fire(task);
+		thread_schedule(task);
+		if (task->thread->state == THREAD_READY && !task->in_call)
+			return task->state == TASK_RUNNING;
+	}
+	return false;
+}
+
 /*
  * Handles all that is due before the next instruction, and sets the next
  * milestone. Returns false if the mode must act first.
  */
 static RARE bool pass_milestone(struct task *task)
 {
-	uint64_t trigger;
+	uint64_t next;
 
-	if (task->in_call || task->state != TASK_RUNNING)
+	if (!choose_thread(task))
 		return !task->stops_at_calls;
-	trigger = deliver_signals(task);
+	next = smaller(timer_fire(task), task->threads.turn_end);
+	next = smaller(next, deliver_signals(task));
 	if (task->state == TASK_RUNNING &&
 	    (task->steps >= task->checkpoint ||
 	     task->syscall_work >= SYSCALL_WORK_PER_CHECKPOINT))
@@ -61,7 +74,7 @@ static RARE bool pass_milestone(struct task *task)
 		task->turn_over = true;
 	}
 	task->milestone =
-		smaller(smaller(task->checkpoint, task->turn_end), trigger);
+		smaller(smaller(task->checkpoint, task->turn_end), next);
 	return !task->turn_over;
 }
 
@@ -252,8 +265,13 @@ bool task_advance_after(struct task *task, uint64_t time, int trap,
 	return task_advance_fully(task, time);
 }
 
-void task_finish_call(struct task *task)
+bool task_serve_call(struct task *task)
 {
 	call_continue(task, 0);
+	return task->thread->state != THREAD_WAITING;
+}
+
+void task_leave_call(struct task *task)
+{
 	pass_milestone(task);
 }

@@ -1,12 +1,160 @@
-/* Making threads. */
+/* Making threads, and changing from one to another. */
 #include "lib/base/bytes.h"
 #include "lib/base/pool.h"
 #include "lib/task/task.h"
 
+/* How much of a later thread's stack is shown to walkers, below sp and above. */
+#define SHOWN_BELOW 512
+#define SHOWN_ABOVE (64u << 10)
+
+/* s390x's first function saves registers above its sp. */
+#define SAVE_AREA 160
+
 void task_create_thread(struct task *task, uint64_t pc, uint64_t sp)
 {
-	task->thread = pool_take(sizeof(*task->thread));
-	memset(task->thread, 0, sizeof(*task->thread));
+	struct thread *thread = pool_take_zeroed(sizeof(*thread));
+
+	thread->next = thread;
+	thread->id = TASK_PID;
+	task->thread = thread;
+	task->threads = (struct threads){
+		.places = 1, .living = 1, .made = 1, .turn_end = THREAD_NEVER
+	};
 	signal_init(task);
 	context_init(&task->context, pc, sp);
+}
+
+/* The place of a thread that has exited, or else a new one, last in the ring. */
+static struct thread *free_place(struct task *task)
+{
+	struct thread *last = task->thread, *place;
+
+	for (; last->next != task->thread; last = last->next)
+		if (last->next->state == THREAD_EXITED)
+			return last->next;
+	place = pool_take_zeroed(sizeof(*place));
+	place->place = task->threads.places++;
+	if (task->units.vectors)
+		place->units.vectors = pool_take(task->units.vectors_size);
+	place->next = task->thread;
+	last->next = place;
+	return place;
+}
+
+struct thread *thread_clone(struct task *task)
+{
+	struct threads *threads = &task->threads;
+	struct thread *child;
+	uint64_t *vectors;
+
+	if (threads->living == THREAD_MAX)
+		return NULL;
+	child = free_place(task);
+	vectors = child->units.vectors;
+	*child = (struct thread){
+		.next = child->next,
+		.place = child->place,
+		.id = TASK_PID + (int)threads->made++,
+		.signals = { .blocked = task->thread->signals.blocked,
+			     .stack.flags = SS_DISABLE },
+		.stack_high = task->context.regs.reg[CPU_SP],
+		.context = task->context,
+		.units = task->units,
+	};
+	child->units.vectors = vectors;
+	context_units_save(&child->units);
+	if (threads->living++ == 1)
+		threads->turn_end = task->steps + task_quantum;
+	return child;
+}
+
+struct thread *thread_find(const struct task *task, int id)
+{
+	thread_each(thread, task->thread)
+		if (thread->id == id)
+			return thread;
+	return NULL;
+}
+
+struct thread *thread_after(const struct task *task, int id)
+{
+	struct thread *best = NULL;
+
+	thread_each(thread, task->thread)
+		if (thread->id > id && (!best || thread->id < best->id))
+			best = thread;
+	return best;
+}
+
+void thread_switch(struct task *task, struct thread *next)
+{
+	struct thread *last = task->thread;
+
+	if (next == last)
+		return;
+	context_units_save(&task->units);
+	last->context = task->context;
+	last->units = task->units;
+	last->steps = task_thread_steps(task);
+
+	task->thread = next;
+	task->context = next->context;
+	task->units = next->units;
+	task->threads.others_steps = task->steps - next->steps;
+	context_units_load(&task->units);
+	task->entries++;
+}
+
+/* Copies what can be read from `low` on. Returns where that ends. */
+static uint64_t copy_stack(const struct fwalk_memory *memory, uint8_t *to,
+			   uint64_t low, uint64_t high)
+{
+	for (uint64_t span; low < high; low += span, to += span) {
+		span = task_span(low, high - low);
+		if (!memory->read(memory->context, low, to, span))
+			break;
+	}
+	return low;
+}
+
+/* The window is empty if sp is on some other stack. */
+static void copy_window(const struct task *task, struct fwalk_memory *memory)
+{
+	static uint64_t copy[(SHOWN_BELOW + SHOWN_ABOVE) / sizeof(uint64_t)];
+	uint64_t sp = round_down(task->context.regs.reg[CPU_SP], 8);
+	uint64_t top = round_down(task->thread->stack_high, 8) + SAVE_AREA;
+
+	*memory = task->view.memory;
+	memory->window = copy;
+	memory->low = memory->high = top;
+	if (top - sp > TASK_STACK_SIZE || sp < SHOWN_BELOW)
+		return;
+	memory->low = sp - SHOWN_BELOW;
+	if (!task_may_access(task, memory->low, 1, MMU_READ))
+		memory->low = round_down(sp, MMU_PAGE);
+	memory->high = copy_stack(memory, (uint8_t *)copy, memory->low,
+				  smaller(top, sp + SHOWN_ABOVE));
+}
+
+/*
+ * Walkers read a stack as an array. The first thread's is one piece of RAM, but
+ * the others' pages lie anywhere. So they get a copy, as perf's unwinders do.
+ */
+const struct fwalk_memory *thread_memory(const struct task *task)
+{
+	static struct {
+		const struct task *task;
+		uint64_t time, entries;
+		struct fwalk_memory memory;
+	} last;
+
+	if (task->thread->id == TASK_PID)
+		return &task->view.memory;
+	if (last.task != task || last.time != task_time(task) ||
+	    last.entries != task->entries)
+		copy_window(task, &last.memory);
+	last.task = task;
+	last.time = task_time(task);
+	last.entries = task->entries;
+	return &last.memory;
 }

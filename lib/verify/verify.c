@@ -53,6 +53,8 @@ void verify_run(struct task *first, const struct judge_config *config,
 		if (!stepper_next(&verifier->stepper) ||
 		    !judge_step(verifier->judge))
 			continue;
+		for (size_t i = 0; i < config->walker_count; i++)
+			walker_update(&verifier->walkers[i].walker, task);
 		if (guarded_walk(verifier->walkers, config->walker_count,
 				 &guard, &task->context.regs))
 			task_log_progress(task);

@@ -54,9 +54,9 @@ void report_heading(const struct run *run)
 						       "did not finish");
 }
 
-static void print_frame(const struct run *task, const uint64_t *entry)
+static void print_frame(const struct run *task, const uint64_t *entry,
+			size_t index)
 {
-	size_t index = (size_t)(entry - task->fault->chain.item);
 	bool is_return = index &&
 			 symbols_is_return(task->symbols, entry[-1], *entry);
 	struct source_line source =
@@ -72,17 +72,15 @@ static void print_frame(const struct run *task, const uint64_t *entry)
 	fputc('\n', stderr);
 }
 
-void report_fault(const struct run *task)
+static void print_chain(const struct run *task,
+			const struct fault_record *fault)
 {
-	const struct fault_record *fault = task->fault;
 	const uint64_t *end = fault->chain.item + fault->chain.count;
 
-	if (*fault->instruction)
-		fprintf(stderr, "  instruction: %s\n", fault->instruction);
 	array_each(entry, &fault->chain) {
 		size_t repeats = 0;
 
-		print_frame(task, entry);
+		print_frame(task, entry, (size_t)(entry - fault->chain.item));
 		while (entry + repeats + 1 < end &&
 		       entry[repeats + 1] == *entry)
 			repeats++;
@@ -97,6 +95,20 @@ void report_fault(const struct run *task)
 	else if (!text_equal(fault->stop, "end"))
 		fprintf(stderr, "  (the %s walker stopped here: %s)\n",
 			fault->walker, fault->stop);
+}
+
+void report_fault(const struct run *task)
+{
+	for (const struct fault_record *one = task->fault; one;
+	     one = one->next) {
+		if (HAS(one, call))
+			fprintf(stderr, "  thread %" PRIu64 " waits in %s:\n",
+				one->thread ?: 1, one->call);
+		else if (one == task->fault && *one->instruction)
+			fprintf(stderr, "  instruction: %s\n",
+				one->instruction);
+		print_chain(task, one);
+	}
 }
 
 static void print_crash_place(struct symbols *firmware, uint64_t pc)

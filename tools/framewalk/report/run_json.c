@@ -55,6 +55,14 @@ static void emit_fault(json_t *json, const struct run *task)
 	if (*fault->instruction)
 		emit_text(json, "instruction", fault->instruction);
 	run_json_names(json, "chain_names", task->symbols, &fault->chain);
+	for (; fault && HAS(fault, call); fault = fault->next) {
+		json_t *waiting = emit_element(json, "waiting");
+
+		fields_emit(waiting, fault, fault_fields);
+		emit_number(waiting, "thread", fault->thread ?: 1);
+		run_json_names(waiting, "chain_names", task->symbols,
+			       &fault->chain);
+	}
 }
 
 static void emit_losses(json_t *json, const struct log_losses *losses)
@@ -68,10 +76,13 @@ static void emit_losses(json_t *json, const struct log_losses *losses)
 void run_json_end(json_t *json, const struct run *run)
 {
 	const struct run *faulted = run;
+	uint64_t threads = 0;
 
-	run_each_task(task, run)
+	run_each_task(task, run) {
 		if (task->fault == run->fault)
 			faulted = task;
+		threads += 1 + task->threads;
+	}
 	if (run->tables_came_last)
 		emit_tables(json, run);
 	if (run->fault)
@@ -80,6 +91,7 @@ void run_json_end(json_t *json, const struct run *run)
 	if (run->losses.damaged || run->losses.missing)
 		emit_losses(emit_object(json, "log"), &run->losses);
 	if (run->task && *run->end.result) {
+		emit_number(json, "threads", threads);
 		emit_bool(json, "partial", !session_exited(run));
 		emit_text(json, "result", run->end.result);
 	}

@@ -45,10 +45,11 @@ struct table_record {
 
 struct fault_record {
 	struct presence present;
-	const char *cause, *walker, *stop;
-	uint64_t code, pc, address;
+	const char *cause, *call, *walker, *stop;
+	uint64_t thread, code, pc, address;
 	struct numbers chain;
 	const char *instruction; /* the host adds it */
+	struct fault_record *next; /* in a deadlock, the next thread's */
 };
 
 struct end_record {
@@ -96,6 +97,7 @@ struct run {
 	bool tables_came_last; /* the first was built only to walk from a fault */
 	struct fault_record *fault; /* NULL if none; in a whole run, the first */
 	struct end_record end;
+	uint64_t threads; /* how many it has made, besides its first */
 	struct sample_walker walker;
 
 	/* The rest is set only in a whole run. */

@@ -32,7 +32,8 @@ const struct field fault_fields[] = {
 	FIELD(fault_record, cause),	 FIELD(fault_record, code),
 	ADDRESS_FIELD(fault_record, pc), ADDRESS_FIELD(fault_record, address),
 	FIELD(fault_record, walker),	 FIELD(fault_record, stop),
-	FIELD(fault_record, chain),	 { 0 },
+	FIELD(fault_record, chain),	 FIELD(fault_record, thread),
+	FIELD(fault_record, call),	 { 0 },
 };
 
 const struct field walker_crash_fields[] = {
@@ -125,7 +126,7 @@ static const char *fault_advice(const struct run *run, const struct run *task)
 {
 	const struct fault_record *fault = task->fault;
 
-	if (text_equal(fault->cause, "stack overflow"))
+	if (text_equal(fault->cause, "stack overflow") && !HAS(fault, thread))
 		return "a task has 8 MB of stack";
 	if (text_starts(fault->cause, "illegal") &&
 	    session_machine(run->options)->is_live)
@@ -138,15 +139,25 @@ static void take_fault(struct run *run, const struct log_record *record)
 {
 	const char *address = log_text(record, "address");
 	struct run *task = session_task(run, record);
+	const char *name = task == run ? "the task" : session_task_name(task);
+	struct fault_record **last = &task->fault;
 	const char *advice;
 
-	task->fault = zeroed(1, sizeof(*task->fault));
-	fields_read(task->fault, fault_fields, record);
+	while (*last)
+		last = &(*last)->next;
+	*last = zeroed(1, sizeof(**last));
+	fields_read(*last, fault_fields, record);
 	run->fault = run->fault ?: task->fault;
+	if (HAS(task->fault, call))
+		fail(run, STATUS_RUN_FAILED,
+		     text_format("deadlock: every thread of %s waits for ever",
+				 name));
+	if (HAS(task->fault, thread))
+		name = text_format("thread %" PRIu64 " of %s",
+				   task->fault->thread, name);
 	advice = fault_advice(run, task);
 	fail(run, STATUS_RUN_FAILED,
-	     text_format("%s faulted at %s: %s%s%s%s",
-			 task == run ? "the task" : session_task_name(task),
+	     text_format("%s faulted at %s: %s%s%s%s", name,
 			 describe(run, record, "pc"), log_text(record, "cause"),
 			 *address ? ", address " : "", address,
 			 advice ? text_format(" (%s)", advice) : ""));
@@ -247,6 +258,9 @@ static bool take(void *context, const struct log_record *record)
 	else if (log_is(record, "ended"))
 		fields_read(&session_task(run, record)->end, end_fields,
 			    record);
+	else if (log_is(record, "threads"))
+		session_task(run, record)->threads =
+			log_number(record, "count") - 1;
 	else if (log_is(record, "vdso"))
 		take_vdso(run, record);
 	else if (log_is(record, "fault"))
