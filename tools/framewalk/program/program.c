@@ -38,28 +38,41 @@ static bool inspect(struct isa_choice *choice, const char *path,
 
 static void expand_cfi(struct program *program)
 {
+	Elf *elf = elf_check_open(program->name, &program->image);
+	bool is_compressed = elf_check_compressed_cfi(elf);
 	struct words command = { 0 };
-	char *copy = cleanup_scratch_path("expanded.elf");
+	char *copy;
 
+	elf_end(elf);
+	if (!is_compressed)
+		return;
+	copy = cleanup_scratch_path("expanded.elf");
 	WORDS_ADD(&command, isa_tool(program->isa, "objcopy"),
 		  "--decompress-debug-sections", program->path, copy);
 	if (!process_relay(&command))
 		fail_input("%s has a damaged compressed section",
 			   program->name);
 	free(program->image.bytes);
-	program->image = file_read(copy);
+	program->image = file_read_up_to(copy, PROGRAM_MODULE_LIMIT);
 }
 
 static void load(struct program *program)
 {
-	Elf *elf;
-
 	program->image = file_read(program->path);
 	elf_check_task(program->name, &program->image);
-	elf = elf_check_open(program->name, &program->image);
-	if (elf_check_compressed_cfi(elf))
-		expand_cfi(program);
-	elf_end(elf);
+	expand_cfi(program);
+}
+
+struct program *program_of_module(const char *path)
+{
+	struct program *program = zeroed(1, sizeof(*program));
+
+	program->name = path_name(path);
+	program->path = path;
+	program->image = file_read_up_to(path, PROGRAM_MODULE_LIMIT);
+	program->isa = elf_check_module(path, &program->image);
+	expand_cfi(program);
+	return program;
 }
 
 static char *new_task_path(void)
@@ -157,12 +170,9 @@ size_t program_build(const struct program_plan *plan, const struct isa *only,
 {
 	size_t count = 0;
 
-	for (const struct isa *isa = isa_table; isa < isa_table + ISA_COUNT;
-	     isa++) {
+	isa_each(isa, only) {
 		struct program *program = NULL;
 
-		if (only && only != isa)
-			continue;
 		array_each(recipe, &plan->tasks) {
 			if (program)
 				program = program->next_task =
@@ -194,11 +204,4 @@ struct program *program_of_file(const struct isa *isa, const char *name,
 struct program *program_of_vdso(const struct isa *isa)
 {
 	return program_of_file(isa, "vdso", isa_built_file(isa, "vdso.elf"));
-}
-
-struct output program_open_output(const struct program *program,
-				  const char *path, mode_t mode)
-{
-	return output_open(
-		path, program->one_of_two ? program->isa->name : NULL, mode);
 }

@@ -43,8 +43,8 @@ size_t program_build(const struct program_plan *plan, const struct isa *only,
 struct program *program_of_file(const struct isa *isa, const char *name,
 				const char *path);
 
-struct program *program_of_vdso(const struct isa *isa);
+/* Any executable or shared object, of at most this many bytes. */
+#define PROGRAM_MODULE_LIMIT ((size_t)1 << 30)
+struct program *program_of_module(const char *path);
 
-/* output_open(), with the ISA in the file's name if both ISAs run. */
-struct output program_open_output(const struct program *program,
-				  const char *path, mode_t mode);
+struct program *program_of_vdso(const struct isa *isa);

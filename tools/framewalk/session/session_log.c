@@ -8,6 +8,7 @@
 #include "session/crash.h"
 #include "session/input.h"
 #include "session/session.h"
+#include "session/tables.h"
 
 #define PROGRESS_DELAY 0.5 /* seconds */
 
@@ -18,9 +19,13 @@ static const struct field source_fields[] = {
 };
 
 const struct field table_fields[] = {
-	FIELD(table_record, name),	   FIELD(table_record, size),
-	FIELD(table_record, peak),	   FIELD(table_record, eh_frame),
-	FIELD(table_record, instructions), { 0 },
+	FIELD(table_record, name),
+	FIELD(table_record, size),
+	FIELD(table_record, peak),
+	FIELD(table_record, eh_frame),
+	FIELD(table_record, instructions),
+	FIELD(table_record, from_host),
+	{ 0 },
 };
 
 const struct field fault_fields[] = {
@@ -103,8 +108,7 @@ static void take_progress(const struct listener *listener,
 	    listener->is_live)
 		message_progress(
 			"%s: %s steps in %.0f s, %s a second",
-			listener->run->program->isa->name, phrase_count(steps),
-			seconds,
+			listener->run->isa->name, phrase_count(steps), seconds,
 			phrase_count((uint64_t)((double)steps / seconds)));
 }
 
@@ -167,7 +171,7 @@ static void take_error(struct run *run, const struct log_record *record)
 				 describe(run, record, "pc")));
 	else if (log_find(record, "registers"))
 		fail(run, STATUS_RUN_FAILED,
-		     crash_describe(run->program->isa,
+		     crash_describe(run->isa,
 				    session_machine(run->options)->is_live ?
 					    session_firmware(run) :
 					    NULL,
@@ -190,7 +194,7 @@ static void take_table(struct run *run, const struct log_record *record)
 
 static void take_vdso(struct run *run, const struct log_record *record)
 {
-	struct symbols *vdso = symbols_open(program_of_vdso(run->program->isa));
+	struct symbols *vdso = symbols_open(program_of_vdso(run->isa));
 
 	for (size_t i = 0; i < run->task_count; i++) {
 		symbols_attach(run->task[i].symbols, vdso);
@@ -204,7 +208,7 @@ static void take_notice(struct run *run, const struct log_record *record)
 	const char *text = log_text(record, "text");
 
 	words_add(&run->notices, phrase_utf8(text));
-	message("%s: %s", run->program->isa->name, text);
+	message("%s: %s", run->isa->name, text);
 }
 
 /* Returns false if the machine must boot again, with the input. */
@@ -285,6 +289,7 @@ static struct bundle *pack_tasks(const struct run *run)
 		tasks[i] = (struct bundle){
 			.elf = { image->bytes, image->size },
 			.arguments = pack_arguments(&run->task[i]),
+			.tables = tables_pack(run, &run->task[i]),
 			.next = i + 1 < run->task_count ? &tasks[i + 1] : NULL,
 		};
 	}
@@ -333,7 +338,7 @@ void session_boot(struct run *run, const struct log_mode *mode)
 	struct machine_job job = {
 		.options = &run->options->machine,
 		.walkers = &run->options->walkers,
-		.isa = run->program->isa,
+		.isa = run->isa,
 		.one_of_two = run->program->one_of_two,
 		.program = run->program,
 		.bundle = tasks[0],
@@ -362,9 +367,11 @@ void session_boot(struct run *run, const struct log_mode *mode)
 	if (machine->gives_log)
 		take_outcome(run, &outcome);
 	run_each_task(task, run) {
+		task->reported = run->reported;
 		if (task->fault)
 			disassemble_fault(task);
 		free((void *)tasks[task->number].arguments.bytes);
+		free((void *)tasks[task->number].tables.bytes);
 	}
 	free(tasks);
 }
