@@ -36,6 +36,17 @@ bool mmu_map(struct mmu_space *space, uint64_t address, void *page,
 /* The page that is mapped at `address`, whatever its access, or NULL. */
 void *mmu_page(const struct mmu_space *space, uint64_t address);
 
+/* The first page of [address, end) that is mapped, or `end` or more. */
+uint64_t mmu_next_page(const struct mmu_space *space, uint64_t address,
+		       uint64_t end);
+
+#define mmu_each_page(at, space, low, high)                                 \
+	for (uint64_t(at) = mmu_next_page(space, low, high); (at) < (high); \
+	     (at) = mmu_next_page(space, (at) + MMU_PAGE, high))
+
+/* Whether the supervisor needs none of the addresses [low, high). */
+bool mmu_is_for_tasks(uint64_t low, uint64_t high);
+
 /* Where the task's byte is, or NULL if the task may not access it so. */
 void *mmu_find(const struct mmu_space *space, uint64_t address,
 	       unsigned int access);

@@ -18,7 +18,7 @@ FIRMWARE_FRAMES_s390x := -fasynchronous-unwind-tables -mbackchain
 $(addprefix $(BUILD)/riscv64/firmware/drivers/,source.c.o riscv64/timer.c.o): \
 	FIRMWARE_FILE_CFLAGS := -fomit-frame-pointer
 
-firmware_sources = lib/log/log_writer.c lib/log/bundle.c $(sort $(wildcard \
+firmware_sources = lib/log/log_writer.c lib/log/bundle.c lib/log/bundle_answer.c $(sort $(wildcard \
 	$(FIRMWARE_DIRECTORIES:%=%/*.[cS]) \
 	$(FIRMWARE_DIRECTORIES:%=%/$(1)/*.[cS])))
 firmware_objects = $(patsubst %,$(BUILD)/$(1)/firmware/%.o, \

@@ -8,6 +8,7 @@
 #include "lib/crash/crash.h"
 #include "lib/log/log_writer.h"
 #include "lib/harness/walker.h"
+#include "lib/task/host.h"
 
 /* entry.S jumps here, with a stack and a zeroed .bss. */
 _Noreturn void boot_main(uint64_t boot_cpu, uintptr_t boot_word);
@@ -17,6 +18,7 @@ static struct options options;
 static struct source source;
 
 static const char *stepper;
+BOOT_KEY(ask_key, "ask", .number = &host_filler, 0, UINT32_MAX);
 BOOT_KEY(stepper_key, "stepper", .text = &stepper);
 
 /* An image has its command and tasks within it, and ignores the loader's. */

@@ -114,6 +114,30 @@ void *mmu_page(const struct mmu_space *space, uint64_t address)
 	return entry ? target_of(*entry) : NULL;
 }
 
+uint64_t mmu_next_page(const struct mmu_space *space, uint64_t address,
+		       uint64_t end)
+{
+	while (address < end && !mmu_page(space, address)) {
+		int shift = PAGE_SHIFT;
+
+		if (!find_entry(space->root, address, false))
+			shift = space->root[address >> GIGAPAGE_SHIFT] ?
+					MEGAPAGE_SHIFT :
+					GIGAPAGE_SHIFT;
+		address = round_up(address + 1, UINT64_C(1) << shift);
+	}
+	return address;
+}
+
+bool mmu_is_for_tasks(uint64_t low, uint64_t high)
+{
+	for (uint64_t i = low >> GIGAPAGE_SHIFT; i << GIGAPAGE_SHIFT < high;
+	     i++)
+		if (supervisor_root[i])
+			return false;
+	return true;
+}
+
 void *mmu_find(const struct mmu_space *space, uint64_t address,
 	       unsigned int access)
 {

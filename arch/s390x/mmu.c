@@ -103,6 +103,28 @@ void *mmu_page(const struct mmu_space *space, uint64_t address)
 	return entry ? (void *)round_down(*entry, MMU_PAGE) : NULL;
 }
 
+uint64_t mmu_next_page(const struct mmu_space *space, uint64_t address,
+		       uint64_t end)
+{
+	while (address < end && !mmu_page(space, address)) {
+		uint64_t unit = MMU_PAGE;
+
+		if (space->root[address >> REGION_SHIFT] & TABLE_INVALID)
+			unit = UINT64_C(1) << REGION_SHIFT;
+		else if (!find_entry(space->root, address, false))
+			unit = UINT64_C(1) << SEGMENT_SHIFT;
+		address = round_up(address + 1, unit);
+	}
+	return address;
+}
+
+bool mmu_is_for_tasks(uint64_t low, uint64_t high)
+{
+	(void)low;
+	(void)high;
+	return true;
+}
+
 void *mmu_find(const struct mmu_space *space, uint64_t address,
 	       unsigned int access)
 {

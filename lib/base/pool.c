@@ -4,9 +4,14 @@
 #include "lib/base/report.h"
 
 #define MIN_ALIGN 16
+#define PAGE 4096
 
 static uint8_t *next;
 static size_t left;
+
+/* Pages that were given back. Each starts with the address of the next. */
+static void **spare_pages;
+static size_t spare_count;
 
 static size_t padding(size_t align)
 {
@@ -53,4 +58,33 @@ void *pool_next(void)
 size_t pool_left(void)
 {
 	return left;
+}
+
+size_t pool_pages_left(void)
+{
+	uintptr_t end = round_down((uintptr_t)next + left, PAGE);
+
+	return spare_count * PAGE +
+	       round_down(end - smaller(end, (uintptr_t)next), PAGE);
+}
+
+void *pool_take_page(void)
+{
+	void **page = spare_pages;
+
+	if (page) {
+		spare_pages = *page;
+		spare_count--;
+		return page;
+	}
+	left = round_down((uintptr_t)next + left, PAGE) - PAGE -
+	       (uintptr_t)next;
+	return next + left;
+}
+
+void pool_give_page(void *page)
+{
+	*(void **)page = spare_pages;
+	spare_pages = page;
+	spare_count++;
 }

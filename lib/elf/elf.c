@@ -3,6 +3,10 @@
 #include "lib/base/bytes.h"
 #include "lib/log/log_format.h"
 
+#ifndef PT_RISCV_ATTRIBUTES
+#define PT_RISCV_ATTRIBUTES 0x70000003
+#endif
+
 #define CLASS_AT 4 /* EI_CLASS */
 #define CLASS_64 2
 #define DATA_AT 5 /* EI_DATA */
@@ -10,8 +14,6 @@
 
 static const char truncated[] = "the ELF file is truncated";
 static const char damaged[] = "the ELF file's headers are damaged";
-static const char dynamic[] =
-	"the ELF file is dynamic or position-independent; link it with -static";
 
 static bool holds(const struct elf *elf, uint64_t offset, uint64_t size)
 {
@@ -85,9 +87,7 @@ static const char *check_header(struct elf *elf,
 		return NULL;
 	if (elf->swapped || header->e_machine != demands->machine)
 		return "the ELF file is for another machine";
-	if (header->e_type == ET_DYN)
-		return dynamic;
-	if (header->e_type != ET_EXEC)
+	if (header->e_type != ET_EXEC && header->e_type != ET_DYN)
 		return "the ELF file is not a linked executable";
 	return NULL;
 }
@@ -100,7 +100,10 @@ static const char *check_loaded(struct elf *elf,
 		return truncated;
 	if (segment->p_filesz > segment->p_memsz)
 		return damaged;
-	if (demands && (segment->p_vaddr < demands->lowest ||
+	if (segment->p_memsz > UINT64_MAX - segment->p_vaddr)
+		return damaged;
+	if (demands && ((segment->p_vaddr < demands->lowest &&
+			 elf->header.e_type == ET_EXEC) ||
 			segment->p_vaddr > demands->limit ||
 			segment->p_memsz > demands->limit - segment->p_vaddr))
 		return "the ELF file has a segment outside a task's addresses";
@@ -113,6 +116,16 @@ static const char *check_loaded(struct elf *elf,
 		elf->code_high = elf->high;
 	}
 	return NULL;
+}
+
+static bool find_loader(struct elf *elf, const struct elf_segment *segment)
+{
+	if (!segment->p_filesz ||
+	    !holds(elf, segment->p_offset, segment->p_filesz) ||
+	    elf->bytes[segment->p_offset + segment->p_filesz - 1])
+		return false;
+	elf->loader = (const char *)elf->bytes + segment->p_offset;
+	return true;
 }
 
 static const char *check_segments(struct elf *elf,
@@ -129,9 +142,9 @@ static const char *check_segments(struct elf *elf,
 	for (size_t i = 0; elf_segment(elf, i, &segment); i++) {
 		const char *problem;
 
-		if (demands && (segment.p_type == PT_INTERP ||
-				segment.p_type == PT_DYNAMIC))
-			return dynamic;
+		if (segment.p_type == PT_INTERP &&
+		    !find_loader(elf, &segment) && demands)
+			return damaged;
 		if (!elf_is_loaded(&segment))
 			continue;
 		problem = check_loaded(elf, &segment, demands);
@@ -164,7 +177,9 @@ static const char *check_sections(struct elf *elf)
 		if (section.sh_type != SHT_NOBITS &&
 		    !holds(elf, section.sh_offset, section.sh_size))
 			return truncated;
-		if (section.sh_type == SHT_SYMTAB && !elf->symbols.sh_type)
+		if ((section.sh_type == SHT_SYMTAB ||
+		     section.sh_type == SHT_DYNSYM) &&
+		    elf->symbols.sh_type != SHT_SYMTAB)
 			elf->symbols = section;
 	}
 	return elf->symbols.sh_offset % 8 ? damaged : NULL;
@@ -192,6 +207,24 @@ struct elf_section elf_section_named(const struct elf *elf, const char *name)
 			    name, length))
 			return section;
 	return (struct elf_section){ 0 };
+}
+
+bool elf_is_newlib_task(const struct elf *elf)
+{
+	static const uint32_t types[] = {
+		PT_LOAD, PT_LOAD, PT_LOAD, PT_TLS, PT_GNU_EH_FRAME, PT_GNU_STACK
+	};
+	struct elf_segment segment;
+	size_t matched = 0;
+
+	for (size_t i = 0; elf_segment(elf, i, &segment); i++) {
+		if (segment.p_type == PT_RISCV_ATTRIBUTES)
+			continue;
+		if (matched == COUNT_OF(types) ||
+		    segment.p_type != types[matched++])
+			return false;
+	}
+	return matched == COUNT_OF(types);
 }
 
 uint32_t elf_identity(const void *bytes, size_t size)

@@ -18,12 +18,15 @@
 #define PT_LOAD 1
 #define PT_DYNAMIC 2
 #define PT_INTERP 3
+#define PT_TLS 7
+#define PT_GNU_EH_FRAME 0x6474e550
 #define PT_GNU_STACK 0x6474e551
 #define PF_X 1u
 #define PF_W 2u
 
 #define SHT_SYMTAB 2
 #define SHT_NOBITS 8
+#define SHT_DYNSYM 11
 #define STT_NOTYPE 0
 #define STT_FUNC 2
 #define STB_LOCAL 0
@@ -61,7 +64,7 @@ struct elf_symbol {
 /* What the loader can accept. */
 struct elf_demands {
 	uint16_t machine;
-	uint64_t lowest;
+	uint64_t lowest; /* unless the file can go anywhere */
 	uint64_t limit;
 };
 
@@ -70,7 +73,8 @@ struct elf {
 	size_t size;
 	bool swapped; /* its byte order is not ours */
 	struct elf_header header;
-	struct elf_section symbols; /* zeros if it has no symbol table */
+	struct elf_section symbols; /* .symtab, or else .dynsym, or zeros */
+	const char *loader; /* the path of its ld.so, or NULL */
 	/* From the first executable segment to the end of the last. */
 	uint64_t code_low;
 	uint64_t code_high;
@@ -105,6 +109,9 @@ static inline bool elf_is_function(const struct elf_symbol *symbol)
 	return type == STT_FUNC ||
 	       (type == STT_NOTYPE && symbol->st_info >> 4 != STB_LOCAL);
 }
+
+/* Whether its segments are those of linker/task.ld. */
+bool elf_is_newlib_task(const struct elf *elf);
 
 /*
  * The number by which a log says which program ran: a CRC-32 of what the file

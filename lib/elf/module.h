@@ -9,6 +9,8 @@ struct module {
 	uint64_t bias; /* what loading adds to the file's addresses */
 	uint64_t code_low, code_high; /* as loaded */
 	struct module *next;
+	const char *path; /* as the task sees it; NULL for the vDSO */
+	bool is_written; /* by the task, so the host has no such file */
 };
 
 static inline void module_place(struct module *module, uint64_t bias)

@@ -17,6 +17,8 @@ struct view {
 	bool (*allows)(void *context, uint64_t address, unsigned int flag);
 	/* It grows whenever constant code is unmapped, or its access changes. */
 	uint64_t code_version;
+	/* It grows whenever a module joins the list, or leaves it. */
+	uint64_t module_version;
 };
 
 /* A change of the registers that no instruction made. */

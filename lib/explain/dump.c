@@ -18,44 +18,33 @@ static size_t used_part(const uint64_t *page)
 	return count * sizeof(*page);
 }
 
-static void dump_pages(const struct task *task, uint64_t low, uint64_t high)
+static void dump_page(const struct task *task, uint64_t address,
+		      unsigned int access)
 {
-	const struct mmu_space *space = &task->space;
+	static uint64_t page[MMU_PAGE / sizeof(uint64_t)];
 
-	for (uint64_t at = round_down(low, MMU_PAGE); at < high;
-	     at += MMU_PAGE) {
-		const uint64_t *page = mmu_find(space, at, MMU_READ);
-
-		if (!page)
-			continue;
-		log_begin("memory");
-		log_put_address("address", at);
-		log_put_number(
-			"flags",
-			READABLE | (mmu_find(space, at, MMU_WRITE) ? PF_W : 0) |
-				(mmu_find(space, at, MMU_EXECUTE) ? PF_X : 0));
-		log_put_bytes("data", page, used_part(page));
-		log_end();
-	}
+	if (!task_read(task, address, page, sizeof(page)))
+		return;
+	log_begin("memory");
+	log_put_address("address", address);
+	log_put_number("flags", READABLE | (access & MMU_WRITE ? PF_W : 0) |
+					(access & MMU_EXECUTE ? PF_X : 0));
+	log_put_bytes("data", page, used_part(page));
+	log_end();
 }
 
-/* Segments may lie far apart, and two may share a page. */
-static void dump_module(const struct task *task, const struct module *module)
+/* Pages that were never touched are left out, unless they show a file. */
+static void dump_mapping(const struct task *task, const struct mapping *mapping,
+			 uint64_t low)
 {
-	struct elf_segment segment;
-	uint64_t done = 0;
+	const struct node *node = mapping->node;
 
-	for (size_t i = 0; elf_segment(&module->elf, i, &segment); i++) {
-		uint64_t low = segment.p_vaddr + module->bias;
-		uint64_t high = low + segment.p_memsz;
-
-		if (!elf_is_loaded(&segment))
-			continue;
-		if (round_down(low, MMU_PAGE) + MMU_PAGE == done)
-			low = done;
-		dump_pages(task, low, high);
-		done = round_up(high, MMU_PAGE);
-	}
+	for (; node && low < mapping->high &&
+	       mapping->offset + (low - mapping->low) < node->size;
+	     low += MMU_PAGE)
+		dump_page(task, low, mapping->access);
+	mmu_each_page(at, &task->space, low, mapping->high)
+		dump_page(task, at, mapping->access);
 }
 
 /* Like Linux's, the stack reaches down only as far as it has been used. */
@@ -77,15 +66,12 @@ void explain_dump(struct task *task)
 	struct context_units *units = &task->units;
 	uint64_t access[COUNT_OF(units->access)];
 
-	module_each(module, &task->program) {
-		dump_module(task, module);
-		if (module != &task->program)
-			continue;
-		dump_pages(task, task->heap.low, task->heap.brk);
-		dump_pages(task, TASK_MAP_HIGH - task->heap.mapped,
-			   TASK_MAP_HIGH);
-	}
-	dump_pages(task, stack_bottom(task), TASK_STACK_HIGH);
+	for (const struct mapping *one = task->memory.mappings; one;
+	     one = one->next)
+		dump_mapping(task, one,
+			     one->high > task->stack_low ?
+				     larger(one->low, stack_bottom(task)) :
+				     one->low);
 
 	context_units_save(units);
 	for (size_t i = 0; i < COUNT_OF(access); i++)

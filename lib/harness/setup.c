@@ -72,8 +72,7 @@ void *setup_walker(const struct walker_kind *kind, const struct task *task,
 	call->kind = kind;
 	call->setup.memory = &call->memory;
 	call->setup.section = find_section;
-	tables_insist(tables_program(&call->setup.program, &task->program),
-		      kind->name);
+	tables_insist(tables_program(&call->setup.program, task), kind->name);
 	call->setup.arena = take_scratch();
 
 	guard_init(&guard, task->source, PATIENCE);

@@ -5,6 +5,7 @@
 #include "lib/base/pool.h"
 #include "lib/base/report.h"
 #include "lib/log/log_writer.h"
+#include "lib/task/host.h"
 
 #define FLOW_MAP "flow-map" /* its name in the log */
 
@@ -41,15 +42,15 @@ static struct fwalk_arena free_memory(void)
 	return (struct fwalk_arena){ .base = pool_next(), .size = pool_left() };
 }
 
-enum fwalk_error tables_program(const struct fwalk_program **program,
-				const struct module *module)
+enum fwalk_error tables_describe(const struct fwalk_program **program,
+				 const struct module *module)
 {
 	struct fwalk_program *fresh;
 	struct fwalk_arena arena;
 	enum fwalk_error error;
 
 	*program = recall(module, NULL);
-	if (*program || !module)
+	if (*program)
 		return FWALK_OK;
 	*program = fresh = pool_take(sizeof(*fresh));
 	arena = free_memory();
@@ -59,7 +60,21 @@ enum fwalk_error tables_program(const struct fwalk_program **program,
 		return error;
 	pool_take(arena.used);
 	remember(module, NULL, fresh);
-	return tables_program(&fresh->next, module->next);
+	return FWALK_OK;
+}
+
+enum fwalk_error tables_program(const struct fwalk_program **program,
+				const struct task *task)
+{
+	return tables_describe(program, &task->program) ?:
+							  tables_describe(
+								  &((struct fwalk_program *)*program)->next,
+								  &task->vdso);
+}
+
+static bool is_library(const struct task *task, const struct module *module)
+{
+	return module != &task->program && module != &task->vdso;
 }
 
 /* What some tables hold, and what it cost the firmware to get them. */
@@ -93,15 +108,23 @@ static void log_tally(const char *name, const struct tally *tally,
 	log_end();
 }
 
-/* The bundle's table for this module and walker, or NULL if it has no sound one. */
-static const struct fwalk_table *
-find_in_bundle(const struct task *task, const struct module *module,
-	       const char *walker, const struct fwalk_program *program)
+/* The host's table for this module and walker, or NULL if it has no sound one. */
+static const struct fwalk_table *find_hosts(const struct task *task,
+					    const struct module *module,
+					    const char *walker,
+					    const struct fwalk_program *program)
 {
 	struct bundle_part rest = task->tables;
 	const struct fwalk_table *table = NULL;
 	struct bundle_table offer;
 
+	if (is_library(task, module) && !module->is_written) {
+		rest = host_ask(walker, module->path).bytes;
+		if (rest.size)
+			fwalk_table_load(&table, rest.bytes, rest.size,
+					 &program->code);
+		return table;
+	}
 	while (!table && bundle_take_table(&rest, &offer))
 		if (offer.file_size == module->elf.size &&
 		    strcmp(offer.walker, walker) == 0)
@@ -138,7 +161,7 @@ static enum fwalk_error add_table(const struct task *task,
 {
 	const struct fwalk_table *table, *caller_table = NULL;
 	const struct fwalk_program *program;
-	enum fwalk_error error = tables_program(&program, module);
+	enum fwalk_error error = tables_describe(&program, module);
 
 	if (error != FWALK_OK)
 		return error;
@@ -147,7 +170,7 @@ static enum fwalk_error add_table(const struct task *task,
 	else
 		tally->eh_frame += kind->without_cfi ? 0 :
 						       program->eh_frame.size;
-	table = find_in_bundle(task, module, kind->name, program);
+	table = find_hosts(task, module, kind->name, program);
 	if (table)
 		tally->from_host++;
 	else
@@ -159,75 +182,113 @@ static enum fwalk_error add_table(const struct task *task,
 	return FWALK_OK;
 }
 
-enum fwalk_error tables_list(const struct fwalk_module **list,
-			     const struct task *task,
-			     const struct walker_kind *kind)
+/* What `made` knows a flow map by, and a library that can have no table. */
+static const struct walker_kind flow_map_kind = { .name = FLOW_MAP };
+static const char nothing;
+
+static enum fwalk_error add_flow_map(const struct task *task,
+				     const struct module *module,
+				     struct tally *tally)
+{
+	const struct fwalk_program *program;
+	const struct fwalk_table *table;
+	const struct fwalk_flow_map *map;
+	enum fwalk_error error = tables_describe(&program, module);
+
+	if (error != FWALK_OK)
+		return error;
+	if (module != &task->vdso)
+		tally->eh_frame += program->eh_frame.size;
+	table = find_hosts(task, module, BUNDLE_SKID_TABLE, program);
+	if (table && fwalk_flow_map_load(&map, table) == FWALK_OK) {
+		tally->from_host++;
+		tally->size += fwalk_table_size(table);
+	} else {
+		struct fwalk_arena arena = free_memory();
+
+		error = fwalk_flow_map_build(&map, program, &arena);
+		if (error != FWALK_OK)
+			return error;
+		count_built(tally, &arena);
+		tally->size += arena.used;
+	}
+	remember(module, &flow_map_kind, map);
+	return FWALK_OK;
+}
+
+/* A library that fails does not end the run: walks only stop there. */
+static enum fwalk_error add_all(const struct task *task,
+				const struct walker_kind *kind)
 {
 	struct tally tally = { .start = cpu_meter() };
 
 	module_each(module, task->view.modules) {
-		enum fwalk_error error =
-			recall(module, kind) ?
-				FWALK_OK :
-				add_table(task, module, kind, &tally);
-		struct fwalk_module *entry;
+		enum fwalk_error error;
 
-		if (error != FWALK_OK)
+		if (recall(module, kind))
+			continue;
+		error = kind == &flow_map_kind ?
+				add_flow_map(task, module, &tally) :
+				add_table(task, module, kind, &tally);
+		if (error == FWALK_OK)
+			continue;
+		if (!is_library(task, module))
 			return error;
-		*list = entry = pool_take(sizeof(*entry));
-		*entry = (struct fwalk_module){ .table = recall(module, kind),
-						.bias = module->bias };
-		list = &entry->next;
+		report_notice("%s has no table for %s: %s", kind->name,
+			      module->path, fwalk_error_text(error));
+		remember(module, kind, &nothing);
 	}
 	if (tally.built || tally.from_host)
 		log_tally(kind->name, &tally, task->number);
 	return FWALK_OK;
 }
 
-static const struct fwalk_flow_map *get_flow_map(const struct task *task,
-						 const struct module *module,
-						 struct tally *tally)
+static const void *recall_sound(const struct module *module,
+				const struct walker_kind *kind)
 {
-	const struct fwalk_program *program;
-	const struct fwalk_table *table;
-	const struct fwalk_flow_map *map;
-	struct fwalk_arena arena;
+	const void *thing = recall(module, kind);
 
-	tables_insist(tables_program(&program, module), FLOW_MAP);
-	if (module != &task->vdso)
-		tally->eh_frame += program->eh_frame.size;
-	table = find_in_bundle(task, module, BUNDLE_SKID_TABLE, program);
-	if (table && fwalk_flow_map_load(&map, table) == FWALK_OK) {
-		tally->from_host++;
-		tally->size += fwalk_table_size(table);
-		return map;
-	}
-	arena = free_memory();
-	tables_insist(fwalk_flow_map_build(&map, program, &arena), FLOW_MAP);
-	count_built(tally, &arena);
-	tally->size += arena.used;
-	return map;
+	return thing == &nothing ? NULL : thing;
 }
 
-void tables_add_flow_maps(const struct fwalk_module **list,
-			  const struct task *task)
+/* The entries are used again, since a task may open libraries without end. */
+static void link_entries(struct walker *walker, const struct task *task)
 {
-	struct tally tally = { .start = cpu_meter() };
-	const struct fwalk_module *old = *list;
+	const struct fwalk_module **link = &walker->target.modules;
+	struct walker_entry **entry = &walker->entries;
 
 	module_each(module, task->view.modules) {
-		struct fwalk_module *entry = pool_take(sizeof(*entry));
-
-		*entry = (struct fwalk_module){
-			.table = old ? old->table : NULL,
+		struct fwalk_module wanted = {
+			.table = recall_sound(module, walker->kind),
 			.bias = module->bias,
-			.flow_map = get_flow_map(task, module, &tally)
+			.flow_map =
+				walker->has_flow_maps ?
+					recall_sound(module, &flow_map_kind) :
+					NULL,
 		};
-		old = old ? old->next : NULL;
-		*list = entry;
-		list = &entry->next;
+
+		if (walker->kind->needs_table ? !wanted.table :
+						!wanted.flow_map)
+			continue;
+		if (!*entry)
+			*entry = pool_take_zeroed(sizeof(**entry));
+		(*entry)->module = wanted;
+		*link = &(*entry)->module;
+		link = &(*entry)->module.next;
+		entry = &(*entry)->next;
 	}
-	log_tally(FLOW_MAP, &tally, task->number);
+}
+
+enum fwalk_error tables_update(struct walker *walker, const struct task *task)
+{
+	enum fwalk_error error = walker->kind->needs_table ?
+					 add_all(task, walker->kind) :
+					 FWALK_OK;
+
+	if (walker->has_flow_maps)
+		tables_insist(add_all(task, &flow_map_kind), FLOW_MAP);
+	link_entries(walker, task);
+	return error;
 }
 
 void tables_insist(enum fwalk_error error, const char *name)

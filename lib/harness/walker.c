@@ -27,6 +27,31 @@ const struct walker_kind *walker_find(const char *name)
 	report_fatal(REPORT_USAGE, "%s has no walker named %s", CPU_NAME, name);
 }
 
+/* From the lowest code of any file to the highest. */
+static void span_text(struct fwalk_target *target, const struct task *task)
+{
+	target->text_low = task->program.code_low;
+	target->text_high = task->program.code_high;
+	module_each(module, task->vdso.next) {
+		target->text_low = smaller(target->text_low, module->code_low);
+		target->text_high =
+			larger(target->text_high, module->code_high);
+	}
+}
+
+static void follow_modules(struct task_watcher *watcher, struct task *task)
+{
+	struct walker *walker = (struct walker *)watcher;
+	struct fwalk_target *target = &walker->target;
+
+	span_text(target, task);
+	tables_update(walker, task);
+	if (target->cache)
+		fwalk_cache_clear(target->cache);
+	if (target->frame_cache)
+		memset(target->frame_cache, 0, sizeof(*target->frame_cache));
+}
+
 static void describe_task(struct fwalk_target *target, struct task *task)
 {
 	const struct fwalk_program *program;
@@ -35,16 +60,17 @@ static void describe_task(struct fwalk_target *target, struct task *task)
 	target->address_limit = MMU_LIMIT;
 	target->vdso_low = VDSO_ADDRESS;
 	target->vdso_high = VDSO_ADDRESS + VDSO_SIZE;
-	target->text_low = task->program.code_low;
-	target->text_high = task->program.code_high;
-	if (tables_program(&program, &task->program) != FWALK_OK)
+	span_text(target, task);
+	if (tables_program(&program, task) != FWALK_OK)
 		return;
 	for (size_t i = 0; i < program->symbol_count; i++) {
 		const struct fwalk_symbol *symbol = &program->symbols[i];
 
 		if (symbol->address == program->entry && symbol->size) {
-			target->outermost_low = symbol->address;
-			target->outermost_high = symbol->address + symbol->size;
+			target->outermost_low =
+				symbol->address + task->program.bias;
+			target->outermost_high =
+				target->outermost_low + symbol->size;
 		}
 	}
 }
@@ -71,7 +97,8 @@ static enum fwalk_error try_open(struct walker *walker, const char *name,
 	struct fwalk_target *target = &walker->target;
 	enum fwalk_error error;
 
-	*walker = (struct walker){ .name = kind->name,
+	*walker = (struct walker){ .kind = kind,
+				   .name = kind->name,
 				   .walk = kind->walk,
 				   .is_own = kind->is_own };
 	describe_task(target, task);
@@ -82,7 +109,7 @@ static enum fwalk_error try_open(struct walker *walker, const char *name,
 	if (!kind->needs_table)
 		return FWALK_OK;
 
-	error = tables_list(&target->modules, task, kind);
+	error = tables_update(walker, task);
 	if (error == FWALK_OK) {
 		target->cache = pool_take(sizeof(*target->cache));
 		fwalk_cache_clear(target->cache);
@@ -95,6 +122,9 @@ static enum fwalk_error try_open(struct walker *walker, const char *name,
 void walker_open(struct walker *walker, const char *name, struct task *task)
 {
 	tables_insist(try_open(walker, name, task), name);
+	walker->watcher =
+		(struct task_watcher){ follow_modules, task->watchers };
+	task->watchers = &walker->watcher;
 }
 
 struct fwalk_chain walker_new_chain(size_t capacity)
@@ -107,8 +137,11 @@ struct fwalk_chain walker_new_chain(size_t capacity)
 
 static bool in_code(const struct task *task, uint64_t address)
 {
-	return address >= task->program.code_low &&
-	       address < task->program.code_high;
+	module_each(module, task->view.modules)
+		if (module != &task->vdso && address >= module->code_low &&
+		    address < module->code_high)
+			return true;
+	return false;
 }
 
 /*
@@ -158,7 +191,7 @@ void walker_log_fault(struct task *task, size_t max_stack)
 	enum fwalk_stop stop;
 
 	if (try_open(&walker, "exact", task) != FWALK_OK)
-		walker_open(&walker, "frame", task);
+		try_open(&walker, "frame", task);
 	stop = walk_fault(&walker, task, &chain);
 
 	log_begin("fault");

@@ -22,11 +22,22 @@ struct walker_kind {
 /* The names of the two Linux walkers that this ISA has, the older first. */
 extern const char *const walker_linux_names[2];
 
+/* Room for one of target.modules. */
+struct walker_entry {
+	struct fwalk_module module;
+	struct walker_entry *next;
+};
+
+/* Once it is open it must not move: it follows the task's modules. */
 struct walker {
+	struct task_watcher watcher; /* first, so that each leads to the other */
+	const struct walker_kind *kind;
 	const char *name;
 	fwalk_walker *walk;
 	struct fwalk_target target;
 	bool is_own;
+	bool has_flow_maps;
+	struct walker_entry *entries;
 };
 
 /* Ends the run unless there is a walker of that name. */

@@ -1,7 +1,7 @@
 /*
  * The stack that a Linux program starts with. From sp upward it holds argc, argv,
- * the environment (empty here), the auxiliary vector, 16 random bytes, and the
- * arguments' text. The auxiliary vector is a list of pairs, a key and a value,
+ * the environment, the auxiliary vector, 16 random bytes, and
+ * the strings. The auxiliary vector is a list of pairs, a key and a value,
  * from which the C library learns about its program and the machine.
  */
 #include "lib/linux/entry_stack.h"
@@ -33,34 +33,11 @@
 #define STACK_ALIGN 16
 #define TICKS_PER_SECOND 100
 
-/* A newlib task gets only so many pairs, and then AT_NULL. */
-#define NEWLIB_PAIRS 3
-
-#define PT_TLS 7
-#define PT_GNU_EH_FRAME 0x6474e550
-#define PT_RISCV_ATTRIBUTES 0x70000003
-
 /*
- * Whether the segments are those of linker/task.ld. A longer auxiliary vector
- * would move such a task's sp, and so change the results that users have saved.
+ * A newlib task gets only so many pairs, and then AT_NULL. More would move its sp,
+ * and so change the results that users have saved.
  */
-static bool is_newlib_task(const struct elf *elf)
-{
-	static const uint32_t types[] = {
-		PT_LOAD, PT_LOAD, PT_LOAD, PT_TLS, PT_GNU_EH_FRAME, PT_GNU_STACK
-	};
-	struct elf_segment segment;
-	size_t matched = 0;
-
-	for (size_t i = 0; elf_segment(elf, i, &segment); i++) {
-		if (segment.p_type == PT_RISCV_ATTRIBUTES)
-			continue;
-		if (matched == COUNT_OF(types) ||
-		    segment.p_type != types[matched++])
-			return false;
-	}
-	return matched == COUNT_OF(types);
-}
+#define NEWLIB_PAIRS 3
 
 /* Where the task sees its program headers; 0 if no segment loads them. */
 static uint64_t find_headers(const struct elf *elf)
@@ -81,30 +58,46 @@ static void *on_stack(const struct task *task, uint64_t address)
 	return task->stack + (address - task->stack_low);
 }
 
-static uint64_t count_arguments(struct bundle_part arguments)
+static uint64_t count_strings(struct bundle_part strings)
 {
 	uint64_t count = 0;
 
-	for (size_t at = 0; at < arguments.size; at++)
-		count += !((const char *)arguments.bytes)[at];
+	for (size_t at = 0; at < strings.size; at++)
+		count += !((const char *)strings.bytes)[at];
 	return count;
 }
 
-uint64_t entry_stack_build(struct task *task, struct bundle_part arguments)
+/* Puts the text at `address`, and pointers to it at `word`. Returns their end. */
+static uint64_t *put_strings(const struct task *task, uint64_t *word,
+			     uint64_t address, struct bundle_part strings)
 {
+	const char *text = strings.bytes;
+
+	memcpy(on_stack(task, address), text, strings.size);
+	for (size_t at = 0; at < strings.size; at += strlen(text + at) + 1)
+		*word++ = address + at;
+	*word++ = 0;
+	return word;
+}
+
+uint64_t entry_stack_build(struct task *task, const struct bundle *bundle,
+			   uint64_t loader_bias)
+{
+	struct bundle_part arguments = bundle->arguments;
 	const struct elf *elf = &task->program.elf;
-	const char *text = arguments.bytes;
-	bool is_short = is_newlib_task(elf);
-	uint64_t strings = TASK_STACK_HIGH - arguments.size;
+	uint64_t bias = task->program.bias;
+	bool is_short = elf_is_newlib_task(elf);
+	uint64_t strings =
+		TASK_STACK_HIGH - bundle->environment.size - arguments.size;
 	uint64_t random = strings - (is_short ? 0 : RANDOM_SIZE);
 	const uint64_t pairs[][2] = {
 		{ AT_SYSINFO_EHDR, VDSO_ADDRESS },
 		{ AT_PAGESZ, MMU_PAGE },
-		{ AT_ENTRY, elf->header.e_entry },
-		{ AT_PHDR, find_headers(elf) },
+		{ AT_ENTRY, elf->header.e_entry + bias },
+		{ AT_PHDR, find_headers(elf) + bias },
 		{ AT_PHENT, sizeof(struct elf_segment) },
 		{ AT_PHNUM, elf->header.e_phnum },
-		{ AT_BASE, 0 },
+		{ AT_BASE, loader_bias },
 		{ AT_FLAGS, 0 },
 		{ AT_UID, 0 },
 		{ AT_EUID, 0 },
@@ -118,9 +111,10 @@ uint64_t entry_stack_build(struct task *task, struct bundle_part arguments)
 		{ AT_EXECFN, arguments.size ? strings : 0 },
 	};
 	size_t pair_count = is_short ? NEWLIB_PAIRS : COUNT_OF(pairs);
-	uint64_t count = count_arguments(arguments);
+	uint64_t argc = count_strings(arguments);
+	uint64_t count = argc + count_strings(bundle->environment);
 	uint64_t room = (TASK_STACK_HIGH - task->stack_low) / 2;
-	/* argc, argv and its NULL, the environment's NULL, pairs, and AT_NULL. */
+	/* argc, both lists and their NULLs, the pairs, and AT_NULL. */
 	uint64_t words = 1 + count + 1 + 1 + 2 * (pair_count + 1);
 	uint64_t sp =
 		round_down(random - words * sizeof(uint64_t), STACK_ALIGN);
@@ -132,13 +126,13 @@ uint64_t entry_stack_build(struct task *task, struct bundle_part arguments)
 			"the task has too many arguments: %lu, and they must fit in half of its stack, %lu bytes",
 			count, room);
 
-	memcpy(on_stack(task, strings), text, arguments.size);
 	random_fill(&task->random, on_stack(task, random), strings - random);
 	word = on_stack(task, sp);
-	*word++ = count;
-	for (size_t at = 0; at < arguments.size; at += strlen(text + at) + 1)
-		*word++ = strings + at;
-	/* The stack is zeroed, so both NULLs and AT_NULL are there already. */
-	memcpy(word + 2, pairs, pair_count * sizeof(pairs[0]));
+	*word++ = argc;
+	word = put_strings(task, word, strings, arguments);
+	word = put_strings(task, word, strings + arguments.size,
+			   bundle->environment);
+	/* The stack is zeroed, so AT_NULL is there already. */
+	memcpy(word, pairs, pair_count * sizeof(pairs[0]));
 	return sp;
 }

@@ -243,7 +243,7 @@ void signal_fault(struct task *task)
 	describe(&info, (int)fault->signal, fault->signal_code);
 	info.address = fault->has_address ? fault->address : pc;
 	if (fault->signal == CONTEXT_SIGSEGV)
-		info.code = mmu_page(&task->space, fault->address) ?
+		info.code = task_mapping_at(task, fault->address) ?
 				    SEGV_ACCERR :
 				    SEGV_MAPERR;
 

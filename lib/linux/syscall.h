@@ -8,6 +8,8 @@
 #include "lib/linux/errors.h"
 #include "lib/task/call.h"
 
+#define EM_RISCV 243
+
 #define STDIN 0
 #define STDOUT 1
 #define STDERR 2
@@ -29,19 +31,40 @@ const struct syscall *syscall_find(uint64_t number);
 /* Whether the task gets a result from it. */
 bool syscall_returns(const struct syscall *syscall);
 
+/* file.c */
+syscall_server serve_close, serve_dup, serve_dup2, serve_dup3, serve_fcntl,
+	serve_ioctl;
+
 /* calls_file.c */
-syscall_server serve_read, serve_write, serve_writev;
+syscall_server serve_read, serve_write, serve_readv, serve_writev, serve_pread,
+	serve_pwrite, serve_lseek, serve_ftruncate, serve_fsync,
+	serve_getdents64;
+
+/* calls_path.c */
+syscall_server serve_openat, serve_mkdirat, serve_unlinkat, serve_renameat2,
+	serve_chdir, serve_getcwd;
+
+/* calls_stat.c */
+syscall_server serve_fstat, serve_newfstatat, serve_faccessat, serve_readlinkat;
+
+/* calls_older.c */
+syscall_server serve_open, serve_access, serve_stat, serve_lstat,
+	serve_readlink, serve_mkdir, serve_unlink, serve_rmdir, serve_rename,
+	serve_renameat;
 
 /* calls_memory.c */
 syscall_server serve_brk, serve_mmap, serve_old_mmap, serve_munmap,
-	serve_mprotect, serve_riscv_flush_icache;
+	serve_mprotect, serve_mremap, serve_madvise, serve_riscv_flush_icache;
+
+/* calls_system.c */
+syscall_server serve_sysinfo, serve_getrandom, serve_uname, serve_getuid,
+	serve_prlimit64, serve_getrlimit;
 
 /* calls_time.c */
 syscall_server serve_clock_gettime, serve_gettimeofday;
 
 /* calls_process.c */
-syscall_server serve_exit, serve_getpid, serve_futex, serve_sysinfo,
-	serve_getrandom;
+syscall_server serve_exit, serve_getpid, serve_futex;
 
 /* calls_signal.c */
 syscall_server serve_kill, serve_tkill, serve_tgkill, serve_rt_sigaction,

@@ -1,6 +1,8 @@
 /* Packs a bundle on the host, and unpacks it in the firmware. */
 #include "bundle.h"
 
+#include "bundle_numbers.h"
+
 #define MAGIC 0x454c444e55425746u /* "FWBUNDLE" */
 
 /* Offsets in the header, in each part's entry, and in a table's header. */
@@ -24,40 +26,29 @@ enum {
 	KIND_ELF = 1,
 	KIND_ARGUMENTS,
 	KIND_INPUT,
-	KIND_TABLES
+	KIND_TABLES,
+	KIND_ENVIRONMENT,
+	KIND_PATHS,
+	KIND_ANSWERS
 };
-
-static uint64_t get(const uint8_t *at, size_t size)
-{
-	uint64_t value = 0;
-
-	while (size--)
-		value = value << 8 | at[size];
-	return value;
-}
-
-static void put(uint8_t *at, size_t size, uint64_t value)
-{
-	for (size_t i = 0; i < size; i++, value >>= 8)
-		at[i] = (uint8_t)value;
-}
-
-static size_t padded(size_t size)
-{
-	return (size + 7) / 8 * 8;
-}
 
 static struct bundle_part part_of(const struct bundle *task, unsigned int kind)
 {
-	const struct bundle_part parts[] = { task->elf, task->arguments,
-					     task->input, task->tables };
+	const struct bundle_part parts[] = { task->elf,		task->arguments,
+					     task->input,	task->tables,
+					     task->environment, task->paths,
+					     task->answers };
 
 	return parts[kind - KIND_ELF];
 }
 
 static unsigned int last_kind(const struct bundle *task)
 {
-	return task->tables.size ? KIND_TABLES : KIND_INPUT;
+	unsigned int kind = KIND_ANSWERS;
+
+	while (kind > KIND_INPUT && !part_of(task, kind).size)
+		kind--;
+	return kind;
 }
 
 static size_t count_parts(const struct bundle *task)
@@ -146,6 +137,24 @@ static bool holds_whole_tables(struct bundle_part tables)
 	return !tables.size;
 }
 
+static bool holds_whole_answers(struct bundle_part answers)
+{
+	struct bundle_answer answer;
+
+	while (bundle_take_answer(&answers, &answer))
+		;
+	return !answers.size;
+}
+
+static const char *check_strings(struct bundle_part part)
+{
+	if (part.size > BUNDLE_MAX_ARGUMENTS)
+		return "the task's environment is longer than 1 MB";
+	if (part.size && ((const char *)part.bytes)[part.size - 1])
+		return "a string in the bundle has no end";
+	return NULL;
+}
+
 static const char *read_part(struct bundle *bundle, const uint8_t *image,
 			     size_t size, const uint8_t *entry)
 {
@@ -177,6 +186,17 @@ static const char *read_part(struct bundle *bundle, const uint8_t *image,
 		return holds_whole_tables(part) ?
 			       NULL :
 			       "the bundle's list of tables is damaged";
+	case KIND_ENVIRONMENT:
+		bundle->environment = part;
+		return check_strings(part);
+	case KIND_PATHS:
+		bundle->paths = part;
+		return check_strings(part);
+	case KIND_ANSWERS:
+		bundle->answers = part;
+		return holds_whole_answers(part) ?
+			       NULL :
+			       "the bundle's files are damaged";
 	default:
 		return "the bundle has a part of an unknown kind";
 	}

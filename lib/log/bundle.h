@@ -25,6 +25,10 @@ struct bundle {
 	struct bundle_part arguments;
 	struct bundle_part input;
 	struct bundle_part tables; /* a run of bundle_tables; it may be empty */
+	/* These may be empty too. */
+	struct bundle_part environment; /* as `arguments` */
+	struct bundle_part paths; /* the same: its file's, and its directory's */
+	struct bundle_part answers; /* of the first task: they serve all */
 	const struct bundle *next; /* the next task, or NULL */
 };
 
@@ -57,5 +61,45 @@ void bundle_write_table_header(const struct bundle_table *table, void *header);
 
 /* Takes the first table off `tables`. False if no whole one is left. */
 bool bundle_take_table(struct bundle_part *tables, struct bundle_table *table);
+
+/* ---- Files. From bundle_answer.c ---- */
+
+/* What the firmware can ask about a path, besides a table by its name. */
+#define BUNDLE_ASK_LIST "list"
+#define BUNDLE_ASK_READ "read"
+
+enum bundle_status {
+	BUNDLE_GIVEN = 1,
+	BUNDLE_UNREADABLE,
+	BUNDLE_TOO_LARGE,
+	BUNDLE_UNASKED, /* never stored: there is no answer, and no host */
+};
+
+struct bundle_answer {
+	const char *what, *path;
+	enum bundle_status status;
+	struct bundle_part bytes;
+};
+
+/* One entry of the answer to BUNDLE_ASK_LIST. */
+struct bundle_entry {
+	enum {
+		BUNDLE_FILE,
+		BUNDLE_PROGRAM, /* a file that may be run */
+		BUNDLE_FOLDER,
+		BUNDLE_LINK,
+	} kind;
+	uint64_t size;
+	const char *name;
+	const char *target; /* of a link; otherwise "" */
+};
+
+/* These return the size of the stored form, and write it unless `to` is NULL. */
+size_t bundle_write_answer(const struct bundle_answer *answer, void *to);
+size_t bundle_write_entry(const struct bundle_entry *entry, void *to);
+
+/* These take the first off a run of them. False if no whole one is left. */
+bool bundle_take_answer(struct bundle_part *run, struct bundle_answer *answer);
+bool bundle_take_entry(struct bundle_part *run, struct bundle_entry *entry);
 
 #endif

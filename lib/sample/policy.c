@@ -28,8 +28,8 @@ void policy_prepare(struct sample_walker *walker, const struct policy *policy,
 {
 	if (!policy->needs_map)
 		return;
-	tables_add_flow_maps(&walker->guarded.walker.target.modules,
-			     walker->task);
+	walker->guarded.walker.has_flow_maps = true;
+	tables_update(&walker->guarded.walker, walker->task);
 	walker->sampler.scratch = pool_take(fwalk_skid_scratch_size(max_stack));
 }
 

@@ -23,6 +23,7 @@ static void finish(struct task *task)
 		task->context.regs.reg[CPU_ARGUMENT] =
 			(uint64_t)task->thread->call.result;
 	task->in_call = false;
+	task_log_notes(task);
 }
 
 static void serve_at_once(struct task *task)

@@ -11,7 +11,9 @@
 #include "arch/step.h"
 #include "drivers/source.h"
 #include "lib/log/bundle.h"
+#include "lib/linux/file.h"
 #include "lib/linux/vdso.h"
+#include "lib/task/memory.h"
 #include "lib/task/thread.h"
 
 #define TASK_MAX BUNDLE_MAX_TASKS
@@ -19,7 +21,7 @@
 #define TASK_STACK_HIGH (MMU_LIMIT - MMU_PAGE)
 #define TASK_GUARD_LOW (VDSO_ADDRESS + VDSO_SIZE)
 #define TASK_MAP_HIGH (VDSO_ADDRESS - MMU_PAGE)
-#define TASK_MAX_HEAP (UINT64_C(256) << 20)
+#define TASK_MAX_MEMORY (UINT64_C(256) << 20)
 #define TASK_KERNEL_STACK_SIZE (16u << 10)
 
 /* No task can see another, so each is process 1. */
@@ -41,6 +43,29 @@ struct task_kernel {
 	struct context context;
 	void (*work)(struct task *task);
 	_Alignas(16) uint8_t stack[TASK_KERNEL_STACK_SIZE];
+};
+
+/* What a task can be refused more of. */
+enum task_limit {
+	TASK_LIMIT_MEMORY,
+	TASK_LIMIT_MAPPINGS,
+	TASK_LIMIT_OPEN_FILES,
+	TASK_LIMIT_WRITTEN,
+};
+
+/* See task_notes.c. */
+struct task_notes {
+	unsigned int limits, limits_logged; /* a bit for each that it has met */
+	uint64_t unimplemented[64]; /* the numbers of calls that got ENOSYS */
+	size_t unimplemented_count;
+	bool is_loading; /* it has a loader, and no other code has made a call */
+};
+
+/* Something that must know when a task's modules change. */
+struct task_watcher {
+	void (*modules_changed)(struct task_watcher *watcher,
+				struct task *task);
+	struct task_watcher *next;
 };
 
 struct task {
@@ -82,20 +107,20 @@ struct task {
 	uint64_t syscall_work;
 
 	struct module program, vdso;
-	struct view view; /* of its registers, its memory and those two */
-	struct bundle_part tables; /* those that the host has built for them */
+	struct view view; /* of its registers, its memory and its modules */
+	struct library *libraries; /* all other modules that it has ever had */
+	struct task_watcher *watchers;
+	struct bundle_part
+		tables; /* those that the host has built for its program */
 	struct bundle_part input; /* what it has not read yet */
 	bool has_read;
 	struct mmu_space space;
 	uint8_t *stack; /* its addresses from stack_low to TASK_STACK_HIGH */
 	uint64_t stack_low;
-	struct {
-		uint8_t *memory;
-		uint64_t size;
-		uint64_t low;
-		uint64_t brk;
-		uint64_t mapped; /* from the lowest mapping to TASK_MAP_HIGH */
-	} heap; /* and mappings: see task_map.c */
+	struct task_memory memory;
+	struct tree tree;
+	struct descriptors descriptors;
+	struct task_notes notes;
 	/* What the walker `frame` remembers of its code, if that is in use. */
 	struct fwalk_frame_cache *frame_cache;
 	uint64_t random; /* how many random bytes it has had */
@@ -131,7 +156,7 @@ void task_create_thread(struct task *task, uint64_t pc, uint64_t sp);
 extern uint64_t task_quantum;
 
 /*
- * Claims the heaps' memory, and leaves every task at step 0. Each will report
+ * Sets the limits on memory, and leaves every task at step 0. Each will report
  * progress every `checkpoint_interval` steps.
  */
 void task_start(struct task *first, uint64_t checkpoint_interval);
@@ -206,51 +231,22 @@ void task_log_progress(const struct task *task);
 /* Says how each task ended, and opens the end record. True if all exited. */
 bool task_log_end(struct task *first);
 
-/* ---- Reading and writing its memory ---- */
+/* The log will say, once, that the task has met this limit. */
+void task_note_limit(struct task *task, enum task_limit limit);
 
-/* Whether the task itself could access all these bytes so. */
-bool task_may_access(const struct task *task, uint64_t address, uint64_t size,
-		     unsigned int access);
+/* From these the host can say which file a task lacks, and where it was sought. */
+void task_log_missing(const struct task *task, const char *path);
+void task_log_unloaded(const struct task *task);
 
-/* Both copy nothing, and return false, unless the task could do it all. */
-bool task_read(const struct task *task, uint64_t address, void *buffer,
-	       size_t size);
-bool task_write(struct task *task, uint64_t address, const void *bytes,
-		size_t size);
+/* After each system call, where no sample can land. */
+void task_log_notes(struct task *task);
 
-/* How many of `size` bytes at `address` lie in its page. */
-static inline uint64_t task_span(uint64_t address, uint64_t size)
-{
-	uint64_t rest = MMU_PAGE - address % MMU_PAGE;
+/* ---- Its modules ---- */
 
-	return size < rest ? size : rest;
-}
+/* Logs those that loading gave it. */
+void task_start_modules(struct task *task);
 
-/* ---- Changing its address space. `address` is the start of a page ---- */
-
-/* How much more the heap and the mappings can have between them. */
-uint64_t task_memory_left(const struct task *task);
-
-/* Moves the heap's end, if it can. Returns the end, as Linux's brk does. */
-uint64_t task_brk(struct task *task, uint64_t end);
-
-/* The highest free place for a mapping of these whole pages, or 0. */
-uint64_t task_find_room(const struct task *task, uint64_t size);
-
-bool task_is_unmapped(const struct task *task, uint64_t address, uint64_t size);
-bool task_can_map(const struct task *task, uint64_t address, uint64_t size);
-
-/* Puts zeroed pages in place of any others. task_can_map() must allow it. */
-void task_map(struct task *task, uint64_t address, uint64_t size,
-	      unsigned int access);
-
-void task_unmap(struct task *task, uint64_t address, uint64_t size);
-
-/* Returns false, having changed nothing, unless all the pages are mapped. */
-bool task_protect(struct task *task, uint64_t address, uint64_t size,
-		  unsigned int access);
-
-/* The task may have written code at these addresses. `address` is even. */
-void task_note_code(struct task *task, uint64_t address, uint64_t size);
+/* Makes the list agree with the mappings, and tells the log and the watchers. */
+void task_update_modules(struct task *task);
 
 #endif

@@ -1,176 +1,274 @@
 /*
- * Changing a task's address space while it runs.
- *
- * A task has one block of RAM for all that it may ask for. The heap uses the
- * block from its start upward, at the addresses after the program. Mappings use
- * it from its end downward, at the addresses below TASK_MAP_HIGH. So an address
- * says which page of RAM it gets, and no list of free pages is needed.
+ * Changing a task's list of mappings. Each change first cuts the mappings at both
+ * ends of its range, so that it deals only with whole ones, and at last joins
+ * neighbours that are alike.
  */
-#include "lib/base/bytes.h"
+#include "lib/base/pool.h"
 #include "lib/task/task.h"
 
-/* A page of code that could not be written is about to change or go. */
-static void forget_code(struct task *task, uint64_t address)
-{
-	const struct module *program = &task->program;
+#define mapping_each(one, task)                                     \
+	for (struct mapping * (one) = (task)->memory.mappings; one; \
+	     (one) = (one)->next)
 
-	task->view.code_version++;
-	if (task->frame_cache && address + MMU_PAGE > program->code_low &&
-	    address < program->code_high)
-		memset(task->frame_cache, 0, sizeof(*task->frame_cache));
+static struct mapping *spare_mappings;
+
+/* The link to the first mapping that ends above `address`. */
+static struct mapping **link_to(struct task *task, uint64_t address)
+{
+	struct mapping **link = &task->memory.mappings;
+
+	while (*link && (*link)->high <= address)
+		link = &(*link)->next;
+	return link;
 }
 
-/* Shows `page` at `address`, or nothing if it is NULL. */
-static bool set_page(struct task *task, uint64_t address, void *page,
-		     unsigned int access)
+const struct mapping *task_mapping_at(const struct task *task, uint64_t address)
 {
-	if (mmu_access(&task->space, address) == (MMU_READ | MMU_EXECUTE))
-		forget_code(task, address);
-	task->syscall_work++;
-	return mmu_map(&task->space, address, page, access);
+	mapping_each(one, task)
+		if (address < one->high)
+			return address >= one->low ? one : NULL;
+	return NULL;
 }
 
-static uint64_t heap_bytes(const struct task *task)
+bool task_mapping(const struct task *task, uint64_t address, uint64_t *low,
+		  uint64_t *high)
 {
-	return round_up(task->heap.brk, MMU_PAGE) - task->heap.low;
+	const struct mapping *mapping = task_mapping_at(task, address);
+
+	if (mapping) {
+		*low = mapping->low;
+		*high = mapping->high;
+	}
+	return mapping;
 }
 
-uint64_t task_memory_left(const struct task *task)
+bool task_is_mapped(const struct task *task, uint64_t low, uint64_t high)
 {
-	return task->heap.size - heap_bytes(task) - task->heap.mapped;
+	mapping_each(one, task)
+		if (one->low <= low && low < one->high)
+			low = one->high;
+	return low >= high;
 }
 
-bool task_is_unmapped(const struct task *task, uint64_t address, uint64_t size)
+bool task_is_free(const struct task *task, uint64_t low, uint64_t high)
 {
-	for (uint64_t done = 0; done < size; done += MMU_PAGE)
-		if (mmu_page(&task->space, address + done))
+	mapping_each(one, task)
+		if (one->low < high && low < one->high)
 			return false;
+	return mmu_is_for_tasks(low, high);
+}
+
+uint64_t task_find_room(const struct task *task, uint64_t size)
+{
+	uint64_t low = MMU_PAGE, found = 0;
+
+	for (const struct mapping *one = task->memory.mappings;;
+	     low = one->high, one = one->next) {
+		uint64_t high =
+			smaller(one ? one->low : MMU_LIMIT, TASK_MAP_HIGH);
+
+		if (high >= low && high - low >= size &&
+		    mmu_is_for_tasks(high - size, high))
+			found = high - size;
+		if (!one)
+			return found;
+	}
+}
+
+static bool has_room(struct task *task, size_t more)
+{
+	if (task->memory.mapping_count + more <= MEMORY_MAX_MAPPINGS)
+		return true;
+	task_note_limit(task, TASK_LIMIT_MAPPINGS);
+	return false;
+}
+
+static void insert(struct task *task, struct mapping **link, struct mapping new)
+{
+	struct mapping *place = spare_mappings ?: pool_take(sizeof(*place));
+
+	if (spare_mappings)
+		spare_mappings = place->next;
+	new.next = *link;
+	*place = new;
+	*link = place;
+	task->memory.mapping_count++;
+}
+
+static void delete (struct task *task, struct mapping **link)
+{
+	struct mapping *old = *link;
+
+	*link = old->next;
+	old->next = spare_mappings;
+	spare_mappings = old;
+	task->memory.mapping_count--;
+}
+
+static bool cut(struct task *task, uint64_t address)
+{
+	struct mapping *below = *link_to(task, address), above;
+
+	if (!below || below->low >= address)
+		return true;
+	if (!has_room(task, 1))
+		return false;
+	above = *below;
+	above.offset += address - below->low;
+	above.low = address;
+	insert(task, &below->next, above);
+	below->high = address;
+	return true;
+}
+
+/* Cuts out a range that is about to change, and drops what is known of its code. */
+static bool open_range(struct task *task, uint64_t low, uint64_t high)
+{
+	if (!cut(task, low) || !cut(task, high))
+		return false;
+	for (const struct mapping *one = *link_to(task, low);
+	     one && one->low < high; one = one->next) {
+		task->memory.files_changed |= one->node != NULL;
+		if (one->access != (MMU_READ | MMU_EXECUTE))
+			continue;
+		task->view.code_version++;
+		if (task->frame_cache)
+			memset(task->frame_cache, 0,
+			       sizeof(*task->frame_cache));
+	}
+	return true;
+}
+
+static bool continues(const struct mapping *one, const struct mapping *next)
+{
+	return next && next->low == one->high && next->access == one->access &&
+	       next->node == one->node &&
+	       (!one->node ||
+		next->offset == one->offset + (one->high - one->low));
+}
+
+/* A file's code gets RAM at once, since steppers read it and plant breakpoints. */
+static bool close_range(struct task *task, uint64_t low, uint64_t high)
+{
+	bool filled = true;
+
+	for (const struct mapping *one = *link_to(task, low);
+	     one && one->low < high; one = one->next) {
+		if (!(one->access & MMU_EXECUTE))
+			continue;
+		if (one->node)
+			filled &= task_fill(task, one->low, one->high);
+		task_note_code(task, one->low, one->high);
+	}
+	mapping_each(one, task) {
+		while (continues(one, one->next)) {
+			one->high = one->next->high;
+			delete (task, &one->next);
+		}
+	}
+	mmu_activate(&task->space);
+	if (!filled)
+		task_note_limit(task, TASK_LIMIT_MEMORY);
+	return filled;
+}
+
+static struct mapping **clear_range(struct task *task, uint64_t low,
+				    uint64_t high)
+{
+	struct mapping **link = link_to(task, low);
+
+	task_empty(task, low, high);
+	while (*link && (*link)->low < high)
+		delete (task, link);
+	return link;
+}
+
+bool task_map(struct task *task, struct mapping wanted)
+{
+	uint64_t low = wanted.low, high = wanted.high;
+
+	if (low < MMU_PAGE || !mmu_is_for_tasks(low, high) ||
+	    !open_range(task, low, high) || !has_room(task, 1))
+		return false;
+	insert(task, clear_range(task, low, high), wanted);
+	task->memory.files_changed |= wanted.node != NULL;
+	if (close_range(task, low, high))
+		return true;
+	task_unmap(task, low, high);
+	return false;
+}
+
+bool task_unmap(struct task *task, uint64_t low, uint64_t high)
+{
+	if (!open_range(task, low, high))
+		return false;
+	clear_range(task, low, high);
+	return close_range(task, low, high);
+}
+
+bool task_protect(struct task *task, uint64_t low, uint64_t high,
+		  unsigned int access)
+{
+	if (!open_range(task, low, high))
+		return false;
+	for (struct mapping *one = *link_to(task, low); one && one->low < high;
+	     one = one->next)
+		one->access = access;
+	mmu_each_page(at, &task->space, low, high) {
+		mmu_map(&task->space, at, mmu_page(&task->space, at), access);
+		task->syscall_work++;
+	}
+	return close_range(task, low, high);
+}
+
+bool task_discard(struct task *task, uint64_t low, uint64_t high)
+{
+	if (!open_range(task, low, high))
+		return false;
+	task_empty(task, low, high);
+	return close_range(task, low, high);
+}
+
+bool task_move(struct task *task, uint64_t low, uint64_t high, uint64_t to)
+{
+	unsigned int access = task_mapping_at(task, to)->access;
+
+	if (!open_range(task, low, high))
+		return false;
+	task_empty(task, to, to + (high - low));
+	mmu_each_page(at, &task->space, low, high) {
+		mmu_map(&task->space, to + (at - low),
+			mmu_page(&task->space, at), access);
+		mmu_map(&task->space, at, NULL, 0);
+		task->syscall_work++;
+	}
+	clear_range(task, low, high);
+	return close_range(task, to, to + (high - low));
+}
+
+/* The heap gets its RAM at once, so that malloc() can fail when there is none. */
+static bool grow_heap(struct task *task, uint64_t low, uint64_t high)
+{
+	struct mapping more = { low, high, .access = MMU_READ | MMU_WRITE };
+
+	if (high - low > task_memory_left(task) ||
+	    !task_is_free(task, low, high) || !task_map(task, more))
+		return false;
+	task_fill(task, low, high);
+	mmu_activate(&task->space);
 	return true;
 }
 
 uint64_t task_brk(struct task *task, uint64_t end)
 {
-	uint64_t low = task->heap.low, old_end = low + heap_bytes(task);
+	struct task_memory *memory = &task->memory;
+	uint64_t old = round_up(memory->brk, MMU_PAGE);
+	uint64_t new = round_up(end, MMU_PAGE);
 
-	if (end < low || end - low > task->heap.size - task->heap.mapped)
-		return task->heap.brk;
-	for (uint64_t page = old_end; page < end; page += MMU_PAGE) {
-		uint8_t *memory = task->heap.memory + (page - low);
-
-		if (!set_page(task, page, memset(memory, 0, MMU_PAGE),
-			      MMU_READ | MMU_WRITE)) {
-			end = task->heap.brk;
-			old_end = page;
-		}
-	}
-	for (uint64_t page = round_up(end, MMU_PAGE); page < old_end;
-	     page += MMU_PAGE)
-		set_page(task, page, NULL, 0);
-	mmu_activate(&task->space);
-	task->heap.brk = end;
+	if (end < memory->heap_low || end > TASK_MAP_HIGH ||
+	    (new > old && !grow_heap(task, old, new)) ||
+	    (new < old && !task_unmap(task, new, old)))
+		return memory->brk;
+	memory->brk = end;
 	return end;
-}
-
-/* The lowest address that a mapping can have, as the heap is now. */
-static uint64_t map_floor(const struct task *task)
-{
-	return TASK_MAP_HIGH - (task->heap.size - heap_bytes(task));
-}
-
-uint64_t task_find_room(const struct task *task, uint64_t size)
-{
-	uint64_t end = TASK_MAP_HIGH;
-
-	for (uint64_t at = end; at > map_floor(task);) {
-		at -= MMU_PAGE;
-		if (mmu_page(&task->space, at))
-			end = at;
-		else if (end - at == size)
-			return at;
-	}
-	return 0;
-}
-
-bool task_can_map(const struct task *task, uint64_t address, uint64_t size)
-{
-	return address >= map_floor(task) && address < TASK_MAP_HIGH &&
-	       size <= TASK_MAP_HIGH - address;
-}
-
-void task_map(struct task *task, uint64_t address, uint64_t size,
-	      unsigned int access)
-{
-	uint64_t depth = TASK_MAP_HIGH - address;
-	uint8_t *memory = task->heap.memory + (task->heap.size - depth);
-
-	memset(memory, 0, size);
-	for (uint64_t done = 0; done < size; done += MMU_PAGE)
-		set_page(task, address + done, memory + done, access);
-	task->heap.mapped = larger(task->heap.mapped, depth);
-	mmu_activate(&task->space);
-}
-
-/* The next page that may be mapped. It skips the two large gaps. */
-static uint64_t next_page(const struct task *task, uint64_t address)
-{
-	address += MMU_PAGE;
-	if (address >= TASK_GUARD_LOW)
-		return larger(address, task->stack_low);
-	if (address >= task->heap.brk)
-		return larger(address, TASK_MAP_HIGH - task->heap.mapped);
-	return address;
-}
-
-void task_unmap(struct task *task, uint64_t address, uint64_t size)
-{
-	uint64_t *mapped = &task->heap.mapped;
-
-	for (uint64_t at = address; at < address + size;
-	     at = next_page(task, at))
-		if (mmu_page(&task->space, at))
-			set_page(task, at, NULL, 0);
-	while (*mapped && !mmu_page(&task->space, TASK_MAP_HIGH - *mapped))
-		*mapped -= MMU_PAGE;
-	mmu_activate(&task->space);
-}
-
-bool task_protect(struct task *task, uint64_t address, uint64_t size,
-		  unsigned int access)
-{
-	for (uint64_t done = 0; done < size; done += MMU_PAGE)
-		if (!mmu_page(&task->space, address + done))
-			return false;
-	for (uint64_t at = address; at < address + size; at += MMU_PAGE)
-		set_page(task, at, mmu_page(&task->space, at), access);
-	task_note_code(task, address, size);
-	return true;
-}
-
-/*
- * When s390x's MVC stores over code, QEMU 7.2 keeps its translations of all but
- * the first instruction. A plain store of each word makes it drop them.
- */
-static void store_again(volatile uint64_t *page)
-{
-	for (size_t i = 0; i < MMU_PAGE / sizeof(*page); i++)
-		page[i] = page[i];
-}
-
-void task_note_code(struct task *task, uint64_t address, uint64_t size)
-{
-	/* A sequence may run on into the next page. */
-	static uint8_t code[MMU_PAGE + STEP_MAX_SEQUENCE];
-
-	for (uint64_t span;
-	     size && mmu_find(&task->space, address, MMU_EXECUTE);
-	     address += span, size -= span) {
-		span = task_span(address, size);
-		store_again(mmu_page(&task->space, address));
-		if (task_read(task, address, code, span + STEP_MAX_SEQUENCE))
-			step_scan(&task->aid, code, span + STEP_MAX_SEQUENCE,
-				  address);
-		else if (task_read(task, address, code, span))
-			step_scan(&task->aid, code, span, address);
-	}
-	mmu_activate(&task->space);
 }

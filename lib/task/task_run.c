@@ -121,6 +121,32 @@ static uint64_t before_fault(struct task *task, uint64_t distance,
 }
 
 /*
+ * A first touch of a page is no step, and the task sees nothing of it. The meter may
+ * have counted the instruction: faulting again shows how much.
+ */
+static bool take_first_touch(struct task *task, struct source_stop *stop,
+			     uint64_t wanted)
+{
+	struct context_fault *fault = &task->fault;
+	struct context again = task->context;
+
+	if (!fault->has_address || fault->signal != CONTEXT_SIGSEGV ||
+	    !task_is_untouched(task, fault->address))
+		return false;
+	if (task->source->exact)
+		stop->distance -= smaller(source_run(task->source, &again,
+						     SOURCE_MAX_DISTANCE)
+						  .distance,
+					  stop->distance);
+	stop->distance = smaller(stop->distance, wanted);
+	if (task_find(task, fault->address, MMU_READ))
+		return true;
+	fault->name = "out of memory";
+	task->state = TASK_FAULTED;
+	return true;
+}
+
+/*
  * Anything but an interrupt that is on time. An early one does no harm. `planted` says
  * that the triggers' breakpoints are in the code, and must come out.
  */
@@ -132,7 +158,8 @@ static RARE void take_stop(struct task *task, struct source_stop stop,
 	task->milestone = 0;
 	if (faulted) {
 		task->fault = context_take_fault(&task->context);
-		faulted = !defer_fault(task, stop.distance, wanted);
+		faulted = !take_first_touch(task, &stop, wanted) &&
+			  !defer_fault(task, stop.distance, wanted);
 	}
 	if (faulted)
 		stop.distance = before_fault(task, stop.distance, wanted);

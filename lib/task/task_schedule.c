@@ -10,7 +10,7 @@
 /* In real time, a turn must outlast the arming or no task ever advances. */
 #define DEFAULT_INEXACT_QUANTUM 4000000
 
-/* What stays free when the heaps are claimed: page tables, and sites. */
+/* What stays free when the tasks have all that they may: page tables, and sites. */
 #define POOL_RESERVE (UINT64_C(2) << 20)
 
 uint64_t task_quantum;
@@ -35,10 +35,10 @@ void task_start(struct task *first, uint64_t checkpoint_interval)
 		task_quantum = first->source->exact ? DEFAULT_QUANTUM :
 						      DEFAULT_INEXACT_QUANTUM;
 	task_each(task, first) {
-		task->heap.size =
-			round_down(smaller(task->heap.size, share), MMU_PAGE);
-		task->heap.memory =
-			pool_take_aligned(task->heap.size, MMU_PAGE);
+		task->memory.limit =
+			task->memory.used +
+			round_down(smaller(task->memory.limit, share),
+				   MMU_PAGE);
 		task->checkpoint_interval =
 			smaller(checkpoint_interval, SOURCE_MAX_DISTANCE);
 		task->checkpoint =

@@ -19,7 +19,7 @@ FUZZ_PORTABLE := loader bundle fdt arguments log
 FUZZ_TARGETS := $(foreach name,$(FUZZ_FWALK),$(ARCHES:%=$(name)-%)) $(FUZZ_PORTABLE)
 
 FUZZ_SOURCES_loader := lib/elf/elf.c
-FUZZ_SOURCES_bundle := lib/log/bundle.c
+FUZZ_SOURCES_bundle := lib/log/bundle.c lib/log/bundle_answer.c
 FUZZ_SOURCES_fdt := drivers/fdt.c
 FUZZ_SOURCES_arguments := boot/options.c
 FUZZ_SOURCES_log := lib/log/log_reader.c $(addprefix tools/framewalk/, \

@@ -7,7 +7,7 @@ DESTDIR ?=
 RUN_TIME_FILES := bin/framewalk share \
 	$(foreach arch,$(ARCHES),$(addprefix $(arch)/, \
 	walker.flags libwalker.a libprobed.a suite.elf \
-	firmware.elf firmware.o firmware.ld vdso.elf libfwalk.a \
+	firmware.elf firmware.o firmware.ld vdso.elf system-calls libfwalk.a \
 	task/libfwalk.a sysroot bench/small.elf bench/large.elf))
 
 # The man page and the completions are printed from the command's own tables.

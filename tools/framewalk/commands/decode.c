@@ -14,6 +14,7 @@ struct decode_options {
 	struct words elves;
 	const char *boot;
 	struct compile_options compile; /* the logged command parses them again */
+	struct files_options files;
 };
 
 static const struct option_spec option_table[] = {
@@ -25,6 +26,7 @@ static const struct option_spec option_table[] = {
 	  .help = "Which boot to read, if the log holds several" },
 	{ .group = arch_group },
 	OPTION_GROUP(compile_group, decode_options, compile),
+	OPTION_GROUP(sysroot_group, decode_options, files),
 	{ .group = output_group },
 	{ 0 },
 };

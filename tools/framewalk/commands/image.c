@@ -10,6 +10,7 @@
 #include "commands/bringup/bringup.h"
 #include "commands/shared_options.h"
 #include "machine/image.h"
+#include "session/input.h"
 #include "session/session.h"
 
 #define PAGE 4096
@@ -175,7 +176,7 @@ static int run(void *given)
 	image.format = choose_format(options);
 	image.quiet = options->common.json;
 	if (inner->command->has_log)
-		image.input = read_input();
+		task_input.data = read_input();
 
 	machine->replacement = &image.machine;
 	status = inner->command->run(inner);

@@ -41,6 +41,9 @@ static void report(struct run *run, const struct mode *mode)
 		mode->print(run);
 		print_crashes(run);
 	}
+	if (run->lacks.calls.count && !run->options->common.json)
+		message("%s: these system calls got ENOSYS: %s", run->isa->name,
+			words_join(&run->lacks.calls, ", "));
 	if (run->failure)
 		message("%s: %s", run->isa->name, run->failure);
 	run_each_task(task, run) {

@@ -37,6 +37,9 @@ const struct option_spec output_group[] = {
 const struct option_spec compile_group[] = {
 	{ "--cc", "COMPILER", OPTION(text, compile_options, cc),
 	  .help = "gcc (the default), clang (the newest installed), or a program" },
+	{ "--libc", "NAME", OPTION(choice, compile_options, libc),
+	  .choices = "newlib glibc",
+	  .help = "What sources are built with: newlib (the default for C), or glibc, dynamically linked" },
 	{ "-O", "LEVEL", OPTION(choice, compile_options, optimization),
 	  .choices = "0 1 2 3 s g z",
 	  .help = "-O0, -O1, -O2 (the default), -O3, -Os, -Og or -Oz" },
@@ -119,9 +122,25 @@ const struct option_spec task_group[] = {
 	{ 0 },
 };
 
+const struct option_spec sysroot_group[] = {
+	{ "--sysroot", "DIR", OPTION(text, files_options, sysroot),
+	  .help = "Where a Linux program's loader, libraries and absolute paths are found. Default: the cross toolchain's" },
+	{ "--file", "PATH", OPTION(texts, files_options, files),
+	  .help = "A file or folder that the task may read, under the same path (repeatable)" },
+	{ 0 },
+};
+
+static const struct option_spec environment_group[] = {
+	{ "--env", "NAME=VALUE", OPTION(texts, files_options, environment),
+	  .help = "A variable of the task's environment, which is otherwise empty (repeatable)" },
+	{ 0 },
+};
+
 const struct option_spec session_group[] = {
 	{ .group = arch_group },
 	OPTION_GROUP(compile_group, session_options, compile),
+	OPTION_GROUP(sysroot_group, session_options, files),
+	OPTION_GROUP(environment_group, session_options, files),
 	{ "--max-steps", "N", OPTION(number, session_options, max_steps),
 	  .least = 1, .most = OPTION_ANY_NUMBER,
 	  .help = "Stop the task after N instructions" },

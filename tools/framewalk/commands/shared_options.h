@@ -8,7 +8,7 @@ extern const struct option_spec arch_group[];
 extern const struct option_spec output_group[]; /* --json, -v and --help */
 
 /* A struct compile_options. */
-extern const struct option_spec compile_group[];
+extern const struct option_spec compile_group[], sysroot_group[];
 
 /* A struct machine_options. The last includes --qemu, but not --timeout. */
 extern const struct option_spec timeout_group[], qemu_group[], machine_group[];

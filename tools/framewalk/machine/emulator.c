@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/process.h"
+#include "machine/shared_ram.h"
 
 #define POLL_MS 100
 
@@ -59,7 +60,8 @@ static void start(struct guest *guest)
 	process_pipe(log);
 	process_pipe(errors);
 	fcntl(guest->input[1], F_SETFL, O_NONBLOCK);
-	fcntl(log[0], F_SETPIPE_SZ, PIPE_BYTES);
+	fcntl(log[0], F_SETPIPE_SZ,
+	      guest->job->answer ? SHARED_RAM_PIPE : PIPE_BYTES);
 	streams[0] = guest->input[0];
 	streams[1] = log[1];
 	streams[2] = errors[1];
@@ -119,6 +121,8 @@ static void take_log_line(struct guest *guest, char *line, size_t size)
 		guest->outcome.failure = text_format(
 			"timed out after %g s, and the firmware did not stop",
 			job->options->timeout);
+	else if (status == LOG_RECORD && job->answer && log_is(&record, "ask"))
+		shared_ram_answer(job, &record);
 	else if (status == LOG_RECORD)
 		guest->abandoned = !job->take(job->context, &record);
 	else

@@ -33,16 +33,13 @@ static const char *wrap(const struct isa *isa, const char *section,
 	return object;
 }
 
-static const char *wrap_initrd(const struct image *image,
-			       struct machine_job job)
+static const char *wrap_initrd(const struct machine_job *job)
 {
 	struct buffer initrd;
 	const char *object;
 
-	job.bundle.input =
-		(struct bundle_part){ image->input.bytes, image->input.size };
-	initrd = machine_initrd(&job);
-	object = wrap(job.isa, ".builtin.initrd", initrd.bytes, initrd.size);
+	initrd = machine_initrd(job);
+	object = wrap(job->isa, ".builtin.initrd", initrd.bytes, initrd.size);
 	free(initrd.bytes);
 	return object;
 }
@@ -73,7 +70,7 @@ struct machine_outcome image_write(struct machine *machine,
 	words_add(&objects, wrap(isa, ".builtin.arguments", arguments,
 				 strlen(arguments)));
 	if (!job->take_line)
-		words_add(&objects, wrap_initrd(image, *job));
+		words_add(&objects, wrap_initrd(job));
 	flat = flat_read(
 		firmware_build(job->walkers, isa, &objects, image->base));
 	if (flat.end > isa->base_limit)

@@ -17,7 +17,6 @@ struct image {
 	const char *path;
 	const char *format; /* "elf", "bin" or "hex" */
 	uint64_t base; /* 0 for each ISA's usual one */
-	struct buffer input; /* the first task's */
 	bool quiet; /* do not say what was written */
 
 	ARRAY(struct image_file)

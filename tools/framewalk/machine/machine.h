@@ -40,6 +40,9 @@ struct machine_job {
  * of the console, without its ending. Returns false after the last.
  */
 	bool (*take_line)(void *context, const char *line);
+	/* Answers an `ask` record in at most `room` bytes. NULL if none may come. */
+	struct buffer (*answer)(void *context, const char *what,
+				const char *path, size_t room);
 	void *context;
 };
 
@@ -61,7 +64,14 @@ struct machine {
 	bool is_live;
 	/* It gives a log, so there is something to report. */
 	bool gives_log;
+	/* Its firmware can ask for files as it runs. */
+	bool can_ask;
 };
+
+static inline bool machine_is_replay(const struct machine *machine)
+{
+	return machine->gives_log && !machine->is_live;
+}
 
 struct machine *machine_choose(const struct machine_options *options);
 

@@ -6,6 +6,7 @@
 #include "base/suggest.h"
 #include "machine/emulator.h"
 #include "machine/firmware.h"
+#include "machine/shared_ram.h"
 
 /*
  * Under -icount, an instruction takes 2^shift ns of the guest's time, so runs
@@ -91,12 +92,27 @@ static char *write_initrd(const struct machine_job *job)
 	return path;
 }
 
+/* Returns the boot argument that lets the firmware ask. In real time it just waits. */
+static char *share_ram(struct words *command, const struct machine_job *job)
+{
+	WORDS_ADD(
+		command, "-object",
+		text_format(
+			"memory-backend-file,id=ram,share=on,size=%dM,mem-path=%s",
+			EMULATOR_MEGABYTES,
+			shared_ram_open((size_t)EMULATOR_MEGABYTES << 20)),
+		"-machine", "memory-backend=ram");
+	return text_format(" ask=%d",
+			   job->options->no_icount ? 1 : SHARED_RAM_FILLER);
+}
+
 static pid_t start(const struct machine_job *job, const int streams[3])
 {
 	const struct machine_options *options = job->options;
 	const char *isa = job->isa->name;
 	const char *machine = options->name ?: job->isa->list[ISA_MACHINES][0];
 	struct words command = { 0 };
+	const char *asks;
 
 	WORDS_ADD(&command, options->qemu ?: text_format("qemu-system-%s", isa),
 		  "-M", machine, "-m", text_format("%dM", EMULATOR_MEGABYTES),
@@ -109,7 +125,10 @@ static pid_t start(const struct machine_job *job, const int streams[3])
 		  firmware_build(job->walkers, job->isa, NULL, 0));
 	if (!job->take_line)
 		WORDS_ADD(&command, "-initrd", write_initrd(job));
-	WORDS_ADD(&command, "-append", words_join(&job->boot_arguments, " "));
+	asks = job->answer ? share_ram(&command, job) : "";
+	WORDS_ADD(&command, "-append",
+		  text_format("%s%s", words_join(&job->boot_arguments, " "),
+			      asks));
 	return process_start(&command, streams, !options->no_icount);
 }
 
@@ -137,7 +156,8 @@ static void diagnose(const struct machine_options *options, int status,
 }
 
 struct emulator qemu_emulator = {
-	.machine = { emulator_run, .is_live = true, .gives_log = true },
+	.machine = { emulator_run, .is_live = true, .gives_log = true,
+		     .can_ask = true },
 	.name = "QEMU",
 	.start = start,
 	.boot_input = "",

@@ -90,11 +90,19 @@ struct compiler compile_find_compiler(const char *name)
 		   target);
 }
 
+static bool is_cplusplus(const char *path)
+{
+	const char *extension = path_extension(path);
+
+	return text_equal(extension, ".cc") || text_equal(extension, ".cpp");
+}
+
 bool compile_is_source(const char *path)
 {
 	const char *extension = path_extension(path);
 
-	return !strcasecmp(extension, ".c") || !strcasecmp(extension, ".s");
+	return !strcasecmp(extension, ".c") || !strcasecmp(extension, ".s") ||
+	       is_cplusplus(path);
 }
 
 bool compile_is_object(const char *path)
@@ -126,26 +134,29 @@ char *compile_flags(const struct compile_options *options,
 	return words_join(&flags, " ");
 }
 
-/* The compiler and the flags that compiling and linking share. */
+/* The compiler and the flags that compiling and linking share. `newlib` may be NULL. */
 static struct words start_command(const struct compile_options *options,
 				  const struct compiler *compiler,
-				  const struct isa *isa, const char *sysroot)
+				  const struct isa *isa, const char *newlib)
 {
 	struct words flags = default_flags(options, isa);
 	struct words command = { 0 };
 
 	words_add(&command, compiler->program ?: isa_tool(isa, "gcc"));
-	/* The compiler's own headers come first, then newlib's; never glibc's. */
 	if (compiler->is_clang)
 		/* GNU ld 2.40 crashes on Clang 19's DWARF 5 for riscv64. */
 		WORDS_ADD(&command,
 			  text_format("--target=%s-linux-gnu", isa->name),
-			  "-Qunused-arguments", "-fdebug-default-version=4",
-			  "-nostdlibinc");
-	else
+			  "-Qunused-arguments", "-fdebug-default-version=4");
+	/* The compiler's own headers come first, then newlib's; never glibc's. */
+	if (newlib && compiler->is_clang)
+		words_add(&command, "-nostdlibinc");
+	else if (newlib)
 		WORDS_ADD(&command, "-nostdinc", "-iwithprefix", "include");
-	WORDS_ADD(&command, "-idirafter", text_format("%s/include", sysroot),
-		  "-fno-pie", "-fno-stack-protector");
+	if (newlib)
+		WORDS_ADD(&command, "-idirafter",
+			  text_format("%s/include", newlib), "-fno-pie",
+			  "-fno-stack-protector");
 	words_append(&command, &flags);
 	return command;
 }
@@ -183,19 +194,38 @@ static void add_object(struct words *link, const char *path)
 	free(file.bytes);
 }
 
+/* The first C++ source, or NULL. */
+static const char *find_cplusplus(const struct words *inputs,
+				  const struct compile_options *options)
+{
+	words_each(input, inputs) {
+		if (!is_cplusplus(input))
+			continue;
+		if (options->libc && text_equal(options->libc, "newlib"))
+			fail_input("%s is C++, which needs --libc glibc",
+				   input);
+		return input;
+	}
+	return NULL;
+}
+
 char *compile_task(const struct words *inputs,
 		   const struct compile_options *options,
 		   const struct compiler *compiler, const struct isa *isa)
 {
-	char *sysroot = isa_built_file(isa, "sysroot");
+	bool has_cplusplus = find_cplusplus(inputs, options);
+	bool has_glibc = has_cplusplus ||
+			 (options->libc && text_equal(options->libc, "glibc"));
+	char *newlib = has_glibc ? NULL : isa_built_file(isa, "sysroot");
 	char *task = cleanup_scratch_path(text_format("%s.elf", isa->name));
-	struct words link = start_command(options, compiler, isa, sysroot);
+	struct words link = start_command(options, compiler, isa, newlib);
 
-	WORDS_ADD(&link, "-static", "-no-pie", "-nostdlib",
-		  "-Wl,--eh-frame-hdr,--build-id=none,-z,noexecstack", "-T",
-		  text_format("%s/lib/task.ld", sysroot),
-		  text_format("-L%s/lib", sysroot),
-		  text_format("%s/lib/crt0.o", sysroot));
+	if (newlib)
+		WORDS_ADD(&link, "-static", "-no-pie", "-nostdlib",
+			  "-Wl,--eh-frame-hdr,--build-id=none,-z,noexecstack",
+			  "-T", text_format("%s/lib/task.ld", newlib),
+			  text_format("-L%s/lib", newlib),
+			  text_format("%s/lib/crt0.o", newlib));
 
 	/*
 	 * The linker may record an object file's name, so each gets a fixed
@@ -211,13 +241,13 @@ char *compile_task(const struct words *inputs,
 			continue;
 		}
 		object = cleanup_scratch_path(text_format("%zu.o", i));
-		command = start_command(options, compiler, isa, sysroot);
+		command = start_command(options, compiler, isa, newlib);
 		words_append(&command, &options->cflags);
 		/* GCC notes its flags in the DWARF by itself. */
 		if (compiler->is_clang)
 			WORDS_ADD(&command, "-Xclang", "-dwarf-debug-flags",
 				  "-Xclang", compile_flags(options, isa));
-		/* Tasks have no C++, so this is C from a caseless file system. */
+		/* We take this for C from a caseless file system, not for C++. */
 		if (text_equal(path_extension(input), ".C"))
 			WORDS_ADD(&command, "-x", "c");
 		WORDS_ADD(&command, "-c", input, "-o", object);
@@ -229,8 +259,13 @@ char *compile_task(const struct words *inputs,
 	}
 
 	words_append(&link, &options->cflags);
-	WORDS_ADD(&link, "-Wl,--start-group", "-lm", "-lc", "-lgcc", "-lgcc_eh",
-		  "-Wl,--end-group", "-o", task);
+	if (has_cplusplus)
+		WORDS_ADD(&link, "-shared-libgcc", "-lstdc++");
+	if (has_glibc)
+		WORDS_ADD(&link, "-Wl,--as-needed", "-lm", "-o", task);
+	else
+		WORDS_ADD(&link, "-Wl,--start-group", "-lm", "-lc", "-lgcc",
+			  "-lgcc_eh", "-Wl,--end-group", "-o", task);
 	if (!process_relay(&link))
 		fail_input("%s does not link for %s", words_join(inputs, " "),
 			   isa->name);

@@ -5,6 +5,7 @@
 
 struct compile_options {
 	const char *cc;
+	const char *libc; /* NULL, "newlib" or "glibc" */
 	const char *optimization;
 	struct words cflags;
 };

@@ -142,11 +142,6 @@ static bool check_segments(const char *name, const struct buffer *file,
 	for (int i = 0; i < header->e_phnum; i++) {
 		if (!gelf_getphdr(elf, i, &segment))
 			reject_damaged(name);
-		if (segment.p_type == PT_INTERP ||
-		    (segment.p_type == PT_DYNAMIC && header->e_type == ET_EXEC))
-			fail_input(
-				"%s is dynamically linked; tasks are static (`framewalk build` makes one)",
-				name);
 		if (segment.p_type != PT_LOAD)
 			continue;
 		check_extent(name, file, "a segment", segment.p_offset,
@@ -195,11 +190,10 @@ const struct isa *elf_check_task(const char *name, const struct buffer *file)
 		fail_input(
 			"%s is an object file; give it a name that ends in .o, and it will be linked",
 			name);
-	if (header.e_type == ET_DYN)
-		fail_input(
-			"%s is a dynamic library or position-independent; tasks are static, at a fixed address",
-			name);
-	if (header.e_type != ET_EXEC)
+	if (header.e_type == ET_DYN && !in_section &&
+	    elf_check_is_library(name, file))
+		fail_input("%s is a shared library, and not a program", name);
+	if (header.e_type != ET_EXEC && header.e_type != ET_DYN)
 		fail_input("%s is not an executable ELF file", name);
 	if (!in_segment || !in_section)
 		fail_input("%s has its entry point, 0x%" PRIx64

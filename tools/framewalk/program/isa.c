@@ -14,6 +14,7 @@ const struct isa isa_table[ISA_COUNT] = {
 		.elf_data = ELFDATA2LSB,
 		.elf_target = "elf64-littleriscv",
 		/* Tasks use both ends of the address space that the firmware shares. */
+		.qemu_ram = 0x80000000,
 		.lowest_base = UINT64_C(1) << 30,
 		.base_limit = UINT64_C(1) << 37,
 		.registers = LIST("zero", "ra", "sp", "gp", "tp", "t0", "t1",

@@ -23,6 +23,7 @@ struct isa {
 	unsigned int elf_data; /* the byte order */
 	const char *elf_target; /* as binutils name it */
 	uint64_t lowest_base, base_limit; /* where the firmware can lie */
+	uint64_t qemu_ram; /* where RAM starts on QEMU's machines */
 	bool starts_from_psw; /* which a loader finds at address 0 */
 	const char *const *registers; /* the general ones */
 	const char *const *cflags;

@@ -30,7 +30,7 @@ static bool inspect(struct isa_choice *choice, const char *path,
 	}
 	if (!elf_check_magic(file))
 		fail_input(
-			"%s is not an ELF file, and its name does not end in .c, .S, .o or .a",
+			"%s is not an ELF file, and its name does not end in .c, .cc, .cpp, .S, .o or .a",
 			path);
 	isa_narrow(choice, elf_check_task(path, file), path);
 	return true;
@@ -84,7 +84,8 @@ static char *new_task_path(void)
 
 static bool asks_to_compile(const struct compile_options *options)
 {
-	return options->cc || options->optimization || options->cflags.count;
+	return options->cc || options->libc || options->optimization ||
+	       options->cflags.count;
 }
 
 /* A copy cannot change during the run, and objdump can read it even if it was piped. */
@@ -154,6 +155,7 @@ static void build_task(struct program *program, const struct program_plan *plan,
 
 	program->path = inputs->count ? recipe->linked :
 					isa_built_file(program->isa, SUITE);
+	program->origin = recipe->linked ? inputs->word[0] : NULL;
 	program->name = inputs->count ? path_name(inputs->word[0]) : SUITE;
 	if (!program->path) {
 		program->path = new_task_path();

@@ -9,6 +9,7 @@ struct program {
 	const struct isa *isa;
 	const char *name; /* the first input's, without its directory */
 	const char *path; /* of the ELF file, which may be temporary */
+	const char *origin; /* the file that the user gave, if it was linked */
 	struct buffer image;
 	bool one_of_two; /* the other ISA runs too */
 	struct program *next_task; /* from --task; NULL after the last */

@@ -77,6 +77,8 @@ void run_json_end(json_t *json, const struct run *run)
 	if (run->fault)
 		emit_fault(emit_object(json, "fault"), faulted);
 	fields_emit(json, &run->end, end_fields);
+	if (run->task && *run->end.result)
+		emit_words(json, "unimplemented", &run->lacks.calls);
 	if (run->losses.damaged || run->losses.missing)
 		emit_losses(emit_object(json, "log"), &run->losses);
 	if (run->task && *run->end.result) {

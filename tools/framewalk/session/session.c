@@ -37,6 +37,7 @@ size_t session_prepare(const struct session_options *options, size_t state_size,
 		const struct program *program = programs++;
 
 		open_run(run, options, program, state_size);
+		run->files = files_open(&options->files, run->isa);
 		run->task_count = plan.tasks.count;
 		run->task = program->next_task ?
 				    zeroed(run->task_count, sizeof(*run)) :
@@ -44,6 +45,7 @@ size_t session_prepare(const struct session_options *options, size_t state_size,
 		for (size_t i = 0; run->task != run && program; i++) {
 			open_run(&run->task[i], options, program, state_size);
 			run->task[i].number = i;
+			run->task[i].files = run->files;
 			program = program->next_task;
 		}
 	}

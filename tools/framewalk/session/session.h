@@ -7,13 +7,16 @@
 #include "base/fields.h"
 #include "base/options.h"
 #include "machine/machine.h"
+#include "program/files.h"
 #include "program/symbols.h"
+#include "session/lacks.h"
 
 /* The first member of the options of each command that runs a task. */
 struct session_options {
 	struct common_options common;
 	struct words tasks; /* each is one more PROGRAM */
 	struct compile_options compile;
+	struct files_options files;
 	struct walker_options walkers;
 	struct machine_options machine;
 
@@ -90,6 +93,7 @@ struct run {
 	const struct isa *isa;
 	const struct program *program; /* in a whole run, its first task's */
 	struct symbols *symbols;
+	const struct files *files; /* all tasks of a run see the same */
 	void *state; /* the mode's own */
 	size_t number; /* of the task, from 0 */
 
@@ -107,6 +111,7 @@ struct run {
 	size_t task_count;
 	struct words boot_arguments;
 	struct words notices;
+	struct lacks lacks;
 	struct source_record source;
 	struct log_losses losses;
 	enum status status;

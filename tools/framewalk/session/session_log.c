@@ -5,10 +5,10 @@
 #include "base/process.h"
 #include "program/disassembly.h"
 #include "program/extensions.h"
+#include "session/answers.h"
 #include "session/crash.h"
 #include "session/input.h"
-#include "session/session.h"
-#include "session/tables.h"
+#include "session/pack.h"
 
 #define PROGRESS_DELAY 0.5 /* seconds */
 
@@ -184,12 +184,33 @@ static void take_error(struct run *run, const struct log_record *record)
 		fail(run, STATUS_RUN_FAILED, text_format("%s", text));
 }
 
+/* A walker has one more record whenever libraries come. They are added up. */
 static void take_table(struct run *run, const struct log_record *record)
 {
 	struct run *task = session_task(run, record);
+	struct table_record more = { 0 };
 
+	fields_read(&more, table_fields, record);
+	array_each(table, &task->tables) {
+		if (!text_equal(table->name, more.name))
+			continue;
+		table->size += more.size;
+		table->peak = more.peak > table->peak ? more.peak : table->peak;
+		table->eh_frame += more.eh_frame;
+		table->instructions += more.instructions;
+		table->from_host += more.from_host;
+		return;
+	}
 	task->tables_came_last = run->reported && !task->tables.count;
-	fields_read(array_add(&task->tables), table_fields, record);
+	*array_add(&task->tables) = more;
+}
+
+static void take_lack(struct run *run, const struct log_record *record)
+{
+	const char *failure = lacks_take(&run->lacks, run, record);
+
+	if (failure)
+		fail(run, STATUS_BAD_INPUT, failure);
 }
 
 static void take_vdso(struct run *run, const struct log_record *record)
@@ -225,6 +246,7 @@ static bool take(void *context, const struct log_record *record)
 	const struct log_mode *mode = listener->mode;
 	struct run *run = listener->run;
 
+	take_lack(run, record);
 	if (log_is(record, "read"))
 		return log_number(record, "task") || take_read(listener);
 	if (log_is(record, "progress"))
@@ -265,35 +287,29 @@ static bool take(void *context, const struct log_record *record)
 	return true;
 }
 
-/* Only the first task gets the command's arguments. */
-static struct bundle_part pack_arguments(const struct run *task)
+static struct buffer answer(void *context, const char *what, const char *path,
+			    size_t room)
 {
-	const struct words *arguments = &task->options->common.task_arguments;
-	const char *name = task->program->name;
-	struct buffer packed = { 0 };
-
-	buffer_add(&packed, name, strlen(name) + 1);
-	for (size_t i = 0; !task->number && i < arguments->count; i++)
-		buffer_add(&packed, arguments->word[i],
-			   strlen(arguments->word[i]) + 1);
-	return (struct bundle_part){ packed.bytes, packed.size };
+	return answers_give(((struct listener *)context)->run, what, path,
+			    room);
 }
 
-static struct bundle *pack_tasks(const struct run *run)
+/* Lets the firmware ask for files, or else gives it the answers beforehand. */
+static void offer_files(const struct run *run, struct machine_job *job)
 {
-	struct bundle *tasks = resize(NULL, run->task_count, sizeof(*tasks));
+	const struct machine *machine = session_machine(run->options);
+	bool wanted = false;
 
-	for (size_t i = 0; i < run->task_count; i++) {
-		const struct buffer *image = &run->task[i].program->image;
+	run_each_task(task, run)
+		wanted |= files_are_wanted(run->files, task->program);
+	if (wanted && machine->can_ask) {
+		job->answer = answer;
+	} else if (wanted && !machine_is_replay(machine)) {
+		struct buffer answers = answers_rehearse(run, job);
 
-		tasks[i] = (struct bundle){
-			.elf = { image->bytes, image->size },
-			.arguments = pack_arguments(&run->task[i]),
-			.tables = tables_pack(run, &run->task[i]),
-			.next = i + 1 < run->task_count ? &tasks[i + 1] : NULL,
-		};
+		job->bundle.answers =
+			(struct bundle_part){ answers.bytes, answers.size };
 	}
-	return tasks;
 }
 
 /* Completes the run's ending, and explains one that was bad. */
@@ -349,6 +365,7 @@ void session_boot(struct run *run, const struct log_mode *mode)
 	double timeout = run->options->machine.timeout;
 	struct machine_outcome outcome;
 
+	offer_files(run, &job);
 	do {
 		job.bundle.input = (struct bundle_part){ task_input.data.bytes,
 							 task_input.data.size };
@@ -370,8 +387,7 @@ void session_boot(struct run *run, const struct log_mode *mode)
 		task->reported = run->reported;
 		if (task->fault)
 			disassemble_fault(task);
-		free((void *)tasks[task->number].arguments.bytes);
-		free((void *)tasks[task->number].tables.bytes);
 	}
-	free(tasks);
+	free((void *)job.bundle.answers.bytes);
+	pack_free(tasks);
 }

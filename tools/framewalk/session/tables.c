@@ -1,7 +1,5 @@
 #include "session/tables.h"
 
-#include "program/table.h"
-
 /* The value of the run's boot argument "KEY=VALUE", or `otherwise`. */
 static const char *boot_argument(const struct run *run, const char *key_is,
 				 const char *otherwise)
@@ -30,35 +28,46 @@ static void add_table(struct buffer *packed, const struct program *program,
 	free(table.bytes.bytes);
 }
 
-static bool wants_tables(const struct run *run)
+bool tables_come_from_host(const struct run *run)
 {
-	const struct machine *machine = session_machine(run->options);
 	const char *builder = run->options->tables;
-	bool is_replay = machine->gives_log && !machine->is_live;
+
+	return !machine_is_replay(session_machine(run->options)) &&
+	       (!builder || text_equal(builder, "host"));
+}
+
+struct words tables_wanted(const struct run *run)
+{
+	const char *mode = boot_argument(run, "mode=", "");
+	char *rest = text_format("%s", boot_argument(run, "walkers=", "exact"));
+	struct words names = { 0 };
 
 	/* `run` walks only after a fault, which is too rare to prepare for. */
-	return !is_replay &&
-	       !text_equal(boot_argument(run, "mode=", ""), "run") &&
-	       (!builder || text_equal(builder, "host"));
+	if (!tables_come_from_host(run) || text_equal(mode, "run"))
+		return names;
+	for (const char *walker; (walker = strsep(&rest, ","));)
+		if (table_is_for_walker(walker))
+			words_add(&names, walker);
+	if (text_equal(mode, "skid") ||
+	    text_equal(boot_argument(run, "skid-policy=", ""), "corrected"))
+		words_add(&names, BUNDLE_SKID_TABLE);
+	return names;
+}
+
+struct table_kind tables_kind(const char *name)
+{
+	bool for_skid = text_equal(name, BUNDLE_SKID_TABLE);
+
+	return (struct table_kind){ for_skid ? "exact" : name, for_skid };
 }
 
 struct bundle_part tables_pack(const struct run *run, const struct run *task)
 {
-	char *walkers, *rest;
+	struct words names = tables_wanted(run);
 	struct buffer packed = { 0 };
 
-	if (!wants_tables(run))
-		return (struct bundle_part){ 0 };
-	rest = walkers =
-		text_format("%s", boot_argument(run, "walkers=", "exact"));
-	for (const char *walker; (walker = strsep(&rest, ","));)
-		if (table_is_for_walker(walker))
-			add_table(&packed, task->program, walker,
-				  (struct table_kind){ walker, false });
-	if (text_equal(boot_argument(run, "mode=", ""), "skid") ||
-	    text_equal(boot_argument(run, "skid-policy=", ""), "corrected"))
-		add_table(&packed, task->program, BUNDLE_SKID_TABLE,
-			  (struct table_kind){ "exact", true });
-	free(walkers);
+	words_each(name, &names)
+		add_table(&packed, task->program, name, tables_kind(name));
+	free(names.word);
 	return (struct bundle_part){ packed.bytes, packed.size };
 }
