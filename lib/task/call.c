@@ -35,6 +35,7 @@ static void finish(struct task *task)
 		context_repeat_syscall(&task->context);
 	else if (syscall_returns(call->kind))
 		task->context.regs.reg[CPU_ARGUMENT] = (uint64_t)call->result;
+	task_log_notes(task);
 }
 
 static void serve_at_once(struct task *task)

@@ -103,6 +103,18 @@ static void take_overrun(struct task *task, uint64_t excess)
 	task->state = TASK_FAILED;
 }
 
+static void take_loss(struct task *task)
+{
+	report_error(
+		REPORT_LOST,
+		"the stepper lost the task: an instruction did not lead to its breakpoint");
+	log_put_task(task->number);
+	log_put_address("pc", task->context.regs.pc);
+	log_put_number("step", task->steps);
+	log_end();
+	task->state = TASK_FAILED;
+}
+
 /*
  * QEMU may fetch the target of a jump, and fault, before it takes an interrupt
  * that is due there. That step still counts: the fault will come again.
@@ -134,6 +146,32 @@ static uint64_t before_fault(struct task *task, uint64_t distance,
 }
 
 /*
+ * A first touch of a page is no step, and the task sees nothing of it. The meter may
+ * have counted the instruction: faulting again shows how much.
+ */
+static bool take_first_touch(struct task *task, struct source_stop *stop,
+			     uint64_t wanted)
+{
+	struct context_fault *fault = &task->fault;
+	struct context again = task->context;
+
+	if (!fault->has_address || fault->signal != CONTEXT_SIGSEGV ||
+	    !task_is_untouched(task, fault->address))
+		return false;
+	if (task->source->exact)
+		stop->distance -= smaller(source_run(task->source, &again,
+						     SOURCE_MAX_DISTANCE)
+						  .distance,
+					  stop->distance);
+	stop->distance = smaller(stop->distance, wanted);
+	if (task_find(task, fault->address, MMU_READ))
+		return true;
+	fault->name = "out of memory";
+	task->state = TASK_FAULTED;
+	return true;
+}
+
+/*
  * Anything but an interrupt that is on time. An early one does no harm. `planted` says
  * that the triggers' breakpoints are in the code, and must come out.
  */
@@ -145,7 +183,8 @@ static RARE void take_stop(struct task *task, struct source_stop stop,
 	task->milestone = 0;
 	if (faulted) {
 		task->fault = context_take_fault(&task->context);
-		faulted = !defer_fault(task, stop.distance, wanted);
+		faulted = !take_first_touch(task, &stop, wanted) &&
+			  !defer_fault(task, stop.distance, wanted);
 	}
 	if (faulted)
 		stop.distance = before_fault(task, stop.distance, wanted);
@@ -157,6 +196,8 @@ static RARE void take_stop(struct task *task, struct source_stop stop,
 	}
 	if (faulted)
 		take_fault(task);
+	else if (stop.trap == TRAP_LOST)
+		take_loss(task);
 	else if (stop.distance > wanted + CPU_INDIVISIBLE)
 		take_overrun(task, stop.distance - wanted);
 	else if (stop.trap == TRAP_SYSCALL)

@@ -6,7 +6,6 @@ compares libgcc with those. That takes about ten times as long.
 """
 import collections
 import json
-import re
 import typing
 
 from .batch import MARKERS, execute
@@ -14,6 +13,7 @@ from .chains import constructed_steps
 
 # The walkers of each run. `code` is `exact` without the CFI.
 WALKERS = {"symbols": "exact,code,cfi", "stripped": "exact,code"}
+TIMEOUT = 300
 
 
 class Failure(typing.NamedTuple):
@@ -42,9 +42,10 @@ def numbers(chain):
 
 
 class Check:
-    def __init__(self, batch, qemu):
+    def __init__(self, batch, qemu=None):
         self.batch, self.results = batch, Results()
-        self.machine = batch.machine_options() + ["--qemu", qemu] * bool(qemu)
+        self.machine = [*batch.machine_options(), "--timeout", TIMEOUT,
+                        *(["--qemu", qemu] if qemu else [])]
         self.chains = set()
         self.has_failed_run = False
         self.lengths = collections.Counter(
@@ -62,14 +63,6 @@ class Check:
         return " ".join(f"{owner[1].routine}@{entry:x}" if owner else hex(entry)
                         for entry, owner in zip(chain, self.owners(chain)))
 
-    def places(self, message):
-        """Addresses in the routines that a message names, or gives bare."""
-        words = re.findall(r"(?:from|at) ([\w.]+)", message)
-        return tuple(
-            address for word in words for address in (
-                [int(word, 16)] if word.startswith("0x") else
-                self.batch.routine(word.removesuffix(".cold"))))
-
     def fail(self, what, note, right, found=()):
         """Blames the last frame that was found right."""
         owners = self.owners(right)
@@ -78,10 +71,14 @@ class Check:
         blamed = [owner for owner in owners[agreed and agreed - 1::-1] + owners
                   if owner and owner[0] in self.batch.programs]
         # A failure outside the programs goes to the first of them.
-        program, instruction = (blamed or self.batch.instructions)[0]
-        if blamed and len(right) > 1:
+        self.record(what, note, right, found,
+                    (blamed or self.batch.instructions)[0])
+
+    def record(self, what, note, right, found, blamed):
+        program, instruction = blamed
+        if found:
             what += f", in {instruction.shape}"
-            note += f", at `{instruction.text}`"
+            note += f", {instruction.routine}: {instruction.text}"
         self.results.failures.setdefault((what, program.seed), Failure(
             what, program.seed, self.lengths[program],
             f"{note}\nright: {self.describe(right)}\n"
@@ -96,24 +93,25 @@ class Check:
                        *(["--steps", path] if thorough else []), check=False)
         run = json.loads(done.stdout)["runs"][0] if done.stdout else {}
         if done.returncode or run["status"]:
-            self.fail(f"{name}: the run failed", done.stderr.strip(),
-                      self.places(done.stderr)[:1])
+            self.fail(f"{name}: the run failed", done.stderr.strip(), ())
             self.has_failed_run = True
         if not run.get("walkers"):
             return
+        for lost in run.get("lost_track", []):
+            self.fail(f"{name}: the truth lost track",
+                      f"step {lost['step']}, {lost['cause']}",
+                      numbers([lost["from"]]))
         counts[f"{name} steps"] += run["steps"]
         counts[f"{name} unjudged"] += run["unjudged"]
+        if thorough and not self.check_truth(name, path):
+            # The walkers' verdicts then mean nothing.
+            return
         for walker in run["walkers"]:
             counts[f"{name} {walker['name']} exact"] += walker["exact"]
             if walker["crashed_unjudged"]:
                 self.fail(f"{name}: {walker['name']} crashed", "unjudged", ())
             for site in walker["sites"]:
                 self.judge_site(name, walker["name"], site)
-        if thorough:
-            with open(path) as lines:
-                self.check_truth(name, [
-                    (numbers(line["truth"]), line.get("unjudged"))
-                    for line in map(json.loads, lines)])
 
     def has_right_cfi(self, pc):
         program, instruction, _ = self.batch.at(pc)
@@ -139,23 +137,33 @@ class Check:
                   numbers(site.get("truth", [site["pc"]])),
                   numbers(site.get("chain", [])))
 
-    def check_truth(self, name, truths):
-        counts = self.results.counts
-        for step in constructed_steps(self.batch,
-                                      [truth for truth, _ in truths]):
-            truth, is_unjudged = truths[step.number]
-            chain, note = step.chain, f"step {step.number}"
+    def check_truth(self, name, path):
+        """Whether it is right. One mistake spoils many steps, so a failure is
+        reported only at the first, and blames the instruction before that.
+        """
+        with open(path) as lines:
+            truths, unjudged = zip(*[
+                (numbers(line["truth"]), line.get("unjudged"))
+                for line in map(json.loads, lines)])
+        counts, previous, was = collections.Counter(), None, "right"
+        for step in constructed_steps(self.batch, truths):
             if name == "symbols":
                 self.results.shapes[step.instruction.shape] += 1
-                self.chains.add(chain)
-            if not is_unjudged:
-                counts[f"{name} truth checked"] += 1
-                if truth != chain:
-                    counts[f"{name} truth wrong"] += 1
-                    self.fail(f"{name}: the truth is wrong", note, chain, truth)
-            elif step.instruction.described:
-                counts[f"{name} needlessly unjudged"] += 1
-                self.fail(f"{name}: needlessly unjudged", note, chain)
+                self.chains.add(step.chain)
+            truth = truths[step.number]
+            if not unjudged[step.number]:
+                outcome = "right" if truth == step.chain else "wrong"
+            else:
+                outcome = "absent" if step.instruction.described else "unjudged"
+            counts[outcome] += 1
+            if outcome in ("wrong", "absent") and was not in (outcome, "wrong"):
+                self.record(f"{name}: the truth is {outcome}",
+                            f"step {step.number}", step.chain, truth,
+                            (previous.program, previous.instruction))
+            previous, was = step, outcome
+        self.results.counts.update({f"{name} truth {outcome}": count
+                                    for outcome, count in counts.items()})
+        return not counts["wrong"]
 
     def probe(self):
         """Checks libgcc's chain, and the callee-saved registers that it finds,
@@ -163,7 +171,10 @@ class Check:
         """
         batch, counts = self.batch, self.results.counts
         done = execute(batch.framewalk, "run", *self.machine, batch.elf,
-                       "--", "probe")
+                       "--", "probe", check=False)
+        if done.returncode:
+            self.fail("libgcc's run failed", done.stderr.strip(), ())
+            return
         by_pc = {chain[0]: chain for chain in self.chains
                  if batch.holds(chain[0])}
         for line in done.stdout.splitlines():
@@ -185,6 +196,7 @@ def check(batch, thorough, qemu=None):
     checker = Check(batch, qemu)
     for name in WALKERS:
         checker.verify(name, thorough)
-    if thorough and not checker.has_failed_run:
+    # libgcc is built with instructions whose encodings Zcmp takes over.
+    if thorough and not checker.has_failed_run and not batch.has_zcmp:
         checker.probe()
     return checker.results

@@ -7,13 +7,16 @@
 #include "base/fields.h"
 #include "base/options.h"
 #include "machine/machine.h"
+#include "program/files.h"
 #include "program/symbols.h"
+#include "session/lacks.h"
 
 /* The first member of the options of each command that runs a task. */
 struct session_options {
 	struct common_options common;
 	struct words tasks; /* each is one more PROGRAM */
 	struct compile_options compile;
+	struct files_options files;
 	struct walker_options walkers;
 	struct machine_options machine;
 
@@ -52,6 +55,12 @@ struct fault_record {
 	struct fault_record *next; /* in a deadlock, the next thread's */
 };
 
+struct lost_record {
+	struct presence present;
+	const char *cause;
+	uint64_t step, from, pc;
+};
+
 struct end_record {
 	struct presence present;
 	const char *
@@ -82,8 +91,8 @@ struct sample_walker {
 	struct walker_crashes crashes;
 };
 
-extern const struct field table_fields[], fault_fields[], end_fields[],
-	walker_crash_fields[], walker_crashes_fields[];
+extern const struct field table_fields[], fault_fields[], lost_fields[],
+	end_fields[], walker_crash_fields[], walker_crashes_fields[];
 
 /* One boot on one ISA, or one task's share of it. */
 struct run {
@@ -91,12 +100,15 @@ struct run {
 	const struct isa *isa;
 	const struct program *program; /* in a whole run, its first task's */
 	struct symbols *symbols;
+	const struct files *files; /* all tasks of a run see the same */
 	void *state; /* the mode's own */
 	size_t number; /* of the task, from 0 */
 
 	ARRAY(struct table_record) tables;
 	bool tables_came_last; /* the first was built only to walk from a fault */
 	struct fault_record *fault; /* NULL if none; in a whole run, the first */
+	ARRAY(struct lost_record)
+		lost; /* where the truth lost track, and went on */
 	struct end_record end;
 	uint64_t threads; /* how many it has made, besides its first */
 	struct sample_walker walker;
@@ -109,6 +121,7 @@ struct run {
 	size_t task_count;
 	struct words boot_arguments;
 	struct words notices;
+	struct lacks lacks;
 	struct source_record source;
 	struct log_losses losses;
 	enum status status;
