@@ -177,6 +177,10 @@ static void load(struct task *task, const struct bundle *bundle,
 	task->stack_low = TASK_STACK_HIGH - stack_size;
 	task->memory.limit = UINT64_MAX;
 	mmu_create(&task->space);
+	/* Release 0.2.0's tasks could run any page, and do not say which they need. */
+	task->space.unprotected =
+		elf_is_newlib_task(&program->elf) &&
+		!elf_section_named(&program->elf, ".framewalk.task").sh_size;
 	task->view = task_view(task);
 	task->view.modules = program;
 
