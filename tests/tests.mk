@@ -14,9 +14,10 @@ test:
 
 test-full:
 	@$(MAKE) $(PARALLEL_MAKE_FLAGS) all unit-programs fuzz-programs
-	@sh tests/run.sh $(BUILD)/$@.total 'full and not long and not qemu10'
+	@sh tests/run.sh $(BUILD)/$@.total \
+		'full and not long and not qemu10 and not distro'
 
-# In these two, DEBIAN_MIRROR=URL replaces the tool's own choice.
+# In these three, DEBIAN_MIRROR=URL replaces the tool's own choice.
 test-debian13:
 	@sh tests/debian13.sh $(DEBIAN_MIRROR)
 
@@ -27,3 +28,12 @@ $(BUILD)/qemu10/qemu: tests/qemu10.sh
 test-qemu10:
 	@$(MAKE) $(PARALLEL_MAKE_FLAGS) all $(BUILD)/qemu10/qemu
 	@sh tests/run.sh $(BUILD)/$@.total qemu10
+
+$(BUILD)/distro/%: .EXTRA_PREREQS :=
+$(BUILD)/distro/%: tests/distro.sh
+	sh $< $* $@ $(DEBIAN_MIRROR)
+	@touch $@
+
+test-distro:
+	@$(MAKE) $(PARALLEL_MAKE_FLAGS) all $(ARCHES:%=$(BUILD)/distro/%)
+	@sh tests/run.sh $(BUILD)/$@.total distro

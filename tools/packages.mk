@@ -43,6 +43,8 @@ NEEDS_test-debian13 := /usr/sbin/debootstrap=debootstrap unshare=util-linux
 
 NEEDS_test-qemu10 := $(NEEDS_fuzz) mmdebstrap=mmdebstrap
 
+NEEDS_test-distro := $(NEEDS_test) mmdebstrap=mmdebstrap
+
 NEEDS_test-full := $(NEEDS_fuzz) $(NEEDS_deb) $(NEEDS_lessons) \
 	ld.lld-19=lld-19 git=git \
 	man=man-db perf=linux-perf chromium=chromium \
@@ -63,7 +65,7 @@ packages = sh tools/packages.sh $(1) $(foreach need,$(NEEDS_$(2)),'$(need)')
 # These goals install what they lack, and then start a second make, because
 # the first has read its wildcards already. That one uses every core.
 INSTALLING_GOALS := run test test-full test-debian13 lint deb fuzz coverage \
-	lessons test-qemu10
+	lessons test-qemu10 test-distro
 PARALLEL_MAKE_FLAGS = --no-print-directory \
 	$(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 

@@ -29,7 +29,9 @@
 #define SHT_DYNSYM 11
 #define STT_NOTYPE 0
 #define STT_FUNC 2
+#define STT_GNU_IFUNC 10
 #define STB_LOCAL 0
+#define SHN_UNDEF 0
 #endif
 
 struct elf_header {
@@ -106,8 +108,9 @@ static inline bool elf_is_function(const struct elf_symbol *symbol)
 {
 	int type = symbol->st_info & 15;
 
-	return type == STT_FUNC ||
-	       (type == STT_NOTYPE && symbol->st_info >> 4 != STB_LOCAL);
+	return symbol->st_shndx != SHN_UNDEF &&
+	       (type == STT_FUNC || type == STT_GNU_IFUNC ||
+		(type == STT_NOTYPE && symbol->st_info >> 4 != STB_LOCAL));
 }
 
 /* Whether its segments are those of linker/task.ld. */

@@ -297,6 +297,15 @@ fwalk_extension fwalk_exact_extras;
 /* The file defines this one. The chain arrives empty. */
 fwalk_walker fwalk_user_walk;
 
+/* An ELF file whose code the task has mapped. */
+struct fwalk_file {
+	const char *path; /* the task's own; NULL for the vDSO */
+	uint64_t bias; /* what loading has added to its addresses */
+	struct fwalk_region image; /* the whole file */
+	const struct fwalk_program *program; /* NULL if it cannot be described */
+	const struct fwalk_file *next;
+};
+
 /* What a walker may learn of a task before it runs. It stays valid. */
 struct fwalk_setup {
 	const struct fwalk_memory *memory;
@@ -308,10 +317,15 @@ struct fwalk_setup {
 	struct fwalk_arena arena;
 	/* For the walker to set. Each walk of this task gets it in `target`. */
 	void *state;
+	/* The program, the vDSO and its libraries. It holds until they change. */
+	const struct fwalk_file *files;
 };
 
 /* Optional: runs once for each task. Returns NULL, or why it failed. */
 const char *fwalk_user_init(struct fwalk_setup *setup);
+
+/* Optional: runs after that, and again whenever setup->files has changed. */
+const char *fwalk_user_modules(struct fwalk_setup *setup);
 
 /* Reads the task's 8-byte word at any address. False if it is unreadable. */
 bool fwalk_read(const struct fwalk_memory *memory, uint64_t address,

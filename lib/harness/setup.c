@@ -13,11 +13,16 @@
 /* The instructions that the hook may take before it is said to hang. */
 #define PATIENCE (UINT64_C(1) << 30)
 
-struct call {
+struct setup {
 	struct fwalk_setup setup; /* first, so that find_section() finds us */
 	struct fwalk_memory memory;
 	const struct elf *elf;
-	const struct walker_kind *kind;
+	struct file_entry {
+		struct fwalk_file file;
+		struct file_entry *next;
+	} * entries; /* room for setup.files */
+	struct guard guard;
+	walker_hook *hook;
 	char complaint[200];
 	bool failed;
 };
@@ -25,7 +30,7 @@ struct call {
 static bool find_section(const struct fwalk_setup *setup, const char *name,
 			 struct fwalk_region *region)
 {
-	const struct elf *elf = ((const struct call *)setup)->elf;
+	const struct elf *elf = ((const struct setup *)setup)->elf;
 	struct elf_section section = elf_section_named(elf, name);
 
 	*region = (struct fwalk_region){ 0 };
@@ -41,8 +46,8 @@ static bool find_section(const struct fwalk_setup *setup, const char *name,
 /* Its complaint may be a bad pointer too, so that is read under the guard. */
 static void run_hook(void *argument)
 {
-	struct call *call = argument;
-	const char *complaint = call->kind->init(&call->setup);
+	struct setup *call = argument;
+	const char *complaint = call->hook(&call->setup);
 
 	call->failed = complaint != NULL;
 	if (complaint)
@@ -60,33 +65,70 @@ static struct fwalk_arena take_scratch(void)
 	};
 }
 
-void *setup_walker(const struct walker_kind *kind, const struct task *task,
-		   const struct fwalk_memory *memory)
+static void list_files(struct setup *call, const struct task *task)
 {
-	struct call *call = pool_take_zeroed(sizeof(*call));
-	struct walk_failure failure;
-	struct guard guard;
+	const struct fwalk_file **link = &call->setup.files;
+	struct file_entry **entry = &call->entries;
 
-	call->memory = *memory;
-	call->elf = &task->program.elf;
-	call->kind = kind;
-	call->setup.memory = &call->memory;
-	call->setup.section = find_section;
-	tables_insist(tables_program(&call->setup.program, task), kind->name);
-	call->setup.arena = take_scratch();
+	module_each(module, task->view.modules) {
+		struct fwalk_file *file;
 
-	guard_init(&guard, task->source, PATIENCE);
-	mmu_activate(&task->space);
-	if (guard_call_rarely(&guard, run_hook, call)) {
-		if (call->failed)
-			report_fatal(REPORT_USAGE,
-				     "fwalk_user_init of %s failed: %s",
-				     kind->name, call->complaint);
-		return call->setup.state;
+		if (!*entry)
+			*entry = pool_take_zeroed(sizeof(**entry));
+		*link = file = &(*entry)->file;
+		*file = (struct fwalk_file){
+			.path = module->path,
+			.bias = module->bias,
+			.image = { 0, module->elf.bytes, module->elf.size },
+		};
+		if (tables_describe(&file->program, module) != FWALK_OK)
+			file->program = NULL;
+		link = &file->next;
+		entry = &(*entry)->next;
 	}
-	failure = guard_take_failure(&guard);
-	report_error(REPORT_USAGE, "fwalk_user_init of %s crashed: %s",
-		     kind->name, failure.cause);
+}
+
+static void call_hook(struct walker *walker, walker_hook *hook,
+		      const char *name)
+{
+	struct setup *call = walker->setup;
+	struct walk_failure failure;
+
+	call->hook = hook;
+	if (!hook || guard_call_rarely(&call->guard, run_hook, call)) {
+		if (call->failed)
+			report_fatal(REPORT_USAGE, "%s of %s failed: %s", name,
+				     walker->name, call->complaint);
+		walker->target.state = call->setup.state;
+		return;
+	}
+	failure = guard_take_failure(&call->guard);
+	report_error(REPORT_USAGE, "%s of %s crashed: %s", name, walker->name,
+		     failure.cause);
 	log_put_address("pc", failure.pc);
 	report_abandon();
+}
+
+void setup_walker(struct walker *walker, const struct task *task)
+{
+	struct setup *call = walker->setup = pool_take_zeroed(sizeof(*call));
+
+	call->memory = walker->target.memory;
+	call->elf = &task->program.elf;
+	call->setup.memory = &call->memory;
+	call->setup.section = find_section;
+	tables_insist(tables_program(&call->setup.program, task), walker->name);
+	call->setup.arena = take_scratch();
+	list_files(call, task);
+
+	guard_init(&call->guard, task->source, PATIENCE);
+	mmu_activate(&task->space);
+	call_hook(walker, walker->kind->init, "fwalk_user_init");
+	setup_follow_modules(walker, task);
+}
+
+void setup_follow_modules(struct walker *walker, const struct task *task)
+{
+	list_files(walker->setup, task);
+	call_hook(walker, walker->kind->modules, "fwalk_user_modules");
 }

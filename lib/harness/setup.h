@@ -1,11 +1,13 @@
-/* Running the init hook of a user's walker. */
+/* Running the hooks of a user's walker. */
 #ifndef SETUP_H
 #define SETUP_H
 
 #include "lib/harness/walker.h"
 
-/* Returns the state that the hook has made for this task, or ends the run. */
-void *setup_walker(const struct walker_kind *kind, const struct task *task,
-		   const struct fwalk_memory *memory);
+/* Runs both hooks, which leave their state in the walker's target, or ends the run. */
+void setup_walker(struct walker *walker, const struct task *task);
+
+/* The same for the second alone, after the task's modules have changed. */
+void setup_follow_modules(struct walker *walker, const struct task *task);
 
 #endif

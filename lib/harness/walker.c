@@ -47,6 +47,8 @@ static void follow_modules(struct task_watcher *watcher, struct task *task)
 
 	span_text(target, task);
 	tables_update(walker, task);
+	if (walker->setup)
+		setup_follow_modules(walker, task);
 	if (target->cache)
 		fwalk_cache_clear(target->cache);
 	if (target->frame_cache)
@@ -103,8 +105,8 @@ static enum fwalk_error try_open(struct walker *walker, const char *name,
 				   .walk = kind->walk,
 				   .is_own = kind->is_own };
 	describe_task(target, task);
-	if (kind->init)
-		target->state = setup_walker(kind, task, &target->memory);
+	if (kind->init || kind->modules)
+		setup_walker(walker, task);
 	if (kind->walk == fwalk_frame)
 		target->frame_cache = frame_cache_of(task);
 	if (!kind->needs_table)

@@ -4,6 +4,8 @@
 
 #include "lib/task/task.h"
 
+typedef const char *walker_hook(struct fwalk_setup *setup);
+
 struct walker_kind {
 	const char *name;
 	fwalk_walker *walk;
@@ -11,7 +13,7 @@ struct walker_kind {
 	enum fwalk_evidence evidence;
 	bool without_cfi; /* its table is built from the code alone */
 	bool is_own; /* the user's, and so not known to behave */
-	const char *(*init)(struct fwalk_setup *setup); /* may be NULL */
+	walker_hook *init, *modules; /* either may be NULL */
 };
 
 /* Makes a walker known. The linker gathers these from all files into a list. */
@@ -38,6 +40,7 @@ struct walker {
 	bool is_own;
 	bool has_flow_maps;
 	struct walker_entry *entries;
+	struct setup *setup; /* NULL unless its kind has a hook */
 };
 
 /* Ends the run unless there is a walker of that name. */

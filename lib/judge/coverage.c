@@ -36,11 +36,26 @@ static uint64_t size_of(const struct elf_symbol *symbol, const struct elf *elf)
 	return end - symbol->st_value;
 }
 
+static void add_range(struct coverage *coverage, struct coverage_range range)
+{
+	size_t size = coverage->chosen_count * sizeof(range);
+
+	if (coverage->chosen_count == coverage->chosen_room) {
+		coverage->chosen_room = 2 * coverage->chosen_room + 1;
+		coverage->chosen =
+			memcpy(pool_take(coverage->chosen_room * sizeof(range)),
+			       coverage->chosen, size);
+	}
+	coverage->chosen[coverage->chosen_count++] = range;
+}
+
 static void choose_in(struct coverage *coverage, const struct module *module,
 		      const char *names)
 {
 	const struct elf *elf = &module->elf;
-	struct elf_section strings = elf_section_named(elf, ".strtab");
+	struct elf_section strings = elf_section_named(
+		elf,
+		elf->symbols.sh_type == SHT_DYNSYM ? ".dynstr" : ".strtab");
 	const char *text = (const char *)elf->bytes + strings.sh_offset;
 	struct elf_symbol symbol;
 
@@ -49,24 +64,19 @@ static void choose_in(struct coverage *coverage, const struct module *module,
 		    symbol.st_name < strings.sh_size &&
 		    is_named(text + symbol.st_name,
 			     strings.sh_size - symbol.st_name, names))
-			coverage->chosen[coverage->chosen_count++] =
-				(struct coverage_range){
-					symbol.st_value + module->bias,
-					size_of(&symbol, elf)
-				};
+			add_range(coverage,
+				  (struct coverage_range){
+					  symbol.st_value + module->bias,
+					  size_of(&symbol, elf) });
 }
 
 void coverage_choose(struct coverage *coverage, const struct module *modules,
 		     const char *names)
 {
-	size_t count = 0;
-
 	if (!names)
 		return;
-	module_each(module, modules)
-		count +=
-			module->elf.symbols.sh_size / sizeof(struct elf_symbol);
-	coverage->chosen = pool_take(count * sizeof(*coverage->chosen));
+	coverage->is_partial = true;
+	coverage->chosen_count = 0;
 	module_each(module, modules)
 		choose_in(coverage, module, names);
 }
@@ -76,7 +86,7 @@ bool coverage_is_chosen(const struct coverage *coverage, uint64_t pc)
 	for (size_t i = 0; i < coverage->chosen_count; i++)
 		if (pc - coverage->chosen[i].start < coverage->chosen[i].size)
 			return true;
-	return !coverage->chosen;
+	return !coverage->is_partial;
 }
 
 void coverage_visit(struct coverage *coverage, uint64_t pc)

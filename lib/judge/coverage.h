@@ -7,11 +7,11 @@
 #define COVERAGE_BUCKETS 8192
 
 struct coverage {
-	/* NULL if all code is judged. */
+	bool is_partial; /* only these ranges are judged */
 	struct coverage_range {
 		uint64_t start, size;
 	} * chosen;
-	size_t chosen_count;
+	size_t chosen_count, chosen_room;
 
 	struct coverage_visit {
 		struct coverage_visit *next; /* in its bucket */
@@ -22,7 +22,7 @@ struct coverage {
 /*
  * Start with it zeroed. `names` is NULL, or has functions of any module,
  * between commas. "f" also stands for the parts that a compiler makes of
- * it, such as "f.cold".
+ * it, such as "f.cold". Call it again when the modules change.
  */
 void coverage_choose(struct coverage *coverage, const struct module *modules,
 		     const char *names);

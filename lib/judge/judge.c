@@ -12,12 +12,22 @@ struct judge {
 	struct position_tracker *tracker;
 	struct sites_step step; /* the current one */
 	struct coverage coverage;
+	uint64_t module_version; /* the view's, when that was chosen */
+	bool has_entered; /* the program's entry point has run */
 	struct score *scores; /* one for each walker */
 	uint64_t steps;
 	uint64_t positions[POSITION_COUNT];
 	uint64_t unjudged;
 	uint64_t skipped; /* those of them that are outside `only` */
 };
+
+static void follow_modules(struct judge *judge)
+{
+	const struct view *view = judge->truth->view;
+
+	judge->module_version = view->module_version;
+	coverage_choose(&judge->coverage, view->modules, judge->config->only);
+}
 
 struct judge *judge_open(const struct judge_config *config, struct truth *truth,
 			 uint64_t task)
@@ -34,15 +44,21 @@ struct judge *judge_open(const struct judge_config *config, struct truth *truth,
 		judge->scores[i].walker = config->walkers[i];
 		judge->scores[i].sites.max_examples = config->examples;
 	}
-	coverage_choose(&judge->coverage, truth->view->modules, config->only);
+	follow_modules(judge);
 	return judge;
 }
 
 bool judge_step(struct judge *judge)
 {
 	uint64_t pc = judge->truth->chain.entry[0];
-	bool chosen = coverage_is_chosen(&judge->coverage, pc);
+	const struct view *view = judge->truth->view;
+	bool chosen;
 
+	if (judge->module_version != view->module_version)
+		follow_modules(judge);
+	chosen = coverage_is_chosen(&judge->coverage, pc);
+	judge->has_entered |=
+		pc == view->modules->elf.header.e_entry + view->modules->bias;
 	judge->step.number = judge->steps++;
 	judge->step.position = position_next(judge->tracker);
 	if (chosen && judge->truth->judged) {
@@ -98,6 +114,8 @@ void judge_log(const struct judge *judge)
 	log_put_task(judge->task);
 	log_put_number("steps", judge->steps);
 	log_put_number("unjudged", judge->unjudged);
+	if (!judge->has_entered)
+		log_put_number("unentered", 1);
 	if (judge->config->only) {
 		log_put_number("skipped", judge->skipped);
 		log_put_text("only", judge->config->only);

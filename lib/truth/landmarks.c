@@ -92,7 +92,7 @@ static void read_switches(struct landmarks *landmarks,
 	landmarks->switch_count = marks.sh_size / sizeof(*landmarks->switches);
 }
 
-struct landmarks *landmarks_of(const struct module *module)
+static struct landmarks *read_module(const struct module *module)
 {
 	struct landmarks *landmarks = pool_take(sizeof(*landmarks));
 	struct elf_symbol symbol;
@@ -109,9 +109,55 @@ struct landmarks *landmarks_of(const struct module *module)
 				start + symbol.st_size);
 	}
 	read_switches(landmarks, module);
-	if (module->next)
-		landmarks->next = landmarks_of(module->next);
+	landmarks->module = module;
 	return landmarks;
+}
+
+/* A module that comes back has the same code, perhaps at other addresses. */
+static void move_to_module(struct landmarks *landmarks)
+{
+	uint64_t distance = landmarks->module->code_low - landmarks->low;
+
+	landmarks->low += distance;
+	landmarks->high += distance;
+	for (size_t i = 0; i < landmarks->switch_count; i++) {
+		landmarks->switches[i].start += distance;
+		landmarks->switches[i].end += distance;
+	}
+}
+
+static void link_modules(struct landmarks *first)
+{
+	struct landmarks *last = first;
+
+	module_each(module, first->module->next) {
+		struct landmarks *one = first->older;
+
+		while (one && one->module != module)
+			one = one->older;
+		if (!one) {
+			one = read_module(module);
+			one->older = first->older;
+			first->older = one;
+		}
+		move_to_module(one);
+		last = last->next = one;
+	}
+	last->next = NULL;
+}
+
+struct landmarks *landmarks_of(const struct module *modules)
+{
+	struct landmarks *first = read_module(modules);
+
+	link_modules(first);
+	return first;
+}
+
+void landmarks_update(struct landmarks *first, const struct view *view)
+{
+	link_modules(first);
+	first->module_version = view->module_version;
 }
 
 bool landmarks_is_function(const struct landmarks *landmarks, uint64_t address)

@@ -2,7 +2,7 @@
 #ifndef LANDMARKS_H
 #define LANDMARKS_H
 
-#include "lib/elf/module.h"
+#include "lib/elf/view.h"
 
 /* Those of one module. The functions below search the whole list. */
 struct landmarks {
@@ -24,6 +24,10 @@ struct landmarks {
 	} * switches;
 	size_t switch_count;
 	struct landmarks *next;
+
+	const struct module *module;
+	struct landmarks *older; /* from the first: all that were ever made */
+	uint64_t module_version; /* in the first: that of the view */
 };
 
 /* Starts with no function and no switch. */
@@ -36,6 +40,9 @@ void landmarks_add_call(struct landmarks *landmarks, uint64_t target,
 
 /* Reads each module's symbols and .framewalk.switch, or ends the run. */
 struct landmarks *landmarks_of(const struct module *modules);
+
+/* Makes the list agree with the view's modules, whose first never changes. */
+void landmarks_update(struct landmarks *first, const struct view *view);
 
 bool landmarks_is_function(const struct landmarks *landmarks, uint64_t address);
 bool landmarks_is_return(const struct landmarks *landmarks, uint64_t address);

@@ -99,6 +99,10 @@ static void watch_signal_frame(struct truth *truth)
 bool truth_follow(struct truth *truth, const struct signal_event *events,
 		  size_t count)
 {
+	struct landmarks *landmarks = truth->shadow.landmarks;
+
+	if (landmarks->module_version != truth->view->module_version)
+		landmarks_update(landmarks, truth->view);
 	if (!truth_has_failed(truth)) {
 		truth->lost = NULL;
 		follow(truth, events, count);

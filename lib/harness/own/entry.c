@@ -5,6 +5,7 @@
 #include "lib/harness/walker.h"
 
 #pragma weak fwalk_user_init
+#pragma weak fwalk_user_modules
 
 extern const char own_walker_name[48];
 const char own_walker_name[48] = "unnamed";
@@ -18,4 +19,4 @@ static enum fwalk_stop walk(const struct fwalk_target *target,
 }
 
 WALKER_KIND(kind, .name = own_walker_name, .walk = walk, .is_own = true,
-	    .init = fwalk_user_init);
+	    .init = fwalk_user_init, .modules = fwalk_user_modules);

@@ -1,5 +1,7 @@
 """Programs as the cross compilers make them: with glibc, not our flags."""
-from support.harness import TASKS, execute
+import pathlib
+
+from support.harness import TASKS, execute, framewalk, qemu_user, walkers
 
 
 def build_static(arch, name, folder, *flags):
@@ -10,3 +12,40 @@ def build_static(arch, name, folder, *flags):
     execute(f"{arch}-linux-gnu-{compiler}", "-O2", "-static", source, *flags,
             "-o", elf)
     return elf
+
+
+def sysroot(arch):
+    """The cross toolchain's, which is the default."""
+    return pathlib.Path(f"/usr/{arch}-linux-gnu")
+
+
+def build_dynamic(arch, name, output, *flags):
+    """Builds a source of tests/tasks/dynamic with the compiler's defaults."""
+    compiler = "g++" if name.endswith(".cc") else "gcc"
+    execute(f"{arch}-linux-gnu-{compiler}", "-O2", TASKS / "dynamic" / name,
+            *flags, "-o", output)
+    return output
+
+
+def build_library(arch, name, output, *flags):
+    return build_dynamic(arch, name, output, "-shared", "-fPIC", *flags)
+
+
+def under_qemu_user(arch, elf, *arguments, root=None, **options):
+    """Its output and status there."""
+    done = qemu_user(arch, "-L", root or sysroot(arch), elf, *arguments,
+                     status=None, **options)
+    return done.stdout, done.returncode
+
+
+def under_framewalk(*arguments, **options):
+    done = framewalk("run", *arguments, status=None, **options)
+    return done.stdout, done.returncode
+
+
+def check_exact(run, least=0.999):
+    """The figures of docs/linux.md, for a run of `verify`."""
+    exact = walkers(run)["exact"]
+    assert exact["silent"] == 0
+    assert exact["exact"] >= least * (run["steps"] - run["unjudged"])
+    assert run["unjudged"] < 0.005 * run["steps"]

@@ -31,12 +31,18 @@ def disassemble(arch, elf):
             for address, code, name, operands in LINE.findall(listing)}
 
 
-def run_logged(arch, elf, items, log):
-    """What qemu-user logs of each instruction."""
+def run_to_log(arch, items, log, *command):
+    """Has qemu-user log each instruction, and gives the task's output."""
     qemu = shutil.which(f"qemu-{arch}") or f"qemu-{arch}"
     newer = "-one-insn-per-tb" in execute(qemu, "-h", status=None).stdout
-    execute("env", "-i", qemu, "-one-insn-per-tb" if newer else "-singlestep",
-            "-d", f"nochain,{items}", "-D", log, elf)
+    return execute(
+        "env", "-i", qemu, "-one-insn-per-tb" if newer else "-singlestep", "-d",
+        f"nochain,{items}", "-D", log, *command, text=False).stdout
+
+
+def run_logged(arch, elf, items, log):
+    """What it logs."""
+    run_to_log(arch, items, log, elf)
     return log.read_text()
 
 

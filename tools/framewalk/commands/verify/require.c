@@ -77,6 +77,9 @@ const char *require_failure(const struct run *run,
 			      phrase_count(walker->crashed_unjudged));
 	if (!session_exited(run))
 		return "the run did not reach the program's end";
+	run_each_task(task, run)
+		if (((const struct results *)task->state)->unentered)
+			return "the task never reached its own entry point";
 	if (!verdicts_judged(&walker->all.verdicts))
 		return "no step was judged";
 	return NULL;

@@ -49,6 +49,7 @@ const struct field results_fields[] = {
 	FIELD(results, steps),
 	FIELD(results, unjudged),
 	FIELD(results, skipped),
+	FIELD(results, unentered),
 	{ 0 },
 };
 

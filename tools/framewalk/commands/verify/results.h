@@ -58,6 +58,7 @@ struct walker_results {
 struct results {
 	struct presence present;
 	uint64_t steps, unjudged, skipped;
+	bool unentered; /* the program's entry point never ran */
 	struct words only;
 	struct position_steps positions;
 	struct intern function_steps;
