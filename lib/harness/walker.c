@@ -6,6 +6,7 @@
 #include "lib/log/log_writer.h"
 #include "lib/harness/setup.h"
 #include "lib/harness/tables.h"
+#include "lib/linux/syscall.h"
 
 WALKER_KIND(frame, .name = "frame", .walk = fwalk_frame);
 WALKER_KIND(exact, .name = "exact", .walk = fwalk_exact, .needs_table = true,
@@ -27,6 +28,33 @@ const struct walker_kind *walker_find(const char *name)
 	report_fatal(REPORT_USAGE, "%s has no walker named %s", CPU_NAME, name);
 }
 
+/* From the lowest code of any file to the highest. */
+static void span_text(struct fwalk_target *target, const struct task *task)
+{
+	target->text_low = task->program.code_low;
+	target->text_high = task->program.code_high;
+	module_each(module, task->vdso.next) {
+		target->text_low = smaller(target->text_low, module->code_low);
+		target->text_high =
+			larger(target->text_high, module->code_high);
+	}
+}
+
+static void follow_modules(struct task_watcher *watcher, struct task *task)
+{
+	struct walker *walker = (struct walker *)watcher;
+	struct fwalk_target *target = &walker->target;
+
+	span_text(target, task);
+	tables_update(walker, task);
+	if (walker->setup)
+		setup_follow_modules(walker, task);
+	if (target->cache)
+		fwalk_cache_clear(target->cache);
+	if (target->frame_cache)
+		memset(target->frame_cache, 0, sizeof(*target->frame_cache));
+}
+
 static void describe_task(struct fwalk_target *target, struct task *task)
 {
 	const struct fwalk_program *program;
@@ -35,16 +63,17 @@ static void describe_task(struct fwalk_target *target, struct task *task)
 	target->address_limit = MMU_LIMIT;
 	target->vdso_low = VDSO_ADDRESS;
 	target->vdso_high = VDSO_ADDRESS + VDSO_SIZE;
-	target->text_low = task->program.code_low;
-	target->text_high = task->program.code_high;
-	if (tables_program(&program, &task->program) != FWALK_OK)
+	span_text(target, task);
+	if (tables_program(&program, task) != FWALK_OK)
 		return;
 	for (size_t i = 0; i < program->symbol_count; i++) {
 		const struct fwalk_symbol *symbol = &program->symbols[i];
 
 		if (symbol->address == program->entry && symbol->size) {
-			target->outermost_low = symbol->address;
-			target->outermost_high = symbol->address + symbol->size;
+			target->outermost_low =
+				symbol->address + task->program.bias;
+			target->outermost_high =
+				target->outermost_low + symbol->size;
 		}
 	}
 }
@@ -71,18 +100,19 @@ static enum fwalk_error try_open(struct walker *walker, const char *name,
 	struct fwalk_target *target = &walker->target;
 	enum fwalk_error error;
 
-	*walker = (struct walker){ .name = kind->name,
+	*walker = (struct walker){ .kind = kind,
+				   .name = kind->name,
 				   .walk = kind->walk,
 				   .is_own = kind->is_own };
 	describe_task(target, task);
-	if (kind->init)
-		target->state = setup_walker(kind, task, &target->memory);
+	if (kind->init || kind->modules)
+		setup_walker(walker, task);
 	if (kind->walk == fwalk_frame)
 		target->frame_cache = frame_cache_of(task);
 	if (!kind->needs_table)
 		return FWALK_OK;
 
-	error = tables_list(&target->modules, task, kind);
+	error = tables_update(walker, task);
 	if (error == FWALK_OK) {
 		target->cache = pool_take(sizeof(*target->cache));
 		fwalk_cache_clear(target->cache);
@@ -95,6 +125,9 @@ static enum fwalk_error try_open(struct walker *walker, const char *name,
 void walker_open(struct walker *walker, const char *name, struct task *task)
 {
 	tables_insist(try_open(walker, name, task), name);
+	walker->watcher =
+		(struct task_watcher){ follow_modules, task->watchers };
+	task->watchers = &walker->watcher;
 }
 
 struct fwalk_chain walker_new_chain(size_t capacity)
@@ -107,8 +140,11 @@ struct fwalk_chain walker_new_chain(size_t capacity)
 
 static bool in_code(const struct task *task, uint64_t address)
 {
-	return address >= task->program.code_low &&
-	       address < task->program.code_high;
+	module_each(module, task->view.modules)
+		if (module != &task->vdso && address >= module->code_low &&
+		    address < module->code_high)
+			return true;
+	return false;
 }
 
 /*
@@ -151,25 +187,44 @@ static enum fwalk_stop walk_fault(const struct walker *walker,
 	return stop;
 }
 
-void walker_log_fault(struct task *task, size_t max_stack)
+static void log_fault(struct walker *walker, const struct task *task,
+		      struct fwalk_chain *chain)
 {
-	struct fwalk_chain chain = walker_new_chain(max_stack);
-	struct walker walker;
 	enum fwalk_stop stop;
 
-	if (try_open(&walker, "exact", task) != FWALK_OK)
-		walker_open(&walker, "frame", task);
-	stop = walk_fault(&walker, task, &chain);
+	walker_update(walker, task);
+	stop = walk_fault(walker, task, chain);
 
 	log_begin("fault");
 	log_put_task(task->number);
+	log_put_thread(task->thread->id);
 	log_put_text("cause", task->fault.name);
 	log_put_number("code", task->fault.code);
 	log_put_address("pc", task->context.regs.pc);
 	if (task->fault.has_address)
 		log_put_address("address", task->fault.address);
-	log_put_word("walker", walker.name);
+	if (task->thread->state == THREAD_WAITING)
+		log_put_word("call", task->thread->call.kind->name);
+	log_put_word("walker", walker->name);
 	log_put_word("stop", fwalk_stop_name(stop));
-	log_put_list("chain", chain.entry, chain.count);
+	log_put_list("chain", chain->entry, chain->count);
 	log_end();
+}
+
+void walker_log_fault(struct task *task, size_t max_stack)
+{
+	struct fwalk_chain chain = walker_new_chain(max_stack);
+	struct walker walker;
+
+	if (try_open(&walker, "exact", task) != FWALK_OK)
+		try_open(&walker, "frame", task);
+	if (!task->threads.deadlocked) {
+		log_fault(&walker, task, &chain);
+		return;
+	}
+	for (struct thread *one = thread_after(task, 0); one;
+	     one = thread_after(task, one->id)) {
+		thread_switch(task, one);
+		log_fault(&walker, task, &chain);
+	}
 }

@@ -4,6 +4,8 @@
 
 #include "lib/task/task.h"
 
+typedef const char *walker_hook(struct fwalk_setup *setup);
+
 struct walker_kind {
 	const char *name;
 	fwalk_walker *walk;
@@ -11,7 +13,7 @@ struct walker_kind {
 	enum fwalk_evidence evidence;
 	bool without_cfi; /* its table is built from the code alone */
 	bool is_own; /* the user's, and so not known to behave */
-	const char *(*init)(struct fwalk_setup *setup); /* may be NULL */
+	walker_hook *init, *modules; /* either may be NULL */
 };
 
 /* Makes a walker known. The linker gathers these from all files into a list. */
@@ -22,11 +24,23 @@ struct walker_kind {
 /* The names of the two Linux walkers that this ISA has, the older first. */
 extern const char *const walker_linux_names[2];
 
+/* Room for one of target.modules. */
+struct walker_entry {
+	struct fwalk_module module;
+	struct walker_entry *next;
+};
+
+/* Once it is open it must not move: it follows the task's modules. */
 struct walker {
+	struct task_watcher watcher; /* first, so that each leads to the other */
+	const struct walker_kind *kind;
 	const char *name;
 	fwalk_walker *walk;
 	struct fwalk_target target;
 	bool is_own;
+	bool has_flow_maps;
+	struct walker_entry *entries;
+	struct setup *setup; /* NULL unless its kind has a hook */
 };
 
 /* Ends the run unless there is a walker of that name. */
@@ -38,7 +52,14 @@ const struct walker_kind *walker_find(const char *name);
  */
 void walker_open(struct walker *walker, const char *name, struct task *task);
 
-/* Logs the task's fault, with the best chain that we can get. */
+/* Call it before each walk: gives the walker what has changed in the task. */
+static inline void walker_update(struct walker *walker, const struct task *task)
+{
+	if (task->threads.made > 1)
+		walker->target.memory = *thread_memory(task);
+}
+
+/* Logs the task's fault, with the best chain that we can get: in a deadlock, each thread's. */
 void walker_log_fault(struct task *task, size_t max_stack);
 
 /* A chain with room for `capacity` entries. */

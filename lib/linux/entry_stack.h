@@ -4,10 +4,8 @@
 
 #include "lib/task/task.h"
 
-/* Whether `framewalk build` has linked the program with newlib. */
-bool entry_stack_is_newlib(const struct elf *elf);
-
 /* Fills the top of the task's zeroed stack, or ends the run. Returns sp. */
-uint64_t entry_stack_build(struct task *task, struct bundle_part arguments);
+uint64_t entry_stack_build(struct task *task, const struct bundle *bundle,
+			   uint64_t loader_bias);
 
 #endif

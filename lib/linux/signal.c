@@ -36,16 +36,42 @@ void signal_init(struct task *task)
 
 	frame->size = signal_frame_size(&task->units);
 	frame->bytes = pool_take(frame->size);
-	task->signals.stack = no_stack;
+	task->thread->signals.stack = no_stack;
 }
 
-void signal_raise(struct task *task, int number, int code)
+void signal_raise(struct task *task, struct thread *thread, int number,
+		  int code)
 {
-	struct signals *signals = &task->signals;
+	struct signal_pending *pending = thread ? &thread->signals.pending :
+						  &task->signals.pending;
 
-	if (!(signals->pending & SIGNAL_BIT(number)))
-		signals->pending_code[number] = (int16_t)code;
-	signals->pending |= SIGNAL_BIT(number);
+	if (!(pending->set & SIGNAL_BIT(number)))
+		pending->code[number] = (int16_t)code;
+	pending->set |= SIGNAL_BIT(number);
+}
+
+uint64_t signal_pending(const struct task *task, const struct thread *thread)
+{
+	return task->signals.pending.set | thread->signals.pending.set;
+}
+
+int signal_next(const struct task *task, const struct thread *thread)
+{
+	uint64_t set = signal_pending(task, thread) & ~thread->signals.blocked;
+
+	for (int number = 1; set; number++, set >>= 1)
+		if (set & 1 && !signal_is_ignored(&task->signals, number))
+			return number;
+	return 0;
+}
+
+void signal_restore_mask(struct task *task)
+{
+	struct thread_signals *own = &task->thread->signals;
+
+	if (own->mask_is_borrowed)
+		own->blocked = own->usual_mask;
+	own->mask_is_borrowed = false;
 }
 
 bool signal_is_ignored(const struct signals *signals, int number)
@@ -60,7 +86,7 @@ bool signal_is_ignored(const struct signals *signals, int number)
 /* A stack with SS_AUTODISARM is disabled while it is in use. */
 static bool on_alternate_stack(const struct task *task, uint64_t sp)
 {
-	const struct signal_stack *stack = &task->signals.stack;
+	const struct signal_stack *stack = &task->thread->signals.stack;
 
 	return !(stack->flags & SS_AUTODISARM) &&
 	       sp - 1 - stack->base < stack->size;
@@ -68,7 +94,7 @@ static bool on_alternate_stack(const struct task *task, uint64_t sp)
 
 struct signal_stack signal_get_stack(const struct task *task)
 {
-	struct signal_stack stack = task->signals.stack;
+	struct signal_stack stack = task->thread->signals.stack;
 
 	stack.flags &= SS_AUTODISARM;
 	if (!stack.size)
@@ -91,22 +117,22 @@ int64_t signal_set_stack(struct task *task, struct signal_stack stack)
 		stack.base = stack.size = 0;
 	else if (stack.size < MINSIGSTKSZ)
 		return -ENOMEM;
-	task->signals.stack = stack;
+	task->thread->signals.stack = stack;
 	return 0;
 }
 
 /* Notes an event, with the pc and sp that the task has now. */
 static void note(struct task *task, struct signal_event event)
 {
-	struct signals *signals = &task->signals;
+	struct thread_signals *signals = &task->thread->signals;
 
-	if (signals->event_step != task->steps)
+	if (signals->event_step != task_thread_steps(task))
 		signals->event_count = 0;
-	signals->event_step = task->steps;
+	signals->event_step = task_thread_steps(task);
 	event.pc = task->context.regs.pc;
 	event.sp = task->context.regs.reg[CPU_SP];
 	event.link = task->context.regs.reg[CPU_LINK];
-	event.frame = signals->frame.address;
+	event.frame = task->signals.frame.address;
 	/* It fills up only with an inexact source, where no mode reads it. */
 	if (signals->event_count < COUNT_OF(signals->events))
 		signals->events[signals->event_count++] = event;
@@ -115,7 +141,7 @@ static void note(struct task *task, struct signal_event event)
 /* Returns false if the frame would run off the end of the alternate stack. */
 static bool place_frame(struct task *task, const struct signal_action *action)
 {
-	const struct signal_stack *stack = &task->signals.stack;
+	const struct signal_stack *stack = &task->thread->signals.stack;
 	struct signal_frame *frame = &task->signals.frame;
 	uint64_t sp = task->context.regs.reg[CPU_SP];
 
@@ -131,10 +157,12 @@ static bool place_frame(struct task *task, const struct signal_action *action)
 static bool enter_handler(struct task *task, const struct signal_info *info,
 			  struct signal_event event)
 {
-	struct signals *signals = &task->signals;
-	struct signal_action *action = &signals->action[info->number];
-	struct signal_frame *frame = &signals->frame;
-	struct signal_notes notes = { *info, signals->stack, signals->blocked };
+	struct thread_signals *own = &task->thread->signals;
+	struct signal_action *action = &task->signals.action[info->number];
+	struct signal_frame *frame = &task->signals.frame;
+	struct signal_notes notes = { *info, own->stack,
+				      own->mask_is_borrowed ? own->usual_mask :
+							      own->blocked };
 
 	if (!place_frame(task, action))
 		return false;
@@ -151,11 +179,12 @@ static bool enter_handler(struct task *task, const struct signal_info *info,
 	task->entries++;
 	signal_frame_enter(frame, &task->context, action->handler,
 			   event.trampoline);
-	if (signals->stack.flags & SS_AUTODISARM)
-		signals->stack = no_stack;
-	signals->blocked |= action->blocked;
+	if (own->stack.flags & SS_AUTODISARM)
+		own->stack = no_stack;
+	own->mask_is_borrowed = false;
+	own->blocked |= action->blocked;
 	if (!(action->flags & SA_NODEFER))
-		signals->blocked |= SIGNAL_BIT(info->number);
+		own->blocked |= SIGNAL_BIT(info->number);
 	if (action->flags & SA_RESETHAND)
 		action->handler = SIGNAL_DEFAULT;
 	return true;
@@ -176,7 +205,7 @@ static bool force(struct task *task, const struct signal_info *info,
 	const struct signals *signals = &task->signals;
 
 	return signals->action[info->number].handler > SIGNAL_IGNORE &&
-	       !(signals->blocked & SIGNAL_BIT(info->number)) &&
+	       !(task->thread->signals.blocked & SIGNAL_BIT(info->number)) &&
 	       enter_handler(task, info, event);
 }
 
@@ -196,11 +225,24 @@ static void refuse_frame(struct task *task, const char *why)
 	task->state = TASK_FAULTED;
 }
 
+void signal_take(struct task *task, int number, struct signal_info *info)
+{
+	struct signal_pending *pending = &task->thread->signals.pending;
+
+	if (!(pending->set & SIGNAL_BIT(number)))
+		pending = &task->signals.pending;
+	pending->set &= ~SIGNAL_BIT(number);
+	describe(info, number, pending->code[number]);
+	if (info->code != SI_KERNEL)
+		info->sender = TASK_PID;
+}
+
 static void act(struct task *task, int number)
 {
 	struct signals *signals = &task->signals;
 	struct signal_info info;
 
+	signal_take(task, number, &info);
 	if (signal_is_ignored(signals, number))
 		return;
 	if (signals->action[number].handler == SIGNAL_DEFAULT) {
@@ -209,27 +251,28 @@ static void act(struct task *task, int number)
 		task->exit_signal = number;
 		return;
 	}
-	describe(&info, number, signals->pending_code[number]);
-	info.sender = TASK_PID;
 	if (!enter_handler(task, &info,
 			   (struct signal_event){ .kind = SIGNAL_DELIVERED }))
 		refuse_frame(task, "no room for a signal frame");
 }
 
+static uint64_t unblocked(const struct task *task)
+{
+	return signal_pending(task, task->thread) &
+	       ~task->thread->signals.blocked;
+}
+
 void signal_deliver(struct task *task)
 {
-	struct signals *signals = &task->signals;
-
 	/* Each handler interrupts the one before, so the highest runs first. */
-	for (int number = 1;
-	     signals->pending & ~signals->blocked && number <= SIGNAL_COUNT &&
-	     task->state == TASK_RUNNING;
-	     number++) {
-		if (signals->pending & ~signals->blocked & SIGNAL_BIT(number)) {
-			signals->pending &= ~SIGNAL_BIT(number);
-			act(task, number);
-		}
+	while (unblocked(task) && task->state == TASK_RUNNING) {
+		int number = 1;
+
+		while (!(unblocked(task) & SIGNAL_BIT(number)))
+			number++;
+		act(task, number);
 	}
+	signal_restore_mask(task);
 }
 
 void signal_fault(struct task *task)
@@ -241,7 +284,7 @@ void signal_fault(struct task *task)
 	describe(&info, (int)fault->signal, fault->signal_code);
 	info.address = fault->has_address ? fault->address : pc;
 	if (fault->signal == CONTEXT_SIGSEGV)
-		info.code = mmu_page(&task->space, fault->address) ?
+		info.code = task_mapping_at(task, fault->address) ?
 				    SEGV_ACCERR :
 				    SEGV_MAPERR;
 
@@ -270,7 +313,7 @@ void signal_return(struct task *task)
 		return;
 	}
 	task->context = restored;
-	task->signals.blocked = notes.blocked & ~SIGNAL_UNSTOPPABLE;
+	task->thread->signals.blocked = notes.blocked & ~SIGNAL_UNSTOPPABLE;
 	signal_set_stack(task, notes.stack);
 	task->reservation_lost = step_in_sequence(&task->aid, restored.regs.pc);
 	note(task, (struct signal_event){ .kind = SIGNAL_RETURNED });

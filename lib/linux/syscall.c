@@ -3,8 +3,6 @@
 
 #include "lib/base/bytes.h"
 
-#define EM_RISCV 243
-
 #define NUMBER(riscv64, s390x) \
 	(CPU_ELF_MACHINE == EM_RISCV ? (riscv64) : (s390x))
 #define NONE (-1)
@@ -18,16 +16,28 @@ static const struct syscall syscalls[] = {
 	{ "mmap", NUMBER(NONE, 90), serve_old_mmap },
 	{ "munmap", NUMBER(215, 91), serve_munmap },
 	{ "mprotect", NUMBER(226, 125), serve_mprotect },
+	{ "mremap", NUMBER(216, 163), serve_mremap },
+	{ "madvise", NUMBER(233, 219), serve_madvise },
 	{ "riscv_flush_icache", NUMBER(259, NONE), serve_riscv_flush_icache },
 	{ "clock_gettime", NUMBER(113, 260), serve_clock_gettime },
 	{ "gettimeofday", NUMBER(169, 78), serve_gettimeofday },
+	{ "clock_getres", NUMBER(114, 261), serve_clock_getres },
+	{ "nanosleep", NUMBER(101, 162), serve_nanosleep },
+	{ "clock_nanosleep", NUMBER(115, 262), serve_clock_nanosleep },
+	{ "getitimer", NUMBER(102, 105), serve_getitimer },
+	{ "setitimer", NUMBER(103, 104), serve_setitimer },
+	{ "alarm", NUMBER(NONE, 27), serve_alarm },
+	{ "clone", NUMBER(220, NONE), serve_clone },
+	{ "clone", NUMBER(NONE, 120), serve_s390x_clone },
 	{ "exit", NUMBER(93, 1), serve_exit },
-	{ "exit_group", NUMBER(94, 248), serve_exit },
+	{ "exit_group", NUMBER(94, 248), serve_exit_group },
 	{ "getpid", NUMBER(172, 20), serve_getpid },
-	{ "gettid", NUMBER(178, 236), serve_getpid },
-	/* Its address is for other threads to wait on, and a task has none. */
-	{ "set_tid_address", NUMBER(96, 252), serve_getpid },
+	{ "gettid", NUMBER(178, 236), serve_gettid },
+	{ "set_tid_address", NUMBER(96, 252), serve_set_tid_address },
+	{ "sched_yield", NUMBER(124, 158), serve_sched_yield },
+	{ "sched_getaffinity", NUMBER(123, 240), serve_sched_getaffinity },
 	{ "futex", NUMBER(98, 238), serve_futex },
+	{ "set_robust_list", NUMBER(99, 304), serve_set_robust_list },
 	{ "sysinfo", NUMBER(179, 116), serve_sysinfo },
 	{ "getrandom", NUMBER(278, 349), serve_getrandom },
 	{ "kill", NUMBER(129, 37), serve_kill },
@@ -36,8 +46,53 @@ static const struct syscall syscalls[] = {
 	{ "rt_sigaction", NUMBER(134, 174), serve_rt_sigaction },
 	{ "rt_sigprocmask", NUMBER(135, 175), serve_rt_sigprocmask },
 	{ "rt_sigpending", NUMBER(136, 176), serve_rt_sigpending },
+	{ "pause", NUMBER(NONE, 29), serve_pause },
+	{ "rt_sigsuspend", NUMBER(133, 179), serve_rt_sigsuspend },
+	{ "rt_sigtimedwait", NUMBER(137, 177), serve_rt_sigtimedwait },
 	{ "sigaltstack", NUMBER(132, 186), serve_sigaltstack },
 	{ "rt_sigreturn", NUMBER(139, 173), serve_rt_sigreturn },
+	{ "openat", NUMBER(56, 288), serve_openat },
+	{ "close", NUMBER(57, 6), serve_close },
+	{ "readv", NUMBER(65, 145), serve_readv },
+	{ "pread64", NUMBER(67, 180), serve_pread },
+	{ "pwrite64", NUMBER(68, 181), serve_pwrite },
+	{ "lseek", NUMBER(62, 19), serve_lseek },
+	{ "ftruncate", NUMBER(46, 93), serve_ftruncate },
+	{ "fsync", NUMBER(82, 118), serve_fsync },
+	{ "fdatasync", NUMBER(83, 148), serve_fsync },
+	{ "fadvise64", NUMBER(223, 253), serve_fsync },
+	{ "getdents64", NUMBER(61, 220), serve_getdents64 },
+	{ "dup", NUMBER(23, 41), serve_dup },
+	{ "dup2", NUMBER(NONE, 63), serve_dup2 },
+	{ "dup3", NUMBER(24, 326), serve_dup3 },
+	{ "fcntl", NUMBER(25, 55), serve_fcntl },
+	{ "ioctl", NUMBER(29, 54), serve_ioctl },
+	{ "fstat", NUMBER(80, 108), serve_fstat },
+	{ "newfstatat", NUMBER(79, 293), serve_newfstatat },
+	{ "faccessat", NUMBER(48, 300), serve_faccessat },
+	{ "readlinkat", NUMBER(78, 298), serve_readlinkat },
+	{ "mkdirat", NUMBER(34, 289), serve_mkdirat },
+	{ "unlinkat", NUMBER(35, 294), serve_unlinkat },
+	{ "renameat2", NUMBER(276, 347), serve_renameat2 },
+	{ "chdir", NUMBER(49, 12), serve_chdir },
+	{ "getcwd", NUMBER(17, 183), serve_getcwd },
+	{ "open", NUMBER(NONE, 5), serve_open },
+	{ "access", NUMBER(NONE, 33), serve_access },
+	{ "stat", NUMBER(NONE, 106), serve_stat },
+	{ "lstat", NUMBER(NONE, 107), serve_lstat },
+	{ "readlink", NUMBER(NONE, 85), serve_readlink },
+	{ "mkdir", NUMBER(NONE, 39), serve_mkdir },
+	{ "unlink", NUMBER(NONE, 10), serve_unlink },
+	{ "rmdir", NUMBER(NONE, 40), serve_rmdir },
+	{ "rename", NUMBER(NONE, 38), serve_rename },
+	{ "renameat", NUMBER(NONE, 295), serve_renameat },
+	{ "uname", NUMBER(160, 122), serve_uname },
+	{ "getuid", NUMBER(174, 199), serve_getuid },
+	{ "geteuid", NUMBER(175, 201), serve_getuid },
+	{ "getgid", NUMBER(176, 200), serve_getuid },
+	{ "getegid", NUMBER(177, 202), serve_getuid },
+	{ "prlimit64", NUMBER(261, 334), serve_prlimit64 },
+	{ "getrlimit", NUMBER(163, 191), serve_getrlimit },
 	/* Our own two calls have numbers far from Linux's. */
 	{ "framewalk_raise_at", 0x4657, serve_raise_at },
 	{ "framewalk_raise_after", 0x4658, serve_raise_after },
@@ -65,5 +120,6 @@ const struct syscall *syscall_find(uint64_t number)
 bool syscall_returns(const struct syscall *syscall)
 {
 	return syscall->serve != serve_exit &&
+	       syscall->serve != serve_exit_group &&
 	       syscall->serve != serve_rt_sigreturn;
 }

@@ -41,17 +41,30 @@ static uint64_t deliver_signals(struct task *task)
 	return next;
 }
 
+/* Returns true if the running thread is ready for its next instruction. */
+static bool choose_thread(struct task *task)
+{
+	while (!task->in_call && task->state == TASK_RUNNING) {
+		timer_fire(task);
+		thread_schedule(task);
+		if (task->thread->state == THREAD_READY && !task->in_call)
+			return task->state == TASK_RUNNING;
+	}
+	return false;
+}
+
 /*
  * Handles all that is due before the next instruction, and sets the next
  * milestone. Returns false if the mode must act first.
  */
 static RARE bool pass_milestone(struct task *task)
 {
-	uint64_t trigger;
+	uint64_t next;
 
-	if (task->in_call || task->state != TASK_RUNNING)
+	if (!choose_thread(task))
 		return !task->stops_at_calls;
-	trigger = deliver_signals(task);
+	next = smaller(timer_fire(task), task->threads.turn_end);
+	next = smaller(next, deliver_signals(task));
 	if (task->state == TASK_RUNNING &&
 	    (task->steps >= task->checkpoint ||
 	     task->syscall_work >= SYSCALL_WORK_PER_CHECKPOINT))
@@ -61,7 +74,7 @@ static RARE bool pass_milestone(struct task *task)
 		task->turn_over = true;
 	}
 	task->milestone =
-		smaller(smaller(task->checkpoint, task->turn_end), trigger);
+		smaller(smaller(task->checkpoint, task->turn_end), next);
 	return !task->turn_over;
 }
 
@@ -133,6 +146,32 @@ static uint64_t before_fault(struct task *task, uint64_t distance,
 }
 
 /*
+ * A first touch of a page is no step, and the task sees nothing of it. The meter may
+ * have counted the instruction: faulting again shows how much.
+ */
+static bool take_first_touch(struct task *task, struct source_stop *stop,
+			     uint64_t wanted)
+{
+	struct context_fault *fault = &task->fault;
+	struct context again = task->context;
+
+	if (!fault->has_address || fault->signal != CONTEXT_SIGSEGV ||
+	    !task_is_untouched(task, fault->address))
+		return false;
+	if (task->source->exact)
+		stop->distance -= smaller(source_run(task->source, &again,
+						     SOURCE_MAX_DISTANCE)
+						  .distance,
+					  stop->distance);
+	stop->distance = smaller(stop->distance, wanted);
+	if (task_find(task, fault->address, MMU_READ))
+		return true;
+	fault->name = "out of memory";
+	task->state = TASK_FAULTED;
+	return true;
+}
+
+/*
  * Anything but an interrupt that is on time. An early one does no harm. `planted` says
  * that the triggers' breakpoints are in the code, and must come out.
  */
@@ -144,7 +183,8 @@ static RARE void take_stop(struct task *task, struct source_stop stop,
 	task->milestone = 0;
 	if (faulted) {
 		task->fault = context_take_fault(&task->context);
-		faulted = !defer_fault(task, stop.distance, wanted);
+		faulted = !take_first_touch(task, &stop, wanted) &&
+			  !defer_fault(task, stop.distance, wanted);
 	}
 	if (faulted)
 		stop.distance = before_fault(task, stop.distance, wanted);
@@ -266,8 +306,13 @@ bool task_advance_after(struct task *task, uint64_t time, int trap,
 	return task_advance_fully(task, time);
 }
 
-void task_finish_call(struct task *task)
+bool task_serve_call(struct task *task)
 {
 	call_continue(task, 0);
+	return task->thread->state != THREAD_WAITING;
+}
+
+void task_leave_call(struct task *task)
+{
 	pass_milestone(task);
 }

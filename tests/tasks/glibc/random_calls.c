@@ -36,11 +36,9 @@ static long size(void)
 
 int main(void)
 {
-	static const long numbers[] = { SYS_munmap,
-					SYS_mprotect,
-					SYS_futex,
-					SYS_getrandom,
-					SYS_sysinfo,
+	static const long numbers[] = { SYS_munmap, SYS_mprotect,
+
+					SYS_getrandom, SYS_sysinfo,
 #ifdef __riscv
 					SYS_riscv_flush_icache
 #endif

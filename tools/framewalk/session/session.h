@@ -7,13 +7,16 @@
 #include "base/fields.h"
 #include "base/options.h"
 #include "machine/machine.h"
+#include "program/files.h"
 #include "program/symbols.h"
+#include "session/lacks.h"
 
 /* The first member of the options of each command that runs a task. */
 struct session_options {
 	struct common_options common;
 	struct words tasks; /* each is one more PROGRAM */
 	struct compile_options compile;
+	struct files_options files;
 	struct walker_options walkers;
 	struct machine_options machine;
 
@@ -45,10 +48,11 @@ struct table_record {
 
 struct fault_record {
 	struct presence present;
-	const char *cause, *walker, *stop;
-	uint64_t code, pc, address;
+	const char *cause, *call, *walker, *stop;
+	uint64_t thread, code, pc, address;
 	struct numbers chain;
 	const char *instruction; /* the host adds it */
+	struct fault_record *next; /* in a deadlock, the next thread's */
 };
 
 struct lost_record {
@@ -96,6 +100,7 @@ struct run {
 	const struct isa *isa;
 	const struct program *program; /* in a whole run, its first task's */
 	struct symbols *symbols;
+	const struct files *files; /* all tasks of a run see the same */
 	void *state; /* the mode's own */
 	size_t number; /* of the task, from 0 */
 
@@ -105,6 +110,7 @@ struct run {
 	ARRAY(struct lost_record)
 		lost; /* where the truth lost track, and went on */
 	struct end_record end;
+	uint64_t threads; /* how many it has made, besides its first */
 	struct sample_walker walker;
 	bool reported; /* the firmware gave results, whole or partial */
 
@@ -115,6 +121,7 @@ struct run {
 	size_t task_count;
 	struct words boot_arguments;
 	struct words notices;
+	struct lacks lacks;
 	struct source_record source;
 	struct log_losses losses;
 	enum status status;

@@ -5,10 +5,10 @@
 #include "base/process.h"
 #include "program/disassembly.h"
 #include "program/extensions.h"
+#include "session/answers.h"
 #include "session/crash.h"
 #include "session/input.h"
-#include "session/session.h"
-#include "session/tables.h"
+#include "session/pack.h"
 
 #define PROGRESS_DELAY 0.5 /* seconds */
 
@@ -32,7 +32,8 @@ const struct field fault_fields[] = {
 	FIELD(fault_record, cause),	 FIELD(fault_record, code),
 	ADDRESS_FIELD(fault_record, pc), ADDRESS_FIELD(fault_record, address),
 	FIELD(fault_record, walker),	 FIELD(fault_record, stop),
-	FIELD(fault_record, chain),	 { 0 },
+	FIELD(fault_record, chain),	 FIELD(fault_record, thread),
+	FIELD(fault_record, call),	 { 0 },
 };
 
 const struct field walker_crash_fields[] = {
@@ -132,7 +133,7 @@ static const char *fault_advice(const struct run *run, const struct run *task)
 {
 	const struct fault_record *fault = task->fault;
 
-	if (text_equal(fault->cause, "stack overflow"))
+	if (text_equal(fault->cause, "stack overflow") && !HAS(fault, thread))
 		return "a task has 8 MB of stack";
 	if (text_starts(fault->cause, "illegal") &&
 	    session_machine(run->options)->is_live)
@@ -145,15 +146,25 @@ static void take_fault(struct run *run, const struct log_record *record)
 {
 	const char *address = log_text(record, "address");
 	struct run *task = session_task(run, record);
+	const char *name = task == run ? "the task" : session_task_name(task);
+	struct fault_record **last = &task->fault;
 	const char *advice;
 
-	task->fault = zeroed(1, sizeof(*task->fault));
-	fields_read(task->fault, fault_fields, record);
+	while (*last)
+		last = &(*last)->next;
+	*last = zeroed(1, sizeof(**last));
+	fields_read(*last, fault_fields, record);
 	run->fault = run->fault ?: task->fault;
+	if (HAS(task->fault, call))
+		fail(run, STATUS_RUN_FAILED,
+		     text_format("deadlock: every thread of %s waits for ever",
+				 name));
+	if (HAS(task->fault, thread))
+		name = text_format("thread %" PRIu64 " of %s",
+				   task->fault->thread, name);
 	advice = fault_advice(run, task);
 	fail(run, STATUS_RUN_FAILED,
-	     text_format("%s faulted at %s: %s%s%s%s",
-			 task == run ? "the task" : session_task_name(task),
+	     text_format("%s faulted at %s: %s%s%s%s", name,
 			 describe(run, record, "pc"), log_text(record, "cause"),
 			 *address ? ", address " : "", address,
 			 advice ? text_format(" (%s)", advice) : ""));
@@ -197,12 +208,33 @@ static void take_error(struct run *run, const struct log_record *record)
 		fail(run, STATUS_RUN_FAILED, text_format("%s", text));
 }
 
+/* A walker has one more record whenever libraries come. They are added up. */
 static void take_table(struct run *run, const struct log_record *record)
 {
 	struct run *task = session_task(run, record);
+	struct table_record more = { 0 };
 
+	fields_read(&more, table_fields, record);
+	array_each(table, &task->tables) {
+		if (!text_equal(table->name, more.name))
+			continue;
+		table->size += more.size;
+		table->peak = more.peak > table->peak ? more.peak : table->peak;
+		table->eh_frame += more.eh_frame;
+		table->instructions += more.instructions;
+		table->from_host += more.from_host;
+		return;
+	}
 	task->tables_came_last = run->reported && !task->tables.count;
-	fields_read(array_add(&task->tables), table_fields, record);
+	*array_add(&task->tables) = more;
+}
+
+static void take_lack(struct run *run, const struct log_record *record)
+{
+	const char *failure = lacks_take(&run->lacks, run, record);
+
+	if (failure)
+		fail(run, STATUS_BAD_INPUT, failure);
 }
 
 static void take_vdso(struct run *run, const struct log_record *record)
@@ -250,6 +282,7 @@ static bool take(void *context, const struct log_record *record)
 	const struct log_mode *mode = listener->mode;
 	struct run *run = listener->run;
 
+	take_lack(run, record);
 	if (log_is(record, "read"))
 		return log_number(record, "task") || take_read(listener);
 	if (log_is(record, "progress"))
@@ -273,6 +306,9 @@ static bool take(void *context, const struct log_record *record)
 	else if (log_is(record, "ended"))
 		fields_read(&session_task(run, record)->end, end_fields,
 			    record);
+	else if (log_is(record, "threads"))
+		session_task(run, record)->threads =
+			log_number(record, "count") - 1;
 	else if (log_is(record, "vdso"))
 		take_vdso(run, record);
 	else if (log_is(record, "fault"))
@@ -292,35 +328,29 @@ static bool take(void *context, const struct log_record *record)
 	return true;
 }
 
-/* Only the first task gets the command's arguments. */
-static struct bundle_part pack_arguments(const struct run *task)
+static struct buffer answer(void *context, const char *what, const char *path,
+			    size_t room)
 {
-	const struct words *arguments = &task->options->common.task_arguments;
-	const char *name = task->program->name;
-	struct buffer packed = { 0 };
-
-	buffer_add(&packed, name, strlen(name) + 1);
-	for (size_t i = 0; !task->number && i < arguments->count; i++)
-		buffer_add(&packed, arguments->word[i],
-			   strlen(arguments->word[i]) + 1);
-	return (struct bundle_part){ packed.bytes, packed.size };
+	return answers_give(((struct listener *)context)->run, what, path,
+			    room);
 }
 
-static struct bundle *pack_tasks(const struct run *run)
+/* Lets the firmware ask for files, or else gives it the answers beforehand. */
+static void offer_files(const struct run *run, struct machine_job *job)
 {
-	struct bundle *tasks = resize(NULL, run->task_count, sizeof(*tasks));
+	const struct machine *machine = session_machine(run->options);
+	bool wanted = false;
 
-	for (size_t i = 0; i < run->task_count; i++) {
-		const struct buffer *image = &run->task[i].program->image;
+	run_each_task(task, run)
+		wanted |= files_are_wanted(run->files, task->program);
+	if (wanted && machine->can_ask) {
+		job->answer = answer;
+	} else if (wanted && !machine_is_replay(machine)) {
+		struct buffer answers = answers_rehearse(run, job);
 
-		tasks[i] = (struct bundle){
-			.elf = { image->bytes, image->size },
-			.arguments = pack_arguments(&run->task[i]),
-			.tables = tables_pack(run, &run->task[i]),
-			.next = i + 1 < run->task_count ? &tasks[i + 1] : NULL,
-		};
+		job->bundle.answers =
+			(struct bundle_part){ answers.bytes, answers.size };
 	}
-	return tasks;
 }
 
 /* Completes the run's ending, and explains one that was bad. */
@@ -376,6 +406,7 @@ void session_boot(struct run *run, const struct log_mode *mode)
 	double timeout = run->options->machine.timeout;
 	struct machine_outcome outcome;
 
+	offer_files(run, &job);
 	do {
 		job.bundle.input = (struct bundle_part){ task_input.data.bytes,
 							 task_input.data.size };
@@ -397,8 +428,7 @@ void session_boot(struct run *run, const struct log_mode *mode)
 		task->reported = run->reported;
 		if (task->fault)
 			disassemble_fault(task);
-		free((void *)tasks[task->number].arguments.bytes);
-		free((void *)tasks[task->number].tables.bytes);
 	}
-	free(tasks);
+	free((void *)job.bundle.answers.bytes);
+	pack_free(tasks);
 }
