@@ -12,6 +12,8 @@
 struct view {
 	const struct fwalk_regs *regs;
 	struct fwalk_memory memory;
+	/* A later thread's stack, or zeros: the first's is the window of `memory`. */
+	uint64_t stack_low, stack_high;
 	const struct module *modules;
 	bool has_zcmp; /* riscv64: Zcmp and Zcmt have the encodings of c.fsdsp */
 	/* Whether the page allows PF_X, or PF_W. It gets memory.context. */
@@ -35,6 +37,14 @@ struct signal_event {
 	uint64_t frame;
 	uint64_t trampoline;
 };
+
+/* Whether `sp` is on the thread's own stack. */
+static inline bool view_on_stack(const struct view *view, uint64_t sp)
+{
+	return view->stack_high ?
+		       sp >= view->stack_low && sp <= view->stack_high :
+		       sp >= view->memory.low;
+}
 
 /* Reads two bytes of an instruction. Returns false if they cannot be run. */
 static inline bool view_fetch(const struct view *view, uint64_t address,

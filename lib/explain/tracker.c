@@ -1,6 +1,7 @@
 #include "lib/explain/tracker.h"
 
 #include "lib/base/bytes.h"
+#include "lib/base/pool.h"
 #include "lib/explain/abi.h"
 #include "lib/explain/tracker_call.h"
 
@@ -330,8 +331,30 @@ static void prepare(struct tracker *tracker)
 		tracker_survey(tracker, SEARCHED_FRAMES, NULL, NULL);
 }
 
+/* Takes up the step that the running thread made last, if it has made any. */
+static void change_thread(struct tracker *tracker)
+{
+	const struct thread *now = tracker->stepper->thread;
+	struct tracker last;
+
+	if (!tracker->others)
+		tracker->others = pool_take_zeroed(THREAD_MAX * sizeof(last));
+	if (tracker->thread->state == THREAD_EXITED)
+		tracker->call = NULL;
+	last = *tracker;
+	last.others[last.thread->place] = last;
+	*tracker = last.others[now->place];
+	tracker->stepper = last.stepper;
+	tracker->ledger = last.ledger;
+	tracker->owners = last.owners;
+	tracker->others = last.others;
+}
+
 void tracker_follow(struct tracker *tracker)
 {
+	if (tracker->thread && tracker->thread != tracker->stepper->thread)
+		change_thread(tracker);
+	tracker->thread = tracker->stepper->thread;
 	if (tracker->call)
 		follow_step(tracker);
 	tracker_find_call(tracker);

@@ -34,7 +34,10 @@ struct tracker {
 	struct ledger ledger;
 	uint64_t owners;
 
-	/* The step before. */
+	struct tracker *others; /* each thread's, by place, while another runs */
+
+	/* The thread's step before. */
+	const struct thread *thread;
 	struct tracker_call *call;
 	struct fwalk_regs regs;
 	struct fwalk_effect effect;

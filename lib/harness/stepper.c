@@ -19,6 +19,9 @@ void stepper_init(struct stepper *stepper, struct task *task)
 
 	*stepper = (struct stepper){
 		.task = task,
+		.thread = task->thread,
+		.threads = pool_take_zeroed(THREAD_MAX *
+					    sizeof(struct truth_thread)),
 		.truth = truth_open(&task->view, smaller(MAX_CALLS, room)),
 	};
 }
@@ -40,6 +43,7 @@ static void log_loss(struct stepper *stepper)
 		log_put_text("cause", truth->lost);
 	}
 	log_put_task(stepper->task->number);
+	log_put_thread(stepper->thread->id);
 	log_put_address("pc", stepper->task->context.regs.pc);
 	log_put_address("from", truth->lost_from);
 	log_put_number("step", stepper->count);
@@ -54,18 +58,33 @@ static bool is_over(const struct stepper *stepper)
 	return task->state != TASK_RUNNING && task->steps <= stepper->count;
 }
 
+/* As truth_follow(). */
+static bool follow(struct stepper *stepper)
+{
+	const struct thread *last = stepper->thread,
+			    *now = stepper->task->thread;
+	struct truth_thread *left = &stepper->threads[last->place];
+	const struct signal_event *events;
+	size_t count = task_signal_events(stepper->task, &events);
+
+	if (now == last)
+		return truth_follow(stepper->truth, events, count);
+	stepper->thread = now;
+	if (last->state == THREAD_EXITED) {
+		*left = (struct truth_thread){ 0 };
+		left = NULL;
+	}
+	return truth_switch(stepper->truth, left, &stepper->threads[now->place],
+			    events, count);
+}
+
 static bool run_instruction(struct stepper *stepper)
 {
-	const struct signal_event *events;
-	size_t count;
-
 	task_advance(stepper->task, stepper->count);
 	if (is_over(stepper))
 		return false;
-	count = task_signal_events(stepper->task, &events);
 	/* After a wild jump, the fault that must follow is the better report. */
-	if (!truth_follow(stepper->truth, events, count) ||
-	    !stepper->truth->lost)
+	if (!follow(stepper) || !stepper->truth->lost)
 		return true;
 	if (truth_has_failed(stepper->truth)) {
 		log_loss(stepper);

@@ -8,6 +8,8 @@
 struct stepper {
 	struct task *task;
 	struct truth *truth;
+	const struct thread *thread; /* whose step the truth is at */
+	struct truth_thread *threads; /* the others, by their places */
 	uint64_t step; /* the current one */
 	uint64_t count; /* how many there have been */
 	uint64_t losses; /* how often the truth has lost track */

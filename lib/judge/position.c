@@ -138,7 +138,7 @@ static enum position classify(struct position_frame *frame,
 	frame->was_linked |= state == FRAME_LINKED;
 	/* A careful walker follows no link outside the stack that it knows. */
 	frame->all_linked = state == FRAME_LINKED && frame->callers_linked &&
-			    regs->reg[CPU_SP] >= view->memory.low;
+			    view_on_stack(view, regs->reg[CPU_SP]);
 	if (frame->reloaded || (frame->had_frame && !has_frame))
 		return POSITION_EPILOGUE;
 	if (state == FRAME_LINKED)
@@ -167,6 +167,22 @@ static void begin(struct position_frame *frame, struct shadow *shadow,
 	}
 }
 
+/* Where an instruction leads, or 0 if it branches. */
+static uint64_t after(const struct place *place, uint64_t pc)
+{
+	return place->op.flow == FRAME_LEAVES ? 0 : pc + place->op.length;
+}
+
+static bool has_jumped(struct position_tracker *tracker)
+{
+	const struct truth *truth = tracker->truth;
+
+	if (truth->resumed)
+		tracker->next_pc = after(place_at(tracker, truth->lost_from),
+					 truth->lost_from);
+	return truth->view->regs->pc != tracker->next_pc;
+}
+
 enum position position_next(struct position_tracker *tracker)
 {
 	const struct view *view = tracker->truth->view;
@@ -175,14 +191,12 @@ enum position position_next(struct position_tracker *tracker)
 	struct shadow *shadow = &tracker->truth->shadow;
 	struct shadow_frame call = shadow_frame(shadow, 0);
 	struct position_frame *frame = shadow_note(shadow, 0);
+	bool jumped = has_jumped(tracker);
 	const struct place *place = place_at(tracker, regs->pc);
-	bool jumped = regs->pc != tracker->next_pc;
 	uint64_t return_address;
 	enum position position;
 
-	tracker->next_pc = place->op.flow == FRAME_LEAVES ?
-				   0 :
-				   regs->pc + place->op.length;
+	tracker->next_pc = after(place, regs->pc);
 	/* A signal's trampoline has no frame of its own. */
 	if (!tracker->truth->judged || call.signal)
 		return POSITION_FRAMELESS;

@@ -48,11 +48,37 @@ static int64_t move(struct task *task, struct file *file, bool writes,
 	return moved;
 }
 
+/*
+ * Writes all of a part, unless that fails. A write to a full pipe waits, and is then
+ * served again, so it passes over what it has written before.
+ */
+static int64_t write_part(struct task *task, struct file *file,
+			  struct iovec part, uint64_t before)
+{
+	uint64_t *done = &task->thread->call.done, at;
+	int64_t moved;
+
+	if (!file || !file->ops->ready || file->ops->mode != S_IFIFO)
+		return move(task, file, true, part);
+	while ((at = *done - before) < part.length) {
+		moved = move(task, file, true,
+			     (struct iovec){ part.base + at,
+					     part.length - at });
+		if (moved < 0)
+			return at && moved != CALL_WAITS ? (int64_t)at : moved;
+		*done += (uint64_t)moved;
+	}
+	return (int64_t)part.length;
+}
+
 static int64_t move_one(struct task *task, const uint64_t *argument,
 			bool writes)
 {
-	return move(task, file_of(task, argument[0]), writes,
-		    (struct iovec){ argument[1], argument[2] });
+	struct file *file = file_of(task, argument[0]);
+	struct iovec part = { argument[1], argument[2] };
+
+	return writes ? write_part(task, file, part, 0) :
+			move(task, file, false, part);
 }
 
 static int64_t move_parts(struct task *task, const uint64_t *argument,
@@ -73,9 +99,12 @@ static int64_t move_parts(struct task *task, const uint64_t *argument,
 		int64_t moved;
 
 		task_read(task, address, &part, sizeof(part));
-		moved = move(task, file, writes, part);
+		moved = writes ? write_part(task, file, part, (uint64_t)total) :
+				 move(task, file, false, part);
 		if (moved < 0)
-			return total ? total : moved;
+			return total && !(writes && moved == CALL_WAITS) ?
+				       total :
+				       moved;
 		total += moved;
 		if ((uint64_t)moved < part.length)
 			break;

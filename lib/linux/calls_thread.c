@@ -38,14 +38,12 @@ int64_t serve_clone(struct task *task, const uint64_t *argument)
 
 	if (((uint32_t)flags & ~CLONE_OPTIONAL) != CLONE_NEEDED)
 		return -ENOSYS;
-	child = thread_clone(task);
+	child = thread_clone(task, sp ?: task->context.regs.reg[CPU_SP]);
 	if (!child) {
 		call_unobserved(task, announce_limit);
 		return -EAGAIN;
 	}
 	child->context.regs.reg[CPU_ARGUMENT] = 0;
-	if (sp)
-		child->stack_high = child->context.regs.reg[CPU_SP] = sp;
 	if (flags & CLONE_SETTLS)
 		context_set_tls(&child->context, &child->units, tls);
 	if (flags & CLONE_CHILD_CLEARTID)

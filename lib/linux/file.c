@@ -2,6 +2,7 @@
 #include "lib/linux/file.h"
 
 #include "lib/base/pool.h"
+#include "lib/linux/poll.h"
 #include "lib/linux/syscall.h"
 
 #define F_DUPFD 0
@@ -79,6 +80,7 @@ int64_t file_close(struct task *task, uint64_t fd)
 		return 0;
 	if (file->ops->close)
 		file->ops->close(task, file);
+	epoll_forget(task, file);
 	retire(file);
 	return 0;
 }

@@ -45,6 +45,7 @@ struct file_ops {
 struct descriptors {
 	struct file *file[FILE_MAX_OPEN];
 	bool closes_on_exec[FILE_MAX_OPEN]; /* only remembered: there is no exec */
+	struct epoll *epolls; /* open or spare */
 };
 
 /* Opens the three standard streams. */

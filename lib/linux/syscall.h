@@ -65,6 +65,11 @@ syscall_server serve_clock_gettime, serve_clock_getres, serve_gettimeofday,
 	serve_nanosleep, serve_clock_nanosleep, serve_getitimer,
 	serve_setitimer, serve_alarm;
 
+/* pipe.c, calls_poll.c and calls_epoll.c */
+syscall_server serve_pipe, serve_pipe2, serve_eventfd2, serve_poll, serve_ppoll,
+	serve_pselect6, serve_epoll_create1, serve_epoll_ctl, serve_epoll_wait,
+	serve_epoll_pwait;
+
 /* calls_thread.c */
 syscall_server serve_clone, serve_s390x_clone, serve_exit, serve_exit_group,
 	serve_getpid, serve_gettid, serve_set_tid_address, serve_sched_yield,

@@ -48,6 +48,13 @@ int64_t wait_read_limit(struct task *task, uint64_t address, bool absolute)
 	return 0;
 }
 
+void wait_limit_milliseconds(struct task *task, uint64_t argument)
+{
+	if ((int)argument >= 0)
+		wait_limit(task, (uint32_t)argument * (NANOSECONDS / 1000),
+			   false);
+}
+
 int64_t wait_with_mask(struct task *task, uint64_t address, uint64_t size)
 {
 	struct thread_signals *own = &task->thread->signals;

@@ -21,6 +21,9 @@ int64_t wait_write_time(struct task *task, uint64_t address, uint64_t unit,
 void wait_limit(struct task *task, uint64_t time, bool absolute);
 int64_t wait_read_limit(struct task *task, uint64_t address, bool absolute);
 
+/* Likewise for a number of milliseconds. A negative one is no limit. */
+void wait_limit_milliseconds(struct task *task, uint64_t argument);
+
 /* Blocks the set at `address`, if any, until the call is over. Returns 0 or an error. */
 int64_t wait_with_mask(struct task *task, uint64_t address, uint64_t size);
 

@@ -8,6 +8,9 @@
 
 #define SYSCALL_WORK_PER_CHECKPOINT 4096
 
+/* A fault this close below a later thread's stack is taken for an overflow. */
+#define THREAD_GUARD (64u << 10)
+
 /* Kept out of line, so that the usual path has few registers to save. */
 #define RARE __attribute__((noinline, cold))
 
@@ -78,13 +81,20 @@ static RARE bool pass_milestone(struct task *task)
 	return !task->turn_over;
 }
 
+static bool is_below_stack(const struct task *task, uint64_t address)
+{
+	uint64_t low = task->thread->stack_low;
+
+	return low ? address < low && low - address <= THREAD_GUARD :
+		     address >= TASK_GUARD_LOW && address < task->stack_low;
+}
+
 /* A faulting instruction is a step. task->fault describes it. */
 static void take_fault(struct task *task)
 {
 	struct context_fault *fault = &task->fault;
 
-	if (fault->has_address && fault->address >= TASK_GUARD_LOW &&
-	    fault->address < task->stack_low)
+	if (fault->has_address && is_below_stack(task, fault->address))
 		fault->name = "stack overflow";
 	task->steps++;
 	task->syscall_work++;

@@ -41,7 +41,19 @@ static struct thread *free_place(struct task *task)
 	return place;
 }
 
-struct thread *thread_clone(struct task *task)
+/* Nothing says where a stack ends. We take it to reach as far down as its mapping. */
+static void give_stack(const struct task *task, struct thread *thread,
+		       uint64_t sp)
+{
+	uint64_t low = 0, high = 0;
+
+	thread->context.regs.reg[CPU_SP] = sp;
+	task_mapping(task, sp - 1, &low, &high);
+	thread->stack_low = low;
+	thread->stack_high = smaller(round_down(sp, 8) + SAVE_AREA, high);
+}
+
+struct thread *thread_clone(struct task *task, uint64_t sp)
 {
 	struct threads *threads = &task->threads;
 	struct thread *child;
@@ -57,12 +69,12 @@ struct thread *thread_clone(struct task *task)
 		.id = TASK_PID + (int)threads->made++,
 		.signals = { .blocked = task->thread->signals.blocked,
 			     .stack.flags = SS_DISABLE },
-		.stack_high = task->context.regs.reg[CPU_SP],
 		.context = task->context,
 		.units = task->units,
 	};
 	child->units.vectors = vectors;
 	context_units_save(&child->units);
+	give_stack(task, child, sp);
 	if (threads->living++ == 1)
 		threads->turn_end = task->steps + task_quantum;
 	return child;
@@ -100,21 +112,11 @@ void thread_switch(struct task *task, struct thread *next)
 	task->thread = next;
 	task->context = next->context;
 	task->units = next->units;
+	task->view.stack_low = next->stack_low;
+	task->view.stack_high = next->stack_high;
 	task->threads.others_steps = task->steps - next->steps;
 	context_units_load(&task->units);
 	task->entries++;
-}
-
-/* Copies what can be read from `low` on. Returns where that ends. */
-static uint64_t copy_stack(const struct fwalk_memory *memory, uint8_t *to,
-			   uint64_t low, uint64_t high)
-{
-	for (uint64_t span; low < high; low += span, to += span) {
-		span = task_span(low, high - low);
-		if (!memory->read(memory->context, low, to, span))
-			break;
-	}
-	return low;
 }
 
 /* The window is empty if sp is on some other stack. */
@@ -122,18 +124,17 @@ static void copy_window(const struct task *task, struct fwalk_memory *memory)
 {
 	static uint64_t copy[(SHOWN_BELOW + SHOWN_ABOVE) / sizeof(uint64_t)];
 	uint64_t sp = round_down(task->context.regs.reg[CPU_SP], 8);
-	uint64_t top = round_down(task->thread->stack_high, 8) + SAVE_AREA;
+	const struct thread *thread = task->thread;
+	uint64_t low = larger(thread->stack_low, sp - smaller(sp, SHOWN_BELOW));
+	uint64_t high = smaller(thread->stack_high, sp + SHOWN_ABOVE);
 
 	*memory = task->view.memory;
 	memory->window = copy;
-	memory->low = memory->high = top;
-	if (top - sp > TASK_STACK_SIZE || sp < SHOWN_BELOW)
-		return;
-	memory->low = sp - SHOWN_BELOW;
-	if (!task_may_access(task, memory->low, 1, MMU_READ))
-		memory->low = round_down(sp, MMU_PAGE);
-	memory->high = copy_stack(memory, (uint8_t *)copy, memory->low,
-				  smaller(top, sp + SHOWN_ABOVE));
+	memory->low = memory->high = thread->stack_high;
+	if (sp >= low && sp <= high && task_read(task, low, copy, high - low)) {
+		memory->low = low;
+		memory->high = high;
+	}
 }
 
 /*

@@ -56,7 +56,7 @@ struct thread {
 	struct thread_call call;
 	struct thread_signals signals;
 
-	uint64_t stack_high; /* the sp that it began with */
+	uint64_t stack_low, stack_high; /* zeros for the first thread */
 	uint64_t clear_id; /* the word that its exit zeroes, or 0 */
 	uint64_t robust_list;
 
@@ -88,8 +88,8 @@ struct task;
 
 /* ---- thread.c ---- */
 
-/* A copy of the running thread, with a new id. NULL if there are too many. */
-struct thread *thread_clone(struct task *task);
+/* A copy of the running thread, with a new id and this sp. NULL if there are too many. */
+struct thread *thread_clone(struct task *task, uint64_t sp);
 
 /* NULL if no living thread has that id. */
 struct thread *thread_find(const struct task *task, int id);

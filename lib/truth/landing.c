@@ -58,6 +58,15 @@ static bool holds_callers(const struct shadow *shadow, size_t i, uint64_t shift)
 	return true;
 }
 
+/* Of another thread's stack, only a call that has gone on elsewhere can be resumed. */
+static bool is_free(const struct shadow *shadow, size_t first, size_t i)
+{
+	const struct shadow_call *call = &shadow->call[i];
+
+	return !shadow->call[first].held ||
+	       (i > first && call->begun && call->links.home);
+}
+
 /* Improves on `best` from the stack at `first`. Returns the stack's bottom. */
 static size_t search_stack(const struct shadow *shadow, size_t first,
 			   uint64_t pc, uint64_t sp, struct landing *best)
@@ -66,7 +75,9 @@ static size_t search_stack(const struct shadow *shadow, size_t first,
 	size_t i;
 
 	for (i = first; shadow->call[i].kind != SHADOW_BOTTOM; i++) {
-		enum fit fit = fit_of(shadow, i, pc, sp);
+		enum fit fit = is_free(shadow, first, i) ?
+				       fit_of(shadow, i, pc, sp) :
+				       FIT_NONE;
 
 		/* Frameless callees share their sp with the frame's owner. */
 		if (fit > match.fit || (fit == FIT_SP && match.fit == FIT_SP))
@@ -101,7 +112,7 @@ static size_t search_moved(const struct shadow *shadow, size_t first,
 	size_t i;
 
 	for (i = first; shadow->call[i].kind != SHADOW_BOTTOM; i++)
-		if (shadow->address[i] == pc &&
+		if (shadow->address[i] == pc && is_free(shadow, first, i) &&
 		    (!best->fit || best->first != first) &&
 		    holds_callers(shadow, i, sp - shadow->call[i].sp))
 			*best = (struct landing){ FIT_RETURN, first, i };

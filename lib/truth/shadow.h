@@ -55,6 +55,8 @@ struct shadow_call {
 	bool overwritten : 1; /* a saved word, or a signal's context, was changed */
 	/* Of a bottom: track was lost here, so its callers are unknown. */
 	bool unknown : 1;
+	/* Of a parked stack's newest entry: it is that of a thread that will go on. */
+	bool held : 1;
 	union {
 		struct shadow_links links;
 		struct shadow_context delivered; /* of an interruption */
@@ -126,6 +128,20 @@ uint64_t shadow_signal_frame(struct shadow *shadow);
 /* What that frame holds now. Call it at each step, from the handler's first. */
 void shadow_watch_context(struct shadow *shadow,
 			  const struct shadow_context *saved);
+
+/* What is kept of a thread while another runs, besides its parked stack. */
+struct shadow_thread {
+	uint64_t serial; /* of that stack's newest entry */
+	uint64_t sp, frame, linked_at, watched;
+};
+
+/*
+ * Parks the running stack for `thread`, or with NULL drops it. Then one must be
+ * entered or started. Both return false if there is no room.
+ */
+bool shadow_leave_thread(struct shadow *shadow, struct shadow_thread *thread);
+bool shadow_enter_thread(struct shadow *shadow,
+			 const struct shadow_thread *thread);
 
 /* False while the program has taken its chain apart, or track is lost. */
 static inline bool shadow_has_truth(const struct shadow *shadow, uint64_t pc)

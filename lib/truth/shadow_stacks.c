@@ -41,7 +41,8 @@ static void limit_sharing(struct shadow *shadow, uint64_t sp)
 
 	for (size_t first = 0, size; first < shadow->parked; first += size) {
 		size = shadow_stack_size(shadow, first);
-		if (shadow->call[first + size - 1].sp == sp && !count++)
+		if (shadow->call[first + size - 1].sp == sp &&
+		    !shadow->call[first].held && !count++)
 			oldest = first;
 	}
 	if (count >= MAX_SHARING)
@@ -69,7 +70,7 @@ static struct shadow_call new_bottom(struct shadow *shadow, uint64_t sp)
 	};
 }
 
-static void park_all(struct shadow *shadow)
+void shadow_park(struct shadow *shadow)
 {
 	park(shadow, shadow->capacity, shadow->call[shadow->capacity]);
 	shadow->note[shadow->parked - 1] = shadow->note[shadow->capacity];
@@ -86,7 +87,7 @@ const char *shadow_new_stack(struct shadow *shadow, uint64_t sp)
 {
 	if (shadow->top - shadow->parked <= 1)
 		return shadow_full;
-	park_all(shadow);
+	shadow_park(shadow);
 	limit_sharing(shadow, sp);
 	shadow_start_stack(shadow, sp);
 	return NULL;
@@ -123,20 +124,37 @@ static void unwind(struct shadow *shadow, size_t entry)
 	shadow_drop(shadow, entry);
 }
 
+/* Entries that are newer than `entry` stay parked, as a stack of their own. */
+void shadow_unpark(struct shadow *shadow, size_t first, size_t entry)
+{
+	size_t size = shadow_stack_size(shadow, entry);
+
+	shadow->top = shadow->capacity + 1 - size;
+	move(shadow, shadow->top, entry, size);
+	for (size_t i = shadow->top; i < shadow->capacity; i++)
+		shadow_count(shadow, i, 1);
+	if (entry != first) {
+		shadow->address[entry] = 0;
+		shadow->call[entry] =
+			new_bottom(shadow, shadow->call[entry - 1].sp);
+		entry++;
+		size--;
+	}
+	discard(shadow, entry, size);
+}
+
+/* Another thread keeps the calls that it has made since it left this coroutine. */
 const char *shadow_resume(struct shadow *shadow, size_t first, size_t entry)
 {
 	if (first != shadow->top) {
-		size_t size = shadow_stack_size(shadow, first);
+		size_t taken = shadow->call[first].held ? entry : first;
 
-		if (shadow->top - shadow->parked <= size)
+		if (shadow->top - shadow->parked <=
+		    shadow_stack_size(shadow, taken))
 			return shadow_full;
-		park_all(shadow);
-		shadow->top = shadow->capacity + 1 - size;
-		move(shadow, shadow->top, first, size);
-		for (size_t i = shadow->top; i < shadow->capacity; i++)
-			shadow_count(shadow, i, 1);
-		discard(shadow, first, size);
-		entry += shadow->top - first;
+		shadow_park(shadow);
+		shadow_unpark(shadow, first, taken);
+		entry += shadow->top - taken;
 	}
 	unwind(shadow, entry);
 	return NULL;

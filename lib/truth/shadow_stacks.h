@@ -67,6 +67,12 @@ bool shadow_is_intact(const struct shadow *shadow, size_t i, uint64_t shift);
 /* Makes the running stack an empty one. The one before must be parked. */
 void shadow_start_stack(struct shadow *shadow, uint64_t sp);
 
+/* Parks the running stack. There must be room for its bottom. */
+void shadow_park(struct shadow *shadow);
+
+/* Makes the stack at `first` the running one, from `entry` on. The one before must be parked. */
+void shadow_unpark(struct shadow *shadow, size_t first, size_t entry);
+
 /* The next three may return shadow_full. */
 
 /* Parks the running stack, and starts an empty one. */

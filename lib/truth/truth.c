@@ -2,6 +2,7 @@
 
 #include "lib/base/pool.h"
 #include "lib/truth/frames.h"
+#include "lib/truth/shadow_stacks.h"
 #include "registers.h"
 #include "sigframe.h"
 
@@ -99,6 +100,7 @@ static void watch_signal_frame(struct truth *truth)
 bool truth_follow(struct truth *truth, const struct signal_event *events,
 		  size_t count)
 {
+	truth->resumed = false;
 	if (!truth_has_failed(truth)) {
 		truth->lost = NULL;
 		follow(truth, events, count);
@@ -106,4 +108,38 @@ bool truth_follow(struct truth *truth, const struct signal_event *events,
 		watch_signal_frame(truth);
 	}
 	return arrive(truth);
+}
+
+/* A new thread's last instruction is taken to be an empty one, where it starts. */
+static void start_thread(struct truth *truth, const struct signal_event *first)
+{
+	const struct fwalk_regs *regs = truth->view->regs;
+
+	truth->next =
+		(struct truth_decoded){ .pc = first ? first->pc : regs->pc };
+	truth->shadow.sp = first ? first->sp : regs->reg[CPU_SP];
+	shadow_start_stack(&truth->shadow, truth->shadow.sp);
+}
+
+bool truth_switch(struct truth *truth, struct truth_thread *left,
+		  const struct truth_thread *entered,
+		  const struct signal_event *events, size_t count)
+{
+	struct shadow *shadow = &truth->shadow;
+	bool fetched;
+
+	if (left)
+		left->last = truth->next;
+	truth->next = entered->last;
+	if (!shadow_leave_thread(shadow, left ? &left->shadow : NULL) ||
+	    (entered->shadow.serial &&
+	     !shadow_enter_thread(shadow, &entered->shadow))) {
+		truth->lost = shadow_full;
+		return true;
+	}
+	if (!entered->shadow.serial)
+		start_thread(truth, count ? events : NULL);
+	fetched = truth_follow(truth, events, count);
+	truth->resumed = true;
+	return fetched;
 }

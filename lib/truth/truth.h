@@ -1,5 +1,5 @@
 /*
- * The true call chain of one thread, from the instructions that it really runs.
+ * The true call chain of the running thread, from the instructions that it really runs.
  * Show it every step, in order.
  */
 #ifndef TRUTH_H
@@ -16,6 +16,7 @@ struct truth {
 	/* How track was lost on the way here, or NULL; and at which instruction. */
 	const char *lost;
 	uint64_t lost_from;
+	bool resumed; /* the step before was another thread's */
 
 	const struct view *view;
 	struct shadow shadow;
@@ -36,6 +37,20 @@ struct truth *truth_open(const struct view *view, size_t max_calls);
  */
 bool truth_follow(struct truth *truth, const struct signal_event *events,
 		  size_t count);
+
+/* A thread, while another runs. Zero it for one that has not run yet. */
+struct truth_thread {
+	struct shadow_thread shadow;
+	struct truth_decoded last; /* it has run, but has not been followed */
+};
+
+/*
+ * In place of truth_follow(), when the view shows another thread than it did. `left`
+ * is NULL if that one has exited.
+ */
+bool truth_switch(struct truth *truth, struct truth_thread *left,
+		  const struct truth_thread *entered,
+		  const struct signal_event *events, size_t count);
 
 /* Whether the truth cannot go on. `lost` says why. */
 static inline bool truth_has_failed(const struct truth *truth)
