@@ -22,7 +22,8 @@ static void complete(struct row *row, const struct row *stated,
 {
 	int link = isa_dwarf_register(cie->return_column);
 	/* Millicode, which has another link register, keeps ra. */
-	uint32_t kept = survey->evidence == FWALK_CFI_ALONE ?
+	uint32_t kept = survey->evidence == FWALK_CFI_ALONE ||
+					cie->is_signal_frame ?
 				UINT32_MAX :
 				ISA_PRESERVED | REG_BIT(ISA_RA);
 	struct column *sp = &row->column[SP_COLUMN];

@@ -17,9 +17,11 @@ void fwalk_cursor_start(struct cursor *cursor, const struct state *state,
 static bool reads_pc(const struct insn *insn, uint64_t next,
 		     const struct survey *survey)
 {
-	return insn->via == NO_REG &&
-	       (insn->target == next || insn->may_skip_data) &&
-	       survey_covers(survey, insn->target) &&
+	return insn->via == NO_REG && survey_covers(survey, insn->target) &&
+	       /* With no symbols, that may be a call to the next function. */
+	       ((insn->target == next &&
+		 survey_cell(survey, next)->notes & NOTE_NAMED) ||
+		insn->may_skip_data) &&
 	       !(survey_cell(survey, insn->target)->marks &
 		 (MARK_FUNCTION | MARK_LABEL));
 }

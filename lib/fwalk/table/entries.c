@@ -226,7 +226,8 @@ static void review(struct survey *survey)
 	for (const struct cell *cell = survey->cells; cell < end; cell++) {
 		if (!(cell->notes & NOTE_TAKEN))
 			continue;
-		if (pop_moves_sp(cell->pop) && !survey->pointers_may_pop)
+		if (pop_moves_sp(cell->pop) && !(cell->notes & NOTE_INJECTED) &&
+		    !survey->pointers_may_pop)
 			survey->pointers_may_pop = survey->must_repeat = true;
 		if (cell->marks & MARK_FUNCTION &&
 		    may_guess(survey, cell, RANK_SYMBOL))

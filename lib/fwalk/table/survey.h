@@ -43,6 +43,8 @@ enum cell_note {
 	NOTE_MAYBE_LABEL = 0x200, /* a computed goto before it may lead here */
 	NOTE_AFTER_CALL =
 		0x400, /* a return point with its call's rule before it */
+	NOTE_INJECTED =
+		0x800, /* a function that returns to an interrupted pc */
 };
 
 /* How sure we are of the way that code was reached. The surer rule wins. */

@@ -1,185 +1,5 @@
-/*
- * The forms of CFI that assemblers do not write but the ABIs allow. Each test
- * describes the same function in another way, and expects the same chain:
- *
- *	F + 0   the return address is in its register
- *	F + 8   FRAME bytes are pushed, and the return address is at CFA - 8
- *
- * F is called from the outermost function, at START.
- */
-#include <string.h>
-
-#include "fake_task.h"
-
-#define START 0x10000u
-#define RETURN (START + 4)
-#define F 0x10040u
-#define F_SIZE 0x40u
-#define SECTION 0x18000u
-#define FRAME 64
-#define SP (FAKE_STACK + 0x100)
-#define CFA (SP + FRAME + ISA_CFA_BIAS)
-
-/* A LEB128 number of two bytes. */
-#define LEB2(number) (uint8_t)(0x80 | ((number)&0x7f)), (((number) >> 7) & 0x7f)
-#define PUSHED LEB2(FRAME + ISA_CFA_BIAS)
-#define ADVANCE_8 0x48
-#define CFA_OFFSET 0x0e, PUSHED
-#define RA_SAVED (0x80 | ISA_RA), 1
-#define USUAL ADVANCE_8, CFA_OFFSET, RA_SAVED
-
-#define BYTES(...)                        \
-	(const uint8_t[]){ __VA_ARGS__ }, \
-		sizeof((const uint8_t[]){ __VA_ARGS__ })
-
-struct style {
-	bool debug_frame;
-	bool dwarf64;
-	unsigned int version;
-	const char *augmentation;
-	uint8_t encoding;
-};
-
-static const struct style usual = { .version = 1,
-				    .augmentation = "zR",
-				    .encoding = 0x1b };
-
-static uint8_t section[512];
-static size_t used;
-
-static void put_at(size_t at, uint64_t number, size_t size)
-{
-	for (size_t i = 0; i < size; i++)
-		section[at + (ISA_BIG_ENDIAN ? size - 1 - i : i)] =
-			(uint8_t)(number >> 8 * i);
-}
-
-static void put(uint64_t number, size_t size)
-{
-	put_at(used, number, size);
-	used += size;
-}
-
-static void put_bytes(const void *bytes, size_t size)
-{
-	memcpy(section + used, bytes, size);
-	used += size;
-}
-
-static void put_pointer(uint64_t number, unsigned int encoding)
-{
-	static const size_t sizes[8] = { 8, 0, 2, 4, 8 };
-
-	while (encoding == 0x50 && used % 8)
-		put(0, 1);
-	if ((encoding & 0x70) == 0x10)
-		number -= SECTION + used;
-	if (sizes[encoding & 7]) {
-		put(number, sizes[encoding & 7]);
-		return;
-	}
-	for (int i = 0; i < 4; i++) /* LEB128, padded */
-		put((number >> 7 * i & 0x7f) | (i < 3 ? 0x80 : 0), 1);
-}
-
-/* Leaves room for a record's length, and returns where its id goes. */
-static size_t begin(const struct style *style)
-{
-	if (style->dwarf64)
-		put(0xffffffff, 4);
-	put(0, style->dwarf64 ? 8 : 4);
-	return used;
-}
-
-static void finish(const struct style *style, size_t id)
-{
-	size_t size = style->dwarf64 ? 8 : 4;
-
-	put_at(id - size, used - id, size);
-}
-
-static size_t id_size(const struct style *style)
-{
-	return style->dwarf64 && style->debug_frame ? 8 : 4;
-}
-
-static void put_cie(const struct style *style)
-{
-	size_t id = begin(style), length;
-
-	put(style->debug_frame ? UINT64_MAX : 0, id_size(style));
-	put(style->version, 1);
-	put_bytes(style->augmentation, strlen(style->augmentation) + 1);
-	if (style->version == 4)
-		put_bytes(BYTES(8, 0));
-	put_bytes(BYTES(1, 0x78, ISA_RA)); /* alignments 1 and -8 */
-	if (style->augmentation[0] == 'z') {
-		length = used++;
-		if (strchr(style->augmentation, 'P'))
-			put_bytes(BYTES(0x9b, 1, 2, 3, 4, 0x1b)); /* and L */
-		put(style->encoding, 1);
-		put_at(length, used - length - 1, 1);
-	}
-	put_bytes(BYTES(0x0c, ISA_SP, LEB2(ISA_CFA_BIAS)));
-	finish(style, id);
-}
-
-static void put_fde(const struct style *style, uint64_t start,
-		    const uint8_t *program, size_t size)
-{
-	size_t id = begin(style);
-
-	put(style->debug_frame ? 0 : id, id_size(style));
-	put_pointer(start, style->encoding);
-	put_pointer(F_SIZE, style->encoding & 0x0f);
-	if (strchr(style->augmentation, 'L'))
-		put_bytes(BYTES(4, 9, 9, 9, 9));
-	else if (style->augmentation[0] == 'z')
-		put(0, 1);
-	put_bytes(program, size);
-	finish(style, id);
-}
-
-/* Builds a table in which `program` describes F, and stops at F + 8. */
-static void describe(const struct style *style, const uint8_t *program,
-		     size_t size)
-{
-	static uint64_t memory[8192];
-	static const uint8_t code[2 * F_SIZE];
-	struct fwalk_arena arena = { memory, sizeof(memory), 0, 0 };
-	struct fwalk_program task = { .code = { START, code, sizeof(code) } };
-
-	used = 0;
-	put_cie(style);
-	put_fde(style, START, BYTES(0x07, ISA_RA));
-	put_fde(style, 0x4000, BYTES(USUAL)); /* dropped by the linker */
-	put_fde(style, F, program, size);
-	*(style->debug_frame ? &task.debug_frame : &task.eh_frame) =
-		(struct fwalk_region){ SECTION, section, used };
-	assert_int_equal(fwalk_table_build(&fake.target.table, &task,
-					   FWALK_CFI_ALONE, &arena),
-			 FWALK_OK);
-	fake.regs.pc = F + 8;
-	fake.regs.reg[ISA_SP] = SP;
-	fake.regs.reg[ISA_RA] = F + 2;
-	fake_store(CFA - 8, RETURN);
-}
-
-static void expect_whole(const struct style *style, const uint8_t *program,
-			 size_t size)
-{
-	describe(style, program, size);
-	FAKE_EXPECT(fwalk_exact, FWALK_STOP_END, F + 8, RETURN);
-	fake.regs.pc = F + 6;
-	fake.regs.reg[ISA_RA] = RETURN + 2;
-	FAKE_EXPECT(fwalk_exact, FWALK_STOP_END, F + 6, RETURN + 2);
-}
-
-static void expect_unsupported(const uint8_t *program, size_t size)
-{
-	describe(&usual, program, size);
-	FAKE_EXPECT(fwalk_exact, FWALK_STOP_UNSUPPORTED, F + 8);
-}
+/* The forms of CFI that assemblers do not write but the ABIs allow. */
+#include "fake_cfi.h"
 
 static void test_pointer_encodings(void **state)
 {
@@ -228,8 +48,6 @@ static void test_unreadable_cie_leaves_no_rule(void **state)
 		FAKE_EXPECT(fwalk_exact, FWALK_STOP_NO_RULE, F + 8);
 	}
 }
-
-#define ORDERED(low, high) (ISA_BIG_ENDIAN ? (high) : (low))
 
 static void test_advances(void **state)
 {
@@ -304,6 +122,71 @@ static void test_rules_that_cannot_be_followed(void **state)
 	expect_unsupported(BYTES(USUAL, 0x0e)); /* cut short */
 }
 
+/* With the extras, CFA = sp + a number that the expression `...` computes. */
+#define EXPECT_SUM(number, ...)                                            \
+	expect_whole(&usual, BYTES(ADVANCE_8, RA_SAVED, 0x0f,              \
+				   5 + sizeof((uint8_t[]){ __VA_ARGS__ }), \
+				   0x70 + ISA_SP,                          \
+				   LEB2(FRAME + ISA_CFA_BIAS - (number)),  \
+				   0x96, __VA_ARGS__, 0x22))
+
+#define LIT(number) (0x30 + (number))
+#define MINUS_8 0x09, 0xf8
+
+static void test_expressions_that_need_a_recipe(void **state)
+{
+	fake.target.extras = fwalk_exact_extras;
+	EXPECT_SUM(8, LIT(12), LIT(10), 0x1a); /* and */
+	EXPECT_SUM(14, LIT(12), LIT(10), 0x21); /* or */
+	EXPECT_SUM(6, LIT(12), LIT(10), 0x27); /* xor */
+	EXPECT_SUM(-4, MINUS_8, LIT(2), 0x1b); /* div */
+	EXPECT_SUM(2, LIT(12), LIT(10), 0x1d); /* mod */
+	EXPECT_SUM(24, LIT(3), LIT(3), 0x24); /* shl */
+	EXPECT_SUM(15, MINUS_8, 0x08, 60, 0x25); /* shr */
+	EXPECT_SUM(-2, MINUS_8, LIT(2), 0x26); /* shra */
+	EXPECT_SUM(8, MINUS_8, 0x19); /* abs */
+	EXPECT_SUM(2, LIT(3), 0x1f, 0x20); /* neg, not */
+	EXPECT_SUM(1, MINUS_8, LIT(2), 0x2d); /* lt */
+	EXPECT_SUM(0, MINUS_8, LIT(2), 0x2a); /* ge */
+	EXPECT_SUM(7, LIT(2), LIT(9), 0x16, 0x1c); /* swap, minus */
+	EXPECT_SUM(9, LIT(1), LIT(2), LIT(8), 0x17, 0x1c, 0x1c); /* rot */
+	EXPECT_SUM(13, LIT(2), LIT(9), 0x14, 0x22, 0x22); /* over */
+	/* Counts 3 down to 0, with a branch backward. */
+	EXPECT_SUM(0, LIT(3), LIT(1), 0x1c, 0x12, 0x28, ORDERED(0xfa, 0xff),
+		   ORDERED(0xff, 0xfa));
+	fake_store_sized(SP + 16, 40, 2);
+	EXPECT_SUM(40, 0x70 + ISA_SP, 16, 0x94, 2); /* deref_size */
+	if (ISA_DWARF_VLENB != UINT64_MAX) {
+		fake.target.vlenb = 16;
+		EXPECT_SUM(32, LIT(2), 0x92, LEB2(0x1c22), 0, 0x1e);
+	}
+}
+
+static void test_expressions_that_fail(void **state)
+{
+	fake.target.extras = fwalk_exact_extras;
+	expect_unsupported(BYTES(USUAL, 0x0f, 3, LIT(1), LIT(0), 0x1b));
+	expect_unsupported(BYTES(USUAL, 0x0f, 2, LIT(1), 0x17)); /* too few */
+	expect_unsupported(
+		BYTES(USUAL, 0x0f, 2, LIT(1), 0xe0)); /* a vendor's */
+	expect_unsupported(
+		BYTES(USUAL, 0x0f, 3, 0x90, LEB2(0x1c22))); /* no vlenb */
+	expect_unsupported(BYTES(USUAL, 0x0f, 3, 0x2f, ORDERED(0xfd, 0xff),
+				 ORDERED(0xff, 0xfd))); /* an endless loop */
+}
+
+/* F has called itself, from a frame that lies elsewhere. */
+static void test_the_rule_for_sp(void **state)
+{
+	const uint64_t other = SP + 0x400;
+
+	describe(&usual, BYTES(USUAL, 0x80 | ISA_SP, 2));
+	fake_store(CFA - 8, F + 20);
+	fake_store(CFA - 16, other);
+	fake_store(other + FRAME + ISA_CFA_BIAS - 8, RETURN);
+	FAKE_EXPECT(fwalk_exact, FWALK_STOP_END, F + 8, F + 20, RETURN);
+}
+
 static void test_corrupt_stacks(void **state)
 {
 	describe(&usual, BYTES(USUAL, 0x0d, ISA_FP));
@@ -351,6 +234,9 @@ int main(void)
 		FAKE_TEST(test_cfa_rules),
 		FAKE_TEST(test_register_rules),
 		FAKE_TEST(test_rules_that_cannot_be_followed),
+		FAKE_TEST(test_expressions_that_need_a_recipe),
+		FAKE_TEST(test_expressions_that_fail),
+		FAKE_TEST(test_the_rule_for_sp),
 		FAKE_TEST(test_corrupt_stacks),
 		FAKE_TEST(test_chain_is_cut_only_if_there_is_more),
 	};
