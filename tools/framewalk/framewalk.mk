@@ -1,6 +1,6 @@
 # The host command.
 
-VERSION := 0.2.0
+VERSION := 0.3.0
 
 FRAMEWALK := $(BUILD)/bin/framewalk
 FRAMEWALK_SOURCES := $(sort $(shell find tools/framewalk -name '*.c')) \
