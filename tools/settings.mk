@@ -2,7 +2,8 @@
 # the last build used, and is rewritten when one of them changes.
 
 SETTINGS_host = $(CC) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS)
-SETTINGS_cross = $(foreach arch,$(ARCHES),$(CROSS_$(arch))) $(NEWLIB_SOURCE)
+SETTINGS_cross = $(foreach arch,$(ARCHES),$(CROSS_$(arch))) $(NEWLIB_SOURCE) \
+	$(LIBC_CFLAGS) $(foreach arch,$(ARCHES),$(LIBC_CFLAGS_$(arch):%=$(arch):%))
 
 # $(call settings_rules,NAME)
 define settings_rules

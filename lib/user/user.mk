@@ -4,6 +4,9 @@
 #
 # newlib has no s390x port, and its configure script refuses the target. Its
 # sources are portable, though, so they are compiled directly.
+#
+# `make libc BUILD=FOLDER LIBC_CFLAGS=FLAGS` builds these alone, with more flags,
+# for `framewalk --libc FOLDER`. LIBC_CFLAGS_riscv64 and _s390x are for one ISA.
 
 NEWLIB_PATTERN := /usr/src/newlib/newlib*.tar.*
 NEWLIB_SOURCE ?= $(or $(NEWLIB_TARBALL), \
@@ -22,6 +25,7 @@ user_sysroot = $(BUILD)/$(1)/sysroot
 user_cflags = $(TASK_ISA_$(1)) $(TASK_FRAMES_$(1)) \
 	-fasynchronous-unwind-tables -fno-pie -fno-stack-protector -nostdinc \
 	-iwithprefix include
+libc_cflags = $(call user_cflags,$(1)) $(LIBC_CFLAGS) $(LIBC_CFLAGS_$(1))
 user_objects = $(patsubst lib/%,$(BUILD)/$(1)/%.o,$(filter-out %/crt0.S, \
 	$(wildcard lib/user/*.c lib/user/$(1)/*.S)))
 newlib_stamps = $(NEWLIB_$(2):%=$(BUILD)/$(1)/newlib/$(2)/%/compiled)
@@ -34,6 +38,8 @@ NEWLIB_CFLAGS := -std=gnu11 -O2 -g1 -pipe -w -fno-builtin -ffp-contract=off \
 	-Wno-incompatible-pointer-types -Wno-int-conversion \
 	-D_COMPILING_NEWLIB -D_LIBC -DREENTRANT_SYSCALLS_PROVIDED \
 	-DHAVE_RENAME -DNO_EXEC -DHAVE_MMAP=0
+
+.PHONY: libc
 
 $(NEWLIB)/unpacked: $(NEWLIB_SOURCE) lib/user/unpack-newlib.sh
 	$(call say,TAR)
@@ -57,7 +63,7 @@ $(2)/include/newlib.h: $(NEWLIB)/unpacked \
 $(BUILD)/$(1)/newlib/%/compiled: $(2)/include/newlib.h
 	$$(call say,CC)
 	$$(Q)rm -rf $$(@D) && mkdir -p $$(@D) && cd $$(@D) && top=../../../.. && \
-	$(CROSS_$(1))gcc $(NEWLIB_CFLAGS) $(call user_cflags,$(1)) \
+	$(CROSS_$(1))gcc $(NEWLIB_CFLAGS) $(call libc_cflags,$(1)) \
 		-idirafter $$$$top/$(1)/sysroot/include \
 		$$(if $$(filter %/posix,$$*),-D_GNU_SOURCE) \
 		$$(if $$(filter %/signal,$$*),-DSIGNAL_PROVIDED) \
@@ -69,7 +75,7 @@ $(BUILD)/$(1)/newlib/%/compiled: $(2)/include/newlib.h
 $(BUILD)/$(1)/user/%.o: lib/user/% $(2)/include/newlib.h lib/user/user.mk
 	$$(call say,CC)
 	@mkdir -p $$(@D)
-	$$(Q)$(CROSS_$(1))gcc $$(COMMON_CFLAGS) $(call user_cflags,$(1)) \
+	$$(Q)$(CROSS_$(1))gcc $$(COMMON_CFLAGS) $(call libc_cflags,$(1)) \
 		-idirafter $(2)/include -Ilib/user/$(1) -c $$< -o $$@
 
 $(2)/lib/libc.a: $(call newlib_stamps,$(1),libc) $(call user_objects,$(1))
@@ -85,7 +91,7 @@ $(2)/lib/task.ld: linker/task.ld | $(2)/include/newlib.h
 	$$(Q)cp $$< $$@
 
 SYSROOT_$(1) := $(addprefix $(2)/lib/,libc.a libm.a crt0.o task.ld)
-all: $$(SYSROOT_$(1))
+all libc: $$(SYSROOT_$(1))
 
 -include $(patsubst %.o,%.d,$(call user_objects,$(1)))
 endef
