@@ -1,16 +1,23 @@
 #include "boot/modes.h"
+#include "lib/base/bytes.h"
 #include "lib/verify/verify.h"
 
-static const char *only;
+static const char *only, *only_code;
 
 BOOT_KEY(only_key, .key = "only", .text = &only);
+BOOT_KEY(only_code_key, .key = "only-code", .text = &only_code);
 
 static void verify(struct task *task, const struct options *options)
 {
+	static uint64_t code[3 * LOG_MAX_RANGES];
 	struct judge_config config = {
 		.examples = options->examples,
 		.log_steps = options->log_steps,
 		.only = only,
+		.only_code = code,
+		.only_code_count = modes_numbers("only-code", only_code, code,
+						 COUNT_OF(code)) /
+				   3,
 	};
 
 	config.walker_count = modes_walkers(options, &config.walkers);

@@ -30,4 +30,8 @@ size_t modes_walkers(const struct options *options, const char *const **names);
 /* NULL if there is none of that name. */
 const struct mode *modes_find(const char *name);
 
+/* Reads a boot argument's decimal numbers, and returns how many. `text` may be NULL. */
+size_t modes_numbers(const char *key, const char *text, uint64_t *numbers,
+		     size_t room);
+
 #endif

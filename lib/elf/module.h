@@ -3,6 +3,7 @@
 #define MODULE_H
 
 #include "lib/elf/elf.h"
+#include "lib/log/log_format.h"
 
 struct module {
 	struct elf elf;
@@ -18,6 +19,20 @@ static inline void module_place(struct module *module, uint64_t bias)
 	module->bias = bias;
 	module->code_low = module->elf.code_low + bias;
 	module->code_high = module->elf.code_high + bias;
+}
+
+/*
+ * How a boot argument names a file that is not loaded yet: the CRC of its path.
+ * One that lies at the addresses that it was linked for has the key 0.
+ */
+static inline uint32_t module_key(const struct module *module)
+{
+	uint32_t key = 0;
+
+	if (module->path && module->elf.header.e_type == ET_DYN)
+		for (const char *at = module->path; *at; at++)
+			key = log_crc(key, at, 1);
+	return key;
 }
 
 #define module_each(one, first) \

@@ -228,11 +228,17 @@ static void log_step(struct explainer *explainer, enum position position,
 static bool is_visit(const struct explainer *explainer)
 {
 	const struct explain_config *config = explainer->config;
+	const struct task *task = explainer->stepper.task;
+	uint64_t pc = task->context.regs.pc;
 
-	for (size_t i = 0; i < config->place_count; i++)
-		if (config->places[i] ==
-		    explainer->stepper.task->context.regs.pc)
+	for (size_t i = 0; i < config->place_count; i++) {
+		if (!config->keys[i] && config->places[i] == pc)
 			return true;
+		module_each(module, config->keys[i] ? task->view.modules : NULL)
+			if (config->places[i] + module->bias == pc &&
+			    config->keys[i] == module_key(module))
+				return true;
+	}
 	return false;
 }
 
@@ -287,7 +293,7 @@ void explain_run(struct task *task, const struct explain_config *config)
 		    landmarks_is_function(stepper->truth->shadow.landmarks,
 					  task->context.regs.pc))
 			coverage_visit(&explainer->entries,
-				       task->context.regs.pc);
+				       task->context.regs.pc, 0);
 		if (is_focus || (step >= config->from && step <= config->to))
 			log_step(explainer, position, is_focus);
 		seeking &= !is_focus;

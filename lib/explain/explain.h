@@ -18,6 +18,7 @@ struct explain_config {
 	/* So is the focus: this step, or the hit-th arrival at any place. */
 	uint64_t step;
 	uint64_t places[EXPLAIN_MAX_PLACES];
+	uint64_t keys[EXPLAIN_MAX_PLACES]; /* each one's module_key() */
 	size_t place_count;
 	uint64_t hit;
 	bool dump; /* log all of the task's memory at the focus */

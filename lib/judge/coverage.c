@@ -81,6 +81,19 @@ void coverage_choose(struct coverage *coverage, const struct module *modules,
 		choose_in(coverage, module, names);
 }
 
+void coverage_choose_code(struct coverage *coverage,
+			  const struct module *modules, const uint64_t *code,
+			  size_t count)
+{
+	for (; count--; code += 3)
+		module_each(module, modules)
+			if (module_key(module) == code[0])
+				add_range(coverage,
+					  (struct coverage_range){
+						  code[1] + module->bias,
+						  code[2] });
+}
+
 bool coverage_is_chosen(const struct coverage *coverage, uint64_t pc)
 {
 	for (size_t i = 0; i < coverage->chosen_count; i++)
@@ -89,46 +102,62 @@ bool coverage_is_chosen(const struct coverage *coverage, uint64_t pc)
 	return !coverage->is_partial;
 }
 
-void coverage_visit(struct coverage *coverage, uint64_t pc)
+void coverage_visit(struct coverage *coverage, uint64_t pc, uint64_t home)
 {
 	struct coverage_visit **link =
 		&coverage->bucket[pc / 2 % COVERAGE_BUCKETS];
 
-	while (*link && (*link)->pc != pc)
+	while (*link && ((*link)->pc != pc || (*link)->home != home))
 		link = &(*link)->next;
 	if (!*link) {
 		*link = pool_take_zeroed(sizeof(**link));
 		(*link)->pc = pc;
+		(*link)->home = home;
 	}
 	(*link)->count++;
 }
 
-static void log_visits(uint64_t task, const uint64_t *pcs,
+static void log_visits(uint64_t task, uint64_t home, const uint64_t *pcs,
 		       const uint64_t *counts, size_t size)
 {
 	log_begin("visits");
 	log_put_task(task);
+	log_put_layout(home);
 	log_put_list("pcs", pcs, size);
 	log_put_list("counts", counts, size);
 	log_end();
 }
 
-void coverage_log(const struct coverage *coverage, uint64_t task)
+/* Logs the pcs of one home. Returns the next home, or UINT64_MAX. */
+static uint64_t log_home(const struct coverage *coverage, uint64_t task,
+			 uint64_t home)
 {
+	uint64_t next = UINT64_MAX;
 	uint64_t pcs[LOG_VISITS], counts[LOG_VISITS];
 	size_t size = 0;
 
 	for (size_t i = 0; i < COVERAGE_BUCKETS; i++) {
 		for (const struct coverage_visit *visit = coverage->bucket[i];
 		     visit; visit = visit->next) {
+			if (visit->home > home)
+				next = smaller(next, visit->home);
+			if (visit->home != home)
+				continue;
 			pcs[size] = visit->pc;
 			counts[size++] = visit->count;
 			if (size == LOG_VISITS) {
-				log_visits(task, pcs, counts, size);
+				log_visits(task, home, pcs, counts, size);
 				size = 0;
 			}
 		}
 	}
 	if (size)
-		log_visits(task, pcs, counts, size);
+		log_visits(task, home, pcs, counts, size);
+	return next;
+}
+
+void coverage_log(const struct coverage *coverage, uint64_t task)
+{
+	for (uint64_t home = 0; home != UINT64_MAX;)
+		home = log_home(coverage, task, home);
 }

@@ -15,7 +15,7 @@ struct coverage {
 
 	struct coverage_visit {
 		struct coverage_visit *next; /* in its bucket */
-		uint64_t pc, count;
+		uint64_t pc, home, count;
 	} * bucket[COVERAGE_BUCKETS];
 };
 
@@ -27,8 +27,15 @@ struct coverage {
 void coverage_choose(struct coverage *coverage, const struct module *modules,
 		     const char *names);
 
+/* After that: `code` has a module's key, an address in its file and a size, for each range. */
+void coverage_choose_code(struct coverage *coverage,
+			  const struct module *modules, const uint64_t *code,
+			  size_t count);
+
 bool coverage_is_chosen(const struct coverage *coverage, uint64_t pc);
-void coverage_visit(struct coverage *coverage, uint64_t pc);
+
+/* module_steps.h says what a home is. */
+void coverage_visit(struct coverage *coverage, uint64_t pc, uint64_t home);
 
 /* Writes `visits` records. */
 void coverage_log(const struct coverage *coverage, uint64_t task);

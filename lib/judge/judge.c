@@ -2,6 +2,7 @@
 
 #include "lib/base/pool.h"
 #include "lib/judge/coverage.h"
+#include "lib/judge/module_steps.h"
 #include "lib/judge/score.h"
 #include "lib/log/log_writer.h"
 
@@ -12,6 +13,7 @@ struct judge {
 	struct position_tracker *tracker;
 	struct sites_step step; /* the current one */
 	struct coverage coverage;
+	struct module_steps modules;
 	uint64_t module_version; /* the view's, when that was chosen */
 	bool has_entered; /* the program's entry point has run */
 	struct score *scores; /* one for each walker */
@@ -27,6 +29,9 @@ static void follow_modules(struct judge *judge)
 
 	judge->module_version = view->module_version;
 	coverage_choose(&judge->coverage, view->modules, judge->config->only);
+	coverage_choose_code(&judge->coverage, view->modules,
+			     judge->config->only_code,
+			     judge->config->only_code_count);
 }
 
 struct judge *judge_open(const struct judge_config *config, struct truth *truth,
@@ -60,10 +65,12 @@ bool judge_step(struct judge *judge)
 	judge->has_entered |=
 		pc == view->modules->elf.header.e_entry + view->modules->bias;
 	judge->step.number = judge->steps++;
+	judge->step.layout = view->module_version;
+	judge->step.home = module_steps_add(&judge->modules, view, pc);
 	judge->step.position = position_next(judge->tracker);
 	if (chosen && judge->truth->judged) {
 		judge->positions[judge->step.position]++;
-		coverage_visit(&judge->coverage, pc);
+		coverage_visit(&judge->coverage, pc, judge->step.home);
 	} else {
 		judge->unjudged++;
 		judge->skipped += !chosen;
@@ -123,6 +130,7 @@ void judge_log(const struct judge *judge)
 	for (enum position each = 0; each < POSITION_COUNT; each++)
 		log_put_number(position_name(each), judge->positions[each]);
 	log_end();
+	module_steps_log(&judge->modules, judge->task);
 	coverage_log(&judge->coverage, judge->task);
 	for (size_t i = 0; i < judge->config->walker_count; i++)
 		score_log(&judge->scores[i], judge->task);

@@ -11,6 +11,8 @@ struct judge_config {
 	size_t examples; /* how many sites keep one, for each walker */
 	bool log_steps;
 	const char *only; /* names of functions, between commas; or NULL */
+	const uint64_t *only_code; /* and these ranges: see coverage.h */
+	size_t only_code_count;
 };
 
 struct judge;

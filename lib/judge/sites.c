@@ -4,11 +4,12 @@
 #include "lib/base/pool.h"
 #include "lib/log/log_writer.h"
 
-static struct sites_site *site_at(struct sites *sites, uint64_t pc)
+static struct sites_site *site_at(struct sites *sites, uint64_t pc,
+				  uint64_t home)
 {
 	struct sites_site **link = &sites->bucket[pc / 2 % SITES_BUCKETS];
 
-	while (*link && (*link)->pc != pc)
+	while (*link && ((*link)->pc != pc || (*link)->first.home != home))
 		link = &(*link)->next;
 	if (!*link) {
 		*link = pool_take_zeroed(sizeof(**link));
@@ -86,7 +87,7 @@ keep_example(struct sites *sites, struct sites_site *site,
 void sites_add(struct sites *sites, struct sites_step step,
 	       const struct walk *walk, const struct truth_chain *truth)
 {
-	struct sites_site *site = site_at(sites, truth->entry[0]);
+	struct sites_site *site = site_at(sites, truth->entry[0], step.home);
 
 	if (!site->count++)
 		site->first = step;
@@ -114,6 +115,7 @@ static void log_site(const struct sites_site *site, const char *walker,
 	log_begin("site");
 	log_put_word("walker", walker);
 	log_put_task(task);
+	log_put_layout(step.layout);
 	log_put_address("pc", site->pc);
 	log_put_number("count", site->count);
 	verdict_log_counts(site->verdicts, VERDICT_TRUNCATED, VERDICT_CRASHED);

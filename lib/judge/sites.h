@@ -12,6 +12,7 @@
 struct sites_step {
 	uint64_t number;
 	enum position position;
+	uint64_t layout, home; /* see module_steps.h */
 };
 
 struct sites_example {

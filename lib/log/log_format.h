@@ -15,6 +15,7 @@
 #define LOG_MAX_STACK 4096
 #define LOG_VISITS 64 /* the most pcs in a `visits` record */
 #define LOG_MAX_SKIDS 32
+#define LOG_MAX_RANGES 24 /* in only-code */
 
 /* CRC-32 as in zlib: start with 0, and pass each result to the next call. */
 static inline uint32_t log_crc(uint32_t crc, const char *bytes, size_t size)
@@ -33,6 +34,12 @@ static inline uint32_t log_crc(uint32_t crc, const char *bytes, size_t size)
 		crc = (crc >> 4) ^ nibble[crc & 15];
 	}
 	return ~crc;
+}
+
+/* A `module` record's `head`: of the part that has the headers and the build id. */
+static inline uint32_t log_module_head(const void *file, size_t size)
+{
+	return log_crc(0, file, size < 1024 ? size : 1024);
 }
 
 #endif

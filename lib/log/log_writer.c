@@ -167,6 +167,12 @@ void log_put_thread(int id)
 		log_put_number("thread", (uint64_t)id);
 }
 
+void log_put_layout(uint64_t number)
+{
+	if (number)
+		log_put_number("layout", number);
+}
+
 void log_put_task(uint64_t number)
 {
 	if (number)

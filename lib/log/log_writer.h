@@ -25,6 +25,7 @@ void log_put_bytes(const char *key, const void *bytes, size_t size);
 void log_put_text(const char *key, const char *text);
 void log_put_task(uint64_t number); /* task=N, unless it is the first task */
 void log_put_thread(int id); /* thread=ID, likewise */
+void log_put_layout(uint64_t number); /* a view's module_version, unless 0 */
 void log_end(void);
 
 /* Records wait in a buffer until it is full, or until this is called. */

@@ -38,6 +38,7 @@ static void begin_record(const char *type, const struct buffer_slot *slot)
 	log_begin(type);
 	log_put_task(slot->task->number);
 	log_put_thread(slot->thread);
+	log_put_layout(slot->layout);
 	log_put_number("n", slot->number);
 }
 
@@ -76,6 +77,7 @@ static bool follows(const struct buffer_slot *slot,
 		    const struct buffer_slot *before)
 {
 	return slot->task == before->task && slot->thread == before->thread &&
+	       slot->layout == before->layout &&
 	       slot->number == before->number + 1 &&
 	       slot->kernel_stop == before->kernel_stop &&
 	       slot->sample.stop == before->sample.stop &&

@@ -19,6 +19,7 @@
 struct buffer_slot {
 	const struct task *task;
 	uint64_t number;
+	uint64_t layout;
 	int thread;
 	enum fwalk_stop kernel_stop;
 	struct fwalk_sample sample;
@@ -46,6 +47,7 @@ buffer_reserve(struct buffer *buffer, const struct task *task, uint64_t number)
 
 	slot->task = task;
 	slot->number = number;
+	slot->layout = task->view.module_version;
 	slot->thread = task->thread->id;
 	slot->kernel_stop = BUFFER_IN_USER;
 	slot->sample.chain.entry = slot->entry;

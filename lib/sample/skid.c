@@ -70,6 +70,7 @@ static void interrupt(struct skid_task *one, size_t range, uint32_t distance)
 	const struct skid_window window = {
 		.task = one->stepper.task->number,
 		.step = step - distance,
+		.layout = one->stepper.task->view.module_version,
 		.distance = distance,
 		.valid = then->entries == now->entries,
 		.at_latch = { then->truth, then->depth, NULL },

@@ -25,6 +25,7 @@ static void keep_first(struct skid_example *example,
 		.found = true,
 		.task = window->task,
 		.step = window->step,
+		.layout = window->layout,
 		.distance = window->distance,
 		.valid = window->valid,
 		.claimed = sample->claimed,
@@ -89,6 +90,7 @@ static void log_example(const struct skid_example *example, const char *kind)
 		log_put_number("task", example->task);
 	log_put_word("kind", kind);
 	log_put_number("step", example->step);
+	log_put_layout(example->layout);
 	log_put_number("distance", example->distance);
 	log_put_number("valid", example->valid);
 	log_put_number("claimed", example->claimed);

@@ -9,6 +9,7 @@
 struct skid_window {
 	unsigned int task;
 	uint64_t step; /* of the latch */
+	uint64_t layout;
 	uint32_t distance;
 	bool valid;
 	struct truth_chain at_latch;
@@ -21,7 +22,7 @@ struct skid_window {
 struct skid_example {
 	bool found;
 	unsigned int task;
-	uint64_t step;
+	uint64_t step, layout;
 	uint32_t distance;
 	bool valid;
 	bool claimed;

@@ -27,6 +27,11 @@ static void log_module(const struct task *task, const struct module *module)
 	log_put_number("step", task->steps);
 	if (module == &task->program)
 		log_put_number("main", 1);
+	else
+		log_put_layout(task->view.module_version + 1);
+	log_put_number("size", module->elf.size);
+	log_put_address("head",
+			log_module_head(module->elf.bytes, module->elf.size));
 	if (module->is_written)
 		log_put_number("written", 1);
 	log_end();
@@ -61,6 +66,7 @@ static bool drop_unmapped(struct task *task)
 		log_put_task(task->number);
 		log_put_address("start", library->module.code_low);
 		log_put_number("step", task->steps);
+		log_put_layout(task->view.module_version + 1);
 		log_end();
 	}
 	return dropped;

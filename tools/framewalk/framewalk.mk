@@ -10,7 +10,8 @@ FRAMEWALK_CFLAGS := -D_GNU_SOURCE -I. -Itools/framewalk -Ilib/log -Ilib/fwalk -I
 	-DVERSION='"$(VERSION)"' -DPROBE_CFLAGS='"$(PROBE_CFLAGS)"' \
 	$(foreach arch,$(ARCHES),-DCROSS_$(arch)='"$(CROSS_$(arch))"')
 
-host_link = $(CC) $(CFLAGS) $(LDFLAGS) $^ -ldw -lelf -ljansson -lm -o $@
+host_link = $(CC) $(CFLAGS) $(LDFLAGS) $^ -ldw -lelf -ljansson -lm \
+	-l:libstdc++.so.6 -o $@
 
 $(BUILD)/host/%.o: %.c tools/framewalk/framewalk.mk tools/toolchain.mk \
 		$(BUILD)/host.settings

@@ -58,8 +58,10 @@ static void fail_at(struct sites *sites, uint64_t pc, uint64_t step)
 			     { chain, CAPACITY, 2 },
 			     { 0 } };
 
-	sites_add(sites, (struct sites_step){ step, POSITION_BODY }, &walk,
-		  &(struct truth_chain){ LIST(pc, 2), NULL });
+	sites_add(sites,
+		  (struct sites_step){ .number = step,
+				       .position = POSITION_BODY },
+		  &walk, &(struct truth_chain){ LIST(pc, 2), NULL });
 }
 
 static void the_worst_sites_keep_examples(void **state)

@@ -152,7 +152,8 @@ static void test_a_comparison_of_too_little_fails(void **state)
 static int open_run(void **state)
 {
 	run.program = program_of_file(isa_table, "self", "/proc/self/exe");
-	run.symbols = symbols_open(run.program);
+	layouts_open(&run.layouts, run.program, NULL);
+	run.symbols = run.layouts.list.item->symbols;
 	run.state = zeroed(1, sizeof(struct results));
 	run.task = &run;
 	run.task_count = 1;

@@ -37,9 +37,8 @@ const struct option_spec output_group[] = {
 const struct option_spec compile_group[] = {
 	{ "--cc", "COMPILER", OPTION(text, compile_options, cc),
 	  .help = "gcc (the default), clang (the newest installed), or a program" },
-	{ "--libc", "NAME", OPTION(choice, compile_options, libc),
-	  .choices = "newlib glibc",
-	  .help = "What sources are built with: newlib (the default for C), or glibc, dynamically linked" },
+	{ "--libc", "NAME", OPTION(text, compile_options, libc),
+	  .help = "What sources are built with: newlib (the default for C), glibc (dynamically linked), or a folder from `make libc`" },
 	{ "-O", "LEVEL", OPTION(choice, compile_options, optimization),
 	  .choices = "0 1 2 3 s g z",
 	  .help = "-O0, -O1, -O2 (the default), -O3, -Os, -Og or -Oz" },

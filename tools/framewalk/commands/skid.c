@@ -29,23 +29,18 @@ static const struct option_spec option_table[] = {
 struct example {
 	struct presence present;
 	const char *kind; /* a verdict, or "silent" */
-	uint64_t task, step, distance, latch, interrupt;
+	uint64_t task, step, distance, latch, interrupt, layout;
 	bool valid, claimed;
 	struct numbers chain, truth;
 };
 
 static const struct field example_fields[] = {
-	FIELD(example, kind),
-	FIELD(example, task),
-	FIELD(example, step),
-	FIELD(example, distance),
-	FIELD(example, valid),
-	FIELD(example, claimed),
-	ADDRESS_FIELD(example, latch),
-	ADDRESS_FIELD(example, interrupt),
-	FIELD(example, chain),
-	FIELD(example, truth),
-	{ 0 },
+	FIELD(example, kind),	       FIELD(example, task),
+	FIELD(example, step),	       FIELD(example, distance),
+	FIELD(example, valid),	       FIELD(example, claimed),
+	ADDRESS_FIELD(example, latch), ADDRESS_FIELD(example, interrupt),
+	FIELD(example, chain),	       FIELD(example, truth),
+	FIELD(example, layout),	       { 0 },
 };
 
 /* How one policy did at one skid. */
@@ -163,7 +158,8 @@ static uint64_t samples_of_kind(const struct score *score, const char *kind)
 static void print_example(const struct run *run, const struct score *score,
 			  const struct example *example)
 {
-	const struct symbols *symbols = run->task[example->task].symbols;
+	const struct symbols *symbols =
+		session_symbols(&run->task[example->task], example->layout);
 	struct words chain =
 		symbols_describe_chain(symbols, &example->chain, false);
 	struct words truth =
@@ -225,8 +221,8 @@ static void emit_score(json_t *json, const struct run *run,
 	fields_emit(json, score, score_fields);
 	emit_array(json, "examples");
 	array_each(example, &score->examples) {
-		const struct symbols *symbols =
-			run->task[example->task].symbols;
+		const struct symbols *symbols = session_symbols(
+			&run->task[example->task], example->layout);
 		json_t *object = emit_element(json, "examples");
 
 		fields_emit(object, example, example_fields);

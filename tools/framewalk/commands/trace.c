@@ -27,19 +27,22 @@ static const struct option_spec option_table[] = {
 
 struct call {
 	struct presence present;
-	uint64_t step, number, result;
+	uint64_t step, thread, number, result;
 	const char *name, *stop;
 	bool claimed;
 	struct numbers args, chain;
 	/* The host adds these. */
 	const struct run *task;
+	uint32_t thread_id;
 	struct words chain_names;
 };
 
 static const struct field call_fields[] = {
-	FIELD(call, step), FIELD(call, number),		FIELD(call, name),
-	FIELD(call, args), ADDRESS_FIELD(call, result), FIELD(call, claimed),
-	FIELD(call, stop), FIELD(call, chain),		{ 0 },
+	FIELD(call, step),	     FIELD(call, number),
+	FIELD(call, name),	     FIELD(call, args),
+	ADDRESS_FIELD(call, result), FIELD(call, claimed),
+	FIELD(call, stop),	     FIELD(call, chain),
+	FIELD(call, thread),	     { 0 },
 };
 
 /* The run's `state`. */
@@ -96,8 +99,8 @@ static void print_prefix(const struct call *call)
 {
 	const struct run *task = call->task;
 
-	printf("%*s-%-7zu [000] %12" PRIu64 ": ", NAME_WIDTH,
-	       phrase_printable(task->program->name), task->number + 1,
+	printf("%*s-%-7" PRIu32 " [000] %12" PRIu64 ": ", NAME_WIDTH,
+	       phrase_printable(task->program->name), call->thread_id,
 	       call->step);
 }
 
@@ -131,12 +134,13 @@ static void print_entry(const struct call *call)
 static void print_offset(const struct run *task, uint64_t address)
 {
 	struct file_place place = symbols_file_place(task->symbols, address);
+	const struct loaded_module *module =
+		symbols_module(task->symbols, address);
 
 	if (place.file)
 		printf(" => %s[+0x%" PRIx64 "]\n",
-		       place.file == task->program ?
-			       phrase_printable(place.file->name) :
-			       "[vdso]",
+		       phrase_printable(module ? module->name :
+						 place.file->name),
 		       place.offset);
 	else
 		printf(" =>  <%016" PRIx64 ">\n", address);
@@ -156,7 +160,9 @@ static void print_stack(const struct call *call)
 		    text_equal(name, phrase_address(address)))
 			print_offset(call->task, address);
 		else
-			printf(" => %s\n", phrase_printable(name));
+			printf(" => %s%s\n", phrase_printable(name),
+			       symbols_in_library(call->task->symbols, address,
+						  true));
 	}
 }
 
@@ -184,6 +190,7 @@ static void take_call(struct run *run, const struct log_record *record)
 	struct call call = { .task = session_task(run, record) };
 
 	fields_read(&call, call_fields, record);
+	call.thread_id = session_thread_id(run, call.task->number, call.thread);
 	/* The task's pc during a system call lies after the instruction. */
 	call.chain_names =
 		symbols_describe_chain(call.task->symbols, &call.chain, true);

@@ -201,12 +201,26 @@ static const char *find_cplusplus(const struct words *inputs,
 	words_each(input, inputs) {
 		if (!is_cplusplus(input))
 			continue;
-		if (options->libc && text_equal(options->libc, "newlib"))
+		if (options->libc && !text_equal(options->libc, "glibc"))
 			fail_input("%s is C++, which needs --libc glibc",
 				   input);
 		return input;
 	}
 	return NULL;
+}
+
+static char *find_newlib(const char *libc, const struct isa *isa)
+{
+	char *sysroot;
+
+	if (!libc || text_equal(libc, "newlib"))
+		return isa_built_file(isa, "sysroot");
+	sysroot = text_format("%s/%s/sysroot", libc, isa->name);
+	if (access(text_format("%s/lib/libc.a", sysroot), R_OK))
+		fail_input(
+			"--libc takes newlib, glibc, or a folder that `make libc BUILD=FOLDER` has filled; there is no %s/lib/libc.a",
+			sysroot);
+	return sysroot;
 }
 
 char *compile_task(const struct words *inputs,
@@ -216,7 +230,7 @@ char *compile_task(const struct words *inputs,
 	bool has_cplusplus = find_cplusplus(inputs, options);
 	bool has_glibc = has_cplusplus ||
 			 (options->libc && text_equal(options->libc, "glibc"));
-	char *newlib = has_glibc ? NULL : isa_built_file(isa, "sysroot");
+	char *newlib = has_glibc ? NULL : find_newlib(options->libc, isa);
 	char *task = cleanup_scratch_path(text_format("%s.elf", isa->name));
 	struct words link = start_command(options, compiler, isa, newlib);
 

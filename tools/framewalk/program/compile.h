@@ -5,7 +5,8 @@
 
 struct compile_options {
 	const char *cc;
-	const char *libc; /* NULL, "newlib" or "glibc" */
+	const char *
+		libc; /* NULL, "newlib", "glibc", or a folder with another newlib */
 	const char *optimization;
 	struct words cflags;
 };

@@ -11,19 +11,6 @@
 /* Starting objdump costs about as much as this many bytes of its work. */
 #define WORTHWHILE_GAP 8192
 
-void disassembly_want(struct disassembly *disassembly, uint64_t pc)
-{
-	intern_add(&disassembly->pcs, &pc, sizeof(pc));
-}
-
-const char *disassembly_at(const struct disassembly *disassembly, uint64_t pc)
-{
-	const struct interned *entry =
-		intern_find(&disassembly->pcs, &pc, sizeof(pc));
-
-	return entry ? (const char *)(uintptr_t)entry->value ?: "" : NULL;
-}
-
 static int compare_pcs(const void *a, const void *b)
 {
 	return COMPARE(*(const uint64_t *)a, *(const uint64_t *)b);
@@ -49,46 +36,74 @@ static void parse_listing(char *listing, struct intern *pcs)
 	}
 }
 
-static void disassemble(const struct program *program, uint64_t first,
-			uint64_t last, struct intern *pcs)
+static void disassemble(const struct loaded_module *module, uint64_t first,
+			uint64_t last)
 {
+	const struct program *program = module->object->program;
 	struct words command = { 0 };
 	struct buffer listing = { 0 };
 
 	WORDS_ADD(&command, isa_tool(program->isa, "objdump"), "-dz",
 		  "--no-show-raw-insn",
+		  text_format("--adjust-vma=0x%" PRIx64, module->bias),
 		  text_format("--start-address=0x%" PRIx64, first),
 		  text_format("--stop-address=0x%" PRIx64,
 			      last + LONGEST_INSTRUCTION),
 		  program->path);
 	if (process_run(&command, &listing, true))
-		parse_listing(listing.bytes, pcs);
+		parse_listing(listing.bytes, &module->code->pcs);
 	free(listing.bytes);
 }
 
-void disassembly_read(struct disassembly *disassembly,
-		      const struct program *program)
+static void read_wanted(const struct loaded_module *module)
 {
+	struct disassembly *disassembly = module->code;
 	struct intern *all = &disassembly->pcs;
-	Elf *elf = program ? elf_check_open(program->name, &program->image) :
-			     NULL;
+	Elf *elf = object_read(module->object)->elf;
 	struct numbers pcs = { 0 };
 
 	for (; disassembly->read < all->count; disassembly->read++) {
 		uint64_t pc = *(uint64_t *)all->entry[disassembly->read].bytes;
 
 		/* In writable memory, the file's bytes need not be what ran. */
-		if (elf && !elf_check_writable(elf, pc))
+		if (elf && pc >= module->start && pc < module->end &&
+		    !elf_check_writable(elf, pc - module->bias))
 			*array_add(&pcs) = pc;
 	}
-	elf_end(elf);
 	array_sort(&pcs, compare_pcs);
 	for (size_t i = 0; i < pcs.count;) {
 		uint64_t first = pcs.item[i], last = first;
 
 		while (i < pcs.count && pcs.item[i] - last < WORTHWHILE_GAP)
 			last = pcs.item[i++];
-		disassemble(program, first, last, all);
+		disassemble(module, first, last);
 	}
 	free(pcs.item);
+}
+
+/* Code outside every module is noted with the program's, and has no text. */
+static const struct loaded_module *owner_of(const struct symbols *symbols,
+					    uint64_t pc)
+{
+	return symbols_module(symbols, pc) ?: symbols->program;
+}
+
+void disassembly_want(const struct symbols *symbols, uint64_t pc)
+{
+	intern_add(&owner_of(symbols, pc)->code->pcs, &pc, sizeof(pc));
+}
+
+bool disassembly_is_wanted(const struct symbols *symbols, uint64_t pc)
+{
+	return intern_find(&owner_of(symbols, pc)->code->pcs, &pc, sizeof(pc));
+}
+
+const char *disassembly_at(const struct symbols *symbols, uint64_t pc)
+{
+	const struct loaded_module *module = owner_of(symbols, pc);
+	const struct interned *entry =
+		intern_find(&module->code->pcs, &pc, sizeof(pc));
+
+	read_wanted(module);
+	return entry ? (const char *)(uintptr_t)entry->value ?: "" : "";
 }

@@ -2,19 +2,20 @@
 #pragma once
 
 #include "base/intern.h"
-#include "program/program.h"
+#include "program/symbols.h"
 
-/* Start with it zeroed. */
+/* That of one module. */
 struct disassembly {
 	struct intern pcs; /* each one's value is its text, or NULL */
 	size_t read; /* how many of them objdump has been asked for */
 };
 
-void disassembly_want(struct disassembly *disassembly, uint64_t pc);
+void disassembly_want(const struct symbols *symbols, uint64_t pc);
 
-/* Looks up what was wanted since the last call. `program` may be NULL. */
-void disassembly_read(struct disassembly *disassembly,
-		      const struct program *program);
+/*
+ * "" if `pc` was never wanted, or no instruction was found there. It first looks
+ * up all that has been wanted of that module.
+ */
+const char *disassembly_at(const struct symbols *symbols, uint64_t pc);
 
-/* NULL if `pc` was never wanted, and "" if no instruction was found there. */
-const char *disassembly_at(const struct disassembly *disassembly, uint64_t pc);
+bool disassembly_is_wanted(const struct symbols *symbols, uint64_t pc);

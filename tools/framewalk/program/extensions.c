@@ -114,7 +114,9 @@ static bool is_always_illegal(const struct symbols *symbols, uint64_t pc)
 char *extensions_advice(const struct symbols *symbols, uint64_t pc,
 			const char *cpu)
 {
-	char *rest = read_arch(symbols_elf(symbols));
+	const struct loaded_module *module = symbols_module(symbols, pc) ?:
+						     symbols->program;
+	char *rest = read_arch(object_read(module->object)->elf);
 	struct words lacking = { 0 }, settings = { 0 };
 	unsigned long vlen = DEFAULT_VLEN;
 	bool needs_qemu_10 = false;

@@ -1,18 +1,37 @@
-/* Names and source lines for a task's addresses. */
+/*
+ * Names and source lines for a task's addresses. Modules come and go, so a
+ * `struct symbols` is one layout: the modules that were loaded at one time.
+ */
 #pragma once
 
-#include <elfutils/libdw.h>
-#include <gelf.h>
-
-#include "program/program.h"
+#include "program/object.h"
 
 #define SYMBOLS_UNKNOWN "[unknown]"
+#define SYMBOLS_VDSO "[vdso]"
+#define SYMBOLS_NO_MODULE "[anon]" /* code that was written at run time */
 
-struct symbols;
+/* An ELF file at one address. */
+struct loaded_module {
+	struct object *object;
+	const char *name; /* "libc.so.6" */
+	bool is_library; /* it is neither the program nor the vDSO */
+	uint64_t bias; /* what loading adds to the file's addresses */
+	uint64_t start, end; /* of its code, as loaded */
+	struct disassembly *code;
+};
+typedef ARRAY(struct loaded_module *) module_list;
+
+struct symbols {
+	struct loaded_module *program;
+	module_list modules; /* the program among them */
+	uint64_t trampoline,
+		trampoline_end; /* where signal handlers return to */
+};
 
 struct place {
 	const char *function; /* NULL if no symbol covers the address */
 	uint64_t offset;
+	const struct loaded_module *module; /* NULL if none does */
 };
 
 struct source_line {
@@ -21,11 +40,21 @@ struct source_line {
 	int line;
 };
 
+/* A layout of one file. A task's may have a debug file among the task's `files`. */
 struct symbols *symbols_open(const struct program *program);
+struct symbols *symbols_open_task(const struct program *program,
+				  const struct files *files);
 
-/* The addresses that `more` loads, such as the vDSO's, get its names. */
-void symbols_attach(struct symbols *symbols, struct symbols *more);
-const struct symbols *symbols_attached(const struct symbols *symbols);
+/* The caller places the first. The vDSO is where it was linked for. */
+struct loaded_module *symbols_new_module(struct object *object,
+					 const char *name);
+struct loaded_module *symbols_vdso(const struct isa *isa);
+
+/* The module whose code holds the address: or NULL, and SYMBOLS_NO_MODULE. */
+const struct loaded_module *symbols_module(const struct symbols *symbols,
+					   uint64_t address);
+const char *symbols_module_name(const struct symbols *symbols,
+				uint64_t address);
 
 /* The file that loads an address, and the address's offset in that file. */
 struct file_place {
@@ -36,32 +65,17 @@ struct file_place {
 struct file_place symbols_file_place(const struct symbols *symbols,
 				     uint64_t address);
 
+/* These are of the program. */
 const struct program *symbols_program(const struct symbols *symbols);
 Elf *symbols_elf(const struct symbols *symbols);
-
-struct symtab_entry {
-	GElf_Sym entry;
-	const char *name; /* "" if it has none */
-	size_t file_offset;
-};
-
-/* Every entry of the file's symbol table, and where in the file it lies. */
-typedef ARRAY(struct symtab_entry) symtab_entries;
 const symtab_entries *symbols_entries(const struct symbols *symbols);
 
-/* The compilation units. There are none without debugging information. */
-typedef ARRAY(Dwarf_Die) unit_list;
-const unit_list *symbols_units(struct symbols *symbols);
+/* The unit that covers an address, or NULL. Turns the address into its file's own. */
+Dwarf_Die *symbols_unit(const struct symbols *symbols, uint64_t *address);
 
-/* NULL if no unit covers the address. */
-Dwarf_Die *symbols_unit(struct symbols *symbols, uint64_t address);
-
-/* Copies what the file loads at `address`. Returns false unless it has it all. */
+/* Copies what a file loads at `address`. Returns false unless it has it all. */
 bool symbols_read(const struct symbols *symbols, uint64_t address, void *bytes,
 		  size_t size);
-
-/* Where signal handlers return to. Attach the file that holds it first. */
-void symbols_set_trampoline(struct symbols *symbols, uint64_t address);
 
 /*
  * Whether `entry`, which follows `previous` in a chain, is a return address.
@@ -76,7 +90,7 @@ bool symbols_is_return(const struct symbols *symbols, uint64_t previous,
  */
 struct place symbols_place(const struct symbols *symbols, uint64_t address,
 			   bool is_return);
-struct source_line symbols_line(struct symbols *symbols, uint64_t address,
+struct source_line symbols_line(const struct symbols *symbols, uint64_t address,
 				bool is_return);
 
 /* A source file's lines, without their ends. It has none if it is unreadable. */
@@ -86,14 +100,14 @@ const struct words *source_lines(const struct source_line *source);
  * Adds to `names` the functions that were inlined at the address, outermost
  * first. The function that holds them all is not among them.
  */
-void symbols_inlined(struct symbols *symbols, uint64_t address, bool is_return,
-		     struct words *names);
+void symbols_inlined(const struct symbols *symbols, uint64_t address,
+		     bool is_return, struct words *names);
 
-/* The function's name, or SYMBOLS_UNKNOWN. */
+/* The function's name; or else "[libc.so.6]" in a library, or SYMBOLS_UNKNOWN. */
 const char *symbols_name(const struct symbols *symbols, uint64_t address,
 			 bool is_return);
 
-/* "main+0x1c", or the bare address. The caller frees it. */
+/* "main+0x1c"; or else "libc.so.6+0x2a3c4", or the bare address. The caller frees it. */
 char *symbols_describe(const struct symbols *symbols, uint64_t address,
 		       bool is_return);
 
@@ -101,3 +115,7 @@ char *symbols_describe(const struct symbols *symbols, uint64_t address,
 struct words symbols_describe_chain(const struct symbols *symbols,
 				    const struct numbers *chain,
 				    bool first_is_return);
+
+/* What follows that in a report: " in libc.so.6" for a library's function, or "". */
+const char *symbols_in_library(const struct symbols *symbols, uint64_t address,
+			       bool is_return);

@@ -51,12 +51,12 @@ static void print_frame(const struct run *task, const uint64_t *entry,
 			 symbols_is_return(task->symbols, entry[-1], *entry);
 	struct source_line source =
 		symbols_line(task->symbols, *entry, is_return);
+	const char *name = symbols_describe(task->symbols, *entry, is_return);
 
-	fprintf(stderr, "  #%-3zu %-10s %s", index, phrase_address(*entry),
-		symbols_place(task->symbols, *entry, is_return).function ?
-			phrase_utf8(symbols_describe(task->symbols, *entry,
-						     is_return)) :
-			SYMBOLS_UNKNOWN);
+	fprintf(stderr, "  #%-3zu %-10s %s%s", index, phrase_address(*entry),
+		text_equal(name, phrase_address(*entry)) ? SYMBOLS_UNKNOWN :
+							   phrase_utf8(name),
+		symbols_in_library(task->symbols, *entry, is_return));
 	if (source.file)
 		fprintf(stderr, " at %s:%d", source.file, source.line);
 	fputc('\n', stderr);

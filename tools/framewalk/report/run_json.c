@@ -1,6 +1,6 @@
 #include "report/run_json.h"
 
-void run_json_place(json_t *json, struct symbols *symbols, uint64_t pc)
+void run_json_place(json_t *json, const struct symbols *symbols, uint64_t pc)
 {
 	struct place place = symbols_place(symbols, pc, false);
 	struct source_line source = symbols_line(symbols, pc, false);
@@ -11,6 +11,9 @@ void run_json_place(json_t *json, struct symbols *symbols, uint64_t pc)
 	emit_text(json, "file", source.file);
 	if (source.file)
 		emit_number(json, "line", (uint64_t)source.line);
+	emit_text(json, "module", symbols_module_name(symbols, pc));
+	if (place.module && (place.module->bias || place.module->is_library))
+		emit_address(json, "module_offset", pc - place.module->bias);
 }
 
 void run_json_names(json_t *json, const char *key,
@@ -73,6 +76,33 @@ static void emit_losses(json_t *json, const struct log_losses *losses)
 	emit_number(json, "left_out", losses->left_out);
 }
 
+/* A run of several tasks has the modules of them all. */
+static void emit_modules(json_t *json, const struct run *run)
+{
+	const struct run *first = run->task ?: run;
+	size_t count = run->task ? run->task_count : 1;
+	struct intern steps = { 0 };
+	bool counted = false;
+
+	for (const struct run *task = first; task < first + count; task++) {
+		array_each(module, &task->layouts.modules)
+			intern_text(&steps, (*module)->name);
+		for (size_t i = 0; i < task->module_steps.count; i++)
+			*intern_text_value(&steps,
+					   task->module_steps.entry[i].bytes) +=
+				task->module_steps.entry[i].value;
+		counted |= task->module_steps.count > 0;
+	}
+	for (size_t i = 0; i < steps.count; i++) {
+		json_t *object = emit_element(json, "modules");
+
+		emit_text(object, "name", steps.entry[i].bytes);
+		if (counted)
+			emit_number(object, "steps", steps.entry[i].value);
+	}
+	intern_free(&steps);
+}
+
 void run_json_end(json_t *json, const struct run *run)
 {
 	const struct run *faulted = run;
@@ -90,6 +120,8 @@ void run_json_end(json_t *json, const struct run *run)
 			    lost_fields);
 	if (run->fault)
 		emit_fault(emit_object(json, "fault"), faulted);
+	if (*run->end.result)
+		emit_modules(json, run);
 	fields_emit(json, &run->end, end_fields);
 	if (run->task && *run->end.result)
 		emit_words(json, "unimplemented", &run->lacks.calls);

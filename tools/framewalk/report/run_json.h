@@ -9,11 +9,11 @@
 /* For a whole run or a task: "notices", "source" and "tables". */
 void run_json_start(json_t *json, const struct run *run);
 
-/* "fault", how it ended, and what a saved log has lost. */
+/* "fault", "modules", how it ended, and what a saved log has lost. */
 void run_json_end(json_t *json, const struct run *run);
 
-/* "function", "offset", "file" and "line", as far as they are known. */
-void run_json_place(json_t *json, struct symbols *symbols, uint64_t pc);
+/* "module", "function", "offset", "file" and "line", as far as they are known. */
+void run_json_place(json_t *json, const struct symbols *symbols, uint64_t pc);
 
 /* The names of a chain's entries: ["main+0x1c", ...]. */
 void run_json_names(json_t *json, const char *key,

@@ -3,17 +3,20 @@
 #include "machine/firmware.h"
 
 static void open_run(struct run *run, const struct session_options *options,
-		     const struct program *program, size_t state_size)
+		     const struct program *program, const struct files *files,
+		     size_t state_size)
 {
 	*run = (struct run){
 		.options = options,
 		.isa = program->isa,
 		.program = program,
-		.symbols = symbols_open(program),
+		.files = files,
 		.state = zeroed(1, state_size),
 		.source = { .name = "", .event = "", .unit = "", .stepper = "" },
 		.end.result = "",
 	};
+	layouts_open(&run->layouts, program, files);
+	run->symbols = run->layouts.list.item->symbols;
 }
 
 size_t session_prepare(const struct session_options *options, size_t state_size,
@@ -36,16 +39,16 @@ size_t session_prepare(const struct session_options *options, size_t state_size,
 	for (struct run *run = runs; run < runs + count; run++) {
 		const struct program *program = programs++;
 
-		open_run(run, options, program, state_size);
-		run->files = files_open(&options->files, run->isa);
+		open_run(run, options, program,
+			 files_open(&options->files, program->isa), state_size);
 		run->task_count = plan.tasks.count;
 		run->task = program->next_task ?
 				    zeroed(run->task_count, sizeof(*run)) :
 				    run;
 		for (size_t i = 0; run->task != run && program; i++) {
-			open_run(&run->task[i], options, program, state_size);
+			open_run(&run->task[i], options, program, run->files,
+				 state_size);
 			run->task[i].number = i;
-			run->task[i].files = run->files;
 			program = program->next_task;
 		}
 	}
@@ -90,6 +93,11 @@ struct run *session_task(const struct run *run, const struct log_record *record)
 			   ", but has programs only for tasks below %zu",
 			   number, run->task_count);
 	return &run->task[number];
+}
+
+uint32_t session_thread_id(const struct run *run, size_t task, uint64_t thread)
+{
+	return (uint32_t)(task + 1 + ((thread ?: 1) - 1) * run->task_count);
 }
 
 struct output session_open_output(const struct run *run, const char *path)

@@ -10,6 +10,7 @@
 #include "program/files.h"
 #include "program/symbols.h"
 #include "session/lacks.h"
+#include "session/layouts.h"
 
 /* The first member of the options of each command that runs a task. */
 struct session_options {
@@ -99,7 +100,9 @@ struct run {
 	const struct session_options *options;
 	const struct isa *isa;
 	const struct program *program; /* in a whole run, its first task's */
-	struct symbols *symbols;
+	struct symbols *symbols; /* the newest of `layouts` */
+	struct layouts layouts;
+	struct intern module_steps; /* by name, if the mode counts them */
 	const struct files *files; /* all tasks of a run see the same */
 	void *state; /* the mode's own */
 	size_t number; /* of the task, from 0 */
@@ -108,7 +111,7 @@ struct run {
 	bool tables_came_last; /* the first was built only to walk from a fault */
 	struct fault_record *fault; /* NULL if none; in a whole run, the first */
 	ARRAY(struct lost_record)
-		lost; /* where the truth lost track, and went on */
+	lost; /* where the truth lost track, and went on */
 	struct end_record end;
 	uint64_t threads; /* how many it has made, besides its first */
 	struct sample_walker walker;
@@ -172,6 +175,16 @@ const char *session_sole_walker(const struct session_options *options);
 /* The task that the record's `task` field names; without one, the first. */
 struct run *session_task(const struct run *run,
 			 const struct log_record *record);
+
+/* The task's modules at the time of a record that has this `layout`. */
+static inline const struct symbols *session_symbols(const struct run *task,
+						    uint64_t layout)
+{
+	return layouts_find(&task->layouts, layout);
+}
+
+/* What perf and ftrace call a thread. A task's first has the task's own number. */
+uint32_t session_thread_id(const struct run *run, size_t task, uint64_t thread);
 
 /* output_open(), with the ISA in the file's name if both ISAs run. */
 struct output session_open_output(const struct run *run, const char *path);

@@ -8,6 +8,7 @@
 #include "session/answers.h"
 #include "session/crash.h"
 #include "session/input.h"
+#include "session/modules.h"
 #include "session/pack.h"
 
 #define PROGRESS_DELAY 0.5 /* seconds */
@@ -237,17 +238,6 @@ static void take_lack(struct run *run, const struct log_record *record)
 		fail(run, STATUS_BAD_INPUT, failure);
 }
 
-static void take_vdso(struct run *run, const struct log_record *record)
-{
-	struct symbols *vdso = symbols_open(program_of_vdso(run->isa));
-
-	for (size_t i = 0; i < run->task_count; i++) {
-		symbols_attach(run->task[i].symbols, vdso);
-		symbols_set_trampoline(run->task[i].symbols,
-				       log_number(record, "sigreturn"));
-	}
-}
-
 static void take_notice(struct run *run, const struct log_record *record)
 {
 	const char *text = log_text(record, "text");
@@ -309,8 +299,8 @@ static bool take(void *context, const struct log_record *record)
 	else if (log_is(record, "threads"))
 		session_task(run, record)->threads =
 			log_number(record, "count") - 1;
-	else if (log_is(record, "vdso"))
-		take_vdso(run, record);
+	else if (modules_is_record(record))
+		modules_take(run, record);
 	else if (log_is(record, "fault"))
 		take_fault(run, record);
 	else if (mode->samples && log_is(record, "walker"))
@@ -380,11 +370,9 @@ static void take_outcome(struct run *run, const struct machine_outcome *outcome)
 
 static void disassemble_fault(const struct run *task)
 {
-	struct disassembly code = { 0 };
-
-	disassembly_want(&code, task->fault->pc);
-	disassembly_read(&code, task->program);
-	task->fault->instruction = disassembly_at(&code, task->fault->pc);
+	disassembly_want(task->symbols, task->fault->pc);
+	task->fault->instruction =
+		disassembly_at(task->symbols, task->fault->pc);
 }
 
 void session_boot(struct run *run, const struct log_mode *mode)

@@ -62,12 +62,20 @@ void choice_boot_arguments(struct run *run)
 	const struct explain_options *options = explain_options(run);
 	const struct explanation *explanation = run->state;
 	uint64_t from = number_of(options->from, 0);
+	bool is_placed =
+		false; /* by the loader, so that a bias must be added */
 
 	session_boot_argument(run, "step", options->step);
 	session_boot_argument(run, "hit", options->hit);
 	if (options->at)
 		session_boot_argument(run, "at",
 				      words_join(&explanation->target.addresses,
+						 ","));
+	words_each(key, &explanation->target.keys)
+		is_placed |= !text_equal(key, "0");
+	if (is_placed)
+		session_boot_argument(run, "at-in",
+				      words_join(&explanation->target.keys,
 						 ","));
 	if (!has_range(options))
 		return;

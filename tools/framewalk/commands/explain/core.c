@@ -35,13 +35,17 @@ static void take_page(struct core *core, const struct log_record *record)
 		*array_add(&core->segments) = page;
 }
 
-void core_take(struct core *core, const struct log_record *record)
+void core_take(struct core *core, const struct symbols *symbols,
+	       const struct log_record *record)
 {
+	if (log_is(record, "state") && log_number(record, "focus"))
+		core->thread = log_number(record, "thread");
 	if (log_is(record, "memory"))
 		take_page(core, record);
 	if (!log_is(record, "machine"))
 		return;
 	core->is_complete = true;
+	core->symbols = symbols;
 	core->pc = log_number(record, "pc");
 	core->status = log_number(record, "status");
 	core->fp_control = log_number(record, "fp_control");
@@ -98,7 +102,7 @@ static void put_status(struct bytes *out, const struct core *core,
 	pad_to(out, STATUS_SIGNAL);
 	put(out, SIGTRAP_NUMBER, 2);
 	pad_to(out, STATUS_PID);
-	put(out, PROCESS_ID, 4);
+	put(out, core->thread ?: PROCESS_ID, 4);
 	pad_to(out, STATUS_REGISTERS);
 	if (is_s390x) {
 		put(out, core->status, 8);
@@ -132,14 +136,43 @@ static void put_name(struct bytes *out, const char *name, size_t end)
 	pad_to(out, end);
 }
 
+static void put_pair(struct bytes *out, uint64_t type, uint64_t value)
+{
+	put(out, type, 8);
+	put(out, value, 8);
+}
+
+/* From this, a debugger finds where a PIE lies, and then ld.so's list of libraries. */
+static void put_auxiliary(struct bytes *out, const struct core *core)
+{
+	const struct loaded_module *program = core->symbols->program;
+	Elf *elf = program->object->elf;
+	GElf_Ehdr header;
+	GElf_Phdr segment;
+
+	put_pair(out, AT_SYSINFO_EHDR, core->vdso);
+	put_pair(out, AT_PAGESZ, PAGE);
+	gelf_getehdr(elf, &header);
+	put_pair(out, AT_ENTRY, program->bias + header.e_entry);
+	for (int i = 0; gelf_getphdr(elf, i, &segment); i++) {
+		if (segment.p_type != PT_LOAD ||
+		    header.e_phoff - segment.p_offset >= segment.p_filesz)
+			continue;
+		put_pair(out, AT_PHDR,
+			 program->bias + segment.p_vaddr + header.e_phoff -
+				 segment.p_offset);
+		put_pair(out, AT_PHENT, header.e_phentsize);
+		put_pair(out, AT_PHNUM, header.e_phnum);
+		break;
+	}
+	put_pair(out, AT_NULL, 0);
+}
+
 static void put_notes(struct bytes *notes, const struct core *core,
 		      const struct program *program, const char *name)
 {
 	bool is_s390x = program->isa->elf_machine == EM_S390;
 	struct bytes content = { .big_endian = notes->big_endian };
-	const uint64_t auxiliary[] = { AT_SYSINFO_EHDR, core->vdso,
-				       AT_PAGESZ,	PAGE,
-				       AT_NULL,		0 };
 
 	put_status(&content, core, is_s390x);
 	put_note(notes, NT_PRSTATUS, &content);
@@ -149,7 +182,7 @@ static void put_notes(struct bytes *notes, const struct core *core,
 	put_name(&content, name, INFO_ARGUMENTS);
 	put_name(&content, program->name, INFO_SIZE);
 	put_note(notes, NT_PRPSINFO, &content);
-	put_all(&content, auxiliary, COUNT_OF(auxiliary), 8);
+	put_auxiliary(&content, core);
 	put_note(notes, NT_AUXV, &content);
 	put_floats(&content, core, is_s390x);
 	put_note(notes, NT_FPREGSET, &content);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "log_reader.h"
-#include "program/program.h"
+#include "program/symbols.h"
 
 struct segment {
 	uint64_t address;
@@ -20,12 +20,15 @@ struct core {
 	uint64_t fp_control;
 	uint64_t access[16];
 	uint64_t vdso; /* its address */
+	uint64_t thread; /* 0 for the first */
+	const struct symbols *symbols;
 	ARRAY(struct segment) segments;
 	struct buffer memory;
 };
 
-/* Takes `memory` and `machine` records, and ignores the rest. */
-void core_take(struct core *core, const struct log_record *record);
+/* Takes `state`, `memory` and `machine` records, and ignores the rest. */
+void core_take(struct core *core, const struct symbols *symbols,
+	       const struct log_record *record);
 
 /* `name` is that of the file that a debugger will be given with the core. */
 void core_write(FILE *stream, const struct core *core,

@@ -64,8 +64,8 @@ static void take(struct run *run, const struct log_record *record)
 {
 	struct explanation *explanation = run->state;
 
-	recording_take(&explanation->recording, record);
-	core_take(&explanation->core, record);
+	recording_take(&explanation->recording, run->symbols, record);
+	core_take(&explanation->core, run->symbols, record);
 	if (log_is(record, "explain")) {
 		explanation->steps = log_number(record, "steps");
 		explanation->visits = log_number(record, "visits");
@@ -100,6 +100,35 @@ static void print_step(const struct run *run, size_t index)
 		  !explain_options(run)->no_labels);
 }
 
+/* gdb looks for a library below its sysroot, and else by name in a list of folders. */
+static void suggest_gdb(const struct run *run)
+{
+	const struct explanation *explanation = run->state;
+	const char *sysroot = files_sysroot(run->files);
+	struct words gdb = { 0 }, folders = { 0 };
+
+	array_each(module, &explanation->core.symbols->modules)
+		if ((*module)->is_library && (*module)->object->files)
+			words_add_once(
+				&folders,
+				path_folder((*module)->object->program->path));
+	if (!folders.count && !explanation->core_program.stream)
+		return;
+	words_add(&gdb, "gdb-multiarch");
+	if (folders.count)
+		WORDS_ADD(&gdb, "-iex", text_format("set sysroot %s", sysroot),
+			  "-iex",
+			  text_format("set solib-search-path %s",
+				      words_join(&folders, ":")));
+	WORDS_ADD(&gdb,
+		  explanation->core_program.stream ?
+			  explanation->core_program.path :
+		  run->program->origin ?:
+					 run->program->name,
+		  explanation->core_file.path);
+	message("%s: to open the core: %s", run->isa->name, words_quote(&gdb));
+}
+
 static void write_files(struct run *run)
 {
 	struct explanation *explanation = run->state;
@@ -119,16 +148,11 @@ static void write_files(struct run *run)
 			   explanation->core_program.stream ?
 				   path_name(explanation->core_program.path) :
 				   run->program->name);
-	if (explanation->core_program.stream) {
-		struct words gdb = { 0 };
-
+	if (explanation->core_program.stream)
 		fwrite(image->bytes, 1, image->size,
 		       explanation->core_program.stream);
-		WORDS_ADD(&gdb, "gdb-multiarch", explanation->core_program.path,
-			  explanation->core_file.path);
-		message("%s: to open the core: %s", run->isa->name,
-			words_quote(&gdb));
-	}
+	if (explanation->core_file.stream)
+		suggest_gdb(run);
 	output_commit_all(outputs, COUNT_OF(outputs));
 }
 
@@ -139,8 +163,9 @@ static size_t first_in_main(const struct run *run)
 	const struct recording *recording = &explanation->recording;
 
 	for (size_t i = 0; i < recording->step_count; i++) {
-		struct place place = symbols_place(
-			run->symbols, recording->step[i].pc, false);
+		struct place place = symbols_place(recording->step[i].symbols,
+						   recording->step[i].pc,
+						   false);
 
 		if (place.function && !place.offset &&
 		    text_equal(place.function, "main"))
@@ -160,8 +185,7 @@ static void conclude(struct run *run)
 		return;
 	}
 	explanation->is_shown = true;
-	model_open(&explanation->model, run->program, run->symbols,
-		   &explanation->recording);
+	model_open(&explanation->model, run->program, &explanation->recording);
 	explanation->model.flags = explanation->flags;
 	if (recording->has_focus)
 		print_step(run, recording->focus);
@@ -201,7 +225,6 @@ static bool is_built_here(const struct run *run)
 static void prepare(struct run *run)
 {
 	const struct explain_options *options = explain_options(run);
-	const struct program *program = run->program;
 	struct explanation *explanation = run->state;
 
 	explanation->flags = phrase_utf8(flags_describe(run));
@@ -214,7 +237,7 @@ static void prepare(struct run *run)
 			NULL, 0777);
 	if (!options->at)
 		return;
-	explanation->target = target_find(options->at, program, run->symbols);
+	explanation->target = target_find(options->at, run);
 	if (!explanation->target.addresses.count)
 		refuse(run, explanation->target.reason);
 }

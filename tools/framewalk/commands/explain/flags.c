@@ -18,7 +18,7 @@ static const char *producer_of(struct symbols *symbols)
 {
 	Dwarf_Attribute attribute;
 
-	array_each(unit, symbols_units(symbols))
+	array_each(unit, object_units(symbols->program->object))
 		if (dwarf_getfuncs(unit, is_main, NULL, 0) > 0)
 			return dwarf_formstring(
 				dwarf_attr(unit, DW_AT_producer, &attribute));

@@ -6,55 +6,36 @@
 
 #define SHORTEST_INSTRUCTION 2
 
-static void want_function(struct model_state *state, uint64_t pc)
+static void want_function(const struct symbols *symbols, uint64_t pc)
 {
-	struct place place = symbols_place(state->symbols, pc, false);
+	struct place place = symbols_place(symbols, pc, false);
 
 	pc -= place.offset;
 	do {
-		disassembly_want(&state->code, pc);
+		disassembly_want(symbols, pc);
 		pc += SHORTEST_INSTRUCTION;
 	} while (place.function &&
-		 symbols_place(state->symbols, pc, false).function ==
-			 place.function);
-}
-
-/* Reads the functions that ran in the file of the first-th step: task, or vDSO. */
-static void read_code(struct model_state *state, size_t first)
-{
-	const struct recording *recording = state->recording;
-	const struct program *file =
-		symbols_file_place(state->symbols, recording->step[first].pc)
-			.file;
-
-	for (size_t i = first; i < recording->step_count; i++) {
-		uint64_t pc = recording->step[i].pc;
-
-		if (!disassembly_at(&state->code, pc) &&
-		    symbols_file_place(state->symbols, pc).file == file)
-			want_function(state, pc);
-	}
-	disassembly_read(&state->code, file);
+		 symbols_place(symbols, pc, false).function == place.function);
 }
 
 void model_open(struct model *model, const struct program *program,
-		struct symbols *symbols, struct recording *recording)
+		struct recording *recording)
 {
 	struct model_state *state = resize(NULL, 1, sizeof(*state));
 
 	*state = (struct model_state){
 		.convention = convention_of(program->isa),
 		.recording = recording,
-		.symbols = symbols,
-
 		.walk = zeroed(recording->walkers.count, sizeof(*state->walk)),
 	};
-	for (size_t i = 0; i < recording->step_count; i++)
-		if (!disassembly_at(&state->code, recording->step[i].pc))
-			read_code(state, i);
+	for (size_t i = 0; i < recording->step_count; i++) {
+		const struct recorded_step *step = &recording->step[i];
+
+		if (!disassembly_is_wanted(step->symbols, step->pc))
+			want_function(step->symbols, step->pc);
+	}
 	*model = (struct model){
 		.program = program,
-		.symbols = symbols,
 		.flags = "",
 		.walkers = recording->walkers,
 		.step_count = recording->step_count,
@@ -63,8 +44,8 @@ void model_open(struct model *model, const struct program *program,
 	};
 }
 
-static struct code_info *new_code(struct symbols *symbols, uint64_t address,
-				  bool is_return)
+static struct code_info *new_code(const struct symbols *symbols,
+				  uint64_t address, bool is_return)
 {
 	struct code_info *code = resize(NULL, 1, sizeof(*code));
 	struct place place = symbols_place(symbols, address, is_return);
@@ -75,7 +56,9 @@ static struct code_info *new_code(struct symbols *symbols, uint64_t address,
 		.function = symbols_name(symbols, address, is_return),
 		.place = symbols_describe(symbols, address, is_return),
 		.offset = place.offset,
-		.in_code = place.function != NULL,
+		.in_code = place.function ||
+			   (place.module && place.module->bias),
+		.module = place.module ? place.module->name : SYMBOLS_NO_MODULE,
 		.source = symbols_line(symbols, address, is_return),
 		.inlined = inlined.count ? inlined.word[inlined.count - 1] : "",
 	};
@@ -87,7 +70,7 @@ static struct code_info *new_code(struct symbols *symbols, uint64_t address,
 const struct code_info *model_code(struct model_state *state, uint64_t address,
 				   bool is_return)
 {
-	uint64_t key[] = { address, is_return };
+	uint64_t key[] = { address, is_return, (uintptr_t)state->symbols };
 	uint64_t *known = intern_value(&state->code_infos, key, sizeof(key));
 
 	if (!*known)
@@ -120,6 +103,7 @@ static void make_frames(struct model_state *state)
 			.pc = field[EXPLAIN_FRAME_PC],
 			.function = code->function,
 			.place = code->place,
+			.module = code->module,
 			.source = code->source,
 			.low = low,
 			.high = low,
@@ -264,17 +248,21 @@ const struct model_step *model_step(struct model *model, size_t index)
 	struct model_state *state = model->state;
 	struct recording *recording = state->recording;
 	const struct recorded_step *recorded = &recording->step[index];
-	const struct code_info *code = model_code(state, recorded->pc, false);
 	struct model_step *step = &state->step;
+	const struct code_info *code;
 
+	state->symbols = recorded->symbols;
+	code = model_code(state, recorded->pc, false);
 	recording_play(recording, index);
 	*step = (struct model_step){
 		.number = recorded->number,
 		.pc = recorded->pc,
+		.thread = recorded->thread,
+		.symbols = recorded->symbols,
 		.sp = recording->reg[state->convention->sp],
 		.judged = recording_frame_count(recording) > 0,
 		.position = recorded->position,
-		.instruction = model_instruction(model, recorded->pc),
+		.instruction = disassembly_at(recorded->symbols, recorded->pc),
 		.source = code->source,
 		.source_text = source_text(&code->source),
 		.inlined = code->inlined,
@@ -292,11 +280,6 @@ const struct model_step *model_step(struct model *model, size_t index)
 		walks_make(state, step->walk_count);
 	rows_join(state);
 	return step;
-}
-
-const char *model_instruction(struct model *model, uint64_t pc)
-{
-	return disassembly_at(&model->state->code, pc) ?: "";
 }
 
 const char *model_slot_kind_name(enum model_slot_kind kind)

@@ -34,6 +34,7 @@ struct model_frame {
 	uint64_t pc; /* the truth's entry */
 	const char *function; /* "main", or SYMBOLS_UNKNOWN */
 	const char *place; /* "main+0x1c" */
+	const char *module; /* "libc.so.6" */
 	struct source_line source;
 	/* Its stack is [low, high). They are equal while it has none. */
 	uint64_t low;
@@ -103,6 +104,8 @@ struct model_walk {
 struct model_step {
 	uint64_t number;
 	uint64_t pc;
+	uint64_t thread; /* 0 for the first */
+	const struct symbols *symbols;
 	bool judged; /* if not, there are no frames, slots or walks */
 	const char *position; /* "prologue", "body" and so on, or "" */
 	const char *instruction; /* the one about to run */
@@ -133,7 +136,6 @@ struct model_step {
 /* The run of one program on one ISA. */
 struct model {
 	const struct program *program;
-	struct symbols *symbols;
 	const char *flags; /* the compiler and its flags */
 	struct words walkers;
 	size_t step_count; /* how many steps were logged, in rising order */
@@ -154,9 +156,6 @@ size_t model_row(const struct model_step *step, size_t index);
 struct model_slot model_row_summary(const struct model_slot *first,
 				    size_t count);
 
-/* The instruction at `pc`, or "" if no function that was stepped holds it. */
-const char *model_instruction(struct model *model, uint64_t pc);
-
 /* "return-address", "link", "saved-register" and so on. */
 const char *model_slot_kind_name(enum model_slot_kind kind);
 
@@ -171,4 +170,4 @@ struct recording;
 
 /* Fills in all but `flags`. */
 void model_open(struct model *model, const struct program *program,
-		struct symbols *symbols, struct recording *recording);
+		struct recording *recording);

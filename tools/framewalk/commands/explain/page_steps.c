@@ -82,19 +82,19 @@ static size_t file_of(struct packer *packer, const struct source_line *source)
 }
 
 /* Each instruction is its offset and its text. */
-static json_t *disassemble(struct packer *packer, uint64_t start,
-			   const char *function)
+static json_t *disassemble(struct packer *packer, const struct symbols *symbols,
+			   uint64_t start, const char *function)
 {
 	struct model *model = packer->model;
 	json_t *listing = json_object();
 	uint64_t pc = start;
 	json_t *code;
 
-	emit_text(listing, "name", function ?: SYMBOLS_UNKNOWN);
+	emit_text(listing, "name", symbols_name(symbols, start, false));
 	emit_address(listing, "start", start);
 	code = emit_array(listing, "code");
 	do {
-		const char *instruction = model_instruction(model, pc);
+		const char *instruction = disassembly_at(symbols, pc);
 
 		if (*instruction)
 			json_array_append_new(
@@ -104,7 +104,7 @@ static json_t *disassemble(struct packer *packer, uint64_t start,
 							   instruction)));
 		pc += INSTRUCTION_ALIGNMENT;
 	} while (function &&
-		 symbols_place(model->symbols, pc, false).function == function);
+		 symbols_place(symbols, pc, false).function == function);
 	emit_number(listing, "entered",
 		    recording_entries(model->state->recording, start));
 	return listing;
@@ -112,14 +112,14 @@ static json_t *disassemble(struct packer *packer, uint64_t start,
 
 static size_t site_of(struct packer *packer, const struct model_step *step)
 {
-	struct place place =
-		symbols_place(packer->model->symbols, step->pc, false);
+	struct place place = symbols_place(step->symbols, step->pc, false);
 	uint64_t start = step->pc - place.offset;
-	size_t listing = intern_add(&packer->functions, &start, sizeof(start));
+	uint64_t key[] = { start, (uintptr_t)place.module };
+	size_t listing = intern_add(&packer->functions, key, sizeof(key));
 
 	if (listing == json_array_size(packer->listings))
 		json_array_append_new(packer->listings,
-				      disassemble(packer, start,
+				      disassemble(packer, step->symbols, start,
 						  place.function));
 	return row(packer, "%zu,%" PRIu64 ",%zu,%d,%zu", listing, place.offset,
 		   file_of(packer, &step->source), step->source.line,

@@ -38,6 +38,7 @@ static void add_change(struct recording *recording, struct change change,
 }
 
 static void take_state(struct recording *recording,
+		       const struct symbols *symbols,
 		       const struct log_record *record)
 {
 	size_t index = recording->step_count++;
@@ -47,6 +48,8 @@ static void take_state(struct recording *recording,
 	recording->step[index] = (struct recorded_step){
 		.number = log_number(record, "n"),
 		.pc = log_number(record, "pc"),
+		.thread = log_number(record, "thread"),
+		.symbols = symbols,
 		.position = phrase("%s", log_text(record, "position")),
 		.depth = log_number(record, "depth"),
 		.first_change = change_count(recording),
@@ -98,11 +101,11 @@ static void take_visits(struct recording *recording,
 			counts[i];
 }
 
-void recording_take(struct recording *recording,
+void recording_take(struct recording *recording, const struct symbols *symbols,
 		    const struct log_record *record)
 {
 	if (log_is(record, "state"))
-		take_state(recording, record);
+		take_state(recording, symbols, record);
 	else if (log_is(record, "words") && recording->step_count)
 		add_change(recording, (struct change){ .kind = CHANGE_WORDS },
 			   record, "words");
@@ -235,7 +238,8 @@ void recording_play(struct recording *recording, size_t index)
 				     change_count(recording);
 
 		recording->follows = recording->played &&
-				     step[-1].number + 1 == step->number;
+				     step[-1].number + 1 == step->number &&
+				     step[-1].thread == step->thread;
 		for (size_t i = step->first_change; i < end; i++)
 			apply(recording, &changes[i]);
 	}

@@ -8,6 +8,7 @@
 #include "base/intern.h"
 #include "explain_format.h"
 #include "fwalk.h"
+#include "program/symbols.h"
 
 struct recorded_word {
 	uint64_t value;
@@ -32,6 +33,8 @@ struct recorded_walk {
 struct recorded_step {
 	uint64_t number;
 	uint64_t pc;
+	uint64_t thread; /* 0 for the first */
+	const struct symbols *symbols; /* the modules that it ran among */
 	const char *position; /* "" if unjudged */
 	size_t depth;
 	size_t first_change;
@@ -59,7 +62,7 @@ struct recording {
 };
 
 /* Takes `state`, `words`, `trail` and `visits` records, and ignores the rest. */
-void recording_take(struct recording *recording,
+void recording_take(struct recording *recording, const struct symbols *symbols,
 		    const struct log_record *record);
 
 /* How often the function at `start` was entered before the first step. */

@@ -8,7 +8,9 @@
 
 struct search {
 	const struct program *program;
-	struct symbols *symbols;
+	struct symbols *symbols; /* the program's */
+	struct object *object; /* the file that is being searched */
+	bool has_libraries; /* they have been searched too */
 	struct target target;
 
 	const char *name; /* of a function, or of a file */
@@ -16,6 +18,7 @@ struct search {
 	int line;
 	struct words known; /* the names that it could have been */
 
+	bool is_refused; /* it names a symbol, and the reason says why that will not do */
 	/* What DWARF says of the function. */
 	bool is_defined;
 	struct words callers; /* the functions that it was inlined into */
@@ -30,6 +33,6 @@ void search_add_address(struct search *search, uint64_t address);
 /* Decimal, or hexadecimal after "0x". */
 bool search_parse_number(const char *text, uint64_t *value);
 
-/* From search_symbol.c and search_line.c. Each fills in search->target. */
+/* From search_symbol.c and search_line.c. Each searches search->object, and adds to search->target. */
 void search_find_symbol(struct search *search, const char *place);
 void search_find_line(struct search *search, const char *place);

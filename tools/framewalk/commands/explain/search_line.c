@@ -46,6 +46,7 @@ static void search_lines(struct search *search, Dwarf_Die *unit)
 		Dwarf_Line *row = dwarf_onesrcline(rows, i);
 		const char *path = dwarf_linesrc(row, NULL, NULL);
 		bool is_statement = false, is_end = false;
+		const struct code_symbol *function;
 		Dwarf_Addr address = 0;
 		int line = 0;
 
@@ -53,8 +54,8 @@ static void search_lines(struct search *search, Dwarf_Die *unit)
 		dwarf_lineno(row, &line);
 		dwarf_linebeginstatement(row, &is_statement);
 		dwarf_lineendsequence(row, &is_end);
-		inside &= !is_end &&
-			  symbols_place(search->symbols, address, false).offset;
+		function = object_symbol(search->object, address);
+		inside &= !is_end && function && function->start != address;
 		if (!path || !line || !is_statement || is_end)
 			continue;
 		if (path != last_path)
@@ -82,7 +83,8 @@ static const char *reason_for_line(const struct search *search,
 
 	if (search->target.addresses.count)
 		return hint;
-	if (!symbols_units(search->symbols)->count)
+	if (!search->file.file &&
+	    !object_units(search->symbols->program->object)->count)
 		return text_format(
 			"%s has no line numbers; build it with -g, or use SYMBOL+OFFSET",
 			search->program->name);
@@ -112,7 +114,7 @@ void search_find_line(struct search *search, const char *place)
 			place);
 	search->name = text_until(place, colon);
 	search->line = (int)line;
-	array_each(unit, symbols_units(search->symbols))
+	array_each(unit, object_units(search->object))
 		search_lines(search, unit);
 	search->target.reason = reason_for_line(search, place);
 }

@@ -5,6 +5,7 @@
 #include "base/suggest.h"
 #include "commands/explain/flags.h"
 #include "commands/explain/search.h"
+#include "program/demangle.h"
 
 #define DEEPEST_SCOPE 256
 
@@ -15,35 +16,48 @@ static bool is_copy(const char *symbol, const char *name)
 	       !strstr(symbol, ".cold") && !strstr(symbol, ".part");
 }
 
-static void take_symbol(struct search *search, const GElf_Sym *entry,
-			const char *name)
+static void refuse(struct search *search, const char *reason)
 {
-	int type = GELF_ST_TYPE(entry->st_info);
-	uint64_t address = entry->st_value + search->offset;
-
-	if (type == STT_OBJECT && text_equal(name, search->name))
-		search->target.reason =
-			text_format("%s is a variable, not a function", name);
-	if ((type != STT_FUNC && type != STT_NOTYPE) || !*name ||
-	    !symbols_place(search->symbols, entry->st_value, false).function)
-		return;
-	words_add(&search->known, name);
-	if (!text_equal(name, search->name) &&
-	    (search->offset || !is_copy(name, search->name)))
-		return;
-	if (entry->st_size && search->offset >= entry->st_size)
-		search->target.reason = text_format(
-			"%s+0x%" PRIx64
-			" is past the end of %s, which has 0x%" PRIx64 " bytes",
-			name, search->offset, name, entry->st_size);
-	else
-		search_add_address(search, address);
+	search->target.reason = reason;
+	search->is_refused = true;
 }
 
-static void search_symbols(struct search *search, const struct symbols *symbols)
+static bool is_wanted(const struct search *search, const char *name)
 {
-	array_each(symbol, symbols_entries(symbols))
-		take_symbol(search, &symbol->entry, symbol->name);
+	return text_equal(name, search->name) ||
+	       (!search->offset && is_copy(name, search->name));
+}
+
+static void take_symbol(struct search *search, const GElf_Sym *entry,
+			const char *symbol)
+{
+	int type = GELF_ST_TYPE(entry->st_info);
+	const char *name = demangle(symbol);
+
+	if (entry->st_shndx == SHN_UNDEF || !*name)
+		return;
+	if (type == STT_OBJECT && text_equal(name, search->name))
+		refuse(search,
+		       text_format("%s is a variable, not a function", name));
+	if (type == STT_GNU_IFUNC && text_equal(name, search->name))
+		refuse(search,
+		       text_format(
+			       "%s is an IFUNC, which picks one of several functions; name that one, or try %s@plt",
+			       name, name));
+	if ((type != STT_FUNC && type != STT_NOTYPE) ||
+	    !object_symbol(search->object, entry->st_value))
+		return;
+	words_add(&search->known, name);
+	if (!is_wanted(search, name) && !is_wanted(search, symbol))
+		return;
+	if (entry->st_size && search->offset >= entry->st_size)
+		refuse(search,
+		       text_format("%s+0x%" PRIx64
+				   " is past the end of %s, which has 0x%" PRIx64
+				   " bytes",
+				   name, search->offset, name, entry->st_size));
+	else
+		search_add_address(search, entry->st_value + search->offset);
 }
 
 static void search_scope(struct search *search, Dwarf_Die *scope,
@@ -135,15 +149,15 @@ static const char *reason_for_function(struct search *search)
 	if (!search->known.count)
 		return text_format("%s has no symbols, so use --step",
 				   search->program->name);
-	return text_format("%s has no function named %s%s",
-			   search->program->name, name,
-			   suggest(name, &search->known));
+	return text_format(
+		"%s %s no function named %s%s", search->program->name,
+		search->has_libraries ? "and its libraries have" : "has", name,
+		suggest(name, &search->known));
 }
 
 void search_find_symbol(struct search *search, const char *place)
 {
 	const char *plus = strrchr(place, '+');
-	const struct symbols *vdso = symbols_attached(search->symbols);
 
 	search->name = plus ? text_until(place, plus) : place;
 	if (!*search->name ||
@@ -151,13 +165,14 @@ void search_find_symbol(struct search *search, const char *place)
 		fail_input(
 			"--at %s: expected SYMBOL, SYMBOL+OFFSET (such as main+0x1c) or FILE:LINE",
 			place);
-	search_symbols(search, search->symbols);
-	if (vdso && !search->target.addresses.count)
-		search_symbols(search, vdso);
-	if (search->target.reason && !search->target.addresses.count)
+	array_each(symbol, &search->object->entries)
+		take_symbol(search, &symbol->entry, symbol->name);
+	if (search->is_refused && !search->target.addresses.count)
 		return;
-	array_each(unit, symbols_units(search->symbols))
-		search_unit(search, unit);
+	/* DWARF only adds advice on building, which does not help with a library. */
+	if (search->object == search->symbols->program->object)
+		array_each(unit, object_units(search->object))
+			search_unit(search, unit);
 	search->target.reason = reason_for_function(search);
 	if (search->offset && search->target.addresses.count)
 		search->target.reason =

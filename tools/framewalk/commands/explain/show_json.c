@@ -41,6 +41,7 @@ static void add_frame(json_t *step, const struct model_frame *frame)
 	emit_address(object, "pc", frame->pc);
 	set_text(object, "function", frame->function);
 	set_text(object, "place", frame->place);
+	set_text(object, "module", frame->module);
 	set_source(object, &frame->source);
 	emit_address(object, "low", frame->low);
 	emit_address(object, "high", frame->high);
@@ -109,6 +110,9 @@ void show_json(json_t *object, const struct model_step *step)
 	emit_number(object, "step", step->number);
 	emit_address(object, "pc", step->pc);
 	set_text(object, "place", step->reg[0].meaning);
+	set_text(object, "module",
+		 symbols_module_name(step->symbols, step->pc));
+	emit_number(object, "thread", step->thread ?: 1);
 	set_text(object, "instruction", step->instruction);
 	set_source(object, &step->source);
 	set_text(object, "source_text", step->source_text);

@@ -12,14 +12,16 @@ static void print_heading(const struct model *model,
 {
 	const char *text = step->source_text + strspn(step->source_text, " \t");
 
-	printf("== %s: %s, step %" PRIu64 "\n", model->program->isa->name,
-	       show_clean(model->program->name), step->number);
+	printf("== %s: %s, step %" PRIu64 "%s\n", model->program->isa->name,
+	       show_clean(model->program->name), step->number,
+	       step->thread ? phrase(", thread %" PRIu64, step->thread) : "");
 	printf("compiler     %s\n", show_clean(model->flags));
 	if (step->source.file)
 		printf("source       %s:%d%s%s\n",
 		       show_clean(path_name(step->source.file)),
 		       step->source.line, *text ? ": " : "", show_clean(text));
-	printf("instruction  %s: %s\n", show_clean(step->reg[0].meaning),
+	printf("instruction  %s%s: %s\n", show_clean(step->reg[0].meaning),
+	       show_clean(symbols_in_library(step->symbols, step->pc, false)),
 	       *step->instruction ? show_clean(step->instruction) : "unknown");
 	if (*step->position)
 		printf("position     %s%s%s\n", step->position,

@@ -9,6 +9,7 @@
 struct code_info {
 	const char *function;
 	const char *place;
+	const char *module;
 	uint64_t offset;
 	bool in_code;
 	struct source_line source;
@@ -19,9 +20,8 @@ struct code_info {
 struct model_state {
 	const struct convention *convention;
 	struct recording *recording;
-	struct symbols *symbols;
+	const struct symbols *symbols; /* of the current step */
 	struct intern code_infos;
-	struct disassembly code; /* of every function that ran */
 
 	/* The current step, and the arrays that it points to. */
 	struct model_step step;

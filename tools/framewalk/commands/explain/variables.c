@@ -81,10 +81,10 @@ static int take_function(Dwarf_Die *function, void *context)
 	return DWARF_CB_ABORT;
 }
 
-void variables_find(struct scope *scope, struct symbols *symbols,
+void variables_find(struct scope *scope, const struct symbols *symbols,
 		    uint64_t address)
 {
-	Dwarf_Die *unit = symbols_unit(symbols, address);
+	Dwarf_Die *unit = symbols_unit(symbols, &address);
 
 	*scope = (struct scope){ .address = address };
 	if (unit)

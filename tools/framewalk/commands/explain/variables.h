@@ -52,7 +52,7 @@ struct placed {
 typedef void variables_visitor(void *context, const struct placed *placed);
 
 /* For a caller, `address` lies within its call. */
-void variables_find(struct scope *scope, struct symbols *symbols,
+void variables_find(struct scope *scope, const struct symbols *symbols,
 		    uint64_t address);
 
 /* Visits each variable that has a place now. */

@@ -3,33 +3,34 @@
 #include <ctype.h>
 
 /* Whether a symbol marks a place in code, and is not the name that we give it. */
-static bool is_inner_label(const struct symbols *symbols,
+static bool is_inner_label(struct object *object,
 			   const struct symtab_entry *symbol)
 {
 	const GElf_Sym *entry = &symbol->entry;
+	const struct code_symbol *named;
 	GElf_Shdr section;
 
-	return GELF_ST_TYPE(entry->st_info) == STT_NOTYPE &&
-	       gelf_getshdr(elf_getscn(symbols_elf(symbols), entry->st_shndx),
-			    &section) &&
-	       (section.sh_flags & SHF_EXECINSTR) &&
-	       symbols_place(symbols, entry->st_value, false).function !=
-		       symbol->name;
+	if (GELF_ST_TYPE(entry->st_info) != STT_NOTYPE ||
+	    !gelf_getshdr(elf_getscn(object->elf, entry->st_shndx), &section) ||
+	    !(section.sh_flags & SHF_EXECINSTR))
+		return false;
+	named = object_symbol(object, entry->st_value);
+	return !named || named->name != symbol->name;
 }
 
 /*
  * perf would show such labels, riscv's "$x" among them, in place of the
  * functions that hold them. It passes over absolute symbols.
  */
-static void hide_labels(const struct symbols *symbols, struct buffer *image)
+static void hide_labels(struct object *object, struct buffer *image)
 {
-	bool big_endian = symbols_program(symbols)->isa->elf_data ==
-			  ELFDATA2MSB;
+	bool big_endian = object->program->isa->elf_data == ELFDATA2MSB;
 
-	array_each(symbol, symbols_entries(symbols)) {
+	array_each(symbol, &object->entries) {
 		size_t at = symbol->file_offset + offsetof(Elf64_Sym, st_shndx);
 
-		if (at + 2 > image->size || !is_inner_label(symbols, symbol))
+		if (!symbol->file_offset || at + 2 > image->size ||
+		    !is_inner_label(object, symbol))
 			continue;
 		image->bytes[at + big_endian] = (char)(SHN_ABS & 0xff);
 		image->bytes[at + !big_endian] = (char)(SHN_ABS >> 8);
@@ -52,10 +53,9 @@ static char *name_copy(const char *profile, const struct program *program,
 }
 
 const char *elf_copies_keep(struct elf_copies *copies, const char *profile,
-			    const struct symbols *symbols,
-			    const char *extension)
+			    struct object *object, const char *extension)
 {
-	const struct program *program = symbols_program(symbols);
+	const struct program *program = object->program;
 	char *path = name_copy(profile, program, extension);
 	size_t known = copies->paths.count;
 	struct buffer image = { 0 };
@@ -67,7 +67,7 @@ const char *elf_copies_keep(struct elf_copies *copies, const char *profile,
 	output = &copies->output[known];
 	*output = output_open(path, NULL, 0777);
 	buffer_add(&image, program->image.bytes, program->image.size);
-	hide_labels(symbols, &image);
+	hide_labels(object, &image);
 	fwrite(image.bytes, 1, image.size, output->stream);
 	output_check(output);
 	free(image.bytes);

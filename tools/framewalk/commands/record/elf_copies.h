@@ -11,11 +11,10 @@ struct elf_copies {
 };
 
 /*
- * Copies the file that `symbols` come from into the directory of `profile`,
+ * Copies the file into the directory of `profile`,
  * and returns the copy's absolute path. A name such as demo-1f0c39a2.elf is
  * made from the contents, so that a later run cannot change what an earlier
  * profile means.
  */
 const char *elf_copies_keep(struct elf_copies *copies, const char *profile,
-			    const struct symbols *symbols,
-			    const char *extension);
+			    struct object *object, const char *extension);

@@ -1,21 +1,15 @@
 /*
- * The file is a header, one event's attributes, the records, and a section
- * that names the ISA. Samples are written as they arrive; the header, which
+ * The file is a header, one event's attributes, the records, and sections
+ * for build ids and the ISA. Samples are written as they arrive; the header, which
  * holds their size, is filled in last. All of it is in the host's byte order.
- *
- * perf finds names by the MMAP records, which give the paths of ELF files.
  */
-#include "commands/record/perf_data.h"
-
-#include <linux/perf_event.h>
 #include <sys/stat.h>
 
-#include "base/phrase.h"
+#include "commands/record/perf_event.h"
 
 #define MAGIC UINT64_C(0x32454c4946524550) /* "PERFILE2" */
+#define HEADER_BUILD_ID 2
 #define HEADER_ARCH 6
-#define COMM_LENGTH 15
-#define KERNEL_PID UINT32_MAX
 
 struct section {
 	uint64_t offset;
@@ -40,18 +34,6 @@ struct file_attr {
 
 #define DATA_OFFSET (sizeof(struct file_header) + sizeof(struct file_attr))
 
-struct thread_id {
-	uint32_t pid;
-	uint32_t tid;
-};
-
-struct mmap_event {
-	struct thread_id thread;
-	uint64_t start;
-	uint64_t length;
-	uint64_t file_offset;
-};
-
 #define SAMPLE_TYPE                                            \
 	(PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME | \
 	 PERF_SAMPLE_PERIOD | PERF_SAMPLE_CALLCHAIN)
@@ -64,12 +46,6 @@ struct sample_event {
 	uint64_t count;
 	uint64_t chain[SAMPLE_LONGEST_CHAIN + 2];
 };
-
-/* perf takes 0 for the idle task. */
-static struct thread_id thread_of(size_t task)
-{
-	return (struct thread_id){ (uint32_t)task + 1, (uint32_t)task + 1 };
-}
 
 /* A string ends in one to eight zeros, which pad it to whole words. */
 static size_t padded_size(const char *text)
@@ -85,89 +61,15 @@ static void write_padded(FILE *stream, const char *text)
 	fwrite(zeros, 1, padded_size(text) - strlen(text), stream);
 }
 
-/* `text`, unless NULL, follows the body. */
-static void write_event(struct perf_data *file, struct perf_event_header header,
-			const void *body, size_t size, const char *text)
+void perf_event_write(FILE *stream, struct perf_event_header header,
+		      const void *body, size_t size, const char *text)
 {
-	FILE *stream = file->output.stream;
-
 	header.size = (uint16_t)(sizeof(header) + size +
 				 (text ? padded_size(text) : 0));
 	fwrite(&header, sizeof(header), 1, stream);
 	fwrite(body, size, 1, stream);
 	if (text)
 		write_padded(stream, text);
-	output_check(&file->output);
-}
-
-static void write_mmap(struct perf_data *file, uint16_t misc,
-		       struct mmap_event event, const char *path)
-{
-	write_event(file,
-		    (struct perf_event_header){ PERF_RECORD_MMAP, misc, 0 },
-		    &event, sizeof(event), path);
-}
-
-/* Maps the code of an ELF file into a task, or with KERNEL_PID into all. */
-static void map_code(struct perf_data *file, struct thread_id thread,
-		     const struct symbols *symbols)
-{
-	bool is_kernel = thread.pid == KERNEL_PID;
-	const char *path = elf_copies_keep(&file->copies, file->output.path,
-					   symbols, is_kernel ? ".ko" : ".elf");
-	Elf *elf = symbols_elf(symbols);
-	GElf_Phdr segment;
-
-	for (int i = 0; gelf_getphdr(elf, i, &segment); i++)
-		if (segment.p_type == PT_LOAD && (segment.p_flags & PF_X))
-			write_mmap(file,
-				   is_kernel ? PERF_RECORD_MISC_KERNEL :
-					       PERF_RECORD_MISC_USER,
-				   (struct mmap_event){ thread, segment.p_vaddr,
-							segment.p_memsz,
-							segment.p_offset },
-				   path);
-}
-
-static void describe_task(struct perf_data *file, const struct run *task)
-{
-	struct thread_id thread = thread_of(task->number);
-	const char *name = phrase("%.*s", COMM_LENGTH, task->program->name);
-
-	write_event(file,
-		    (struct perf_event_header){ .type = PERF_RECORD_COMM },
-		    &thread, sizeof(thread), phrase_printable(name));
-	map_code(file, thread, task->symbols);
-}
-
-/*
- * perf would look for a kernel's names in the host's own /proc/kallsyms, but
- * reads a module's from its file. So the supervisor is given as a module of a
- * kernel that is empty.
- */
-static void describe_kernel(struct perf_data *file, struct symbols *kernel)
-{
-	struct thread_id thread = { KERNEL_PID, 0 };
-	uint64_t unused = UINT64_C(0xffffffff80000000);
-
-	file->has_kernel = true;
-	write_mmap(file, PERF_RECORD_MISC_KERNEL,
-		   (struct mmap_event){ thread, unused, 1, unused },
-		   "[kernel.kallsyms]_text");
-	map_code(file, thread, kernel);
-}
-
-/* The vDSO is mapped, and copied, only for a task that has a sample in it. */
-static void describe_vdso(struct perf_data *file, size_t task, uint64_t address)
-{
-	const struct symbols *vdso =
-		symbols_attached(file->run->task[task].symbols);
-
-	if (!vdso || file->has_vdso[task] ||
-	    !symbols_file_place(vdso, address).file)
-		return;
-	file->has_vdso[task] = true;
-	map_code(file, thread_of(task), vdso);
 }
 
 void perf_data_open(struct perf_data *file, const struct run *run,
@@ -186,8 +88,6 @@ void perf_data_open(struct perf_data *file, const struct run *run,
 	if (!file->output.draft)
 		fail_input("-o %s: the report goes to that file", path);
 	fseek(file->output.stream, DATA_OFFSET, SEEK_SET);
-	run_each_task(task, run)
-		describe_task(file, task);
 }
 
 /*
@@ -209,21 +109,21 @@ void perf_data_add(struct perf_data *file, const struct sample *sample,
 {
 	static struct sample_event event;
 	struct perf_event_header header = { .type = PERF_RECORD_SAMPLE };
-	const struct symbols *task;
+	const struct symbols *task = sample->symbols;
 
 	if (!file->output.stream)
 		return;
-	task = file->run->task[sample->task].symbols;
+	perf_maps_layout(file, sample->task, task);
 	if (sample->in_kernel && !file->has_kernel)
-		describe_kernel(file, kernel);
+		perf_maps_kernel(file, kernel);
 	else if (!sample->in_kernel)
-		describe_vdso(file, sample->task, sample->address);
+		perf_maps_vdso(file, sample, sample->address);
 	header.misc = sample->in_kernel ? PERF_RECORD_MISC_KERNEL :
 					  PERF_RECORD_MISC_USER;
 	if (sample->exact_address)
 		header.misc |= PERF_RECORD_MISC_EXACT_IP;
 	event.ip = sample->address;
-	event.thread = thread_of(sample->task);
+	event.thread = perf_maps_thread(file, sample->task, sample->thread);
 	file->time += sample->period;
 	event.time = file->time;
 	event.period = sample->period;
@@ -233,12 +133,12 @@ void perf_data_add(struct perf_data *file, const struct sample *sample,
 		uint64_t address = sample->chain[i];
 
 		if (!in_kernel)
-			describe_vdso(file, sample->task, address);
+			perf_maps_vdso(file, sample, address);
 		if (i == 0 || i == sample->kernel_count)
 			event.chain[event.count++] =
 				in_kernel ? PERF_CONTEXT_KERNEL :
 					    PERF_CONTEXT_USER;
-		if (sample_is_return(sample, i, task))
+		if (sample_is_return(sample, i))
 			address = entry_for_perf(in_kernel ? kernel : task,
 						 address);
 		/* perf must not take a wrong entry for a context marker. */
@@ -246,10 +146,11 @@ void perf_data_add(struct perf_data *file, const struct sample *sample,
 						     address :
 						     PERF_CONTEXT_MAX - 1;
 	}
-	write_event(file, header, &event,
-		    offsetof(struct sample_event, chain) +
-			    event.count * sizeof(*event.chain),
-		    NULL);
+	perf_event_write(file->output.stream, header, &event,
+			 offsetof(struct sample_event, chain) +
+				 event.count * sizeof(*event.chain),
+			 NULL);
+	output_check(&file->output);
 }
 
 /* The event is whatever a period is measured in. */
@@ -281,17 +182,24 @@ static struct file_attr describe_event(const struct perf_data *file,
 }
 
 /* After the records comes a table of sections, and then the sections. */
-static void write_arch(FILE *stream, const char *name)
+static void write_sections(const struct perf_data *file)
 {
-	uint32_t size = (uint32_t)padded_size(name);
-	struct section section = {
-		.offset = (uint64_t)ftello(stream) + sizeof(section),
-		.size = sizeof(size) + size,
-	};
+	FILE *stream = file->output.stream;
+	const char *arch = file->run->isa->name;
+	uint32_t size = (uint32_t)padded_size(arch);
+	off_t table = ftello(stream);
+	struct section ids = { .offset = (uint64_t)table + 2 * sizeof(ids) };
+	struct section name = { .size = sizeof(size) + size };
 
-	fwrite(&section, sizeof(section), 1, stream);
+	fseeko(stream, (off_t)ids.offset, SEEK_SET);
+	perf_maps_build_ids(file, stream);
+	name.offset = (uint64_t)ftello(stream);
+	ids.size = name.offset - ids.offset;
 	fwrite(&size, sizeof(size), 1, stream);
-	write_padded(stream, name);
+	write_padded(stream, arch);
+	fseeko(stream, table, SEEK_SET);
+	fwrite(&ids, sizeof(ids), 1, stream);
+	fwrite(&name, sizeof(name), 1, stream);
 }
 
 void perf_data_finish(struct perf_data *file, uint64_t period, uint64_t lost)
@@ -303,20 +211,23 @@ void perf_data_finish(struct perf_data *file, uint64_t period, uint64_t lost)
 		.attr_size = sizeof(struct file_attr),
 		.attrs = { sizeof(header), sizeof(struct file_attr) },
 		.data.offset = DATA_OFFSET,
-		.features = { 1 << HEADER_ARCH },
+		.features = { 1 << HEADER_BUILD_ID | 1 << HEADER_ARCH },
 	};
+	const struct run *run = file->run;
 	struct file_attr attr;
 
 	if (!stream)
 		return;
-
+	run_each_task(task, run)
+		if (!file->layout[task->number])
+			perf_maps_layout(file, task->number, task->symbols);
 	if (lost)
-		write_event(file,
-			    (struct perf_event_header){
-				    .type = PERF_RECORD_LOST_SAMPLES },
-			    &lost, sizeof(lost), NULL);
+		perf_event_write(stream,
+				 (struct perf_event_header){
+					 .type = PERF_RECORD_LOST_SAMPLES },
+				 &lost, sizeof(lost), NULL);
 	header.data.size = (uint64_t)ftello(stream) - DATA_OFFSET;
-	write_arch(stream, file->run->isa->name);
+	write_sections(file);
 	attr = describe_event(file, period);
 	fseek(stream, 0, SEEK_SET);
 	output_check(&file->output);

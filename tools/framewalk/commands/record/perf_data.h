@@ -9,7 +9,10 @@ struct perf_data {
 	struct output output;
 	const struct run *run;
 	uint64_t time; /* of the last sample: the sum of all periods */
-	/* What has been mapped so far; the vDSO, by task. */
+	/* What perf has been told so far. The arrays are by task. */
+	struct intern threads;
+	struct intern files; /* each path's value is its struct object */
+	const struct symbols *layout[BUNDLE_MAX_TASKS];
 	bool has_kernel;
 	bool has_vdso[BUNDLE_MAX_TASKS];
 	struct elf_copies copies;

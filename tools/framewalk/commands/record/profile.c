@@ -3,6 +3,7 @@
 /* Samples with equal keys are counted together. */
 struct chain_key {
 	uint64_t task;
+	const struct symbols *symbols;
 	uint64_t address;
 	uint64_t in_kernel;
 	uint64_t kernel_count;
@@ -31,6 +32,7 @@ void profile_add(struct profile *profile, const struct sample *sample)
 	size_t size = sample->count * sizeof(*sample->chain);
 
 	key.task = sample->task;
+	key.symbols = sample->symbols;
 	key.address = sample->address;
 	key.in_kernel = sample->in_kernel;
 	key.kernel_count = sample->kernel_count;
@@ -46,6 +48,7 @@ static struct sample unpack(const struct interned *entry)
 
 	return (struct sample){
 		.task = key->task,
+		.symbols = key->symbols,
 		.address = key->address,
 		.in_kernel = key->in_kernel,
 		.chain = key->chain,
@@ -56,41 +59,48 @@ static struct sample unpack(const struct interned *entry)
 }
 
 /* Two static functions may have one name, so `start` tells them apart. */
-static size_t find_function(struct namer *namer, size_t task, uint64_t start,
+static size_t find_function(struct namer *namer, size_t task,
+			    const struct loaded_module *module, uint64_t start,
 			    struct call_name name)
 {
-	char *key = text_format("%zu %d %" PRIx64 " %s", task, name.kernel,
-				start, name.text);
+	char *key = text_format("%zu %d %" PRIx64 " %s/%s", task, name.kernel,
+				start, module ? module->name : "", name.text);
 	size_t known = namer->function_keys.count;
 	size_t index = intern_text(&namer->function_keys, key);
 
 	free(key);
 	if (index == known)
-		*array_add(&namer->profile->functions) =
-			(struct function){ .name = name, .task = task };
+		*array_add(&namer->profile->functions) = (struct function){
+			.name = name, .task = task, .module = module
+		};
 	return index;
 }
 
 /* The result is good until the next call. */
-static const struct location *find_location(struct namer *namer, size_t task,
+static const struct location *find_location(struct namer *namer,
+					    const struct sample *sample,
 					    bool kernel, uint64_t address)
 {
-	struct symbols *symbols = kernel ? namer->kernel :
-					   namer->run->task[task].symbols;
-	uint64_t key[] = { task, kernel, address };
+	const struct symbols *symbols = kernel ? namer->kernel :
+						 sample->symbols;
+	const struct loaded_module *module = symbols_module(symbols, address);
+	uint64_t key[] = { sample->task, kernel, (uintptr_t)module, address };
 	size_t known = namer->location_keys.count;
 	size_t index = intern_add(&namer->location_keys, key, sizeof(key));
 
 	if (index == known) {
 		struct place place = symbols_place(symbols, address, false);
-		uint64_t start = place.function ? address - place.offset : 0;
+		uint64_t start = place.function ? address - place.offset -
+							  place.module->bias :
+						  0;
 		struct call_name name = {
 			.text = symbols_name(symbols, address, false),
 			.kernel = kernel,
 		};
 		struct location *location = array_add(&namer->locations);
 
-		location->function = find_function(namer, task, start, name);
+		location->function =
+			find_function(namer, sample->task, module, start, name);
 		symbols_inlined(symbols, address, false, &location->inlined);
 	}
 	return &namer->locations.item[index];
@@ -135,7 +145,6 @@ static void add_chain(struct profile *profile, struct namer *namer,
 	struct sample sample = unpack(&profile->chains.entry[index]);
 	uint64_t samples = profile->chains.entry[index].value;
 	struct call_node *frames = &profile->frames, *graph = &profile->graph;
-	const struct run *task = &namer->run->task[sample.task];
 	const struct location *location;
 
 	frames->total += samples;
@@ -152,9 +161,8 @@ static void add_chain(struct profile *profile, struct namer *namer,
 		struct function *function;
 
 		location = find_location(
-			namer, sample.task, i < sample.kernel_count,
-			sample.chain[i] -
-				sample_is_return(&sample, i, task->symbols));
+			namer, &sample, i < sample.kernel_count,
+			sample.chain[i] - sample_is_return(&sample, i));
 		function = &profile->functions.item[location->function];
 		count_in_total(function, index, samples);
 		frames = call_graph_enter(frames, function->name, samples);
@@ -165,8 +173,8 @@ static void add_chain(struct profile *profile, struct namer *namer,
 	graph->self += samples;
 
 	/* Under skid, this need not be where the chain starts. */
-	location = find_location(namer, sample.task, sample.in_kernel,
-				 sample.address);
+	location =
+		find_location(namer, &sample, sample.in_kernel, sample.address);
 	profile->functions.item[location->function].self += samples;
 	count_in_total(&profile->functions.item[location->function], index,
 		       samples);

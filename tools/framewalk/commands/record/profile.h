@@ -12,6 +12,7 @@
 struct function {
 	struct call_name name;
 	size_t task;
+	const struct loaded_module *module; /* or NULL */
 	uint64_t self;
 	uint64_t total;
 	size_t last_chain; /* that counted in `total`, plus one */

@@ -69,6 +69,10 @@ static void print_functions(const struct run *run,
 		       phrase_percent(function->total, samples),
 		       phrase_printable(phrase_utf8(function->name.text)),
 		       function->name.kernel ? " [k]" : "");
+		if (function->module && function->module->is_library &&
+		    *function->name.text != '[')
+			printf(" in %s",
+			       phrase_printable(function->module->name));
 		if (run->task_count > 1)
 			printf(" in %s",
 			       phrase_printable(session_task_name(task)));
@@ -111,6 +115,9 @@ static void emit_profile(json_t *json, const struct run *run)
 		emit_text(object, "name", function->name.text);
 		emit_number(object, "samples", function->self);
 		emit_number(object, "total", function->total);
+		emit_text(object, "module",
+			  function->module ? function->module->name :
+					     SYMBOLS_NO_MODULE);
 		emit_if_true(object, "kernel", function->name.kernel);
 		if (run->task_count > 1)
 			emit_number(object, "task", function->task);

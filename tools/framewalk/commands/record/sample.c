@@ -62,10 +62,13 @@ void sample_read(const struct sample_reader *reader,
 		 const struct log_record *record)
 {
 	bool packed = log_is(record, "samples");
+	const struct run *task = session_task(reader->run, record);
 	struct sample sample = {
 		.number = log_number(record, "n"),
 		.period = reader->period,
-		.task = session_task(reader->run, record)->number,
+		.task = task->number,
+		.thread = log_number(record, "thread"),
+		.symbols = session_symbols(task, log_number(record, "layout")),
 		.address = log_number(record, "address"),
 		.exact_address = log_number(record, "exact_address"),
 		.claimed = log_number(record, "claimed"),
@@ -83,13 +86,12 @@ void sample_read(const struct sample_reader *reader,
 	free(list.item);
 }
 
-bool sample_is_return(const struct sample *sample, size_t index,
-		      const struct symbols *symbols)
+bool sample_is_return(const struct sample *sample, size_t index)
 {
 	if (index == 0)
 		return false;
 	/* The task's pc during a system call lies after the instruction. */
 	return index <= sample->kernel_count ||
-	       symbols_is_return(symbols, sample->chain[index - 1],
+	       symbols_is_return(sample->symbols, sample->chain[index - 1],
 				 sample->chain[index]);
 }

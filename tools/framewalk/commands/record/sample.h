@@ -10,6 +10,8 @@ struct sample {
 	uint64_t number; /* among its task's, from 1 */
 	uint64_t period;
 	size_t task;
+	uint64_t thread; /* 0 for the first */
+	const struct symbols *symbols; /* the task's modules at the time */
 	uint64_t address;
 	bool exact_address;
 	bool claimed;
@@ -38,6 +40,5 @@ struct sample_reader {
 void sample_read(const struct sample_reader *reader,
 		 const struct log_record *record);
 
-/* Whether an entry lies after its instruction. `symbols` are the task's. */
-bool sample_is_return(const struct sample *sample, size_t index,
-		      const struct symbols *symbols);
+/* Whether an entry lies after its instruction. */
+bool sample_is_return(const struct sample *sample, size_t index);

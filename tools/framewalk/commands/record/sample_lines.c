@@ -72,6 +72,8 @@ static char *format_line(const struct sample *sample, bool names_task)
 		sample->number, sample->number * sample->period);
 	if (names_task)
 		fprintf(line, "\"task\": %zu, ", sample->task);
+	if (sample->thread)
+		fprintf(line, "\"thread\": %" PRIu64 ", ", sample->thread);
 	fprintf(line,
 		"\"address\": \"0x%" PRIx64
 		"\", \"exact_address\": %s, \"claimed\": %s, \"stop\": \"%s\", ",

@@ -1,11 +1,13 @@
 /*
- * The same run of the same ELF file is compared site by site. Otherwise addresses
- * and counts have moved, so functions are compared, and one has changed only if
- * its failures did both in number and as a share of its steps.
+ * The same run of the same ELF files is compared site by site, and a library's
+ * site is its module and offset. Otherwise addresses and counts have moved, so
+ * each module's functions are compared, and one has changed only if its failures
+ * did both in number and as a share of its steps.
  */
 #include "commands/verify/baseline.h"
 
 #include "base/phrase.h"
+#include "program/demangle.h"
 
 enum side {
 	OLD,
@@ -21,6 +23,7 @@ struct counts {
 
 struct compared_place {
 	const char *name;
+	const char *family; /* of its function; NULL for the unjudged steps */
 	struct counts side[SIDES];
 	const struct site *worst; /* of the new sites, or NULL */
 };
@@ -57,7 +60,8 @@ static bool is_same_run(const struct run *task, const struct results *old)
 {
 	const struct results *new = task->state;
 
-	if (old->steps != new->steps)
+	if (old->steps != new->steps ||
+	    !text_equal(old->libraries ?: "", new->libraries ?: ""))
 		return false;
 	return old->identity ? text_equal(old->identity, new->identity) :
 			       sites_stayed(task, old);
@@ -67,7 +71,7 @@ static bool is_same_run(const struct run *task, const struct results *old)
 static bool judged(const struct results *results, const char *function)
 {
 	words_each(name, &results->only)
-		if (results_covers(name, function))
+		if (results_covers(demangle(name), function))
 			return true;
 	return !results->only.count;
 }
@@ -92,7 +96,7 @@ static char *family_of(const char *function)
 static bool is_incomparable(const struct comparison *comparison,
 			    const struct site *site, enum side side)
 {
-	struct symbols *symbols = comparison->task->symbols;
+	const struct symbols *symbols = comparison->task->symbols;
 	const char *file;
 
 	if (comparison->by_site ||
@@ -117,27 +121,79 @@ static struct compared_place *place_for(struct comparison *comparison,
 	return &comparison->places.item[index];
 }
 
+/* A site as both sides can name it. */
+struct site_name {
+	const char
+		*library; /* "" in the program and the vDSO, which never move */
+	uint64_t address; /* in a library, the file's own */
+	const char *function;
+	const char *place; /* "main+0x1c" */
+};
+
+static struct site_name name_new_site(const struct run *task,
+				      const struct site *site)
+{
+	const struct symbols *symbols = results_site_symbols(task, site);
+	const struct loaded_module *module = symbols_module(symbols, site->pc);
+	bool in_library = module && module->is_library;
+
+	return (struct site_name){
+		.library = in_library ? module->name : "",
+		.address = site->pc - (in_library ? module->bias : 0),
+		.function = symbols_name(symbols, site->pc, false),
+		.place = symbols_describe(symbols, site->pc, false),
+	};
+}
+
+static struct site_name name_old_site(const struct results *old,
+				      const struct site *site)
+{
+	bool is_named = *site->function;
+	bool in_library = HAS(site, module_offset) &&
+			  !text_equal(site->module, old->program ?: "");
+	struct site_name name = {
+		.library = in_library ? site->module : "",
+		.address = in_library ? site->module_offset : site->pc,
+		/* 0.2.0 saved C++ names as the symbol table has them. */
+		.function = demangle(site->function),
+		.place = phrase_address(site->pc),
+	};
+
+	if (is_named)
+		name.place =
+			phrase("%s+0x%" PRIx64, name.function, site->offset);
+	else if (HAS(site, module_offset))
+		name.place = phrase("%s+0x%" PRIx64, site->module,
+				    site->module_offset);
+	if (!is_named && in_library)
+		name.function = phrase("[%s]", site->module);
+	return name;
+}
+
 static void add_site(struct comparison *comparison, const struct site *site,
 		     enum side side)
 {
-	const struct symbols *symbols = comparison->task->symbols;
-	const char *function = side == NEW ?
-				       symbols_name(symbols, site->pc, false) :
-				       site->function;
+	struct site_name name =
+		side == NEW ? name_new_site(comparison->task, site) :
+			      name_old_site(comparison->results[OLD], site);
+	const char *family = phrase_utf8(family_of(name.function));
+	const char *shown = comparison->by_site ? name.place : family;
 	struct compared_place *place;
-	const char *name;
 
-	if (!judged(comparison->results[OLD], function) ||
-	    !judged(comparison->results[NEW], function) ||
+	if (!judged(comparison->results[OLD], name.function) ||
+	    !judged(comparison->results[NEW], name.function) ||
 	    is_incomparable(comparison, site, side))
 		return;
-	name = phrase_utf8(comparison->by_site ?
-				   symbols_describe(symbols, site->pc, false) :
-				   family_of(function));
+	if (*name.library && *family != '[')
+		shown = phrase("%s in %s", shown, name.library);
 	/* Two static functions may have one name, and so may their sites. */
 	place = place_for(comparison,
-			  comparison->by_site ? phrase_address(site->pc) : name,
-			  name);
+			  phrase("%s/%s", name.library,
+				 comparison->by_site ?
+					 phrase_address(name.address) :
+					 family),
+			  phrase_utf8(shown));
+	place->family = family;
 	place->side[side].failed += site->count;
 	place->side[side].crashed += site->verdicts.crashed;
 	if (side == NEW && !place->worst)
@@ -157,17 +213,22 @@ static void add_side(struct comparison *comparison, enum side side)
 			add_site(comparison, site, side);
 }
 
+/* Steps are counted by name, so the functions of one name share theirs. */
 static void add_steps(struct comparison *comparison, enum side side)
 {
 	const struct intern *steps = &comparison->results[side]->function_steps;
+	struct intern families = { 0 };
 
-	for (size_t i = 0; i < steps->count; i++) {
-		const char *family = family_of(steps->entry[i].bytes);
-
-		if (intern_find(&comparison->keys, family, strlen(family)))
-			place_for(comparison, family, NULL)->side[side].steps +=
-				steps->entry[i].value;
-	}
+	for (size_t i = 0; i < steps->count; i++)
+		*intern_text_value(
+			&families,
+			family_of(demangle(steps->entry[i].bytes))) +=
+			steps->entry[i].value;
+	array_each(place, &comparison->places)
+		if (place->family)
+			place->side[side].steps =
+				*intern_text_value(&families, place->family);
+	intern_free(&families);
 }
 
 static bool grew(uint64_t was, uint64_t was_steps, uint64_t now,

@@ -37,6 +37,12 @@ static void add_program(struct words *command, const struct run *task)
 		words_add(command,
 			  text_format("-O%s", options->compile.optimization));
 	add_flags(command, "--cflags", &options->compile.cflags);
+	add_option(command, "--libc", options->compile.libc);
+	add_option(command, "--sysroot", options->files.sysroot);
+	words_each(path, &options->files.files)
+		add_option(command, "--file", path);
+	words_each(setting, &options->files.environment)
+		add_option(command, "--env", setting);
 }
 
 static void add_walker(struct words *command,

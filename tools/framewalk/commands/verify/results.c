@@ -119,15 +119,19 @@ static void take_summary(struct results *results,
 static void take_visits(const struct run *task, const struct log_record *record)
 {
 	struct results *results = task->state;
+	const struct symbols *symbols =
+		session_symbols(task, log_number(record, "layout"));
 	struct numbers pcs = fields_list(record, "pcs");
 	struct numbers counts = fields_list(record, "counts");
 
 	for (size_t i = 0; i < pcs.count && i < counts.count; i++) {
-		const char *name =
-			symbols_name(task->symbols, pcs.item[i], false);
+		const char *name = symbols_name(symbols, pcs.item[i], false);
 
 		*intern_text_value(&results->function_steps,
 				   phrase_utf8(name)) += counts.item[i];
+		*intern_text_value(&results->module_judged,
+				   symbols_module_name(symbols, pcs.item[i])) +=
+			counts.item[i];
 	}
 	free(pcs.item);
 	free(counts.item);
@@ -152,6 +156,7 @@ static void take_detail(struct walker_results *walker, size_t task,
 		fields_read(site, site_fields, record);
 		fields_read(&site->positions, position_steps_fields, record);
 		site->task = task;
+		site->layout = log_number(record, "layout");
 	}
 }
 
@@ -183,7 +188,9 @@ static int compare_sites(const void *left, const void *right)
 		order = COMPARE(HAS(b, chain), HAS(a, chain));
 	if (!order)
 		order = COMPARE(a->task, b->task);
-	return order ?: COMPARE(a->pc, b->pc);
+	if (!order)
+		order = COMPARE(a->pc, b->pc);
+	return order ?: COMPARE(a->layout, b->layout);
 }
 
 static void add_walker(struct results *sum, const struct walker_results *part)
@@ -220,6 +227,7 @@ void results_finish(struct run *run)
 			results->steps = task->end.steps;
 		results->identity = phrase(
 			"%08" PRIx32, elf_identity(image->bytes, image->size));
+		results->libraries = results_identify_libraries(task);
 		array_each(walker, &results->walkers)
 			array_sort(&walker->sites, compare_sites);
 		if (task == run)

@@ -32,6 +32,7 @@ struct site {
 	const char *position;
 	struct position_steps positions;
 	size_t task;
+	uint64_t layout; /* of its example, or else of its first failure */
 
 	/* An example, which not every site has. */
 	uint64_t step, depth;
@@ -39,8 +40,8 @@ struct site {
 	struct numbers chain, truth;
 
 	/* Only in a saved --json. */
-	const char *function, *file;
-	uint64_t offset;
+	const char *function, *file, *module;
+	uint64_t offset, module_offset;
 };
 typedef ARRAY(struct site) site_list;
 
@@ -62,11 +63,13 @@ struct results {
 	struct words only;
 	struct position_steps positions;
 	struct intern function_steps;
+	struct intern module_judged; /* steps, by the module's name */
 	ARRAY(struct walker_results) walkers;
 
 	/* Once the run has reported. */
 	const char *identity; /* of the ELF file, or NULL */
-	struct disassembly code; /* of the sites that are shown */
+	const char *libraries; /* one identity for them all, or NULL */
+	const char *program; /* its name; only in a saved --json */
 
 	struct baseline *baseline; /* in a whole run; NULL without --baseline */
 };
@@ -91,6 +94,23 @@ bool results_have_positions(const struct walker_results *walker);
 /* ANY_POSITION if there is none of that name. */
 int results_position(const char *name);
 const char *results_position_name(int position);
+
+static inline const struct symbols *
+results_site_symbols(const struct run *task, const struct site *site)
+{
+	return session_symbols(task, site->layout);
+}
+
+/*
+ * From results_modules.c: a walker's verdicts at the pcs of one module, without
+ * `claimed`. Returns false if none was judged there, or if the log has lost some.
+ */
+bool results_in_module(const struct run *task,
+		       const struct walker_results *walker, const char *module,
+		       struct verdict_counts *counts);
+
+/* NULL if the task loaded none. */
+const char *results_identify_libraries(const struct run *task);
 
 /* The step that shows a site: its example's, or else its first failure. */
 uint64_t results_site_step(const struct site *site);

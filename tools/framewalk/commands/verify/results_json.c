@@ -11,8 +11,8 @@ static void emit_counts(json_t *json, const struct intern *counts)
 static void emit_site(json_t *json, const struct site *site,
 		      const struct run *task)
 {
-	const struct results *results = task->state;
-	const char *instruction = disassembly_at(&results->code, site->pc);
+	const struct symbols *symbols = results_site_symbols(task, site);
+	const char *instruction = disassembly_at(symbols, site->pc);
 
 	fields_emit(json, site, site_fields);
 	if (HAS(site, position))
@@ -20,16 +20,36 @@ static void emit_site(json_t *json, const struct site *site,
 			    position_steps_fields);
 	if (!task->reported)
 		return;
-	run_json_place(json, task->symbols, site->pc);
+	run_json_place(json, symbols, site->pc);
 	if (HAS(site, chain)) {
-		run_json_names(json, "chain_names", task->symbols,
-			       &site->chain);
-		run_json_names(json, "truth_names", task->symbols,
-			       &site->truth);
+		run_json_names(json, "chain_names", symbols, &site->chain);
+		run_json_names(json, "truth_names", symbols, &site->truth);
 	}
 	emit_text(json, "instruction", *instruction ? instruction : NULL);
 	if (task->options->tasks.count)
 		emit_number(json, "task", site->task);
+}
+
+static void emit_modules(json_t *json, const struct walker_results *walker,
+			 const struct run *task)
+{
+	const struct results *results = task->state;
+
+	for (size_t i = 0; i < results->module_judged.count; i++) {
+		const char *name = results->module_judged.entry[i].bytes;
+		struct verdict_counts counts;
+
+		if (!results_in_module(task, walker, name, &counts))
+			continue;
+		for (const struct field *each = verdict_counts_fields;
+		     each->key; each++)
+			if (!text_equal(each->key, "claimed"))
+				emit_number(emit_object(emit_object(json,
+								    "modules"),
+							name),
+					    each->key,
+					    fields_number(&counts, each));
+	}
 }
 
 static void emit_walker(json_t *json, const struct walker_results *walker,
@@ -49,6 +69,7 @@ static void emit_walker(json_t *json, const struct walker_results *walker,
 			fields_emit(emit_object(emit_object(json, "positions"),
 						results_position_name(i)),
 				    &walker->in[i], tally_fields);
+	emit_modules(json, walker, run);
 	run_json_crashes(json, run, &walker->crashes);
 	emit_array(json, "sites");
 	array_each(site, &walker->sites)
@@ -81,6 +102,7 @@ void results_emit(json_t *json, const struct run *run)
 	if (!is_sum && run->reported)
 		emit_array(json, "walkers");
 	emit_text(json, "identity", results->identity);
+	emit_text(json, "libraries_identity", results->libraries);
 	if (results->baseline && run->reported)
 		baseline_emit(emit_object(json, "baseline"), results->baseline);
 }
@@ -89,6 +111,8 @@ static const struct field saved_place_fields[] = {
 	FIELD(site, function),
 	FIELD(site, offset),
 	FIELD(site, file),
+	FIELD(site, module),
+	ADDRESS_FIELD(site, module_offset),
 	{ 0 },
 };
 
@@ -116,6 +140,9 @@ void results_load(struct results *results, const json_t *json)
 	fields_load(results, results_fields, json);
 	results->identity =
 		json_string_value(json_object_get(json, "identity"));
+	results->libraries =
+		json_string_value(json_object_get(json, "libraries_identity"));
+	results->program = json_string_value(json_object_get(json, "program"));
 	for (size_t i = 0; i < json_array_size(only); i++)
 		words_add(&results->only,
 			  json_string_value(json_array_get(only, i)) ?: "");

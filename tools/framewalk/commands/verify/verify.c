@@ -1,7 +1,6 @@
 /* framewalk verify: chooses the walkers and the steps, and applies the checks. */
 #include "commands/verify/verify.h"
 
-#include "base/suggest.h"
 #include "commands/shared_options.h"
 
 #define DEFAULT_EXAMPLES 256 /* the firmware's */
@@ -40,47 +39,6 @@ static struct words choose_walkers(const struct run *run)
 	return own_walker_list(&run->options->walkers, run->isa, &required);
 }
 
-/* The symbols that the firmware takes for functions. */
-static void list_functions(struct words *names, const struct symbols *symbols)
-{
-	array_each(symbol, symbols_entries(symbols)) {
-		unsigned char info = symbol->entry.st_info;
-
-		if (GELF_ST_TYPE(info) == STT_FUNC ||
-		    (GELF_ST_TYPE(info) == STT_NOTYPE &&
-		     GELF_ST_BIND(info) != STB_LOCAL))
-			words_add(names, symbol->name);
-	}
-}
-
-static bool covers_any(const char *name, const struct words *functions)
-{
-	words_each(function, functions)
-		if (results_covers(name, function))
-			return true;
-	return false;
-}
-
-static void check_only(const struct run *run)
-{
-	const struct words *only = &verify_options(run)->only;
-	struct symbols *vdso = symbols_open(program_of_vdso(run->isa));
-	struct words functions = { 0 };
-
-	list_functions(&functions, vdso);
-	run_each_task(task, run)
-		list_functions(&functions, task->symbols);
-	words_each(name, only)
-		if (!covers_any(name, &functions))
-			fail_input(
-				"--only: %s has no function %s for %s (an inlined one is part of its caller%s)%s",
-				run->program->name, name, run->isa->name,
-				run->program->one_of_two ?
-					"; --arch picks one ISA" :
-					"",
-				suggest(name, &functions));
-}
-
 static void start(struct run *run)
 {
 	const struct verify_options *options = verify_options(run);
@@ -92,11 +50,8 @@ static void start(struct run *run)
 		session_boot_argument(run, "examples", options->sites);
 	if (options->steps_file)
 		session_boot_argument(run, "log-steps", "1");
-	if (options->only.count) {
-		check_only(run);
-		session_boot_argument(run, "only",
-				      words_join(&options->only, ","));
-	}
+	if (options->only.count)
+		only_boot_arguments(run);
 	/* Which walkers a saved log holds is yet to be seen. */
 	if (!session_machine(run->options)->is_live)
 		walkers = (struct words){ 0 };
@@ -114,7 +69,7 @@ static void take(struct run *run, const struct log_record *record)
 		results_take(run, record);
 }
 
-/* Reads the code of the sites that will be shown. */
+/* Asks for the code of all the sites that will be shown, so that it is read at once. */
 static void look_up(const struct run *task)
 {
 	struct results *results = task->state;
@@ -125,9 +80,9 @@ static void look_up(const struct run *task)
 					  verify_pick_sites(task, walker);
 
 		array_each(site, &shown)
-			disassembly_want(&results->code, site->pc);
+			disassembly_want(results_site_symbols(task, site),
+					 site->pc);
 	}
-	disassembly_read(&results->code, task->program);
 }
 
 static void finish(struct run *run)

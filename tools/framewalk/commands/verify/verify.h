@@ -32,6 +32,11 @@ void steps_file_open(const struct run *run);
 void steps_file_take(const struct run *run, const struct log_record *record);
 void steps_file_commit(void);
 
+/* ---- only.c: --only ---- */
+
+/* Fails if a name is of no function, in any module that the tasks load. */
+void only_boot_arguments(struct run *run);
+
 /* ---- require.c: --require ---- */
 
 /* Fails if one names no walker or no position. */

@@ -68,9 +68,40 @@ static void print_positions(const struct results *results)
 	report_table(&cells, 2 + results->walkers.count);
 }
 
-static void print_source(const struct run *task, uint64_t pc)
+/* The same in each module. */
+static void print_modules(const struct run *task)
 {
-	struct source_line source = symbols_line(task->symbols, pc, false);
+	const struct results *results = task->state;
+	struct words names = layouts_names(&task->layouts), cells = { 0 };
+
+	WORDS_ADD(&cells, "module", "steps");
+	array_each(walker, &results->walkers)
+		words_add(&cells, walker->name);
+	words_add(&names, SYMBOLS_NO_MODULE);
+	words_each(name, &names) {
+		const struct interned *judged = intern_find(
+			&results->module_judged, name, strlen(name));
+		struct verdict_counts counts;
+
+		if (!judged)
+			continue;
+		WORDS_ADD(&cells, phrase_printable(name),
+			  phrase_count(judged->value));
+		array_each(walker, &results->walkers)
+			words_add(&cells,
+				  results_in_module(task, walker, name,
+						    &counts) ?
+					  phrase_percent(counts.exact,
+							 judged->value) :
+					  "-");
+	}
+	putchar('\n');
+	report_table(&cells, 2 + results->walkers.count);
+}
+
+static void print_source(const struct symbols *symbols, uint64_t pc)
+{
+	struct source_line source = symbols_line(symbols, pc, false);
 	const struct words *lines;
 
 	if (!source.file)
@@ -88,13 +119,15 @@ static void print_source(const struct run *task, uint64_t pc)
 static void print_site(const struct run *task, const struct site *site,
 		       const char *walker)
 {
-	const struct results *results = task->state;
+	const struct symbols *symbols = results_site_symbols(task, site);
 	struct words chain =
-		symbols_describe_chain(task->symbols, &site->chain, false);
+		symbols_describe_chain(symbols, &site->chain, false);
 	struct words truth =
-		symbols_describe_chain(task->symbols, &site->truth, false);
+		symbols_describe_chain(symbols, &site->truth, false);
 
-	printf("\n  %s: %s", symbols_describe(task->symbols, site->pc, false),
+	printf("\n  %s%s: %s",
+	       phrase_printable(symbols_describe(symbols, site->pc, false)),
+	       symbols_in_library(symbols, site->pc, false),
 	       phrase_counted(site->count, "step"));
 	if (HAS(site, position))
 		printf(", %s", site->position);
@@ -106,9 +139,9 @@ static void print_site(const struct run *task, const struct site *site,
 						       " (stopped: %s)",
 		       site->stop);
 	putchar('\n');
-	print_source(task, site->pc);
+	print_source(symbols, site->pc);
 	printf("    0x%" PRIx64 ": %s\n", site->pc,
-	       disassembly_at(&results->code, site->pc));
+	       disassembly_at(symbols, site->pc));
 	if (HAS(site, chain))
 		report_chains(&chain, &truth, 0, walker, "truth");
 	if (HAS(site, step) || HAS(site, first))
@@ -139,7 +172,8 @@ site_list verify_pick_sites(const struct run *task,
 		size_t group = !is_of_interest(task, walker->name, site);
 		uint64_t *examples = intern_text_value(
 			&seen[group],
-			symbols_name(task->symbols, site->pc, false));
+			symbols_name(results_site_symbols(task, site), site->pc,
+				     false));
 		bool is_first = HAS(site, chain) && !(*examples)++;
 
 		*array_add(&ranks[2 * group + !is_first]) = *site;
@@ -243,6 +277,8 @@ static void print_task(const struct run *task,
 	if (HAS(&results->positions, in[BODY]) &&
 	    results->steps > results->unjudged)
 		print_positions(results);
+	if (results->libraries && results->module_judged.count)
+		print_modules(task);
 	array_each(walker, &results->walkers) {
 		report_crashes(task, walker->name, &walker->crashes, "step");
 		print_sites(task, walker);

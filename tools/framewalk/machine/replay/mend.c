@@ -93,7 +93,8 @@ static bool find_drawable(void *context, const struct log_record *record)
 {
 	struct mender *mender = context;
 	bool before_steps =
-		is_among(record, TYPES("program", "vdso", "source", "table"));
+		is_among(record, TYPES("program", "vdso", "source", "table",
+				       "module", "unmodule"));
 
 	if (record->number != mender->next && !before_steps)
 		return false;

@@ -1,0 +1,101 @@
+/*
+ * --only. The firmware finds functions by name in each module's own symbol table.
+ * What only the host can name is sent as ranges of addresses: PLT stubs, C++
+ * names, and the functions of a debug file.
+ */
+#include "base/suggest.h"
+#include "commands/verify/verify.h"
+#include "log_format.h"
+#include "program/demangle.h"
+#include "session/modules.h"
+
+struct choice {
+	const char *name; /* as the user gave it */
+	const char *symbol; /* one that it stands for, or NULL */
+	struct words *ranges;
+	struct words known; /* the names that it could have been */
+};
+
+/* The symbols that the firmware takes for functions. */
+static bool is_function(const GElf_Sym *entry)
+{
+	int type = GELF_ST_TYPE(entry->st_info);
+
+	return entry->st_shndx != SHN_UNDEF &&
+	       (type == STT_FUNC || type == STT_GNU_IFUNC ||
+		(type == STT_NOTYPE &&
+		 GELF_ST_BIND(entry->st_info) != STB_LOCAL));
+}
+
+static void add_range(struct choice *choice, struct object *object,
+		      uint64_t start)
+{
+	const struct code_symbol *code = object_symbol(object, start);
+
+	if (code)
+		words_add_once(choice->ranges,
+			       text_format("%" PRIu32 ",%" PRIu64 ",%" PRIu64,
+					   object_key(object), start,
+					   code->end - start));
+}
+
+static void search(struct choice *choice, struct object *object)
+{
+	array_each(symbol, &object_read(object)->entries) {
+		bool is_same = results_covers(choice->name, symbol->name);
+		const char *readable;
+
+		if (!is_function(&symbol->entry))
+			continue;
+		readable = demangle(symbol->name);
+		words_add(&choice->known, readable);
+		if (!is_same && !results_covers(choice->name, readable))
+			continue;
+		choice->symbol = choice->symbol ?: symbol->name;
+		if (!is_same || symbol->is_hosts)
+			add_range(choice, object, symbol->entry.st_value);
+	}
+}
+
+static _Noreturn void refuse(const struct run *run, const struct choice *choice,
+			     bool has_libraries)
+{
+	fail_input(
+		"--only: %s%s no function %s for %s (an inlined one is part of its caller%s)%s",
+		run->program->name,
+		has_libraries ? " and its libraries have" : " has",
+		choice->name, run->isa->name,
+		run->program->one_of_two ? "; --arch picks one ISA" : "",
+		suggest(choice->name, &choice->known));
+}
+
+void only_boot_arguments(struct run *run)
+{
+	module_list libraries = modules_find_libraries(run);
+	struct object *vdso = symbols_vdso(run->isa)->object;
+	struct words names = { 0 }, ranges = { 0 };
+
+	words_each(name, &verify_options(run)->only) {
+		struct choice choice = { .name = name, .ranges = &ranges };
+
+		search(&choice, vdso);
+		run_each_task(task, run)
+			search(&choice, task->symbols->program->object);
+		array_each(library, &libraries)
+			search(&choice, (*library)->object);
+		if (!choice.symbol)
+			refuse(run, &choice, libraries.count);
+		/* A boot argument's list can hold neither character. */
+		words_add(&names, strpbrk(name, " ,") ?
+					  text_before(choice.symbol, ".") :
+					  name);
+	}
+	if (ranges.count > LOG_MAX_RANGES)
+		fail_input(
+			"--only: these names stand for %zu C++ functions, PLT stubs or functions of debug files, and the limit is %d",
+			ranges.count, LOG_MAX_RANGES);
+	session_boot_argument(run, "only", words_join(&names, ","));
+	if (ranges.count)
+		session_boot_argument(run, "only-code",
+				      words_join(&ranges, ","));
+}

@@ -1,0 +1,87 @@
+/*
+ * One ELF file, with its symbols and its debugging information. Addresses here
+ * are the file's own. A file is read when it is first asked about, so a library
+ * that no report mentions costs nothing.
+ */
+#pragma once
+
+#include <elfutils/libdw.h>
+#include <gelf.h>
+
+#include "program/files.h"
+
+struct symtab_entry {
+	GElf_Sym entry;
+	const char *name; /* without its version; "" if it has none */
+	size_t file_offset; /* 0 unless it is in the file's own .symtab */
+	bool is_hosts; /* the firmware does not know it by this name */
+	bool is_old; /* a version that new programs do not link with */
+};
+typedef ARRAY(struct symtab_entry) symtab_entries;
+
+struct code_symbol {
+	uint64_t start, end;
+	const char *name;
+	const char *readable; /* NULL until object_symbol() has found it */
+	int rank; /* of several names for one address, the highest is shown */
+};
+
+/* Addresses that one compilation unit covers. */
+struct unit_range {
+	uint64_t start, end;
+	Dwarf_Die die;
+};
+typedef ARRAY(Dwarf_Die) unit_list;
+
+struct object {
+	const struct program
+		*program; /* its image is empty if it was not found */
+	const struct files *files; /* where debug files may be; or NULL */
+	const char *path; /* the task's own; NULL without `files` */
+	/* What the log says of a library, to tell it from another of that path. */
+	uint64_t size, head;
+
+	/* From object_read(). */
+	bool is_read;
+	Elf *elf; /* NULL if it was not found */
+	Elf *debug; /* its separate debug file, or NULL */
+	symtab_entries entries; /* with one for each PLT stub */
+	ARRAY(struct code_symbol) code; /* by address */
+
+	/* From object_units(). */
+	bool units_read;
+	unit_list units;
+	ARRAY(struct unit_range) ranges;
+};
+
+/* `files` may be NULL. */
+struct object *object_of_program(const struct program *program,
+				 const struct files *files);
+struct object *object_of_library(const struct isa *isa,
+				 const struct files *files, const char *path);
+
+/* Returns `object`. A library that is missing or damaged has no names. */
+struct object *object_read(struct object *object);
+
+/* NULL if no symbol covers the address. */
+const struct code_symbol *object_symbol(struct object *object,
+					uint64_t address);
+
+/* How the boot arguments name the file: see module_key() in lib/elf/module.h. */
+uint32_t object_key(struct object *object);
+
+/* From object_names.c: fills in `entries` and `code`. */
+void object_read_names(struct object *object);
+
+/* From plt.c: adds an entry such as "puts@plt" for each stub. */
+void plt_add_entries(struct object *object);
+
+/* From debug_info.c. There are no units without debugging information. */
+const unit_list *object_units(struct object *object);
+
+/* NULL if no unit covers the address. */
+Dwarf_Die *object_unit(struct object *object, uint64_t address);
+
+/* From debug_file.c. Each returns NULL if the task's files hold none that fits. */
+Elf *debug_file_find(const struct object *object);
+Elf *debug_file_find_shared(const struct object *object, Dwarf *dwarf);
