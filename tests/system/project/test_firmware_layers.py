@@ -34,16 +34,15 @@ def strays(arch, place, allowed):
     for other in allowed:
         files = ([BUILD / arch / "libfwalk.a"] if other == "lib/fwalk"
                  else objects(arch, other).values())
-        for file in files:
-            offered.update(symbols(arch, "--defined-only", "-g", file))
-    found = set()
-    assert objects(arch, place)
-    for file in objects(arch, place).values():
+        offered.update(symbols(arch, "--defined-only", "-g", *files))
+    files = objects(arch, place).values()
+    assert files
+    found = set(symbols(arch, "--undefined-only", *files)) - offered
+    for file in files:
         headers = [word for word in file.with_suffix(".d").read_text().split()
                    if word.endswith(".h") and word != TYPES]
         found.update(header for header in headers
                      if folder(header) not in allowed - {"lib/fwalk"})
-        found.update(set(symbols(arch, "--undefined-only", file)) - offered)
     return found
 
 
@@ -54,7 +53,7 @@ def test_it_needs_no_machine_and_no_task(arch, place):
 
 def test_the_check_sees_headers_and_calls(arch):
     found = strays(arch, "lib/harness", MAY_CALL["lib/truth"])
-    assert {"arch/mmu.h", "lib/task/task.h", "task_advance",
+    assert {"arch/mmu.h", "lib/task/task.h", "task_advance_after",
             "fwalk_exact"} <= found
 
 

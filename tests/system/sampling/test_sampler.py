@@ -57,8 +57,8 @@ def test_whole_chains_from_inside_write(arch, build, exact, firmware):
             assert called or kernel == before[1:]
         before = kernel
     deepest = max((parts(sample)[0] for sample in samples), key=len)
-    assert names(firmware, deepest)[:3] == [
-        "mmu_find", "task_may_access", "write_console"]
+    assert names(firmware, deepest)[:4] == [
+        "mmu_find", "task_may_access", "task_read", "write_console"]
     assert len(samples) > 100
 
 
@@ -92,8 +92,11 @@ def supervisor_chains(arch, build, exact, walker):
 
 
 def test_frame_walks_the_supervisor(arch, build, exact):
+    """The share is set by the length of the supervisor's prologues."""
     pairs = supervisor_chains(arch, build, exact, "frame")
-    assert sum(truth == chain for truth, chain in pairs) > 0.8 * len(pairs)
+    assert all(chain in (truth, truth[:1] + truth[2:], truth[:1])
+               for truth, chain in pairs)
+    assert sum(truth == chain for truth, chain in pairs) > 0.7 * len(pairs)
 
 
 def test_linux_2024_misses_only_a_caller_that_has_no_record_yet(build):

@@ -5,7 +5,11 @@
 #define MOST_SUGGESTIONS 3
 #define LONGEST_NAME 63
 #define MOST_EDITS 3
-#define FAR (MOST_EDITS + 1)
+
+/* Distances. A part of a name is nearer than two edits, and further than one. */
+#define EDIT 2
+#define PART 3
+#define FAR (MOST_EDITS * EDIT + 1)
 
 /* A part of a name must be this long to suggest the whole. */
 #define SHORTEST_PART 3
@@ -46,17 +50,17 @@ static size_t edits(const char *a, size_t rows, const char *b, size_t columns)
 static size_t distance(const char *name, const char *known)
 {
 	const char *letters = name + strspn(name, "-");
-	size_t length = strlen(name);
+	size_t length = strlen(name), nearest = FAR;
 
+	if (strlen(letters) >= SHORTEST_PART && strcasestr(known, letters))
+		nearest = PART;
 	if (length <= LONGEST_NAME && strlen(known) <= LONGEST_NAME) {
 		size_t count = edits(name, length, known, strlen(known));
 
 		if (count <= least((strlen(letters) + 1) / 3, MOST_EDITS))
-			return count;
+			nearest = least(nearest, count * EDIT);
 	}
-	return strlen(letters) >= SHORTEST_PART && strcasestr(known, letters) ?
-		       MOST_EDITS :
-		       FAR;
+	return nearest;
 }
 
 const char *suggest(const char *name, const struct words *known)
