@@ -30,11 +30,10 @@ def objects(arch, place):
 
 def strays(arch, place, allowed):
     """The headers and symbols that `place` takes from outside `allowed`."""
-    offered = set()
-    for other in allowed:
-        files = ([BUILD / arch / "libfwalk.a"] if other == "lib/fwalk"
-                 else objects(arch, other).values())
-        offered.update(symbols(arch, "--defined-only", "-g", *files))
+    others = [file for other in allowed for file in (
+        [BUILD / arch / "libfwalk.a"] if other == "lib/fwalk"
+        else objects(arch, other).values())]
+    offered = set(others and symbols(arch, "--defined-only", "-g", *others))
     files = objects(arch, place).values()
     assert files
     found = set(symbols(arch, "--undefined-only", *files)) - offered
