@@ -65,7 +65,8 @@ static void run(void *argument)
 
 	if (has_fences)
 		mmu_raise_fences();
-	cpu_allow_interrupts();
+	if (guard->is_watching)
+		cpu_allow_interrupts();
 	guard->function(guard->argument);
 	if (has_fences)
 		mmu_lower_fences();
@@ -87,8 +88,10 @@ static void start_watchdog(struct guard *guard)
 	}
 }
 
-static bool call(struct guard *guard, void (*function)(void *), void *argument)
+static bool call(struct guard *guard, void (*function)(void *), void *argument,
+		 bool is_watching)
 {
+	guard->is_watching = is_watching;
 	guard->function = function;
 	guard->argument = argument;
 	guard->trap =
@@ -101,18 +104,24 @@ bool guard_call(struct guard *guard, void (*function)(void *), void *argument)
 	bool done;
 
 	start_watchdog(guard);
-	done = call(guard, function, argument);
+	done = call(guard, function, argument, true);
 	/* A shared timer is about to be set again for the next step. */
 	if (!done || !guard->shared || !meter.exact)
 		guard->watchdog.driver->disarm();
 	return done;
 }
 
+bool guard_call_untimed(struct guard *guard, void (*function)(void *),
+			void *argument)
+{
+	return call(guard, function, argument, false);
+}
+
 bool guard_call_rarely(struct guard *guard, void (*function)(void *),
 		       void *argument)
 {
 	source_arm(&guard->watchdog, guard->patience);
-	call(guard, function, argument);
+	call(guard, function, argument, true);
 	guard->watchdog.driver->disarm();
 	return guard->trap == TRAP_DONE;
 }

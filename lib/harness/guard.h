@@ -10,6 +10,7 @@ struct guard {
 	int trap; /* how the last call ended */
 	struct source watchdog;
 	bool shared; /* the watchdog is the task's own source */
+	bool is_watching; /* it may interrupt the current call */
 	uint64_t patience;
 	uint64_t alarm_set; /* cpu_meter() then; 0 before the first call */
 	void (*function)(void *);
@@ -22,6 +23,10 @@ void guard_init(struct guard *guard, const struct source *task_source,
 
 /* Calls it on a stack of its own. Returns false if it faulted or hung. */
 bool guard_call(struct guard *guard, void (*function)(void *), void *argument);
+
+/* The same with no watchdog, for code that is known to end. */
+bool guard_call_untimed(struct guard *guard, void (*function)(void *),
+			void *argument);
 
 /* The same for a guard that is used only now and then: it leaves no timer set. */
 bool guard_call_rarely(struct guard *guard, void (*function)(void *),

@@ -117,6 +117,15 @@ static void walk_rest(void *argument)
 		walk_one(&round->first[round->left - 1], round->regs);
 }
 
+/* Every loop in libfwalk is bounded, so only a user's walker needs the watchdog. */
+static bool run_round(struct guard *guard, struct round *round)
+{
+	for (size_t i = 0; i < round->left; i++)
+		if (round->first[i].walker.is_own)
+			return guard_call(guard, walk_rest, round);
+	return guard_call_untimed(guard, walk_rest, round);
+}
+
 /*
  * One guard covers all the walks of a step, since arming it is not cheap. So a
  * walker has hung only if it had the guard's time to itself; and where that is
@@ -129,7 +138,7 @@ bool guarded_walk(struct guarded *first, size_t count, struct guard *guard,
 	size_t warned = meter.exact ? count : 0;
 	bool hung = false;
 
-	while (!guard_call(guard, walk_rest, &round) && round.left) {
+	while (!run_round(guard, &round) && round.left) {
 		struct guarded *one = &first[round.left - 1];
 		struct walk_failure failure = guard_take_failure(guard);
 

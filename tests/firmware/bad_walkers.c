@@ -35,5 +35,5 @@ static enum fwalk_stop overcounts(const struct fwalk_target *target,
 }
 
 WALKER_KIND(faulting, .name = "faults", .walk = faults);
-WALKER_KIND(hanging, .name = "hangs", .walk = hangs);
+WALKER_KIND(hanging, .name = "hangs", .walk = hangs, .is_own = true);
 WALKER_KIND(overcounting, .name = "overcounts", .walk = overcounts);
