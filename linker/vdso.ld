@@ -15,8 +15,11 @@ SECTIONS
 {
 	. = VDSO_ADDRESS + SIZEOF_HEADERS;
 	.hash : { *(.hash) } :page
+	.gnu.hash : { *(.gnu.hash) }
 	.dynsym : { *(.dynsym) }
 	.dynstr : { *(.dynstr) }
+	.gnu.version : { *(.gnu.version) }
+	.gnu.version_d : { *(.gnu.version_d) }
 	.dynamic : { *(.dynamic) } :page :dynamic
 	.got : { *(.got .got.plt) } :page
 	.eh_frame_hdr : { *(.eh_frame_hdr) } :page :unwind

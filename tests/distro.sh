@@ -5,7 +5,8 @@
 # some packages, so each is fetched by itself, in any version that it lists.
 set -eu
 
-packages='lua5.4 gzip openssl xz-utils python3-minimal libpython3-stdlib age'
+packages='lua5.4 gzip openssl xz-utils python3-minimal libpython3-stdlib age
+	sqlite3 perl-base jq coreutils ripgrep bash'
 
 fetch() {
 	for version in $(apt-cache madison "$1" | cut -d '|' -f 2); do

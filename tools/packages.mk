@@ -46,7 +46,7 @@ NEEDS_test-qemu10 := $(NEEDS_fuzz) mmdebstrap=mmdebstrap
 NEEDS_test-distro := $(NEEDS_test) mmdebstrap=mmdebstrap
 
 NEEDS_test-full := $(NEEDS_fuzz) $(NEEDS_deb) $(NEEDS_lessons) \
-	ld.lld-19=lld-19 git=git \
+	ld.lld-19=lld-19 git=git go=golang-go \
 	man=man-db perf=linux-perf chromium=chromium \
 	chromedriver=chromium-driver \
 	/usr/src/linux-source-6.12.tar.xz=linux-source-6.12 \

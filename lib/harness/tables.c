@@ -118,7 +118,9 @@ static const struct fwalk_table *find_hosts(const struct task *task,
 	const struct fwalk_table *table = NULL;
 	struct bundle_table offer;
 
-	if (is_library(task, module) && !module->is_written) {
+	/* The bundle has none for a mode that walks only after a fault. */
+	if (is_library(task, module) ? !module->is_written :
+				       module == &task->program && !rest.size) {
 		rest = host_ask(walker, module->path).bytes;
 		if (rest.size)
 			fwalk_table_load(&table, rest.bytes, rest.size,

@@ -4,7 +4,6 @@
 #include "lib/linux/syscall.h"
 
 #define RENAME_NOREPLACE 1u
-#define PERMISSIONS 0755u /* what a umask of 022 leaves */
 
 static char path[TREE_MAX_PATH]; /* the last that was walked */
 
@@ -47,6 +46,19 @@ int path_find(struct task *task, const uint64_t at[2], bool follows,
 	return error ?: place.node ? 0 : -ENOENT;
 }
 
+int64_t serve_umask(struct task *task, const uint64_t *argument)
+{
+	uint32_t old = task->tree.umask;
+
+	task->tree.umask = argument[0] & S_PERMISSIONS;
+	return old;
+}
+
+static uint32_t masked(const struct task *task, uint64_t mode)
+{
+	return mode & S_PERMISSIONS & ~task->tree.umask;
+}
+
 static void log_missing(struct task *task)
 {
 	task_log_missing(task, path);
@@ -74,7 +86,7 @@ static int prepare_open(struct task *task, struct node *node, uint32_t flags)
 static int find_or_create(struct task *task, const uint64_t *argument,
 			  struct tree_place *place)
 {
-	uint32_t flags = (uint32_t)argument[2], mode = (uint32_t)argument[3];
+	uint32_t flags = (uint32_t)argument[2];
 	bool must_create = flags & O_CREAT && flags & O_EXCL;
 	int error = path_walk(task, argument,
 			      !(flags & O_NOFOLLOW) && !must_create, place);
@@ -85,7 +97,7 @@ static int find_or_create(struct task *task, const uint64_t *argument,
 		return -ENOENT;
 	if (place->wants_folder)
 		return -EISDIR;
-	return tree_create(task, place, S_IFREG | (mode & PERMISSIONS));
+	return tree_create(task, place, S_IFREG | masked(task, argument[3]));
 }
 
 int64_t serve_openat(struct task *task, const uint64_t *argument)
@@ -111,7 +123,7 @@ int64_t serve_openat(struct task *task, const uint64_t *argument)
 
 int64_t serve_mkdirat(struct task *task, const uint64_t *argument)
 {
-	uint32_t mode = S_IFDIR | ((uint32_t)argument[2] & PERMISSIONS);
+	uint32_t mode = S_IFDIR | masked(task, argument[2]);
 	struct tree_place place;
 	int error = path_walk(task, argument, false, &place);
 
@@ -194,16 +206,27 @@ int64_t serve_renameat2(struct task *task, const uint64_t *argument)
 	return error;
 }
 
+static int enter(struct task *task, struct node *node)
+{
+	if (!node || !node_is(node, S_IFDIR))
+		return -ENOTDIR;
+	task->tree.current = node;
+	return 0;
+}
+
 int64_t serve_chdir(struct task *task, const uint64_t *argument)
 {
 	struct node *node;
-	int error = path_find(task, (uint64_t[]){ AT_FDCWD, argument[0] }, true,
-			      &node);
 
-	if (error || !node_is(node, S_IFDIR))
-		return error ?: -ENOTDIR;
-	task->tree.current = node;
-	return 0;
+	return path_find(task, (uint64_t[]){ AT_FDCWD, argument[0] }, true, &node) ?:
+		       enter(task, node);
+}
+
+int64_t serve_fchdir(struct task *task, const uint64_t *argument)
+{
+	const struct file *file = file_of(task, argument[0]);
+
+	return file ? enter(task, file->node) : -EBADF;
 }
 
 int64_t serve_getcwd(struct task *task, const uint64_t *argument)

@@ -23,7 +23,7 @@ int64_t serve_sysinfo(struct task *task, const uint64_t *argument)
 	struct sysinfo info;
 
 	memset(&info, 0, sizeof(info));
-	info.uptime = task->steps / NANOSECONDS;
+	info.uptime = task_clock(task) / NANOSECONDS;
 	info.totalram = task->memory.limit;
 	info.freeram = task->memory.limit - task->memory.used;
 	info.procs = 1;
@@ -48,7 +48,7 @@ int64_t serve_uname(struct task *task, const uint64_t *argument)
 								     -EFAULT;
 }
 
-/* Every user and group is root's. */
+/* Every user and group is root's. Also getppid, since process 1 has no parent. */
 int64_t serve_getuid(struct task *task, const uint64_t *argument)
 {
 	(void)task;

@@ -1,5 +1,4 @@
 /* The system calls that start and end threads, and that ask about them. */
-#include "lib/base/report.h"
 #include "lib/linux/syscall.h"
 
 #define CLONE_VM 0x100u
@@ -21,15 +20,6 @@
 	(CLONE_SYSVSEM | CLONE_SETTLS | CLONE_PARENT_SETTID | \
 	 CLONE_CHILD_CLEARTID | CLONE_DETACHED | CLONE_CHILD_SETTID)
 
-static void announce_limit(struct task *task)
-{
-	if (!task->threads.was_refused)
-		report_notice(
-			"a task may have %u threads at a time, so clone has failed with EAGAIN",
-			THREAD_MAX);
-	task->threads.was_refused = true;
-}
-
 int64_t serve_clone(struct task *task, const uint64_t *argument)
 {
 	uint64_t flags = argument[0], sp = argument[1], parent_id = argument[2];
@@ -40,7 +30,7 @@ int64_t serve_clone(struct task *task, const uint64_t *argument)
 		return -ENOSYS;
 	child = thread_clone(task, sp ?: task->context.regs.reg[CPU_SP]);
 	if (!child) {
-		call_unobserved(task, announce_limit);
+		task_note_limit(task, TASK_LIMIT_THREADS);
 		return -EAGAIN;
 	}
 	child->context.regs.reg[CPU_ARGUMENT] = 0;
@@ -91,6 +81,12 @@ int64_t serve_getpid(struct task *task, const uint64_t *argument)
 	(void)task;
 	(void)argument;
 	return TASK_PID;
+}
+
+int64_t serve_getpgid(struct task *task, const uint64_t *argument)
+{
+	(void)task;
+	return (uint32_t)argument[0] <= TASK_PID ? TASK_PID : -ESRCH;
 }
 
 int64_t serve_gettid(struct task *task, const uint64_t *argument)

@@ -13,6 +13,10 @@
 #define MICROSECOND 1000
 #define TIMEVAL_SIZE 16
 
+#define RUSAGE_CHILDREN (-1)
+#define RUSAGE_THREAD 1
+#define RUSAGE_WORDS 18 /* the first two are the time in user mode */
+
 /* SIGALRM, SIGVTALRM and SIGPROF. */
 static const int timer_signals[TIMER_COUNT] = { 14, 26, 27 };
 
@@ -52,6 +56,33 @@ int64_t serve_gettimeofday(struct task *task, const uint64_t *argument)
 	return time ? wait_write_time(task, time, MICROSECOND,
 				      task_clock(task)) :
 		      0;
+}
+
+/* All of a task's time is spent in user mode, and it has no children. */
+int64_t serve_times(struct task *task, const uint64_t *argument)
+{
+	const uint64_t tick = NANOSECONDS / TICKS_PER_SECOND;
+	uint64_t ticks[4] = { task->steps / tick };
+
+	if (argument[0] && !task_write(task, argument[0], ticks, sizeof(ticks)))
+		return -EFAULT;
+	return (int64_t)(task_clock(task) / tick);
+}
+
+int64_t serve_getrusage(struct task *task, const uint64_t *argument)
+{
+	static const uint64_t zeros[RUSAGE_WORDS];
+	int who = (int)argument[0];
+
+	if (who < RUSAGE_CHILDREN || who > RUSAGE_THREAD)
+		return -EINVAL;
+	if (!task_write(task, argument[1], zeros, sizeof(zeros)))
+		return -EFAULT;
+	if (who == RUSAGE_CHILDREN)
+		return 0;
+	return wait_write_time(task, argument[1], MICROSECOND,
+			       who == RUSAGE_THREAD ? task_thread_steps(task) :
+						      task->steps);
 }
 
 /* A sleep that is interrupted says at `rest` how much of it is left. */

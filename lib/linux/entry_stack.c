@@ -31,7 +31,6 @@
 
 #define RANDOM_SIZE 16
 #define STACK_ALIGN 16
-#define TICKS_PER_SECOND 100
 
 /*
  * A newlib task gets only so many pairs, and then AT_NULL. More would move its sp,

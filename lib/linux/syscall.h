@@ -42,13 +42,14 @@ syscall_server serve_read, serve_write, serve_readv, serve_writev, serve_pread,
 
 /* calls_path.c */
 syscall_server serve_openat, serve_mkdirat, serve_unlinkat, serve_renameat2,
-	serve_chdir, serve_getcwd;
+	serve_chdir, serve_fchdir, serve_getcwd, serve_umask;
 
 /* calls_stat.c */
-syscall_server serve_fstat, serve_newfstatat, serve_faccessat, serve_readlinkat;
+syscall_server serve_fstat, serve_newfstatat, serve_statx, serve_faccessat,
+	serve_readlinkat, serve_fchmod, serve_fchmodat;
 
 /* calls_older.c */
-syscall_server serve_open, serve_access, serve_stat, serve_lstat,
+syscall_server serve_open, serve_access, serve_stat, serve_lstat, serve_chmod,
 	serve_readlink, serve_mkdir, serve_unlink, serve_rmdir, serve_rename,
 	serve_renameat;
 
@@ -63,7 +64,7 @@ syscall_server serve_sysinfo, serve_getrandom, serve_uname, serve_getuid,
 /* calls_time.c */
 syscall_server serve_clock_gettime, serve_clock_getres, serve_gettimeofday,
 	serve_nanosleep, serve_clock_nanosleep, serve_getitimer,
-	serve_setitimer, serve_alarm;
+	serve_setitimer, serve_alarm, serve_times, serve_getrusage;
 
 /* pipe.c, calls_poll.c and calls_epoll.c */
 syscall_server serve_pipe, serve_pipe2, serve_eventfd2, serve_poll, serve_ppoll,
@@ -72,8 +73,8 @@ syscall_server serve_pipe, serve_pipe2, serve_eventfd2, serve_poll, serve_ppoll,
 
 /* calls_thread.c */
 syscall_server serve_clone, serve_s390x_clone, serve_exit, serve_exit_group,
-	serve_getpid, serve_gettid, serve_set_tid_address, serve_sched_yield,
-	serve_sched_getaffinity;
+	serve_getpid, serve_getpgid, serve_gettid, serve_set_tid_address,
+	serve_sched_yield, serve_sched_getaffinity;
 
 /* calls_futex.c */
 syscall_server serve_futex, serve_set_robust_list;

@@ -4,6 +4,8 @@
 
 #include <stdint.h>
 
+#define TICKS_PER_SECOND 100 /* the unit of times() */
+
 /* The first follows the task's clock, and the other two its steps. */
 enum timer_kind {
 	ITIMER_REAL,

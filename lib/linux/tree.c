@@ -108,6 +108,7 @@ void tree_init(struct task *task, const struct bundle *bundle)
 						   "/task";
 	size_t skip = strlen(program) + 1;
 
+	tree->umask = 022;
 	tree->root = new_node(tree, "", FOLDER);
 	tree->root->is_hosts = tree->root->is_pending = true;
 	for (const struct file_device *one = file_devices; one->path; one++)

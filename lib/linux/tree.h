@@ -21,6 +21,7 @@
 #define S_IFDIR 0040000u
 #define S_IFREG 0100000u
 #define S_IFLNK 0120000u
+#define S_PERMISSIONS 0777u
 
 struct task;
 
@@ -48,6 +49,7 @@ struct tree {
 	struct node *maps; /* /proc/self/maps */
 	uint64_t serial; /* the last inode number or place */
 	uint64_t written; /* of TREE_MAX_WRITTEN */
+	uint32_t umask;
 };
 
 static inline bool node_is(const struct node *node, uint32_t type)

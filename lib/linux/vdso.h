@@ -21,14 +21,20 @@
 #include "lib/log/bundle.h"
 
 /* In vdso_image.S. */
-extern const uint8_t vdso_image[], vdso_image_end[];
+extern const uint8_t vdso_linux[], vdso_linux_end[];
+extern const uint8_t vdso_newlib[], vdso_newlib_end[];
 
-/* The ELF file, with its symbols. Its start is also the page's. */
-static inline struct bundle_part vdso_file(void)
+/*
+ * The ELF file, with its symbols. Its start is also the page's. A newlib task gets
+ * the same code with no symbol versions. It searches the symbols one by one, so
+ * more of them would change the steps in results that users have saved.
+ */
+static inline struct bundle_part vdso_file(bool for_newlib)
 {
-	return (struct bundle_part){
-		vdso_image, (uintptr_t)vdso_image_end - (uintptr_t)vdso_image
-	};
+	const uint8_t *start = for_newlib ? vdso_newlib : vdso_linux;
+	const uint8_t *end = for_newlib ? vdso_newlib_end : vdso_linux_end;
+
+	return (struct bundle_part){ start, (uintptr_t)end - (uintptr_t)start };
 }
 
 #endif

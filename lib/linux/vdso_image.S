@@ -1,7 +1,12 @@
-/* The vDSO's ELF file as data. vdso.mk says where it is. */
-	.section .rodata
+/* The vDSO's two ELF files as data. vdso.mk says where they are. */
+.macro image name, file
 	.balign	8
-	.globl	vdso_image, vdso_image_end
-vdso_image:
-	.incbin	VDSO_FILE
-vdso_image_end:
+	.globl	\name, \name\()_end
+\name:
+	.incbin	"\file"
+\name\()_end:
+.endm
+
+	.section .rodata
+	image	vdso_linux, "linux.image"
+	image	vdso_newlib, "newlib.image"

@@ -52,6 +52,7 @@ enum task_limit {
 	TASK_LIMIT_MAPPINGS,
 	TASK_LIMIT_OPEN_FILES,
 	TASK_LIMIT_WRITTEN,
+	TASK_LIMIT_THREADS,
 };
 
 /* See task_notes.c. */

@@ -138,7 +138,8 @@ static uint64_t load_loader(struct task *task, const char *path, uint64_t *bias)
 /* Each task has a copy, since a breakpoint may be planted in it. */
 static void map_vdso(struct task *task)
 {
-	struct bundle_part file = vdso_file();
+	struct bundle_part file =
+		vdso_file(elf_is_newlib_task(&task->program.elf));
 
 	map_now(task, (struct mapping){ VDSO_ADDRESS, VDSO_ADDRESS + VDSO_SIZE,
 					.access = MMU_READ | MMU_EXECUTE });

@@ -22,6 +22,7 @@ static void log_limits(struct task *task)
 		[TASK_LIMIT_OPEN_FILES] = { FILE_MAX_OPEN, "open files" },
 		[TASK_LIMIT_WRITTEN] = { TREE_MAX_WRITTEN >> 20,
 					 "MB for the files that it writes" },
+		[TASK_LIMIT_THREADS] = { THREAD_MAX, "threads at a time" },
 	};
 	struct task_notes *notes = &task->notes;
 

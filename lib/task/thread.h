@@ -72,7 +72,6 @@ struct threads {
 	unsigned int living;
 	unsigned int made;
 	bool deadlocked;
-	bool was_refused; /* one more than THREAD_MAX */
 	uint64_t turn_end; /* the step at which the running thread must give way */
 	uint64_t others_steps; /* those of the task that it did not run */
 	uint64_t slept; /* how far the clock has leapt */

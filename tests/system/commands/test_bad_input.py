@@ -103,7 +103,6 @@ def test_truncated_elf(arch, build, tmp_path, size):
 
 @pytest.mark.parametrize("offset, field, value, message", [
     (4, "B", 1, "32-bit"),
-    (16, "H", 3, "position-independent"),
     (16, "H", 4, "not an executable"),
     (18, "H", 183, "another machine (AArch64)"),
     (24, "Q", 0, "entry point, 0x0, outside its code"),
@@ -128,13 +127,10 @@ def test_entry_in_data(arch, build, tmp_path):
     assert "outside its code" in rejected("run", tmp_path / "bad")
 
 
-def test_dynamic_elf(arch, source, tmp_path):
-    gcc = [f"{arch}-linux-gnu-gcc", "-nostdlib"]
-    execute(*gcc, "-shared", "-fpic", source("void f(void) {}"), "-o",
-            tmp_path / "f.so")
-    execute(*gcc, "-no-pie", source("void f(void); void _start(void) { f(); }"),
-            tmp_path / "f.so", "-o", tmp_path / "dynamic")
-    assert "dynamically linked" in rejected("run", tmp_path / "dynamic")
+def test_a_library_is_no_program(arch, source, tmp_path):
+    execute(f"{arch}-linux-gnu-gcc", "-nostdlib", "-shared", "-fpic",
+            source("void f(void) {}"), "-o", tmp_path / "f.so")
+    assert "is a shared library" in rejected("run", tmp_path / "f.so")
 
 
 def test_elf_in_the_wrong_place(build):

@@ -9,7 +9,8 @@ import pytest
 from support.corpus import DUKTAPE, SCRIPT_VALUE
 from support.glibc import (build_dynamic, build_library, check_exact, sysroot,
                            under_framewalk, under_qemu_user)
-from support.harness import ROOT, TASKS, framewalk, json_lines, one_run, walkers
+from support.harness import (BUILD, ROOT, TASKS, binutil, framewalk, json_lines,
+                             one_run, walkers)
 
 full = pytest.mark.full
 SOURCES = TASKS / "dynamic"
@@ -39,6 +40,26 @@ def test_a_static_program_that_can_go_anywhere(dynamic):
     """Debian 12's riscv64 glibc has no start-up code for one."""
     assert under_framewalk(dynamic("s390x", "hello.c", "-static-pie")) == (
         "hello - nobody 42 0\n", 7)
+
+
+def test_glibc_finds_the_vdsos_clock_by_its_version(arch, dynamic):
+    version, name = {"riscv64": ("LINUX_4.15", "__vdso_clock_gettime"),
+                     "s390x": ("LINUX_2.6.29", "__kernel_clock_gettime")}[arch]
+    assert f"{name}@@{version}" in binutil(arch, "nm", "-D",
+                                           BUILD / arch / "vdso.elf")
+    [line] = [line for line in framewalk(
+        "trace", dynamic(arch, "hello.c")).stdout.split("\n\n")
+        if "clock_gettime" in line]
+    assert name in line
+
+
+def test_a_faults_tables_come_from_the_host(arch, source):
+    """The firmware would take minutes over a large program."""
+    run = one_run("run", "--arch", arch, "--libc", "glibc",
+                  source("int main(void) { return *(volatile int *)8; }"),
+                  status=3)
+    assert run["fault"]["chain_names"][-1].startswith("_start+")
+    assert run["tables"][0]["from_host"] == 3
 
 
 def test_sources_are_built_with_glibc_on_request():

@@ -4,9 +4,10 @@ import re
 
 import pytest
 
+from support import manual
 from support.glibc import build_static
-from support.harness import (Symbols, framewalk, json_lines, one_run, qemu_user,
-                             walkers)
+from support.harness import (ROOT, Symbols, framewalk, json_lines, one_run,
+                             qemu_user, walkers)
 
 full = pytest.mark.full
 
@@ -31,6 +32,16 @@ def test_programs_run_as_under_qemu_user(arch, tmp_path, name, output):
     assert framewalk("run", elf).stdout == theirs
     # The C library decides how many frames there are.
     assert re.sub(r"\d+ frames", "8 frames", theirs) == output
+
+
+def test_the_manual_lists_each_system_call():
+    served = re.findall(r'^\t\{ "(\w+)"',
+                        (ROOT / "lib/linux/syscall.c").read_text(), re.M)
+    rows = manual.table("docs/reference/system-calls.md", "Calls")
+    listed = " ".join(row["Calls"] + " " + row["Only on s390x"] for row in rows)
+    assert set(re.findall(r"\w+", listed)) - set(served) == {
+        "on", "riscv64", "and", "0x4657", "0x4658"}
+    assert set(served) <= set(re.findall(r"\w+", listed))
 
 
 def facts(elf, *options):

@@ -95,10 +95,35 @@ static void change(void)
 	list("given");
 }
 
+static long mode_of(const char *path)
+{
+	struct statx status;
+
+	return statx(AT_FDCWD, path, 0, STATX_BASIC_STATS, &status) ?:
+		       status.stx_mode + (status.stx_size << 16) *
+						 S_ISREG(status.stx_mode);
+}
+
+static void change_modes(void)
+{
+	int here = open(".", O_RDONLY), fd;
+
+	umask(027);
+	SHOW(umask(007));
+	fd = open("modes", O_WRONLY | O_CREAT, 0666);
+	SHOW(write(fd, "abc", 3) + mode_of("modes"));
+	SHOW(fchmod(fd, 0700) ?: mode_of("modes"));
+	SHOW(chmod("modes", 0400) ?: access("modes", X_OK));
+	SHOW(mode_of("absent"));
+	SHOW(fchdir(fd));
+	SHOW(chdir("given") ?: fchdir(here) ?: unlink("modes"));
+}
+
 int main(void)
 {
 	read_given();
 	change();
+	change_modes();
 	SHOW(read(open("/dev/null", O_RDWR), text, 9));
 	SHOW(read(open("/dev/zero", O_RDONLY), text, 9));
 	return 0;

@@ -34,11 +34,14 @@ static const struct {
 	{ SYS_faccessat, "dpn" },   { SYS_readlinkat, "dpas" },
 	{ SYS_mkdirat, "dps" },	    { SYS_unlinkat, "dpu" },
 	{ SYS_renameat2, "dpdpu" }, { SYS_chdir, "p" },
-	{ SYS_getcwd, "as" },	    { SYS_uname, "a" },
-	{ SYS_prlimit64, "nnaa" },  { SYS_getrandom, "asn" },
-	{ SYS_mmap, "asnmds" },	    { SYS_mmap, "asnmds" },
-	{ SYS_munmap, "as" },	    { SYS_mprotect, "asn" },
-	{ SYS_mremap, "assna" },    { SYS_madvise, "asn" },
+	{ SYS_statx, "dpssa" },	    { SYS_fchmod, "ds" },
+	{ SYS_fchmodat, "dps" },    { SYS_fchdir, "d" },
+	{ SYS_umask, "s" },	    { SYS_getcwd, "as" },
+	{ SYS_uname, "a" },	    { SYS_prlimit64, "nnaa" },
+	{ SYS_getrandom, "asn" },   { SYS_mmap, "asnmds" },
+	{ SYS_mmap, "asnmds" },	    { SYS_munmap, "as" },
+	{ SYS_mprotect, "asn" },    { SYS_mremap, "assna" },
+	{ SYS_madvise, "asn" },
 };
 
 static char long_name[300], long_path[5000];

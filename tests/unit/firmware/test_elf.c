@@ -81,16 +81,16 @@ static void each_fault_is_named(void **state)
 	REFUSED(header.e_ident[5], good.header.e_ident[5] ^ 3,
 		"another machine");
 	REFUSED(header.e_machine, 62, "another machine");
-	REFUSED(header.e_type, ET_DYN, "dynamic");
 	REFUSED(header.e_type, 1, "not a linked executable");
 	REFUSED(header.e_entry, 0x10010, "entry point");
 	REFUSED(header.e_entry, 0x11000, "entry point");
 	REFUSED(header.e_entry, 0x10001, "entry point");
 	REFUSED(header.e_phoff, UINT64_MAX - 7, "truncated");
 	REFUSED(header.e_shstrndx, 3, "damaged");
-	REFUSED(segments[1].p_type, PT_INTERP, "dynamic");
+	REFUSED(segments[1].p_type, PT_INTERP, "damaged");
 	REFUSED(segments[1].p_vaddr, 0x10008, "overlap");
-	REFUSED(segments[1].p_memsz, UINT64_MAX, "outside a task's addresses");
+	REFUSED(segments[1].p_memsz, UINT64_MAX, "damaged");
+	REFUSED(segments[1].p_memsz, INT64_MAX, "outside a task's addresses");
 	REFUSED(segments[0].p_vaddr, 0, "outside a task's addresses");
 	REFUSED(segments[0].p_filesz, 17, "damaged");
 	REFUSED(segments[0].p_offset, UINT64_MAX, "truncated");

@@ -12,12 +12,20 @@ static enum bundle_status get_table(const struct run *run, const char *name,
 				    const char *path, struct buffer *bytes)
 {
 	struct program library = { .isa = run->isa, .name = path };
+	const struct program *program = NULL;
 	struct table table = { 0 };
-	bool given = tables_come_from_host(run) &&
-		     files_read(run->files, path, PROGRAM_MODULE_LIMIT,
-				&library.image) == BUNDLE_GIVEN &&
-		     !table_get(&table, &library, tables_kind(name));
+	bool given;
 
+	if (!tables_come_from_host(run))
+		return BUNDLE_UNREADABLE;
+	run_each_task(task, run)
+		if (text_equal(path,
+			       files_program_path(run->files, task->program)))
+			program = task->program;
+	if (!program && files_read(run->files, path, PROGRAM_MODULE_LIMIT,
+				   &library.image) == BUNDLE_GIVEN)
+		program = &library;
+	given = program && !table_get(&table, program, tables_kind(name));
 	free(library.image.bytes);
 	*bytes = table.bytes;
 	return given ? BUNDLE_GIVEN : BUNDLE_UNREADABLE;
@@ -28,7 +36,7 @@ struct buffer answers_give(const struct run *run, const char *what,
 {
 	struct bundle_answer answer = { .what = what, .path = path };
 	size_t limit = room > HEAD_ROOM ? room - HEAD_ROOM : 0;
-	struct buffer bytes, stored = { 0 };
+	struct buffer bytes = { 0 }, stored = { 0 };
 
 	if (text_equal(what, BUNDLE_ASK_LIST))
 		answer.status = files_list(run->files, path, &bytes);
