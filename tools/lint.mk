@@ -28,7 +28,8 @@ lint_task = $(call lint_cross,$(1)) -Ilib/fwalk \
 lint_glibc = --target=$(call lint_arch,$(1))-linux-gnu
 
 lint_kind = $(firstword \
-	$(if $(filter tests/tasks/glibc/%,$(1)),glibc) \
+	$(if $(filter tests/tasks/glibc/% tests/tasks/dynamic/% \
+		tests/tasks/threads/%,$(1)),glibc) \
 	$(if $(filter lib/user/% tests/tasks/% tools/bench/% \
 		tools/suite/% docs/lessons/%,$(1)),task) \
 	$(if $(filter $(FRAMEWALK_SOURCES) $(MANUAL_SOURCES),$(1)),host) \

@@ -1,4 +1,4 @@
-"""Dynamic programs run through their own loader, and are judged from its start."""
+"""Dynamic programs run through their loader, and are judged from its start."""
 import json
 import random
 import re

@@ -1,4 +1,7 @@
 /* A library for opener.c. Each value of FRAME gives other frames at the same addresses. */
+#ifndef FRAME
+#define FRAME 16
+#endif
 static __thread int calls;
 
 static __attribute__((noinline)) int inner(int (*back)(int), int value)
