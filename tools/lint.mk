@@ -25,7 +25,7 @@ lint_task = $(call lint_cross,$(1)) -Ilib/fwalk \
 	-idirafter $(call user_sysroot,$(call lint_arch,$(1)))/include \
 	-isystem /usr/share/duktape -isystem /usr/include/stb
 
-lint_glibc = --target=$(call lint_arch,$(1))-linux-gnu
+lint_glibc = --target=$(call lint_arch,$(1))-linux-gnu -Ilib/fwalk
 
 lint_kind = $(firstword \
 	$(if $(filter tests/tasks/glibc/% tests/tasks/dynamic/% \

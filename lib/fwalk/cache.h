@@ -41,6 +41,24 @@ static inline struct fwalk_cache_line *cache_line(struct fwalk_cache *cache,
 	return (void *)((char *)cache + index2 * (sizeof(cache->line[0]) / 2));
 }
 
+/*
+ * The highest place in the window that a CFA above `sp` may have. Even a window of
+ * many gigabytes must have no room for LINE_UNUSUAL.
+ */
+static inline uintptr_t cache_limit(const struct fwalk_memory *memory,
+				    uint64_t sp)
+{
+	return memory_bias(memory) + (memory->high - sp < LINE_UNUSUAL ?
+					      memory->high :
+					      sp + LINE_UNUSUAL - 1);
+}
+
+/* Signed, for a window so high that a sum wraps. */
+static inline bool cache_fits(uintptr_t cfa, uintptr_t limit)
+{
+	return (intptr_t)cfa <= (intptr_t)limit;
+}
+
 /* Fills cache_line(). `shape` is cacheable, and `offset` is its rule's whole one. */
 static inline void cache_fill(struct fwalk_cache_line *line, uint64_t address,
 			      const struct rule *shape, int32_t offset)

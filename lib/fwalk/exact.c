@@ -14,6 +14,15 @@ struct run {
 	uint64_t *end;
 };
 
+/* With no call in it, the usual path has few registers to save. */
+static inline __attribute__((always_inline)) const struct rule *
+look_up(const struct fwalk_target *target, uint64_t address,
+	struct lookup *found)
+{
+	return ISA_SAVES_AT_ONCE ? fwalk_lookup(target, address, found) :
+				   lookup_inline(target, address, found);
+}
+
 /* Finds the caller's pc and sp, if the rule is simple and both are at hand. */
 static inline bool leave_innermost(const struct fwalk_target *target,
 				   const struct fwalk_regs *regs,
@@ -21,7 +30,7 @@ static inline bool leave_innermost(const struct fwalk_target *target,
 {
 	const struct fwalk_memory *memory = &target->memory;
 	struct lookup found;
-	const struct rule *shape = fwalk_lookup(target, regs->pc, &found);
+	const struct rule *shape = look_up(target, regs->pc, &found);
 	uint64_t slot;
 	int16_t ra;
 
@@ -47,31 +56,33 @@ static inline bool leave_innermost(const struct fwalk_target *target,
 	return true;
 }
 
+/* Leaves no room in the chain, so that the general path starts from the sample. */
+static inline void give_up(struct run *run)
+{
+	run->next = run->end;
+}
+
 /* False, with the line unchanged, if the return address has no cacheable rule. */
 static inline bool refill(const struct fwalk_target *target,
-			  struct fwalk_cache_line *line, uint64_t address)
+			  struct fwalk_cache_line *line, struct run *run)
 {
 	struct lookup found;
 	const struct rule *shape =
-		fwalk_lookup(target, call_before(address), &found);
+		look_up(target, call_before(run->pc), &found);
 
-	if (unlikely(!shape || !is_cacheable(shape->kind)))
+	if (unlikely(!shape || !is_cacheable(shape->kind))) {
+		if (shape && shape->base == ISA_FP)
+			give_up(run);
 		return false;
-	cache_fill(line, address, shape, found.offset);
+	}
+	cache_fill(line, run->pc, shape, found.offset);
 	return true;
-}
-
-/* Signed, for a window so high that a sum wraps. */
-static inline bool fits(uintptr_t cfa, uintptr_t limit)
-{
-	return (intptr_t)cfa <= (intptr_t)limit;
 }
 
 /*
  * Walks plain frames for as long as they lie in the window, and returns GO_ON at
  * any other. A plain rule's slots are between sp and the CFA, so one comparison
- * a frame covers its read. At a frame that ends outside the window it gives up,
- * with no room left in the chain, so that the walk starts again.
+ * a frame covers its read.
  */
 static inline enum fwalk_stop run_plain(const struct fwalk_target *target,
 					struct run *run)
@@ -81,30 +92,27 @@ static inline enum fwalk_stop run_plain(const struct fwalk_target *target,
 	struct fwalk_cache_line *line;
 	/* These two are places in the window, not the task's addresses. */
 	uintptr_t cfa = run->sp + memory_bias(memory) + ISA_CFA_BIAS;
-	uintptr_t limit = memory->high + memory_bias(memory);
+	uintptr_t limit = cache_limit(memory, run->sp);
 
-	/* Even a window of many gigabytes must have no room for LINE_UNUSUAL. */
-	if (unlikely(memory->high - run->sp >= LINE_UNUSUAL))
-		limit = cfa - ISA_CFA_BIAS + LINE_UNUSUAL - 1;
 	line = cache_line(cache, run->pc);
 	while (line->address == run->pc || (++line)->address == run->pc ||
-	       refill(target, --line, run->pc)) {
+	       refill(target, --line, run)) {
 		do {
 			if (unlikely(run->next == run->end))
 				return FWALK_STOP_FULL;
 			*run->next++ = run->pc;
 			cfa += (uintptr_t)line->frame;
-			if (likely(fits(cfa, limit))) {
+			if (likely(cache_fits(cfa, limit))) {
 				run->pc = memory_load(
 					cfa + (uintptr_t)ISA_USUAL_RA_SLOT);
 			} else if (line->frame == LINE_UNUSUAL) {
 				return FWALK_STOP_END;
 			} else if (line->ra &&
-				   fits(cfa -= LINE_UNUSUAL, limit)) {
+				   cache_fits(cfa -= LINE_UNUSUAL, limit)) {
 				run->pc =
 					memory_load(cfa + (uintptr_t)line->ra);
 			} else {
-				run->next = run->end;
+				give_up(run);
 				return GO_ON;
 			}
 			line = cache_line(cache, run->pc);

@@ -135,43 +135,41 @@ static enum fwalk_stop step(struct walk *walk)
 }
 
 /*
- * Does step()'s work from the cache, for as long as the frames are plain and in
- * the window. Of the carried registers it keeps only fp.
+ * Does step()'s work from the cache, for as long as the frames are plain, usual
+ * and in the window. Of the carried registers it keeps only fp.
  */
 static void run_cached(struct walk *walk)
 {
 	const struct fwalk_memory *memory = &walk->target->memory;
 	struct fwalk_cache *cache = walk->target->cache;
 	struct frame *frame = &walk->frame;
-	uint64_t pc = frame->pc, sp = frame->sp, high = memory->high;
+	uint64_t pc = frame->pc, *next = walk->next, *end = walk->end;
 	uintptr_t bias = memory_bias(memory) + ISA_CFA_BIAS;
-	uint64_t *next = walk->next;
+	uintptr_t cfa = frame->sp + bias, limit;
 
 	if (frame->interrupted || !(frame->known & 1) || walk->doubt == next ||
-	    !memory_in_window(memory, sp))
+	    !memory_in_window(memory, frame->sp))
 		return;
-	while (next != walk->end) {
+	limit = cache_limit(memory, frame->sp);
+	for (; next != end; next++) {
 		const struct fwalk_cache_line *line = cache_line(cache, pc);
-		uint64_t size;
 
-		if (line->address != pc && (++line)->address != pc)
+		if (unlikely(line->address != pc) && (++line)->address != pc)
 			break;
-		size = (uint32_t)line->frame % LINE_UNUSUAL;
-		if (!size || size + ISA_CFA_BIAS > high - sp)
+		if (!cache_fits(cfa + (uintptr_t)line->frame, limit))
 			break;
-		*next++ = pc;
-		sp += size;
-		pc = memory_load(
-			sp + bias +
-			(uintptr_t)(line->ra ? line->ra : ISA_USUAL_RA_SLOT));
-		frame->known = 1;
+		*next = pc;
+		cfa += (uintptr_t)line->frame;
+		pc = memory_load(cfa + (uintptr_t)ISA_USUAL_RA_SLOT);
 		if (line->fp)
 			frame->value[0] =
-				memory_load(sp + bias + (uintptr_t)line->fp);
+				memory_load(cfa + (uintptr_t)line->fp);
 	}
+	if (next != walk->next)
+		frame->known = 1;
 	walk->next = next;
 	frame->pc = pc;
-	frame->sp = sp;
+	frame->sp = cfa - bias;
 }
 
 /*

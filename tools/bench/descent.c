@@ -32,15 +32,16 @@ size_t descent_count;
 #endif
 
 /* clang-format off */
-#define IDLE_9(n, p) IDLE(n##0, p) IDLE(n##1, p) IDLE(n##2, p) IDLE(n##3, p) \
-	IDLE(n##4, p) IDLE(n##5, p) IDLE(n##6, p) IDLE(n##7, p) IDLE(n##8, p)
-#define IDLE_90(n, p) IDLE_9(n##0, p) IDLE_9(n##1, p) IDLE_9(n##2, p) \
-	IDLE_9(n##3, p) IDLE_9(n##4, p) IDLE_9(n##5, p) IDLE_9(n##6, p) \
-	IDLE_9(n##7, p) IDLE_9(n##8, p) IDLE_9(n##9, p)
+#define IDLE_10(n, p) \
+	IDLE(n##0, p) IDLE(n##1, p) IDLE(n##2, p) IDLE(n##3, p) IDLE(n##4, p) \
+	IDLE(n##5, p) IDLE(n##6, p) IDLE(n##7, p) IDLE(n##8, p) IDLE(n##9, p)
+#define IDLE_40(n, p) \
+	IDLE_10(n##0, p) IDLE_10(n##1, p) IDLE_10(n##2, p) IDLE_10(n##3, p)
+#define IDLE_120(n, p) IDLE_40(n##0, p) IDLE_40(n##1, p) IDLE_40(n##2, p)
 
 /* level_N() has N - 1 frames below it, the action's included. */
 #define LEVEL(n, part, call) \
-	IDLE_90(n, part) \
+	IDLE_120(n, part) \
 	static __attribute__((noinline)) IN(part) long level_##n(descent_action *action) \
 	{ \
 		LOCALS(n); \

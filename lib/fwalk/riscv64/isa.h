@@ -39,4 +39,7 @@ static inline int isa_dwarf_register(uint64_t number)
 	return number < 32 ? (int)number : -1;
 }
 
+/* Each register that a function saves costs two instructions. */
+#define ISA_SAVES_AT_ONCE 0
+
 #endif

@@ -44,4 +44,7 @@ static inline int isa_dwarf_register(uint64_t number)
 	return (int)((number & 24) | (number & 3) << 1 | (number & 4) >> 2);
 }
 
+/* One instruction saves all the registers that a function needs. */
+#define ISA_SAVES_AT_ONCE 1
+
 #endif

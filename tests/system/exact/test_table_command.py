@@ -61,8 +61,9 @@ def test_the_header_is_as_the_manual_says(arch, build, table):
 def test_host_and_target_build_the_same_bytes(arch, build, table, subject,
                                               skid):
     elf = build(arch, "demo.c") if subject == "demo" else library(arch, subject)
-    builder = build(arch, "tables/build_table.c", BUILD / arch / "task/libfwalk.a",
-                    "--cflags", f'"-I{ROOT}/lib/fwalk"')
+    builder = build(arch, "tables/build_table.c",
+                    BUILD / arch / "task/libfwalk.a", "--cflags",
+                    f'"-I{ROOT}/lib/fwalk"')
     done = qemu_user(arch, builder, *["map"] * skid, input=elf.read_bytes(),
                      text=False)
     assert done.stdout == table(elf, *["--skid"] * skid)
@@ -80,7 +81,7 @@ def test_a_dynamic_program_walks_through_its_libraries(arch, tmp_path):
     shared, program = tmp_path / "library.so", tmp_path / "program"
     binutil(arch, "gcc", *flags, "-shared", "-fPIC", TASKS / "tables/library.c",
             "-o", shared)
-    binutil(arch, "gcc", *flags, "-pie", "-fPIE", TASKS / "tables/modules.c",
+    binutil(arch, "gcc", *flags, "-pie", "-fPIE", TASKS / "glibc/modules.c",
             shared, BUILD / arch / "task/libfwalk.a", "-o", program)
     symbols = {elf.name: Symbols(arch, elf) for elf in (shared, program)}
     binutil(arch, "strip", shared)
@@ -174,7 +175,7 @@ def test_bad_input_is_named_and_spoils_nothing(build, tmp_path):
     ["verify", "--walker", "exact,cfi,code"], ["skid", "--skid", "4"]])
 def test_a_run_gets_its_tables_from_the_host(arch, build, command):
     host, target = (
-        one_run(*command, "--max-steps", 1500, *where, build(arch, "hard/leaf.c"))
+        one_run(*command, *where, build(arch, "hard/leaf.c"))
         for where in ([], ["--tables", "target"]))
     pairs = list(zip(host.pop("tables"), target.pop("tables"), strict=True))
     assert host == target and len(pairs) > 1

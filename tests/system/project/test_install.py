@@ -124,7 +124,8 @@ def test_the_library_links_with_its_header(top, tmp_path, arch):
 def test_the_example_builds_from_what_is_installed(top, tmp_path, arch, prefix,
                                                    rebuilt):
     prefix = top / prefix
-    folder = example.prepare(tmp_path, prefix / "share/doc/framewalk/docs/embed",
+    folder = example.prepare(tmp_path,
+                             prefix / "share/doc/framewalk/docs/embed",
                              prefix / "include/fwalk.h",
                              prefix / f"lib/framewalk/{arch}/libfwalk.a")
     script = prefix / "share/framewalk/fwalk/build.sh"

@@ -1,4 +1,4 @@
-"""The code and the stack that a part of libfwalk needs, from its machine code."""
+"""The code and the stack that a part of libfwalk needs."""
 import collections
 import re
 

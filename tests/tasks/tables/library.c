@@ -1,4 +1,4 @@
-/* The shared object of modules.c. One of its frames needs a carried register. */
+/* The shared object of glibc/modules.c. One frame needs a carried register. */
 #include "machine.h"
 
 typedef void action(const struct fwalk_regs *regs);
