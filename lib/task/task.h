@@ -96,7 +96,7 @@ struct task {
 
 	bool in_call; /* the thread's call has been made, and not yet served */
 	uint64_t entries; /* into the supervisor: calls, signals and switches */
-	uint64_t served; /* instructions spent on system calls and progress */
+	uint64_t served; /* instructions spent on calls, faults and progress */
 	/* A mode may set one of these two before task_start(). */
 	bool stops_at_calls;
 	struct task_kernel *kernel;

@@ -188,6 +188,7 @@ static bool take_first_touch(struct task *task, struct source_stop *stop,
 static RARE void take_stop(struct task *task, struct source_stop stop,
 			   uint64_t wanted, bool planted)
 {
+	uint64_t start = cpu_meter(), served = task->served;
 	bool faulted = stop.trap == TRAP_FAULT;
 
 	task->milestone = 0;
@@ -212,6 +213,8 @@ static RARE void take_stop(struct task *task, struct source_stop stop,
 		take_overrun(task, stop.distance - wanted);
 	else if (stop.trap == TRAP_SYSCALL)
 		call_begin(task);
+	if (stop.trap != TRAP_INTERRUPT)
+		task->served = served + meter_since(start);
 }
 
 static inline void run(struct task *task, uint64_t wanted)
