@@ -10,8 +10,9 @@
  * whole program needs few shapes. The page index gives each page's first row,
  * which keeps a lookup as short in a large program as in a small one.
  *
- * These bytes are also the table's file, which docs/table-format.md describes.
- * So they hold no pointer and no unset byte, and are in the target's byte order.
+ * These bytes are also the table's file, which docs/reference/table-format.md
+ * describes. So they hold no pointer and no unset byte, and are in the target's
+ * byte order.
  */
 #ifndef FWALK_TABLE_H
 #define FWALK_TABLE_H

@@ -120,6 +120,21 @@ def test_assembly_holds_the_same_bytes(arch, build, table, tmp_path):
         "mine", "mine_end"]
 
 
+def test_code_in_another_place_is_named_and_gets_a_table(arch, source,
+                                                         tmp_path):
+    elf, rest = tmp_path / "firmware.elf", tmp_path / "rest.elf"
+    binutil(arch, "gcc", "-nostdlib", "-static", "-Wl,-Ttext=0x100000",
+            "-Wl,--section-start=.in_ram=0x900000", "-o", elf, source("""
+        __attribute__((section(".in_ram"))) void fast(void) {}
+        void _start(void) { for (;;) fast(), fast(), fast(), fast(); }"""))
+    binutil(arch, "objcopy", "--set-section-flags", ".text=alloc,readonly",
+            elf, rest)
+    first, second = (framewalk("table", path, "--json", "-o", tmp_path / "t")
+                     for path in (elf, rest))
+    assert '"0x100000"' in first.stdout and "leaves out .in_ram" in first.stderr
+    assert '"0x900000"' in second.stdout and second.stderr == ""
+
+
 def flip(data, at):
     return data[:at] + bytes([data[at] ^ 2]) + data[at + 1:]
 

@@ -117,6 +117,26 @@ static void report(const struct table *table, const struct program *program,
 	emit_print();
 }
 
+/* A table describes one stretch of code, and a walk stops at any other. */
+static void name_other_code(const struct program *program,
+			    const struct fwalk_region *code)
+{
+	Elf *elf = elf_check_open(program->path, &program->image);
+	Elf_Scn *each = NULL;
+	GElf_Shdr section;
+	size_t names;
+
+	if (elf_getshdrstrndx(elf, &names))
+		return;
+	while ((each = elf_nextscn(elf, each)) && gelf_getshdr(each, &section))
+		if (section.sh_flags & SHF_EXECINSTR && section.sh_size &&
+		    section.sh_addr - code->address >= code->size)
+			message("%s: the table leaves out %s, which is writable or lies apart from the other code",
+				program->isa->name,
+				elf_strptr(elf, names, section.sh_name) ?:
+					"a section");
+}
+
 static int build(const struct table_options *options,
 		 const struct program *program)
 {
@@ -136,6 +156,7 @@ static int build(const struct table_options *options,
 	else
 		fwrite(table.bytes.bytes, 1, table.bytes.size, output.stream);
 	output_commit(&output);
+	name_other_code(program, &table.code);
 	report(&table, program, options);
 	return STATUS_DONE;
 }

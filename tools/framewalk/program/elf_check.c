@@ -46,7 +46,9 @@ static const struct isa *check_header(const char *name, Elf *elf,
 	if (!gelf_getehdr(elf, header))
 		fail_input("%s has a damaged ELF header", name);
 	if (header->e_ident[EI_CLASS] != ELFCLASS64)
-		fail_input("%s is a 32-bit ELF file; tasks are 64-bit", name);
+		fail_input(
+			"%s is a 32-bit ELF file; only 64-bit ones are supported",
+			name);
 	isa = isa_by_machine(header->e_machine);
 	if (!isa)
 		fail_input(
