@@ -14,6 +14,7 @@ BOOT_KEY(from_key, "from", .number = &given.from, 0, EXPLAIN_NEVER - 1);
 BOOT_KEY(to_key, "to", .number = &given.to, 0, EXPLAIN_NEVER);
 BOOT_KEY(step_key, "step", .number = &given.step, 0, EXPLAIN_NEVER - 1);
 BOOT_KEY(hit_key, "hit", .number = &given.hit, 1, UINT64_MAX);
+BOOT_KEY(thread_key, "thread", .number = &given.thread, 1, INT32_MAX);
 BOOT_KEY(at_key, "at", .text = &places);
 BOOT_KEY(at_in_key, "at-in", .text = &keys);
 BOOT_KEY(dump_key, "dump", .number = &dump, 0, 1);

@@ -60,12 +60,24 @@ static uint64_t stack_bottom(const struct task *task)
 	return low;
 }
 
-void explain_dump(struct task *task)
+static void put_thread(int id, const struct context *context,
+		       const struct context_units *units)
 {
-	const struct context *context = &task->context;
-	struct context_units *units = &task->units;
 	uint64_t access[COUNT_OF(units->access)];
 
+	for (size_t i = 0; i < COUNT_OF(access); i++)
+		access[i] = units->access[i];
+	log_put_thread(id);
+	log_put_address("pc", context->regs.pc);
+	log_put_address("status", context->status);
+	log_put_list("registers", context->regs.reg, FWALK_REGISTERS);
+	log_put_list("floats", units->fpr, COUNT_OF(units->fpr));
+	log_put_address("fp_control", units->fp_control);
+	log_put_list("access", access, COUNT_OF(access));
+}
+
+void explain_dump(struct task *task)
+{
 	for (const struct mapping *one = task->memory.mappings; one;
 	     one = one->next)
 		dump_mapping(task, one,
@@ -73,16 +85,17 @@ void explain_dump(struct task *task)
 				     larger(one->low, stack_bottom(task)) :
 				     one->low);
 
-	context_units_save(units);
-	for (size_t i = 0; i < COUNT_OF(access); i++)
-		access[i] = units->access[i];
+	for (const struct thread *one = thread_after(task, 0); one;
+	     one = thread_after(task, one->id)) {
+		if (one == task->thread)
+			continue;
+		log_begin("waiting");
+		put_thread(one->id, &one->context, &one->units);
+		log_end();
+	}
+	context_units_save(&task->units);
 	log_begin("machine");
-	log_put_address("pc", context->regs.pc);
-	log_put_address("status", context->status);
-	log_put_list("registers", context->regs.reg, FWALK_REGISTERS);
-	log_put_list("floats", units->fpr, COUNT_OF(units->fpr));
-	log_put_address("fp_control", units->fp_control);
-	log_put_list("access", access, COUNT_OF(access));
+	put_thread(task->thread->id, &task->context, &task->units);
 	log_put_address("vdso", VDSO_ADDRESS);
 	log_end();
 }

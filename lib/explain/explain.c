@@ -7,6 +7,7 @@
 #include "lib/log/log_writer.h"
 #include "lib/harness/guarded.h"
 #include "lib/judge/coverage.h"
+#include "lib/judge/module_steps.h"
 #include "lib/judge/position.h"
 
 #define CHECKPOINT_INTERVAL 4096
@@ -27,6 +28,7 @@ struct probed_walker {
 
 struct explainer {
 	struct coverage entries; /* of functions, before the range */
+	struct module_steps modules;
 	const struct explain_config *config;
 	struct stepper stepper;
 	struct position_tracker *positions;
@@ -275,19 +277,24 @@ void explain_run(struct task *task, const struct explain_config *config)
 	struct explainer *explainer = new_explainer(task, config);
 	struct stepper *stepper = &explainer->stepper;
 	bool seeking = config->place_count || config->step != EXPLAIN_NEVER;
-	uint64_t last_steps = EXPLAIN_NEVER;
+	uint64_t last_steps = EXPLAIN_NEVER, thread_end = 0;
 
 	task_start(task, CHECKPOINT_INTERVAL);
 	while (stepper_next(stepper)) {
 		enum position position = position_next(explainer->positions);
 		uint64_t step = stepper->step;
-		bool is_focus = step == config->step;
+		bool counts = !config->thread ||
+			      config->thread == (uint64_t)task->thread->id;
+		bool is_focus = counts && seeking && step >= config->step;
 
 		tracker_follow(&explainer->tracker);
 		/* The halves of a double step are one visit. */
-		if (task->steps != last_steps && is_visit(explainer))
+		if (counts && task->steps != last_steps && is_visit(explainer))
 			is_focus = ++explainer->visits == config->hit;
 		last_steps = task->steps;
+		thread_end = counts ? step + 1 : thread_end;
+		module_steps_add(&explainer->modules, &task->view,
+				 task->context.regs.pc);
 
 		if (step < config->from && config->from != EXPLAIN_NEVER &&
 		    landmarks_is_function(stepper->truth->shadow.landmarks,
@@ -305,8 +312,11 @@ void explain_run(struct task *task, const struct explain_config *config)
 	}
 
 	coverage_log(&explainer->entries, task->number);
+	module_steps_log(&explainer->modules, task->number);
 	log_begin("explain");
 	log_put_number("steps", stepper->count);
 	log_put_number("visits", explainer->visits);
+	if (config->thread)
+		log_put_number("thread_end", thread_end);
 	log_end();
 }

@@ -21,6 +21,7 @@ struct explain_config {
 	uint64_t keys[EXPLAIN_MAX_PLACES]; /* each one's module_key() */
 	size_t place_count;
 	uint64_t hit;
+	uint64_t thread; /* unless 0, the focus is one of this thread's steps */
 	bool dump; /* log all of the task's memory at the focus */
 };
 

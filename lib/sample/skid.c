@@ -7,6 +7,7 @@
 #include "drivers/meter.h"
 #include "lib/base/bytes.h"
 #include "lib/base/pool.h"
+#include "lib/judge/module_steps.h"
 #include "lib/log/log_format.h"
 #include "lib/sample/policy.h"
 #include "lib/sample/skid_score.h"
@@ -33,6 +34,7 @@ struct moment {
 struct skid_task {
 	const struct skid_config *config;
 	struct stepper stepper;
+	struct module_steps modules;
 	struct sample_walker walker;
 	struct fwalk_sample sample;
 	struct moment moments[SKID_WINDOWS];
@@ -148,6 +150,8 @@ void skid_run(struct task *first, const struct skid_config *config)
 		if (!stepper_next(&one->stepper))
 			continue;
 		remember(one);
+		module_steps_add(&one->modules, &task->view,
+				 task->context.regs.pc);
 		sample_walker_update(&one->walker, task);
 		for (size_t range = 0; range < config->range_count; range++)
 			close_windows(one, range);
@@ -158,6 +162,8 @@ void skid_run(struct task *first, const struct skid_config *config)
 				       &policies[i],
 				       policy_budget(config->budget,
 						     config->ranges[range]));
-	task_each(task, first)
+	task_each(task, first) {
+		module_steps_log(&all[task->number]->modules, task->number);
 		sample_walker_log(&all[task->number]->walker);
+	}
 }

@@ -7,8 +7,8 @@ import shutil
 import pytest
 
 from support.corpus import DUKTAPE, SCRIPT_VALUE
-from support.glibc import (build_dynamic, build_library, check_exact, sysroot,
-                           under_framewalk, under_qemu_user)
+from support.glibc import (build_dynamic, build_library, check_exact, opening,
+                           sysroot, under_framewalk, under_qemu_user)
 from support.harness import (BUILD, ROOT, TASKS, binutil, framewalk, json_lines,
                              one_run, walkers)
 
@@ -18,11 +18,6 @@ SOURCES = TASKS / "dynamic"
 
 def verified(*arguments, **options):
     return one_run("verify", "--walker", "exact", *arguments, **options)
-
-
-def opening(plugins, *names):
-    """The arguments with which opener.c opens these."""
-    return ["--file", plugins, "--", *(plugins / f"{n}.so" for n in names)]
 
 
 @pytest.mark.parametrize("flags", [

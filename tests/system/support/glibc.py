@@ -1,7 +1,14 @@
 """Programs as the cross compilers make them: with glibc, not our flags."""
 import pathlib
 
+import pytest
+
 from support.harness import TASKS, execute, framewalk, qemu_user, walkers
+
+
+def on_isa(name):
+    """Marks a test of the host's side that is too slow to run for both."""
+    return pytest.mark.parametrize("arch", [name], indirect=True)
 
 
 def build_static(arch, name, folder, *flags):
@@ -29,6 +36,11 @@ def build_dynamic(arch, name, output, *flags):
 
 def build_library(arch, name, output, *flags):
     return build_dynamic(arch, name, output, "-shared", "-fPIC", *flags)
+
+
+def opening(plugins, *names):
+    """The arguments with which opener.c opens these."""
+    return ["--file", plugins, "--", *(plugins / f"{n}.so" for n in names)]
 
 
 def under_qemu_user(arch, elf, *arguments, root=None, **options):

@@ -8,7 +8,7 @@ static struct baseline baseline;
 
 static const char *pc_in(const char *function, uint64_t offset)
 {
-	array_each(symbol, symbols_entries(run.symbols))
+	array_each(symbol, &run.symbols->program->object->entries)
 		if (text_equal(symbol->name, function))
 			return text_format("0x%" PRIx64,
 					   symbol->entry.st_value + offset);

@@ -11,9 +11,9 @@
 	}
 
 /* Adds a zeroed item, and gives its address. Earlier items may move. */
-#define array_add(array)                                           \
-	((array)->item = array_grow((array)->item, (array)->count, \
-				    sizeof(*(array)->item)),       \
+#define array_add(array)                                             \
+	((array)->item = array_grow((array)->item, (array)->count,   \
+				    sizeof(typeof(*(array)->item))), \
 	 &(array)->item[(array)->count++])
 
 /* Declares `each`, which points to one item after the other. */
@@ -21,9 +21,9 @@
 	for (typeof(*(array)->item) *(each) = (array)->item; \
 	     (each) && (each) < (array)->item + (array)->count; (each)++)
 
-#define array_sort(array, compare)                                 \
-	((array)->count ? qsort((array)->item, (array)->count,     \
-				sizeof(*(array)->item), compare) : \
+#define array_sort(array, compare)                                         \
+	((array)->count ? qsort((array)->item, (array)->count,             \
+				sizeof(typeof(*(array)->item)), compare) : \
 			  (void)0)
 
 /* A call chain, or any other list from the log. */

@@ -111,7 +111,7 @@ static void check_task_count(const struct replay *log, size_t count)
 static void set_tasks(struct session_options *session, const struct replay *log,
 		      const struct words *elves)
 {
-	struct words paths = unpack_images(elves);
+	struct words paths = unpack_images(elves, &session->files.carried);
 
 	check_task_count(log, paths.count);
 	for (size_t i = 0; i < paths.count; i++) {

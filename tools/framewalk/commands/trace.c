@@ -3,6 +3,7 @@
 #include "base/phrase.h"
 #include "commands/mode.h"
 #include "commands/shared_options.h"
+#include "commands/trace_calls.h"
 
 /* ftrace right-aligns a task's name in this many columns. */
 #define NAME_WIDTH 16
@@ -53,47 +54,6 @@ struct trace {
 	ARRAY(struct call) calls; /* kept only for --json */
 };
 
-/* The calls that the supervisor serves. Any other shows all its arguments. */
-static const struct signature {
-	const char *name;
-	const char *parameter[7];
-} signatures[] = {
-	{ "read", { "fd", "buf", "count" } },
-	{ "write", { "fd", "buf", "count" } },
-	{ "writev", { "fd", "iov", "iovcnt" } },
-	{ "brk", { "addr" } },
-	{ "munmap", { "addr", "length" } },
-	{ "mprotect", { "addr", "len", "prot" } },
-	{ "riscv_flush_icache", { "start", "end", "flags" } },
-	{ "set_tid_address", { "tidptr" } },
-	{ "sysinfo", { "info" } },
-	{ "getrandom", { "buf", "buflen", "flags" } },
-	{ "clock_gettime", { "clockid", "tp" } },
-	{ "gettimeofday", { "tv", "tz" } },
-	{ "exit", { "status" } },
-	{ "exit_group", { "status" } },
-	{ "getpid", { 0 } },
-	{ "gettid", { 0 } },
-	{ "kill", { "pid", "sig" } },
-	{ "tkill", { "tid", "sig" } },
-	{ "tgkill", { "tgid", "tid", "sig" } },
-	{ "rt_sigaction", { "sig", "act", "oldact", "sigsetsize" } },
-	{ "rt_sigprocmask", { "how", "set", "oldset", "sigsetsize" } },
-	{ "rt_sigpending", { "set", "sigsetsize" } },
-	{ "rt_sigreturn", { 0 } },
-	{ "sigaltstack", { "ss", "old_ss" } },
-	{ "framewalk_raise_at", { "sig", "address" } },
-	{ "framewalk_raise_after", { "sig", "steps" } },
-};
-
-static const struct signature *find_signature(const char *name)
-{
-	for (size_t i = 0; i < COUNT_OF(signatures); i++)
-		if (text_equal(signatures[i].name, name))
-			return &signatures[i];
-	return NULL;
-}
-
 /* A call's first columns. Its time is the step, as with ftrace's counter clock. */
 static void print_prefix(const struct call *call)
 {
@@ -112,19 +72,22 @@ static void print_callee(const struct call *call)
 		printf("sys_%s", call->name);
 }
 
+/* A call whose parameters are not known shows all its arguments. */
 static void print_entry(const struct call *call)
 {
-	const struct signature *signature = find_signature(call->name);
+	const char *names = trace_calls_parameters(call->task->isa, call->name);
 
 	print_prefix(call);
 	print_callee(call);
 	putchar('(');
-	for (size_t i = 0; i < call->args.count; i++) {
-		if (signature && !signature->parameter[i])
-			break;
+	for (size_t i = 0; i < call->args.count && (!names || *names); i++) {
 		fputs(i ? ", " : "", stdout);
-		if (signature)
-			printf("%s: ", signature->parameter[i]);
+		if (names) {
+			int length = (int)strcspn(names, " ");
+
+			printf("%.*s: ", length, names);
+			names += length + (names[length] == ' ');
+		}
 		printf("0x%" PRIx64, call->args.item[i]);
 	}
 	puts(")");

@@ -191,6 +191,21 @@ enum bundle_status files_read(const struct files *files, const char *path,
 	return size < 0 ? BUNDLE_UNREADABLE : BUNDLE_TOO_LARGE;
 }
 
+struct buffer files_read_carried(const struct files *files, const char *path)
+{
+	const struct buffer *carried = &files->options->carried;
+	struct bundle_part rest = { carried->bytes, carried->size };
+	struct bundle_answer answer;
+	struct buffer bytes = { 0 };
+
+	while (!bytes.size && bundle_take_answer(&rest, &answer))
+		if (text_equal(answer.what, BUNDLE_ASK_READ) &&
+		    text_equal(answer.path, path))
+			buffer_add(&bytes, answer.bytes.bytes,
+				   answer.bytes.size);
+	return bytes;
+}
+
 /* Returns false for a device, a socket or a pipe, which the task does not see. */
 static bool describe(struct bundle_entry *entry, int folder, const char *name)
 {

@@ -11,6 +11,8 @@ struct files_options {
 	const char *sysroot; /* NULL for the cross toolchain's */
 	struct words files;
 	struct words environment;
+	struct buffer
+		carried; /* no option's: the answers in the image that `decode` is given */
 };
 
 struct files;
@@ -36,6 +38,9 @@ enum bundle_status files_read(const struct files *files, const char *path,
 /* A folder's entries, by name, as the firmware reads them. None if it is absent. */
 enum bundle_status files_list(const struct files *files, const char *path,
 			      struct buffer *entries);
+
+/* A copy of that file from `carried`; or nothing. */
+struct buffer files_read_carried(const struct files *files, const char *path);
 
 /* Where the host has that file. */
 char *files_host_path(const struct files *files, const char *path);

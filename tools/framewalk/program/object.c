@@ -1,5 +1,6 @@
 #include "program/object.h"
 
+#include "base/cleanup.h"
 #include "log_format.h"
 
 struct object *object_of_program(const struct program *program,
@@ -19,6 +20,7 @@ struct object *object_of_library(const struct isa *isa,
 	struct program *program = zeroed(1, sizeof(*program));
 	struct object *object = object_of_program(program, NULL);
 
+	object->is_dynamic = true;
 	object->files = files;
 	object->path = text_format("%s", path);
 	program->isa = isa;
@@ -48,7 +50,16 @@ static void fetch_library(struct object *object)
 		return;
 	}
 	free(image.bytes);
-	message("%s: the %s that ran is not in the sysroot %s, so its code has no names; give the run's --sysroot and --file",
+	image = files_read_carried(object->files, object->path);
+	if (image.size && is_the_one_that_ran(object, &image)) {
+		program->image = image;
+		program->path =
+			cleanup_scratch_path(text_format("library-%p", object));
+		file_write(program->path, image.bytes, image.size);
+		return;
+	}
+	free(image.bytes);
+	message("%s: the %s that ran is not in the sysroot %s, so its code has no names; give the image, or the run's --sysroot and --file",
 		program->isa->name, object->path, files_sysroot(object->files));
 }
 
@@ -56,6 +67,7 @@ struct object *object_read(struct object *object)
 {
 	const struct program *program = object->program;
 	struct buffer copy = { 0 };
+	GElf_Phdr segment;
 
 	if (object->is_read)
 		return object;
@@ -71,6 +83,10 @@ struct object *object_read(struct object *object)
 	if (object->elf && object->files)
 		object->debug = debug_file_find(object);
 	object_read_names(object);
+	for (int i = 0; gelf_getphdr(object->elf, i, &segment); i++)
+		object->is_dynamic |= segment.p_type == PT_DYNAMIC;
+	if (object->is_dynamic)
+		unnamed_read(object);
 	return object;
 }
 

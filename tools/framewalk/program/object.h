@@ -13,7 +13,6 @@
 struct symtab_entry {
 	GElf_Sym entry;
 	const char *name; /* without its version; "" if it has none */
-	size_t file_offset; /* 0 unless it is in the file's own .symtab */
 	bool is_hosts; /* the firmware does not know it by this name */
 	bool is_old; /* a version that new programs do not link with */
 };
@@ -25,6 +24,7 @@ struct code_symbol {
 	const char *readable; /* NULL until object_symbol() has found it */
 	int rank; /* of several names for one address, the highest is shown */
 };
+typedef ARRAY(struct code_symbol) code_symbols; /* by address */
 
 /* Addresses that one compilation unit covers. */
 struct unit_range {
@@ -44,9 +44,12 @@ struct object {
 	/* From object_read(). */
 	bool is_read;
 	Elf *elf; /* NULL if it was not found */
+	bool is_dynamic; /* a library, or a program that is no plain static one */
 	Elf *debug; /* its separate debug file, or NULL */
 	symtab_entries entries; /* with one for each PLT stub */
-	ARRAY(struct code_symbol) code; /* by address */
+	code_symbols code;
+	code_symbols
+		unnamed; /* such as "[libc.so.6+0x6a400]"; only if `is_dynamic` */
 
 	/* From object_units(). */
 	bool units_read;
@@ -67,6 +70,10 @@ struct object *object_read(struct object *object);
 const struct code_symbol *object_symbol(struct object *object,
 					uint64_t address);
 
+/* The same, or else a function that has lost its name; or NULL. */
+const struct code_symbol *object_function(struct object *object,
+					  uint64_t address);
+
 /* How the boot arguments name the file: see module_key() in lib/elf/module.h. */
 uint32_t object_key(struct object *object);
 
@@ -75,6 +82,9 @@ void object_read_names(struct object *object);
 
 /* From plt.c: adds an entry such as "puts@plt" for each stub. */
 void plt_add_entries(struct object *object);
+
+/* From unnamed.c: fills in `unnamed`, once `code` is complete. */
+void unnamed_read(struct object *object);
 
 /* From debug_info.c. There are no units without debugging information. */
 const unit_list *object_units(struct object *object);

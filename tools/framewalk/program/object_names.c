@@ -65,14 +65,17 @@ static void drop_aliases(struct object *object)
 
 	for (size_t i = 0; i < object->code.count; i++) {
 		const struct code_symbol *symbol = &object->code.item[i];
-		const struct code_symbol *last =
-			kept ? &object->code.item[kept - 1] : NULL;
+		struct code_symbol *last = kept ? &object->code.item[kept - 1] :
+						  NULL;
 
 		if (last &&
 		    (last->start == symbol->start ||
 		     (last->rank >= RANK_SIZED && symbol->rank < RANK_SIZED &&
 		      symbol->start < last->end)))
 			continue;
+		if (last && last->rank < RANK_SIZED &&
+		    last->end > symbol->start)
+			last->end = symbol->start;
 		object->code.item[kept++] = *symbol;
 	}
 	object->code.count = kept;
@@ -104,14 +107,13 @@ static void take_version(struct symtab_entry *symbol)
 /* Returns false if `elf` has no such table. */
 static bool read_table(struct object *object, Elf *elf, unsigned int type)
 {
-	GElf_Shdr header;
+	GElf_Shdr header = { 0 };
 	Elf_Data *versions =
 		type == SHT_DYNSYM ?
 			elf_getdata(find_section(elf, SHT_GNU_versym, &header),
 				    NULL) :
 			NULL;
 	Elf_Data *data = elf_getdata(find_section(elf, type, &header), NULL);
-	bool is_own = elf == object->elf;
 	GElf_Sym entry;
 
 	for (int i = 0; data && gelf_getsym(data, i, &entry); i++) {
@@ -121,12 +123,9 @@ static bool read_table(struct object *object, Elf *elf, unsigned int type)
 		symbol->entry = entry;
 		symbol->name = elf_strptr(elf, header.sh_link, entry.st_name) ?:
 				       "";
-		symbol->is_hosts = !is_own;
+		symbol->is_hosts = elf != object->elf;
 		symbol->is_old = gelf_getversym(versions, i, &version) &&
 				 version & OLD_VERSION;
-		if (is_own && type == SHT_SYMTAB)
-			symbol->file_offset = header.sh_offset +
-					      (size_t)i * sizeof(Elf64_Sym);
 		take_version(symbol);
 		/* .dynsym lacks the next function, so nothing may reach up to it. */
 		if (type == SHT_SYMTAB || entry.st_size)
@@ -150,22 +149,35 @@ void object_read_names(struct object *object)
 	drop_aliases(object);
 }
 
-const struct code_symbol *object_symbol(struct object *object, uint64_t address)
+static const struct code_symbol *find(const code_symbols *list,
+				      uint64_t address)
 {
-	size_t low = 0, high = object_read(object)->code.count;
+	size_t low = 0, high = list->count;
 	struct code_symbol *symbol;
 
 	while (low < high) {
 		size_t middle = (low + high) / 2;
 
-		if (object->code.item[middle].start <= address)
+		if (list->item[middle].start <= address)
 			low = middle + 1;
 		else
 			high = middle;
 	}
-	if (!low || address >= object->code.item[low - 1].end)
+	if (!low || address >= list->item[low - 1].end)
 		return NULL;
-	symbol = &object->code.item[low - 1];
+	symbol = &list->item[low - 1];
 	symbol->readable = symbol->readable ?: demangle(symbol->name);
 	return symbol;
+}
+
+const struct code_symbol *object_symbol(struct object *object, uint64_t address)
+{
+	return find(&object_read(object)->code, address);
+}
+
+const struct code_symbol *object_function(struct object *object,
+					  uint64_t address)
+{
+	return object_symbol(object, address) ?:
+						find(&object->unnamed, address);
 }

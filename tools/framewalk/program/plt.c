@@ -71,7 +71,7 @@ static void add_stub(struct object *object, Elf_Scn *plt, uint64_t start,
 void plt_add_entries(struct object *object)
 {
 	uint64_t size = object->program->isa->elf_machine == EM_S390 ? 32 : 16;
-	GElf_Shdr code, list;
+	GElf_Shdr code = { 0 }, list = { 0 };
 	Elf_Scn *plt = section_named(object->elf, ".plt", &code);
 	Elf_Data *data = elf_getdata(
 		section_named(object->elf, ".rela.plt", &list), NULL);

@@ -79,11 +79,6 @@ Elf *symbols_elf(const struct symbols *symbols)
 	return symbols->program->object->elf;
 }
 
-const symtab_entries *symbols_entries(const struct symbols *symbols)
-{
-	return &symbols->program->object->entries;
-}
-
 struct file_place symbols_file_place(const struct symbols *symbols,
 				     uint64_t address)
 {
@@ -148,14 +143,28 @@ struct place symbols_place(const struct symbols *symbols, uint64_t address,
 			       address - owner->bias - symbol->start, owner };
 }
 
+const struct code_symbol *symbols_function(const struct symbols *symbols,
+					   uint64_t address)
+{
+	const struct loaded_module *module = symbols_module(symbols, address) ?:
+						     symbols->program;
+
+	return object_function(module->object, address - module->bias);
+}
+
 const char *symbols_name(const struct symbols *symbols, uint64_t address,
 			 bool is_return)
 {
-	struct place place = symbols_place(symbols, address, is_return);
+	const struct code_symbol *function =
+		symbols_function(symbols, address - is_return);
+	const struct loaded_module *module =
+		symbols_module(symbols, address - is_return);
 
-	if (!place.function && place.module && place.module->is_library)
-		return phrase("[%s]", place.module->name);
-	return place.function ?: SYMBOLS_UNKNOWN;
+	if (function)
+		return function->readable;
+	return module && module->object->is_dynamic ?
+		       phrase("[%s]", module->name) :
+		       SYMBOLS_UNKNOWN;
 }
 
 char *symbols_describe(const struct symbols *symbols, uint64_t address,
@@ -166,7 +175,7 @@ char *symbols_describe(const struct symbols *symbols, uint64_t address,
 	if (place.function)
 		return text_format("%s+0x%" PRIx64, place.function,
 				   place.offset);
-	if (place.module && place.module->bias)
+	if (place.module && place.module->object->is_dynamic)
 		return text_format("%s+0x%" PRIx64, place.module->name,
 				   address - place.module->bias);
 	return text_format("0x%" PRIx64, address);

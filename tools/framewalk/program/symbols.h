@@ -68,7 +68,6 @@ struct file_place symbols_file_place(const struct symbols *symbols,
 /* These are of the program. */
 const struct program *symbols_program(const struct symbols *symbols);
 Elf *symbols_elf(const struct symbols *symbols);
-const symtab_entries *symbols_entries(const struct symbols *symbols);
 
 /* The unit that covers an address, or NULL. Turns the address into its file's own. */
 Dwarf_Die *symbols_unit(const struct symbols *symbols, uint64_t *address);
@@ -103,7 +102,14 @@ const struct words *source_lines(const struct source_line *source);
 void symbols_inlined(const struct symbols *symbols, uint64_t address,
 		     bool is_return, struct words *names);
 
-/* The function's name; or else "[libc.so.6]" in a library, or SYMBOLS_UNKNOWN. */
+/* The function that holds an address, with its file's own bounds; or NULL. */
+const struct code_symbol *symbols_function(const struct symbols *symbols,
+					   uint64_t address);
+
+/*
+ * The function's name. In a dynamic file, one without is "[libc.so.6+0x6a400]" if
+ * its start is known, and else "[libc.so.6]". The rest is SYMBOLS_UNKNOWN.
+ */
 const char *symbols_name(const struct symbols *symbols, uint64_t address,
 			 bool is_return);
 

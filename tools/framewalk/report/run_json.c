@@ -12,7 +12,7 @@ void run_json_place(json_t *json, const struct symbols *symbols, uint64_t pc)
 	if (source.file)
 		emit_number(json, "line", (uint64_t)source.line);
 	emit_text(json, "module", symbols_module_name(symbols, pc));
-	if (place.module && (place.module->bias || place.module->is_library))
+	if (place.module && place.module->object->is_dynamic)
 		emit_address(json, "module_offset", pc - place.module->bias);
 }
 
@@ -76,6 +76,15 @@ static void emit_losses(json_t *json, const struct log_losses *losses)
 	emit_number(json, "left_out", losses->left_out);
 }
 
+static void emit_loading(json_t *json, const struct loaded_module *module)
+{
+	if (module->is_library)
+		emit_text(json, "path", module->object->path);
+	emit_address(json, "bias", module->bias);
+	emit_address(json, "start", module->start);
+	emit_address(json, "end", module->end);
+}
+
 /* A run of several tasks has the modules of them all. */
 static void emit_modules(json_t *json, const struct run *run)
 {
@@ -95,8 +104,14 @@ static void emit_modules(json_t *json, const struct run *run)
 	}
 	for (size_t i = 0; i < steps.count; i++) {
 		json_t *object = emit_element(json, "modules");
+		const struct loaded_module *module = NULL;
 
 		emit_text(object, "name", steps.entry[i].bytes);
+		for (size_t task = 0; task < count && !module; task++)
+			module = layouts_module(&first[task].layouts,
+						steps.entry[i].bytes);
+		if (module)
+			emit_loading(object, module);
 		if (counted)
 			emit_number(object, "steps", steps.entry[i].value);
 	}

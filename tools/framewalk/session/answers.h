@@ -6,10 +6,3 @@
 /* The answer as the firmware reads it, in at most `room` bytes. The caller frees it. */
 struct buffer answers_give(const struct run *run, const char *what,
 			   const char *path, size_t room);
-
-/*
- * All the answers that a job will want, for a machine that cannot ask. They are
- * found by running its tasks once under QEMU. The caller frees them.
- */
-struct buffer answers_rehearse(const struct run *run,
-			       const struct machine_job *job);

@@ -10,6 +10,7 @@
 #include "session/input.h"
 #include "session/modules.h"
 #include "session/pack.h"
+#include "session/rehearsal.h"
 
 #define PROGRESS_DELAY 0.5 /* seconds */
 
@@ -336,7 +337,7 @@ static void offer_files(const struct run *run, struct machine_job *job)
 	if (wanted && machine->can_ask) {
 		job->answer = answer;
 	} else if (wanted && !machine_is_replay(machine)) {
-		struct buffer answers = answers_rehearse(run, job);
+		struct buffer answers = rehearsal_answers(run, &job->bundle);
 
 		job->bundle.answers =
 			(struct bundle_part){ answers.bytes, answers.size };

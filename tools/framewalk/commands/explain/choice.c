@@ -47,6 +47,9 @@ void choice_check(const struct explain_options *options)
 	if (options->hit && !options->at)
 		fail_input(
 			"--hit counts the visits of a place, so it needs --at");
+	if (options->thread && !has_focus(options))
+		fail_input(
+			"--thread chooses among steps, so it needs --at or --step");
 	if (!has_focus(options) &&
 	    (!has_range(options) || options->svg_file || options->core_file))
 		fail_input(
@@ -62,11 +65,11 @@ void choice_boot_arguments(struct run *run)
 	const struct explain_options *options = explain_options(run);
 	const struct explanation *explanation = run->state;
 	uint64_t from = number_of(options->from, 0);
-	bool is_placed =
-		false; /* by the loader, so that a bias must be added */
+	bool is_placed = false; /* by the loader */
 
 	session_boot_argument(run, "step", options->step);
 	session_boot_argument(run, "hit", options->hit);
+	session_boot_argument(run, "thread", options->thread);
 	if (options->at)
 		session_boot_argument(run, "at",
 				      words_join(&explanation->target.addresses,
@@ -105,6 +108,23 @@ static const char *missed_focus(const struct run *run)
 	const struct explanation *explanation = run->state;
 	bool is_whole = session_exited(run);
 
+	if (options->thread && !explanation->thread_end)
+		return text_format(
+			"thread %s never runs: the task made %s, and %s",
+			options->thread,
+			phrase_counted(1 + run->threads, "thread"),
+			ending(run));
+	if (options->thread && options->step)
+		return text_format(
+			"thread %s does not run from step %s on: its last step is %" PRIu64,
+			options->thread, options->step,
+			explanation->thread_end - 1);
+	if (options->thread)
+		return text_format(
+			"thread %s makes %s to %s, so there is no --hit %s",
+			options->thread,
+			phrase_counted(explanation->visits, "visit"),
+			options->at, options->hit ?: "1");
 	if (options->step)
 		return text_format("there is no step %s: %s", options->step,
 				   ending(run));

@@ -35,24 +35,31 @@ static void take_page(struct core *core, const struct log_record *record)
 		*array_add(&core->segments) = page;
 }
 
+static void take_thread(struct core_thread *thread,
+			const struct log_record *record)
+{
+	thread->id = log_number(record, "thread") ?: PROCESS_ID;
+	thread->pc = log_number(record, "pc");
+	thread->status = log_number(record, "status");
+	thread->fp_control = log_number(record, "fp_control");
+	log_list(record, "registers", thread->reg, COUNT_OF(thread->reg));
+	log_list(record, "floats", thread->fpr, COUNT_OF(thread->fpr));
+	log_list(record, "access", thread->access, COUNT_OF(thread->access));
+}
+
 void core_take(struct core *core, const struct symbols *symbols,
 	       const struct log_record *record)
 {
-	if (log_is(record, "state") && log_number(record, "focus"))
-		core->thread = log_number(record, "thread");
 	if (log_is(record, "memory"))
 		take_page(core, record);
+	if (log_is(record, "waiting"))
+		take_thread(array_add(&core->waiting), record);
 	if (!log_is(record, "machine"))
 		return;
 	core->is_complete = true;
 	core->symbols = symbols;
-	core->pc = log_number(record, "pc");
-	core->status = log_number(record, "status");
-	core->fp_control = log_number(record, "fp_control");
 	core->vdso = log_number(record, "vdso");
-	log_list(record, "registers", core->reg, COUNT_OF(core->reg));
-	log_list(record, "floats", core->fpr, COUNT_OF(core->fpr));
-	log_list(record, "access", core->access, COUNT_OF(core->access));
+	take_thread(&core->running, record);
 }
 
 /* Bytes in the task's byte order. */
@@ -95,38 +102,38 @@ static void put_note(struct bytes *notes, uint32_t type, struct bytes *content)
 	content->buffer.size = 0;
 }
 
-static void put_status(struct bytes *out, const struct core *core,
+static void put_status(struct bytes *out, const struct core_thread *thread,
 		       bool is_s390x)
 {
 	put(out, SIGTRAP_NUMBER, 4);
 	pad_to(out, STATUS_SIGNAL);
 	put(out, SIGTRAP_NUMBER, 2);
 	pad_to(out, STATUS_PID);
-	put(out, core->thread ?: PROCESS_ID, 4);
+	put(out, thread->id, 4);
 	pad_to(out, STATUS_REGISTERS);
 	if (is_s390x) {
-		put(out, core->status, 8);
-		put(out, core->pc, 8);
-		put_all(out, core->reg, 16, 8);
-		put_all(out, core->access, 16, 4);
-		put(out, core->reg[2], 8); /* orig_gpr2 */
+		put(out, thread->status, 8);
+		put(out, thread->pc, 8);
+		put_all(out, thread->reg, 16, 8);
+		put_all(out, thread->access, 16, 4);
+		put(out, thread->reg[2], 8); /* orig_gpr2 */
 	} else {
-		put(out, core->pc, 8);
-		put_all(out, core->reg + 1, 31, 8);
+		put(out, thread->pc, 8);
+		put_all(out, thread->reg + 1, 31, 8);
 	}
 	put(out, true, 4); /* the floating-point registers are valid */
 	put(out, 0, 4);
 }
 
-static void put_floats(struct bytes *out, const struct core *core,
+static void put_floats(struct bytes *out, const struct core_thread *thread,
 		       bool is_s390x)
 {
 	if (!is_s390x)
-		put_all(out, core->fpr, 32, 8);
-	put(out, core->fp_control, 4);
+		put_all(out, thread->fpr, 32, 8);
+	put(out, thread->fp_control, 4);
 	put(out, 0, 4);
 	if (is_s390x)
-		put_all(out, core->fpr, 16, 8);
+		put_all(out, thread->fpr, 16, 8);
 }
 
 static void put_name(struct bytes *out, const char *name, size_t end)
@@ -174,7 +181,7 @@ static void put_notes(struct bytes *notes, const struct core *core,
 	bool is_s390x = program->isa->elf_machine == EM_S390;
 	struct bytes content = { .big_endian = notes->big_endian };
 
-	put_status(&content, core, is_s390x);
+	put_status(&content, &core->running, is_s390x);
 	put_note(notes, NT_PRSTATUS, &content);
 	pad_to(&content, INFO_PID);
 	put(&content, PROCESS_ID, 4);
@@ -184,8 +191,14 @@ static void put_notes(struct bytes *notes, const struct core *core,
 	put_note(notes, NT_PRPSINFO, &content);
 	put_auxiliary(&content, core);
 	put_note(notes, NT_AUXV, &content);
-	put_floats(&content, core, is_s390x);
+	put_floats(&content, &core->running, is_s390x);
 	put_note(notes, NT_FPREGSET, &content);
+	array_each(thread, &core->waiting) {
+		put_status(&content, thread, is_s390x);
+		put_note(notes, NT_PRSTATUS, &content);
+		put_floats(&content, thread, is_s390x);
+		put_note(notes, NT_FPREGSET, &content);
+	}
 }
 
 static void put_header(struct bytes *out, const struct program *program,

@@ -10,23 +10,28 @@ struct segment {
 	uint32_t flags;
 };
 
-/* Start with it zeroed. */
-struct core {
-	bool is_complete;
+struct core_thread {
+	uint64_t id;
 	uint64_t pc;
-	uint64_t status; /* s390x: the PSW's mask */
+	uint64_t status; /* s390x's PSW mask */
 	uint64_t reg[32];
 	uint64_t fpr[32];
 	uint64_t fp_control;
 	uint64_t access[16];
+};
+
+/* Start with it zeroed. */
+struct core {
+	bool is_complete;
+	struct core_thread running;
+	ARRAY(struct core_thread) waiting;
 	uint64_t vdso; /* its address */
-	uint64_t thread; /* 0 for the first */
 	const struct symbols *symbols;
 	ARRAY(struct segment) segments;
 	struct buffer memory;
 };
 
-/* Takes `state`, `memory` and `machine` records, and ignores the rest. */
+/* Takes `memory`, `waiting` and `machine` records, and ignores the rest. */
 void core_take(struct core *core, const struct symbols *symbols,
 	       const struct log_record *record);
 

@@ -9,13 +9,16 @@ static const struct option_spec option_table[] = {
 	{ .group = walkers_group },
 	{ .group = stepper_group },
 	{ "--at", "PLACE", OPTION(text, explain_options, at),
-	  .help = "Where to stop: SYMBOL, SYMBOL+OFFSET or FILE:LINE" },
+	  .help = "Where to stop: SYMBOL, SYMBOL+OFFSET, MODULE+OFFSET or FILE:LINE" },
 	{ "--hit", "N", OPTION(number, explain_options, hit), .least = 1,
 	  .most = OPTION_ANY_NUMBER,
 	  .help = "Which visit of that place. Default: 1" },
 	{ "--step", "N", OPTION(number, explain_options, step),
 	  .most = OPTION_ANY_NUMBER,
 	  .help = "Stop at this step instead, counting from 0" },
+	{ "--thread", "N", OPTION(number, explain_options, thread), .least = 1,
+	  .most = INT32_MAX,
+	  .help = "Count only this thread's visits, or take its first step from --step on" },
 	{ "--html", "FILE", OPTION(text, explain_options, html_file),
 	  .for_report = true,
 	  .help = "Write a page that steps through the run" },
@@ -69,6 +72,7 @@ static void take(struct run *run, const struct log_record *record)
 	if (log_is(record, "explain")) {
 		explanation->steps = log_number(record, "steps");
 		explanation->visits = log_number(record, "visits");
+		explanation->thread_end = log_number(record, "thread_end");
 	}
 }
 

@@ -12,6 +12,7 @@ struct explain_options {
 	const char *at;
 	const char *hit;
 	const char *step;
+	const char *thread;
 	const char *from;
 	const char *to;
 	const char *html_file;
@@ -34,6 +35,7 @@ struct explanation {
 	struct core core;
 	struct model model;
 	uint64_t steps, visits; /* how far the run got */
+	uint64_t thread_end; /* one more than --thread's last step, or 0 */
 	bool is_shown;
 	struct output svg, core_file, core_program;
 };

@@ -57,7 +57,7 @@ static struct code_info *new_code(const struct symbols *symbols,
 		.place = symbols_describe(symbols, address, is_return),
 		.offset = place.offset,
 		.in_code = place.function ||
-			   (place.module && place.module->bias),
+			   (place.module && place.module->object->is_dynamic),
 		.module = place.module ? place.module->name : SYMBOLS_NO_MODULE,
 		.source = symbols_line(symbols, address, is_return),
 		.inlined = inlined.count ? inlined.word[inlined.count - 1] : "",

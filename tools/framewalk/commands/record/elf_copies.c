@@ -1,75 +1,73 @@
 #include "commands/record/elf_copies.h"
 
 #include <ctype.h>
+#include <sys/stat.h>
 
-/* Whether a symbol marks a place in code, and is not the name that we give it. */
-static bool is_inner_label(struct object *object,
-			   const struct symtab_entry *symbol)
+#include "commands/record/symtab.h"
+
+#define LIBRARIES "libraries"
+
+/* perf hands the name to objdump through a shell. */
+static char *make_safe(char *name, const char *allowed)
 {
-	const GElf_Sym *entry = &symbol->entry;
-	const struct code_symbol *named;
-	GElf_Shdr section;
-
-	if (GELF_ST_TYPE(entry->st_info) != STT_NOTYPE ||
-	    !gelf_getshdr(elf_getscn(object->elf, entry->st_shndx), &section) ||
-	    !(section.sh_flags & SHF_EXECINSTR))
-		return false;
-	named = object_symbol(object, entry->st_value);
-	return !named || named->name != symbol->name;
-}
-
-/*
- * perf would show such labels, riscv's "$x" among them, in place of the
- * functions that hold them. It passes over absolute symbols.
- */
-static void hide_labels(struct object *object, struct buffer *image)
-{
-	bool big_endian = object->program->isa->elf_data == ELFDATA2MSB;
-
-	array_each(symbol, &object->entries) {
-		size_t at = symbol->file_offset + offsetof(Elf64_Sym, st_shndx);
-
-		if (!symbol->file_offset || at + 2 > image->size ||
-		    !is_inner_label(object, symbol))
-			continue;
-		image->bytes[at + big_endian] = (char)(SHN_ABS & 0xff);
-		image->bytes[at + !big_endian] = (char)(SHN_ABS >> 8);
-	}
-}
-
-static char *name_copy(const char *profile, const struct program *program,
-		       const char *extension)
-{
-	uint64_t hash = intern_hash(program->image.bytes, program->image.size);
-	char *stem = path_stem(program->name);
-
-	/* perf hands the name to objdump through a shell. */
-	for (char *at = stem; *at; at++)
-		if (!isalnum((unsigned char)*at))
+	for (char *at = name; *at; at++)
+		if (!isalnum((unsigned char)*at) && !strchr(allowed, *at))
 			*at = '_';
-	return text_format("%s%.64s-%08" PRIx32 "%s",
-			   path_folder(file_absolute(profile)), stem,
-			   (uint32_t)hash, extension);
+	return name;
+}
+
+/* A library keeps its own name, by which perf shows it, so it needs a folder. */
+static char *name_copy(const char *folder, const struct loaded_module *module,
+		       const struct buffer *image, const char *extension)
+{
+	uint32_t hash = (uint32_t)intern_hash(image->bytes, image->size);
+	const char *name = module->object->program->name;
+	char *own;
+
+	if (!module->is_library)
+		return text_format("%.64s-%08" PRIx32 "%s",
+				   make_safe(path_stem(name), ""), hash,
+				   extension);
+	own = text_format(LIBRARIES "/%08" PRIx32, hash);
+	mkdir(text_format("%s" LIBRARIES, folder), 0777);
+	mkdir(text_format("%s%s", folder, own), 0777);
+	return text_format("%s/%.128s", own,
+			   make_safe(text_format("%s", name), ".+-"));
+}
+
+static char *write_copy(struct elf_copies *copies, const char *folder,
+			const struct loaded_module *module,
+			const char *extension)
+{
+	struct buffer image = symtab_replace(module->object);
+	char *name = name_copy(folder, module, &image, extension);
+	char *path = text_format("%s%s", folder, name);
+	size_t count = copies->names.count;
+	struct output *output;
+
+	/* Two tasks may have one file. */
+	if (intern_text(&copies->names, name) == count) {
+		copies->output =
+			resize(copies->output, count + 1, sizeof(*output));
+		output = &copies->output[count];
+		*output = output_open(path, NULL, 0777);
+		fwrite(image.bytes, 1, image.size, output->stream);
+		output_check(output);
+	}
+	free(image.bytes);
+	return path;
 }
 
 const char *elf_copies_keep(struct elf_copies *copies, const char *profile,
-			    struct object *object, const char *extension)
+			    const struct loaded_module *module,
+			    const char *extension)
 {
-	const struct program *program = object->program;
-	char *path = name_copy(profile, program, extension);
-	size_t known = copies->paths.count;
-	struct buffer image = { 0 };
-	struct output *output;
+	uintptr_t key = (uintptr_t)module->object;
+	uint64_t *path = intern_value(&copies->known, &key, sizeof(key));
 
-	if (intern_text(&copies->paths, path) < known)
-		return path;
-	copies->output = resize(copies->output, known + 1, sizeof(*output));
-	output = &copies->output[known];
-	*output = output_open(path, NULL, 0777);
-	buffer_add(&image, program->image.bytes, program->image.size);
-	hide_labels(object, &image);
-	fwrite(image.bytes, 1, image.size, output->stream);
-	output_check(output);
-	free(image.bytes);
-	return path;
+	if (!*path)
+		*path = (uintptr_t)write_copy(
+			copies, path_folder(file_absolute(profile)), module,
+			extension);
+	return (const char *)(uintptr_t)*path;
 }

@@ -6,15 +6,17 @@
 
 /* Start with it zeroed. The outputs are the caller's to commit. */
 struct elf_copies {
-	struct intern paths;
-	struct output *output; /* one for each path */
+	struct intern names; /* from the profile's folder */
+	struct output *output; /* one for each name */
+	struct intern known; /* each object's value is its copy's path */
 };
 
 /*
- * Copies the file into the directory of `profile`,
- * and returns the copy's absolute path. A name such as demo-1f0c39a2.elf is
- * made from the contents, so that a later run cannot change what an earlier
- * profile means.
+ * Copies the module's file into the folder of `profile`, and returns the copy's
+ * absolute path. Names such as demo-1f0c39a2.elf and libraries/5dd100b3/libc.so.6
+ * are made from the contents, so that a later run cannot change what an earlier
+ * profile means. `extension` is for any module but a library.
  */
 const char *elf_copies_keep(struct elf_copies *copies, const char *profile,
-			    struct object *object, const char *extension);
+			    const struct loaded_module *module,
+			    const char *extension);

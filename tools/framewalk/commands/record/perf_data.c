@@ -96,12 +96,11 @@ void perf_data_open(struct perf_data *file, const struct run *run,
  */
 static uint64_t entry_for_perf(const struct symbols *symbols, uint64_t address)
 {
-	struct place caller = symbols_place(symbols, address, true);
+	const struct code_symbol *caller =
+		symbols_function(symbols, address - 1);
 
 	return address -
-	       (caller.function &&
-		caller.function !=
-			symbols_place(symbols, address, false).function);
+	       (caller && caller != symbols_function(symbols, address));
 }
 
 void perf_data_add(struct perf_data *file, const struct sample *sample,

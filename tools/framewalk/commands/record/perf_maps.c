@@ -1,8 +1,6 @@
 /*
  * The records of a perf.data file that describe threads and mappings, and its
- * list of build ids. perf finds names in the files that the mappings give. A
- * library is given where the host has it; other files may be temporary, so they
- * are copied.
+ * list of build ids. perf finds names in the files that the mappings give.
  */
 #include <elfutils/libdwelf.h>
 
@@ -43,14 +41,13 @@ static void map_code(struct perf_data *file, struct thread_id thread,
 {
 	bool is_kernel = thread.pid == KERNEL_PID;
 	struct object *object = object_read(module->object);
-	const char *path = object->program->path;
+	const char *path;
 	GElf_Phdr segment;
 
 	if (!object->elf)
 		return;
-	if (!module->is_library)
-		path = elf_copies_keep(&file->copies, file->output.path, object,
-				       is_kernel ? ".ko" : ".elf");
+	path = elf_copies_keep(&file->copies, file->output.path, module,
+			       is_kernel ? ".ko" : ".elf");
 	if (!is_kernel)
 		*intern_text_value(&file->files, path) = (uintptr_t)object;
 	for (int i = 0; gelf_getphdr(object->elf, i, &segment); i++)

@@ -89,18 +89,17 @@ static const struct location *find_location(struct namer *namer,
 	size_t index = intern_add(&namer->location_keys, key, sizeof(key));
 
 	if (index == known) {
-		struct place place = symbols_place(symbols, address, false);
-		uint64_t start = place.function ? address - place.offset -
-							  place.module->bias :
-						  0;
+		const struct code_symbol *code =
+			symbols_function(symbols, address);
 		struct call_name name = {
 			.text = symbols_name(symbols, address, false),
 			.kernel = kernel,
 		};
 		struct location *location = array_add(&namer->locations);
 
-		location->function =
-			find_function(namer, sample->task, module, start, name);
+		location->function = find_function(namer, sample->task, module,
+						   code ? code->start : 0,
+						   name);
 		symbols_inlined(symbols, address, false, &location->inlined);
 	}
 	return &namer->locations.item[index];

@@ -155,7 +155,7 @@ static void commit(struct recorder *recorder)
 	struct output *const others[] = { &perf->output,
 					  &recorder->lines.output,
 					  &recorder->folded, &recorder->svg };
-	size_t count = perf->copies.paths.count;
+	size_t count = perf->copies.names.count;
 	struct output **all =
 		resize(NULL, count + COUNT_OF(others), sizeof(struct output *));
 

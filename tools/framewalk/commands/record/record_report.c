@@ -49,6 +49,11 @@ static void print_settings(const struct recorder *recorder,
 		puts("That share includes arming this source at each system call, which may be most of it.");
 }
 
+static const char *module_name(const struct function *function)
+{
+	return function->module ? function->module->name : SYMBOLS_NO_MODULE;
+}
+
 static void print_functions(const struct run *run,
 			    const struct profile *profile)
 {
@@ -80,6 +85,37 @@ static void print_functions(const struct run *run,
 	}
 }
 
+/* The samples of each module's functions, with the busiest function's module first. */
+static struct intern count_by_module(const struct profile *profile)
+{
+	struct intern samples = { 0 };
+
+	array_each(function, &profile->functions)
+		*intern_text_value(&samples, module_name(function)) +=
+			function->self;
+	return samples;
+}
+
+static void print_modules(const struct profile *profile)
+{
+	struct intern samples = count_by_module(profile);
+	struct words cells = { 0 };
+	bool has_library = false;
+
+	array_each(function, &profile->functions)
+		has_library |= function->module && function->module->is_library;
+	if (!has_library)
+		return;
+	WORDS_ADD(&cells, "module", "samples", "self");
+	for (const struct interned *each = samples.entry;
+	     each < samples.entry + samples.count; each++)
+		WORDS_ADD(&cells, phrase_printable(each->bytes),
+			  phrase_count(each->value),
+			  phrase_percent(each->value, profile->samples));
+	putchar('\n');
+	report_table(&cells, 3);
+}
+
 void record_print(const struct run *run)
 {
 	struct recorder *recorder = run->state;
@@ -92,11 +128,25 @@ void record_print(const struct run *run)
 		call_graph_print(&recorder->profile.graph);
 		putchar('\n');
 		print_functions(run, &recorder->profile);
+		print_modules(&recorder->profile);
 	}
 	if (recorder->perf.output.path)
 		printf("\nWrote %s, and its ELF files beside it. `perf annotate` needs --objdump %s.\n",
 		       phrase_utf8(recorder->perf.output.path),
 		       isa_tool(run->isa, "objdump"));
+}
+
+static void emit_modules(json_t *json, const struct profile *profile)
+{
+	struct intern samples = count_by_module(profile);
+	json_t *module;
+	size_t i;
+
+	json_array_foreach(json_object_get(json, "modules"), i, module)
+		emit_number(module, "samples",
+			    *intern_text_value(
+				    &samples, json_string_value(json_object_get(
+						      module, "name"))));
 }
 
 static void emit_profile(json_t *json, const struct run *run)
@@ -115,19 +165,18 @@ static void emit_profile(json_t *json, const struct run *run)
 		emit_text(object, "name", function->name.text);
 		emit_number(object, "samples", function->self);
 		emit_number(object, "total", function->total);
-		emit_text(object, "module",
-			  function->module ? function->module->name :
-					     SYMBOLS_NO_MODULE);
+		emit_text(object, "module", module_name(function));
 		emit_if_true(object, "kernel", function->name.kernel);
 		if (run->task_count > 1)
 			emit_number(object, "task", function->task);
 	}
+	emit_modules(json, &recorder->profile);
 	call_graph_emit(json, &recorder->profile.graph, 0);
 	emit_text(json, "perf_data", recorder->perf.output.path);
-	for (size_t i = 0; i < copies->paths.count; i++)
+	for (size_t i = 0; i < copies->names.count; i++)
 		json_array_append_new(
 			emit_array(json, "elf_files"),
-			emit_string(path_name(copies->output[i].path)));
+			emit_string(copies->names.entry[i].bytes));
 }
 
 void record_emit(json_t *json, const struct run *run)

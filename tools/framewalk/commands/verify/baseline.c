@@ -7,6 +7,7 @@
 #include "commands/verify/baseline.h"
 
 #include "base/phrase.h"
+#include "commands/verify/baseline_names.h"
 #include "program/demangle.h"
 
 enum side {
@@ -60,33 +61,22 @@ static bool is_same_run(const struct run *task, const struct results *old)
 {
 	const struct results *new = task->state;
 
-	if (old->steps != new->steps ||
-	    !text_equal(old->libraries ?: "", new->libraries ?: ""))
+	if (old->steps != new->steps || !baseline_same_libraries(task, old))
 		return false;
 	return old->identity ? text_equal(old->identity, new->identity) :
 			       sites_stayed(task, old);
 }
 
-/* Whether a run judged the function, or was kept from it by --only. */
-static bool judged(const struct results *results, const char *function)
+/* Whether a run judged the site, or was kept from it by --only. */
+static bool judged(const struct results *results, const struct site_name *site)
 {
 	words_each(name, &results->only)
-		if (results_covers(demangle(name), function))
+		if (results_covers(demangle(name), site->function) ||
+		    (text_equal(name, site->module) &&
+		     !intern_find(&results->function_steps, name,
+				  strlen(name))))
 			return true;
 	return !results->only.count;
-}
-
-/* The parts and copies that GCC makes of a function come and go. */
-static char *family_of(const char *function)
-{
-	static const char *const marks[] = { ".cold", ".part.", ".isra.",
-					     ".constprop.", ".lto_priv." };
-	char *name = text_format("%s", *function ? function : SYMBOLS_UNKNOWN);
-
-	for (size_t i = 0; i < COUNT_OF(marks); i++)
-		if (strstr(name, marks[i]))
-			*strstr(name, marks[i]) = '\0';
-	return name;
 }
 
 /*
@@ -121,71 +111,23 @@ static struct compared_place *place_for(struct comparison *comparison,
 	return &comparison->places.item[index];
 }
 
-/* A site as both sides can name it. */
-struct site_name {
-	const char
-		*library; /* "" in the program and the vDSO, which never move */
-	uint64_t address; /* in a library, the file's own */
-	const char *function;
-	const char *place; /* "main+0x1c" */
-};
-
-static struct site_name name_new_site(const struct run *task,
-				      const struct site *site)
-{
-	const struct symbols *symbols = results_site_symbols(task, site);
-	const struct loaded_module *module = symbols_module(symbols, site->pc);
-	bool in_library = module && module->is_library;
-
-	return (struct site_name){
-		.library = in_library ? module->name : "",
-		.address = site->pc - (in_library ? module->bias : 0),
-		.function = symbols_name(symbols, site->pc, false),
-		.place = symbols_describe(symbols, site->pc, false),
-	};
-}
-
-static struct site_name name_old_site(const struct results *old,
-				      const struct site *site)
-{
-	bool is_named = *site->function;
-	bool in_library = HAS(site, module_offset) &&
-			  !text_equal(site->module, old->program ?: "");
-	struct site_name name = {
-		.library = in_library ? site->module : "",
-		.address = in_library ? site->module_offset : site->pc,
-		/* 0.2.0 saved C++ names as the symbol table has them. */
-		.function = demangle(site->function),
-		.place = phrase_address(site->pc),
-	};
-
-	if (is_named)
-		name.place =
-			phrase("%s+0x%" PRIx64, name.function, site->offset);
-	else if (HAS(site, module_offset))
-		name.place = phrase("%s+0x%" PRIx64, site->module,
-				    site->module_offset);
-	if (!is_named && in_library)
-		name.function = phrase("[%s]", site->module);
-	return name;
-}
-
 static void add_site(struct comparison *comparison, const struct site *site,
 		     enum side side)
 {
+	const struct results *old = comparison->results[OLD];
 	struct site_name name =
-		side == NEW ? name_new_site(comparison->task, site) :
-			      name_old_site(comparison->results[OLD], site);
-	const char *family = phrase_utf8(family_of(name.function));
+		side == NEW ? baseline_name_new(comparison->task, site) :
+			      baseline_name_old(comparison->task, old, site);
+	const char *family =
+		baseline_family(comparison->task, old, name.function);
 	const char *shown = comparison->by_site ? name.place : family;
 	struct compared_place *place;
 
-	if (!judged(comparison->results[OLD], name.function) ||
-	    !judged(comparison->results[NEW], name.function) ||
+	if (!judged(old, &name) || !judged(comparison->results[NEW], &name) ||
 	    is_incomparable(comparison, site, side))
 		return;
-	if (*name.library && *family != '[')
-		shown = phrase("%s in %s", shown, name.library);
+	if (*name.library && *family != '[' && !text_starts(shown, name.module))
+		shown = phrase("%s in %s", shown, name.module);
 	/* Two static functions may have one name, and so may their sites. */
 	place = place_for(comparison,
 			  phrase("%s/%s", name.library,
@@ -222,7 +164,9 @@ static void add_steps(struct comparison *comparison, enum side side)
 	for (size_t i = 0; i < steps->count; i++)
 		*intern_text_value(
 			&families,
-			family_of(demangle(steps->entry[i].bytes))) +=
+			baseline_family(comparison->task,
+					comparison->results[OLD],
+					demangle(steps->entry[i].bytes))) +=
 			steps->entry[i].value;
 	array_each(place, &comparison->places)
 		if (place->family)

@@ -1,13 +1,13 @@
 /*
  * --only. The firmware finds functions by name in each module's own symbol table.
  * What only the host can name is sent as ranges of addresses: PLT stubs, C++
- * names, and the functions of a debug file.
+ * names, the functions of a debug file, and whole modules.
  */
 #include "base/suggest.h"
 #include "commands/verify/verify.h"
 #include "log_format.h"
 #include "program/demangle.h"
-#include "session/modules.h"
+#include "session/rehearsal.h"
 
 struct choice {
 	const char *name; /* as the user gave it */
@@ -28,21 +28,18 @@ static bool is_function(const GElf_Sym *entry)
 }
 
 static void add_range(struct choice *choice, struct object *object,
-		      uint64_t start)
+		      uint64_t start, uint64_t end)
 {
-	const struct code_symbol *code = object_symbol(object, start);
-
-	if (code)
-		words_add_once(choice->ranges,
-			       text_format("%" PRIu32 ",%" PRIu64 ",%" PRIu64,
-					   object_key(object), start,
-					   code->end - start));
+	words_add_once(choice->ranges,
+		       text_format("%" PRIu32 ",%" PRIu64 ",%" PRIu64,
+				   object_key(object), start, end - start));
 }
 
-static void search(struct choice *choice, struct object *object)
+static void find_function(struct choice *choice, struct object *object)
 {
 	array_each(symbol, &object_read(object)->entries) {
 		bool is_same = results_covers(choice->name, symbol->name);
+		const struct code_symbol *code;
 		const char *readable;
 
 		if (!is_function(&symbol->entry))
@@ -52,9 +49,22 @@ static void search(struct choice *choice, struct object *object)
 		if (!is_same && !results_covers(choice->name, readable))
 			continue;
 		choice->symbol = choice->symbol ?: symbol->name;
-		if (!is_same || symbol->is_hosts)
-			add_range(choice, object, symbol->entry.st_value);
+		code = object_symbol(object, symbol->entry.st_value);
+		if (code && (!is_same || symbol->is_hosts))
+			add_range(choice, object, symbol->entry.st_value,
+				  code->end);
 	}
+}
+
+static void find_module(struct choice *choice,
+			const struct loaded_module *module)
+{
+	words_add(&choice->known, module->name);
+	if (!text_equal(choice->name, module->name))
+		return;
+	choice->symbol = "[module]";
+	add_range(choice, module->object, module->start - module->bias,
+		  module->end - module->bias);
 }
 
 static _Noreturn void refuse(const struct run *run, const struct choice *choice,
@@ -71,20 +81,23 @@ static _Noreturn void refuse(const struct run *run, const struct choice *choice,
 
 void only_boot_arguments(struct run *run)
 {
-	module_list libraries = modules_find_libraries(run);
-	struct object *vdso = symbols_vdso(run->isa)->object;
+	module_list modules = rehearsal_libraries(run);
+	bool has_libraries = modules.count;
 	struct words names = { 0 }, ranges = { 0 };
 
+	*array_add(&modules) = symbols_vdso(run->isa);
+	run_each_task(task, run)
+		*array_add(&modules) = task->symbols->program;
 	words_each(name, &verify_options(run)->only) {
 		struct choice choice = { .name = name, .ranges = &ranges };
 
-		search(&choice, vdso);
-		run_each_task(task, run)
-			search(&choice, task->symbols->program->object);
-		array_each(library, &libraries)
-			search(&choice, (*library)->object);
+		array_each(module, &modules)
+			find_function(&choice, (*module)->object);
 		if (!choice.symbol)
-			refuse(run, &choice, libraries.count);
+			array_each(module, &modules)
+				find_module(&choice, *module);
+		if (!choice.symbol)
+			refuse(run, &choice, has_libraries);
 		/* A boot argument's list can hold neither character. */
 		words_add(&names, strpbrk(name, " ,") ?
 					  text_before(choice.symbol, ".") :
@@ -92,7 +105,7 @@ void only_boot_arguments(struct run *run)
 	}
 	if (ranges.count > LOG_MAX_RANGES)
 		fail_input(
-			"--only: these names stand for %zu C++ functions, PLT stubs or functions of debug files, and the limit is %d",
+			"--only: these names stand for %zu modules, C++ functions, PLT stubs or functions of debug files, and the limit is %d",
 			ranges.count, LOG_MAX_RANGES);
 	session_boot_argument(run, "only", words_join(&names, ","));
 	if (ranges.count)

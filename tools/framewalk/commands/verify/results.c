@@ -227,7 +227,7 @@ void results_finish(struct run *run)
 			results->steps = task->end.steps;
 		results->identity = phrase(
 			"%08" PRIx32, elf_identity(image->bytes, image->size));
-		results->libraries = results_identify_libraries(task);
+		results_identify_libraries(task);
 		array_each(walker, &results->walkers)
 			array_sort(&walker->sites, compare_sites);
 		if (task == run)

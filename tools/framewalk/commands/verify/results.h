@@ -68,8 +68,7 @@ struct results {
 
 	/* Once the run has reported. */
 	const char *identity; /* of the ELF file, or NULL */
-	const char *libraries; /* one identity for them all, or NULL */
-	const char *program; /* its name; only in a saved --json */
+	struct intern libraries; /* each name's value is its identity */
 
 	struct baseline *baseline; /* in a whole run; NULL without --baseline */
 };
@@ -109,8 +108,8 @@ bool results_in_module(const struct run *task,
 		       const struct walker_results *walker, const char *module,
 		       struct verdict_counts *counts);
 
-/* NULL if the task loaded none. */
-const char *results_identify_libraries(const struct run *task);
+/* Fills in `libraries`. */
+void results_identify_libraries(const struct run *task);
 
 /* The step that shows a site: its example's, or else its first failure. */
 uint64_t results_site_step(const struct site *site);

@@ -1,4 +1,5 @@
 /* verify's --json (see docs/reference/json.md), and reading it back. */
+#include "base/phrase.h"
 #include "commands/verify/verify.h"
 
 static void emit_counts(json_t *json, const struct intern *counts)
@@ -102,7 +103,11 @@ void results_emit(json_t *json, const struct run *run)
 	if (!is_sum && run->reported)
 		emit_array(json, "walkers");
 	emit_text(json, "identity", results->identity);
-	emit_text(json, "libraries_identity", results->libraries);
+	for (size_t i = 0; i < results->libraries.count; i++)
+		emit_text(emit_object(json, "libraries"),
+			  results->libraries.entry[i].bytes,
+			  phrase("%08" PRIx64,
+				 results->libraries.entry[i].value));
 	if (results->baseline && run->reported)
 		baseline_emit(emit_object(json, "baseline"), results->baseline);
 }
@@ -134,21 +139,21 @@ void results_load(struct results *results, const json_t *json)
 {
 	const json_t *walkers = json_object_get(json, "walkers");
 	const json_t *only = json_object_get(json, "only");
-	const char *function;
-	json_t *steps;
+	const char *name;
+	json_t *identity, *steps;
 
 	fields_load(results, results_fields, json);
 	results->identity =
 		json_string_value(json_object_get(json, "identity"));
-	results->libraries =
-		json_string_value(json_object_get(json, "libraries_identity"));
-	results->program = json_string_value(json_object_get(json, "program"));
+	json_object_foreach(json_object_get(json, "libraries"), name, identity)
+		*intern_text_value(&results->libraries, name) =
+			strtoull(json_string_value(identity) ?: "", NULL, 16);
 	for (size_t i = 0; i < json_array_size(only); i++)
 		words_add(&results->only,
 			  json_string_value(json_array_get(only, i)) ?: "");
-	json_object_foreach(json_object_get(json, "function_steps"), function,
+	json_object_foreach(json_object_get(json, "function_steps"), name,
 			    steps)
-		*intern_text_value(&results->function_steps, function) =
+		*intern_text_value(&results->function_steps, name) =
 			(uint64_t)json_integer_value(steps);
 	for (size_t i = 0; i < json_array_size(walkers); i++)
 		load_walker(array_add(&results->walkers),

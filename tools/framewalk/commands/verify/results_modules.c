@@ -1,8 +1,6 @@
 /* Scores by module. A step counts for the module that holds its pc. */
-#include "base/phrase.h"
 #include "commands/verify/results.h"
 #include "lib/elf/elf.h"
-#include "log_format.h"
 
 static bool is_whole(const struct results *results,
 		     const struct walker_results *walker)
@@ -39,21 +37,17 @@ bool results_in_module(const struct run *task,
 	return true;
 }
 
-const char *results_identify_libraries(const struct run *task)
+void results_identify_libraries(const struct run *task)
 {
-	struct words identities = { 0 };
-	const char *all;
+	struct results *results = task->state;
 
 	array_each(module, &task->layouts.modules) {
 		const struct buffer *image =
 			&object_read((*module)->object)->program->image;
 
 		if ((*module)->is_library)
-			words_add_once(&identities,
-				       phrase("%08" PRIx32,
-					      elf_identity(image->bytes,
-							   image->size)));
+			*intern_text_value(&results->libraries,
+					   (*module)->name) =
+				elf_identity(image->bytes, image->size);
 	}
-	all = words_join(&identities, "");
-	return *all ? phrase("%08" PRIx32, log_crc(0, all, strlen(all))) : NULL;
 }

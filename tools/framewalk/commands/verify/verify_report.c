@@ -277,7 +277,7 @@ static void print_task(const struct run *task,
 	if (HAS(&results->positions, in[BODY]) &&
 	    results->steps > results->unjudged)
 		print_positions(results);
-	if (results->libraries && results->module_judged.count)
+	if (results->libraries.count && results->module_judged.count)
 		print_modules(task);
 	array_each(walker, &results->walkers) {
 		report_crashes(task, walker->name, &walker->crashes, "step");

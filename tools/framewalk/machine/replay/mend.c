@@ -184,7 +184,7 @@ static bool take(void *context, const struct log_record *record)
 	bool follows_loss = record->number != mender->next;
 	bool orphan = record->number >= mender->drawable &&
 		      is_among(record, TYPES("state", "words", "trail",
-					     "machine", "memory"));
+					     "machine", "waiting", "memory"));
 
 	mender->next = record->number + 1;
 	for (size_t i = 0; i < COUNT_OF(families); i++) {

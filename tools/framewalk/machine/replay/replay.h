@@ -20,8 +20,8 @@ bool replay_has_losses(const struct replay *replay);
 
 /* From unpack.c. --elf may name the image that was loaded, since that holds its tasks whole. */
 
-/* The files, with each image replaced by temporary copies of its tasks. */
-struct words unpack_images(const struct words *files);
+/* The files, with each image replaced by temporary copies of its tasks. Adds its answers. */
+struct words unpack_images(const struct words *files, struct buffer *answers);
 
 /* From mend.c. Delivers a boot's records so that a report can be made of those that are left. */
 

@@ -50,7 +50,7 @@ static void refuse_image(const char *path, const struct buffer *file)
 			path);
 }
 
-struct words unpack_images(const struct words *files)
+struct words unpack_images(const struct words *files, struct buffer *answers)
 {
 	struct words paths = { 0 };
 
@@ -63,6 +63,9 @@ struct words unpack_images(const struct words *files)
 		if (!stat(path, &status) && S_ISREG(status.st_mode))
 			file = file_read(path);
 		if (file.size && find_bundle(tasks, &file)) {
+			if (tasks->answers.size)
+				buffer_add(answers, tasks->answers.bytes,
+					   tasks->answers.size);
 			for (const struct bundle *task = tasks; task;
 			     task = task->next)
 				words_add(&paths, extract(task, paths.count));
