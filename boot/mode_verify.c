@@ -1,11 +1,14 @@
 #include "boot/modes.h"
 #include "lib/base/bytes.h"
+#include "lib/recorder/recorder.h"
 #include "lib/verify/verify.h"
 
 static const char *only, *only_code;
 
 BOOT_KEY(only_key, .key = "only", .text = &only);
 BOOT_KEY(only_code_key, .key = "only-code", .text = &only_code);
+BOOT_KEY(events_key, "events", .number = &recorder_level, RECORDER_OFF,
+	 RECORDER_WALKS);
 
 static void verify(struct task *task, const struct options *options)
 {

@@ -16,7 +16,8 @@ lint_unit = -I. -Ilib/isa/riscv64 -Ilib/log -Itests/unit/fwalk -Itests/fuzz/comm
 lint_fwalk = $(call lint_cross,$(1)) -ffreestanding \
 	$(call fwalk_includes,$(call lint_arch,$(1)))
 lint_firmware = $(call lint_cross,$(1)) -ffreestanding \
-	$(call firmware_includes,$(call lint_arch,$(1))) -DNATIVE=native_riscv64
+	$(call firmware_includes,$(call lint_arch,$(1))) -DNATIVE=native_riscv64 \
+	-DOLDER_LINUX=$(OLDER_LINUX_riscv64)
 lint_adapter = $(call lint_fwalk,$(1)) -include lib/harness/linux/kernel.h \
 	-include lib/harness/linux/riscv64/machine.h \
 	-Wno-implicit-function-declaration
@@ -60,6 +61,8 @@ lint-format:
 
 lint-python:
 	$(Q)$(PYTHON) -m flake8 $(call lint_find,*.py)
+	$(Q)$(PYTHON) -m mypy --strict --ignore-missing-imports --cache-dir=/dev/null \
+		$(filter-out tests/%,$(call lint_find,*.py))
 
 lint-shell:
 	$(Q)shellcheck .ci/run $(call lint_find,*.sh) $(call lint_find,*.bash)

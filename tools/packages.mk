@@ -12,7 +12,7 @@ NEEDS_build := gcc=gcc xz=xz-utils header:stdio.h=libc6-dev \
 		$(CROSS_$(arch))objdump=binutils-$(arch)-linux-gnu) \
 	$(or $(NEWLIB_SOURCE),$(NEWLIB_PATTERN))=newlib-source \
 	header:gelf.h=libelf-dev header:elfutils/libdw.h=libdw-dev \
-	header:jansson.h=libjansson-dev
+	header:jansson.h=libjansson-dev header:zstd.h=libzstd-dev
 
 NEEDS_run := $(NEEDS_build) \
 	qemu-system-riscv64=qemu-system-riscv|qemu-system-misc \
@@ -25,6 +25,7 @@ NEEDS_test := $(NEEDS_run) header:cmocka.h=libcmocka-dev \
 		/usr/$(arch)-linux-gnu/lib/libc.a=libc6-dev-$(arch)-cross) \
 	qemu-riscv64=qemu-user qemu-s390x=qemu-user clang-19=clang-19 \
 	hercules=hercules /usr/lib/riscv64-linux-gnu/opensbi=opensbi \
+	zstd=zstd gdb-multiarch=gdb-multiarch \
 	python:selenium=python3-selenium script=bsdutils prove=perl \
 	/usr/share/perl5/Devel/NYTProf/flamegraph.pl=libdevel-nytprof-perl
 
@@ -51,12 +52,11 @@ NEEDS_test-full := $(NEEDS_fuzz) $(NEEDS_deb) $(NEEDS_lessons) \
 	chromedriver=chromium-driver \
 	/usr/src/linux-source-6.12.tar.xz=linux-source-6.12 \
 	/usr/lib/u-boot/qemu-riscv64_smode=u-boot-qemu \
-	fdtput=device-tree-compiler \
-	gdb-multiarch=gdb-multiarch
+	fdtput=device-tree-compiler
 
 NEEDS_lint := $(NEEDS_build) clang-format=clang-format clang-tidy=clang-tidy \
 	/usr/riscv64-linux-gnu/lib/libc.a=libc6-dev-riscv64-cross \
-	python:flake8=flake8 shellcheck=shellcheck \
+	python:flake8=flake8 python:mypy=mypy shellcheck=shellcheck \
 	header:cmocka.h=libcmocka-dev /usr/share/duktape/duktape.c=duktape-dev \
 	header:stb/stb_image.h=libstb-dev
 

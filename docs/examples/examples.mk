@@ -1,6 +1,6 @@
-# The tutorial's walker, where an installed copy can find it.
+# The tutorials' walkers, where an installed copy can find them.
 
-$(BUILD)/share/examples/%.c: docs/examples/%.c
+$(BUILD)/share/examples/%: docs/examples/%
 	$(Q)install -D -m 644 $< $@
 
-all: $(BUILD)/share/examples/my_walker.c
+all: $(addprefix $(BUILD)/share/examples/,my_walker.c my_unwinder.py)

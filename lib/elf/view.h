@@ -46,6 +46,29 @@ static inline bool view_on_stack(const struct view *view, uint64_t sp)
 		       sp >= view->memory.low;
 }
 
+/* How much of a later thread's stack is shown to walkers, below sp and above. */
+#define VIEW_SHOWN_BELOW 512
+#define VIEW_SHOWN_ABOVE (64u << 10)
+
+/*
+ * Makes `copy` the window of `memory`, with that part of the stack [low, high). The
+ * window is empty if sp is on some other stack.
+ */
+static inline void view_copy_window(struct fwalk_memory *memory, uint64_t *copy,
+				    uint64_t sp, uint64_t low, uint64_t high)
+{
+	memory->window = copy;
+	memory->low = memory->high = high;
+	sp = round_down(sp, 8);
+	low = larger(low, sp - smaller(sp, VIEW_SHOWN_BELOW));
+	high = smaller(high, sp + VIEW_SHOWN_ABOVE);
+	if (sp >= low && sp <= high &&
+	    memory->read(memory->context, low, copy, high - low)) {
+		memory->low = low;
+		memory->high = high;
+	}
+}
+
 /* Reads two bytes of an instruction. Returns false if they cannot be run. */
 static inline bool view_fetch(const struct view *view, uint64_t address,
 			      uint8_t *bytes)

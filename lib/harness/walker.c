@@ -55,12 +55,13 @@ static void follow_modules(struct task_watcher *watcher, struct task *task)
 		memset(target->frame_cache, 0, sizeof(*target->frame_cache));
 }
 
-static void describe_task(struct fwalk_target *target, struct task *task)
+void walker_describe_task(struct fwalk_target *target, struct task *task)
 {
 	const struct fwalk_program *program;
 
 	target->memory = task->view.memory;
 	target->address_limit = MMU_LIMIT;
+	target->vlenb = task->units.vectors_size / 32;
 	target->vdso_low = VDSO_ADDRESS;
 	target->vdso_high = VDSO_ADDRESS + VDSO_SIZE;
 	span_text(target, task);
@@ -104,7 +105,7 @@ static enum fwalk_error try_open(struct walker *walker, const char *name,
 				   .name = kind->name,
 				   .walk = kind->walk,
 				   .is_own = kind->is_own };
-	describe_task(target, task);
+	walker_describe_task(target, task);
 	if (kind->init || kind->modules)
 		setup_walker(walker, task);
 	if (kind->walk == fwalk_frame)
@@ -117,7 +118,6 @@ static enum fwalk_error try_open(struct walker *walker, const char *name,
 		target->cache = pool_take(sizeof(*target->cache));
 		fwalk_cache_clear(target->cache);
 		target->extras = fwalk_exact_extras;
-		target->vlenb = task->units.vectors_size / 32;
 	}
 	return error;
 }

@@ -52,6 +52,9 @@ const struct walker_kind *walker_find(const char *name);
  */
 void walker_open(struct walker *walker, const char *name, struct task *task);
 
+/* Sets what every walker is told of the task: its memory, and where its code lies. */
+void walker_describe_task(struct fwalk_target *target, struct task *task);
+
 /* Call it before each walk: gives the walker what has changed in the task. */
 static inline void walker_update(struct walker *walker, const struct task *task)
 {

@@ -7,10 +7,10 @@ void crashes_add(struct crashes *crashes, const struct walk_failure *failure,
 		 uint64_t step)
 {
 	crashes->count++;
-	if (failure->hung) {
-		crashes->hangs++;
-		crashes->last_hang = step;
-	}
+	if (failure->cause)
+		crashes->last = step;
+	else
+		crashes->is_retired = true;
 	for (size_t i = 0; failure->cause && i < CRASH_KINDS; i++) {
 		struct crash_kind *kind = &crashes->kinds[i];
 
@@ -26,8 +26,8 @@ void crashes_add(struct crashes *crashes, const struct walk_failure *failure,
 
 void crashes_put_retired(const struct crashes *crashes)
 {
-	if (crashes->hangs >= WALK_MAX_HANGS)
-		log_put_number("retired", crashes->last_hang);
+	if (crashes->is_retired)
+		log_put_number("retired", crashes->last);
 }
 
 void crashes_log(const struct crashes *crashes, const char *walker,

@@ -9,7 +9,8 @@
 /* Start with it zeroed. */
 struct crashes {
 	uint64_t count;
-	uint64_t hangs, last_hang; /* how many, and at which step */
+	uint64_t last; /* the step of the last crash that it was run for */
+	bool is_retired;
 	/* Crashes that have the same cause, at the same place in the walker. */
 	struct crash_kind {
 		struct walk_failure failure;

@@ -3,7 +3,6 @@
 #include "lib/base/pool.h"
 #include "lib/judge/coverage.h"
 #include "lib/judge/module_steps.h"
-#include "lib/judge/score.h"
 #include "lib/log/log_writer.h"
 
 struct judge {
@@ -16,7 +15,7 @@ struct judge {
 	struct module_steps modules;
 	uint64_t module_version; /* the view's, when that was chosen */
 	bool has_entered; /* the program's entry point has run */
-	struct score *scores; /* one for each walker */
+	struct scores *scores;
 	uint64_t steps;
 	uint64_t positions[POSITION_COUNT];
 	uint64_t unjudged;
@@ -43,12 +42,10 @@ struct judge *judge_open(const struct judge_config *config, struct truth *truth,
 	judge->truth = truth;
 	judge->task = task;
 	judge->tracker = position_open(truth);
-	judge->scores =
-		pool_take_zeroed(config->walker_count * sizeof(*judge->scores));
-	for (size_t i = 0; i < config->walker_count; i++) {
-		judge->scores[i].walker = config->walkers[i];
-		judge->scores[i].sites.max_examples = config->examples;
-	}
+	judge->scores = scores_open(
+		(struct scores_config){ config->walkers, config->walker_count,
+					config->examples, config->log_steps },
+		task);
 	follow_modules(judge);
 	return judge;
 }
@@ -78,41 +75,16 @@ bool judge_step(struct judge *judge)
 	return chosen;
 }
 
-static void log_step(const struct judge *judge, struct walk *const *walks)
+struct sites_step judge_walks(struct judge *judge, struct walk *const *walks)
 {
-	const struct truth *truth = judge->truth;
+	const struct truth_chain *truth = &judge->truth->chain;
 
-	log_begin("step");
-	log_put_number("n", judge->step.number);
-	log_put_task(judge->task);
-	if (truth->judged)
-		log_put_word("position", position_name(judge->step.position));
+	if (judge->truth->judged)
+		scores_add(judge->scores, judge->step, truth, walks);
 	else
-		log_put_number("unjudged", 1);
-	log_put_list("truth", truth->chain.entry,
-		     truth->judged ? truth->chain.count : 1);
-	log_end();
-	for (size_t i = 0; truth->judged && i < judge->config->walker_count;
-	     i++) {
-		log_begin("walk");
-		log_put_word("walker", judge->scores[i].walker);
-		sites_log_walk(walks[i]);
-		log_end();
-	}
-}
-
-void judge_walks(struct judge *judge, struct walk *const *walks)
-{
-	for (size_t i = 0; i < judge->config->walker_count; i++) {
-		if (judge->truth->judged)
-			score_walk(&judge->scores[i], walks[i], judge->step,
-				   &judge->truth->chain);
-		else
-			score_unjudged(&judge->scores[i], walks[i],
-				       judge->step.number);
-	}
-	if (judge->config->log_steps)
-		log_step(judge, walks);
+		scores_add_unjudged(judge->scores, judge->step, truth->entry[0],
+				    walks);
+	return judge->step;
 }
 
 void judge_log(const struct judge *judge)
@@ -132,6 +104,5 @@ void judge_log(const struct judge *judge)
 	log_end();
 	module_steps_log(&judge->modules, judge->task);
 	coverage_log(&judge->coverage, judge->task);
-	for (size_t i = 0; i < judge->config->walker_count; i++)
-		score_log(&judge->scores[i], judge->task);
+	scores_log(judge->scores);
 }

@@ -2,7 +2,7 @@
 #ifndef JUDGE_H
 #define JUDGE_H
 
-#include "lib/judge/walk.h"
+#include "lib/judge/scores.h"
 #include "lib/truth/truth.h"
 
 struct judge_config {
@@ -24,8 +24,8 @@ struct judge *judge_open(const struct judge_config *config, struct truth *truth,
 /* Call it at every step. If it returns true, call judge_walks() too. */
 bool judge_step(struct judge *judge);
 
-/* Gives each walker's walk of this step its verdict, and counts it. */
-void judge_walks(struct judge *judge, struct walk *const *walks);
+/* Gives each walker's walk of this step its verdict, counts it, and returns the step. */
+struct sites_step judge_walks(struct judge *judge, struct walk *const *walks);
 
 void judge_log(const struct judge *judge);
 

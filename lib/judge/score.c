@@ -2,17 +2,15 @@
 
 #include "lib/log/log_writer.h"
 
-void score_walk(struct score *score, struct walk *walk, struct sites_step step,
-		const struct truth_chain *truth)
+void score_walk(struct score *score, const struct walk *walk,
+		struct sites_step step, const struct truth_chain *truth)
 {
 	struct score_tally *tally = &score->tally[step.position];
 
-	if (walk->verdict == VERDICT_CRASHED) {
+	if (walk->verdict == VERDICT_CRASHED)
 		crashes_add(&score->crashes, &walk->failure, step.number);
-	} else {
-		walk->verdict = verdict_of(&walk->chain, truth);
+	else
 		score->stops[walk->stop]++;
-	}
 	tally->verdicts[walk->verdict]++;
 	if (walk->verdict == VERDICT_EXACT)
 		return;

@@ -12,7 +12,7 @@ struct score_tally {
 	bool failed;
 };
 
-/* Start with it zeroed, but for `walker` and sites.max_examples. */
+/* Start with it zeroed, but for `walker` and the settings of `sites`. */
 struct score {
 	const char *walker;
 	struct score_tally tally[POSITION_COUNT];
@@ -22,9 +22,9 @@ struct score {
 	struct sites sites;
 };
 
-/* Gives a walk its verdict, and counts it. */
-void score_walk(struct score *score, struct walk *walk, struct sites_step step,
-		const struct truth_chain *truth);
+/* Counts a walk that has its verdict. */
+void score_walk(struct score *score, const struct walk *walk,
+		struct sites_step step, const struct truth_chain *truth);
 
 /* Where there is no truth, only a crash counts. */
 void score_unjudged(struct score *score, const struct walk *walk,

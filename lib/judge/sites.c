@@ -12,7 +12,9 @@ static struct sites_site *site_at(struct sites *sites, uint64_t pc,
 	while (*link && ((*link)->pc != pc || (*link)->first.home != home))
 		link = &(*link)->next;
 	if (!*link) {
-		*link = pool_take_zeroed(sizeof(**link));
+		*link = pool_take_zeroed(sizeof(**link) +
+					 sites->walker_count *
+						 sizeof(uint64_t));
 		(*link)->pc = pc;
 		sites->count++;
 	}
@@ -94,6 +96,8 @@ void sites_add(struct sites *sites, struct sites_step step,
 	site->positions[step.position]++;
 	site->verdicts[walk->verdict]++;
 	site->silent += walk_claims(walk);
+	for (size_t i = 0; step.right >> i; i++)
+		site->right[i] += step.right >> i & 1;
 	if (!site->example && site->count > sites->floor)
 		keep_example(sites, site, step, walk, truth);
 }
@@ -106,8 +110,8 @@ void sites_log_walk(const struct walk *walk)
 	log_put_list("chain", walk->chain.entry, walk->chain.count);
 }
 
-static void log_site(const struct sites_site *site, const char *walker,
-		     uint64_t task)
+static void log_site(const struct sites *sites, const struct sites_site *site,
+		     const char *walker, uint64_t task)
 {
 	const struct sites_example *example = site->example;
 	struct sites_step step = example ? example->step : site->first;
@@ -124,6 +128,8 @@ static void log_site(const struct sites_site *site, const char *walker,
 		if (site->positions[each])
 			log_put_number(position_name(each),
 				       site->positions[each]);
+	if (sites->walker_count > 1)
+		log_put_list("right", site->right, sites->walker_count);
 	log_put_number("first", site->first.number);
 	log_put_word("position", position_name(step.position));
 	if (example) {
@@ -142,5 +148,5 @@ void sites_log(const struct sites *sites, const char *walker, uint64_t task)
 	for (size_t i = 0; i < SITES_BUCKETS; i++)
 		for (const struct sites_site *site = sites->bucket[i]; site;
 		     site = site->next)
-			log_site(site, walker, task);
+			log_site(sites, site, walker, task);
 }

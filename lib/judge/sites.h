@@ -13,6 +13,7 @@ struct sites_step {
 	uint64_t number;
 	enum position position;
 	uint64_t layout, home; /* see module_steps.h */
+	uint32_t right; /* a bit for each walker that is exact at it */
 };
 
 struct sites_example {
@@ -32,13 +33,14 @@ struct sites_site {
 	uint64_t positions[POSITION_COUNT];
 	struct sites_step first;
 	struct sites_example *example;
+	uint64_t right[]; /* at how many of these steps each walker is exact */
 };
 
 #define SITES_BUCKETS 8192
 
-/* Start with it zeroed, but for `max_examples`. */
+/* Start with it zeroed, but for the first two. */
 struct sites {
-	size_t max_examples;
+	size_t max_examples, walker_count;
 	size_t count;
 	struct sites_site *bucket[SITES_BUCKETS];
 

@@ -23,12 +23,27 @@ struct mapping {
 	struct mapping *next;
 };
 
+/*
+ * Something that must know of all changes to the memory. While a task has one, pages
+ * are write-protected until their first write, which is handled as a first touch is.
+ */
+struct memory_watcher {
+	void (*will_write)(struct memory_watcher *watcher, uint64_t page);
+	void (*will_remap)(struct memory_watcher *watcher);
+	/* What task_empty() and task_move() have done. */
+	void (*emptied)(struct memory_watcher *watcher, uint64_t low,
+			uint64_t high);
+	void (*moved)(struct memory_watcher *watcher, uint64_t low,
+		      uint64_t high, uint64_t to);
+};
+
 struct task_memory {
 	struct mapping *mappings; /* the lowest first */
 	size_t mapping_count;
 	uint64_t used, limit; /* RAM, apart from the stack */
 	uint64_t heap_low, brk;
 	bool files_changed; /* so its modules may have */
+	struct memory_watcher *watcher; /* or NULL */
 };
 
 /* ---- task_memory.c: pages, and their bytes ---- */
@@ -45,6 +60,14 @@ uint64_t task_memory_left(const struct task *task);
  */
 void *task_find(struct task *task, uint64_t address, unsigned int access);
 
+/* mmu_map(), for a page that its mapping gives this access. */
+void task_show_page(struct task *task, uint64_t address, void *page,
+		    unsigned int access);
+
+/* What a mapping gives at first: its file's bytes, and zeros past their end. */
+void task_read_untouched(const struct mapping *mapping, uint64_t address,
+			 uint8_t *buffer, size_t size);
+
 /* Gives RAM to all pages of a range that is mapped. False if too little is left. */
 bool task_fill(struct task *task, uint64_t low, uint64_t high);
 
@@ -53,6 +76,9 @@ void task_empty(struct task *task, uint64_t low, uint64_t high);
 
 /* Whether the page is open to the task, but has no RAM yet. */
 bool task_is_untouched(const struct task *task, uint64_t address);
+
+/* Whether the task may write to the page, but its watcher must be told first. */
+bool task_is_watched(const struct task *task, uint64_t address);
 
 /* Whether the task itself could access all these bytes so. */
 bool task_may_access(const struct task *task, uint64_t address, uint64_t size,

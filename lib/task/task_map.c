@@ -124,6 +124,8 @@ static bool cut(struct task *task, uint64_t address)
 /* Cuts out a range that is about to change, and drops what is known of its code. */
 static bool open_range(struct task *task, uint64_t low, uint64_t high)
 {
+	if (task->memory.watcher)
+		task->memory.watcher->will_remap(task->memory.watcher);
 	if (!cut(task, low) || !cut(task, high))
 		return false;
 	for (const struct mapping *one = *link_to(task, low);
@@ -215,7 +217,7 @@ bool task_protect(struct task *task, uint64_t low, uint64_t high,
 	     one = one->next)
 		one->access = access;
 	mmu_each_page(at, &task->space, low, high) {
-		mmu_map(&task->space, at, mmu_page(&task->space, at), access);
+		task_show_page(task, at, mmu_page(&task->space, at), access);
 		task->syscall_work++;
 	}
 	return close_range(task, low, high);
@@ -237,11 +239,14 @@ bool task_move(struct task *task, uint64_t low, uint64_t high, uint64_t to)
 		return false;
 	task_empty(task, to, to + (high - low));
 	mmu_each_page(at, &task->space, low, high) {
-		mmu_map(&task->space, to + (at - low),
-			mmu_page(&task->space, at), access);
+		task_show_page(task, to + (at - low),
+			       mmu_page(&task->space, at), access);
 		mmu_map(&task->space, at, NULL, 0);
 		task->syscall_work++;
 	}
+	if (task->memory.watcher)
+		task->memory.watcher->moved(task->memory.watcher, low, high,
+					    to);
 	clear_range(task, low, high);
 	return close_range(task, to, to + (high - low));
 }

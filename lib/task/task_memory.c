@@ -22,9 +22,8 @@ static uint8_t *stack_page(const struct task *task, uint64_t address)
 		       NULL;
 }
 
-/* What a mapping gives at first: its file's bytes, and zeros past their end. */
-static void read_untouched(const struct mapping *mapping, uint64_t address,
-			   uint8_t *buffer, size_t size)
+void task_read_untouched(const struct mapping *mapping, uint64_t address,
+			 uint8_t *buffer, size_t size)
 {
 	uint64_t offset = mapping->offset + (address - mapping->low);
 	const struct node *node = mapping->node;
@@ -35,6 +34,13 @@ static void read_untouched(const struct mapping *mapping, uint64_t address,
 		memcpy(buffer, node->bytes + offset, count);
 	}
 	memset(buffer + count, 0, size - count);
+}
+
+void task_show_page(struct task *task, uint64_t address, void *page,
+		    unsigned int access)
+{
+	mmu_map(&task->space, address, page,
+		task->memory.watcher ? access & ~MMU_WRITE : access);
 }
 
 static bool fill_page(struct task *task, uint64_t address)
@@ -48,8 +54,8 @@ static bool fill_page(struct task *task, uint64_t address)
 		page = pool_take_page();
 		task->memory.used += MMU_PAGE;
 	}
-	read_untouched(mapping, address, page, MMU_PAGE);
-	mmu_map(&task->space, address, page, mapping->access);
+	task_read_untouched(mapping, address, page, MMU_PAGE);
+	task_show_page(task, address, page, mapping->access);
 	task->syscall_work++;
 	return true;
 }
@@ -62,6 +68,21 @@ bool task_fill(struct task *task, uint64_t low, uint64_t high)
 	return true;
 }
 
+bool task_is_watched(const struct task *task, uint64_t address)
+{
+	return task->memory.watcher && mmu_page(&task->space, address) &&
+	       !mmu_find(&task->space, address, MMU_WRITE) &&
+	       task_may_access(task, address, 1, MMU_WRITE);
+}
+
+static void open_watched(struct task *task, uint64_t page)
+{
+	task->memory.watcher->will_write(task->memory.watcher, page);
+	mmu_map(&task->space, page, mmu_page(&task->space, page),
+		task_mapping_at(task, page)->access);
+	mmu_activate(&task->space);
+}
+
 void *task_find(struct task *task, uint64_t address, unsigned int access)
 {
 	if (task_is_untouched(task, address)) {
@@ -69,6 +90,8 @@ void *task_find(struct task *task, uint64_t address, unsigned int access)
 			task_note_limit(task, TASK_LIMIT_MEMORY);
 		mmu_activate(&task->space);
 	}
+	if (access & MMU_WRITE && task_is_watched(task, address))
+		open_watched(task, round_down(address, MMU_PAGE));
 	return mmu_find(&task->space, address, access);
 }
 
@@ -98,6 +121,8 @@ void task_empty(struct task *task, uint64_t low, uint64_t high)
 			task->memory.used -= MMU_PAGE;
 		}
 	}
+	if (task->memory.watcher)
+		task->memory.watcher->emptied(task->memory.watcher, low, high);
 }
 
 bool task_is_untouched(const struct task *task, uint64_t address)
@@ -139,8 +164,9 @@ static bool read_space(void *space, uint64_t address, void *buffer, size_t size)
 		if (at)
 			memcpy(to, at, span);
 		else if (task_is_untouched(task_of(space), address))
-			read_untouched(task_mapping_at(task_of(space), address),
-				       address, to, span);
+			task_read_untouched(task_mapping_at(task_of(space),
+							    address),
+					    address, to, span);
 		else
 			return false;
 		address += span;
@@ -154,7 +180,7 @@ static bool allows(void *space, uint64_t address, unsigned int flag)
 {
 	unsigned int access = flag == PF_X ? MMU_EXECUTE : MMU_WRITE;
 
-	return mmu_page(space, address) ?
+	return mmu_page(space, address) && !task_of(space)->memory.watcher ?
 		       mmu_find(space, address, access) != NULL :
 		       task_may_access(task_of(space), address, 1, access);
 }

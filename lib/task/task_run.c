@@ -164,9 +164,13 @@ static bool take_first_touch(struct task *task, struct source_stop *stop,
 {
 	struct context_fault *fault = &task->fault;
 	struct context again = task->context;
+	unsigned int access = MMU_READ;
 
-	if (!fault->has_address || fault->signal != CONTEXT_SIGSEGV ||
-	    !task_is_untouched(task, fault->address))
+	if (!fault->has_address || fault->signal != CONTEXT_SIGSEGV)
+		return false;
+	if (task_is_watched(task, fault->address))
+		access = MMU_WRITE;
+	else if (!task_is_untouched(task, fault->address))
 		return false;
 	if (task->source->exact)
 		stop->distance -= smaller(source_run(task->source, &again,
@@ -174,7 +178,7 @@ static bool take_first_touch(struct task *task, struct source_stop *stop,
 						  .distance,
 					  stop->distance);
 	stop->distance = smaller(stop->distance, wanted);
-	if (task_find(task, fault->address, MMU_READ))
+	if (task_find(task, fault->address, access))
 		return true;
 	fault->name = "out of memory";
 	task->state = TASK_FAULTED;
@@ -247,7 +251,10 @@ static uint64_t assist(struct task *task, uint64_t wanted)
 		break;
 	case STEP_FAULTED:
 		task->fault = context_take_fault(&task->context);
-		take_fault(task);
+		if (task_is_watched(task, task->fault.address))
+			task_find(task, task->fault.address, MMU_WRITE);
+		else
+			take_fault(task);
 		break;
 	}
 	return 0;

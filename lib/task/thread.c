@@ -3,10 +3,6 @@
 #include "lib/base/pool.h"
 #include "lib/task/task.h"
 
-/* How much of a later thread's stack is shown to walkers, below sp and above. */
-#define SHOWN_BELOW 512
-#define SHOWN_ABOVE (64u << 10)
-
 /* s390x's first function saves registers above its sp. */
 #define SAVE_AREA 160
 
@@ -119,22 +115,13 @@ void thread_switch(struct task *task, struct thread *next)
 	task->entries++;
 }
 
-/* The window is empty if sp is on some other stack. */
 static void copy_window(const struct task *task, struct fwalk_memory *memory)
 {
-	static uint64_t copy[(SHOWN_BELOW + SHOWN_ABOVE) / sizeof(uint64_t)];
-	uint64_t sp = round_down(task->context.regs.reg[CPU_SP], 8);
-	const struct thread *thread = task->thread;
-	uint64_t low = larger(thread->stack_low, sp - smaller(sp, SHOWN_BELOW));
-	uint64_t high = smaller(thread->stack_high, sp + SHOWN_ABOVE);
+	static uint64_t copy[(VIEW_SHOWN_BELOW + VIEW_SHOWN_ABOVE) / 8];
 
 	*memory = task->view.memory;
-	memory->window = copy;
-	memory->low = memory->high = thread->stack_high;
-	if (sp >= low && sp <= high && task_read(task, low, copy, high - low)) {
-		memory->low = low;
-		memory->high = high;
-	}
+	view_copy_window(memory, copy, task->context.regs.reg[CPU_SP],
+			 task->thread->stack_low, task->thread->stack_high);
 }
 
 /*

@@ -3,6 +3,7 @@
 #include "lib/base/pool.h"
 #include "lib/harness/guarded.h"
 #include "lib/harness/stepper.h"
+#include "lib/recorder/recorder.h"
 
 /* The host gives up on a silent firmware, and a user's walker may be slow. */
 #define CHECKPOINT_INTERVAL 4096
@@ -14,6 +15,7 @@ struct verifier {
 	struct judge *judge;
 	struct guarded *walkers;
 	struct walk **walks; /* where each of them leaves its walk */
+	struct recorder *recorder; /* or NULL */
 };
 
 static void prepare(struct verifier *verifier, struct task *task,
@@ -31,6 +33,7 @@ static void prepare(struct verifier *verifier, struct task *task,
 	stepper_init(&verifier->stepper, task);
 	verifier->judge =
 		judge_open(config, verifier->stepper.truth, task->number);
+	verifier->recorder = recorder_open(task, verifier->stepper.truth);
 }
 
 void verify_run(struct task *first, const struct judge_config *config,
@@ -49,6 +52,7 @@ void verify_run(struct task *first, const struct judge_config *config,
 	task_start(first, interval);
 	for (struct task *task = first; task; task = task_schedule(task)) {
 		struct verifier *verifier = &verifiers[task->number];
+		struct sites_step step;
 
 		if (!stepper_next(&verifier->stepper) ||
 		    !judge_step(verifier->judge))
@@ -58,8 +62,13 @@ void verify_run(struct task *first, const struct judge_config *config,
 		if (guarded_walk(verifier->walkers, config->walker_count,
 				 &guard, &task->context.regs))
 			task_log_progress(task);
-		judge_walks(verifier->judge, verifier->walks);
+		step = judge_walks(verifier->judge, verifier->walks);
+		if (verifier->recorder)
+			recorder_step(verifier->recorder, step, verifier->walks,
+				      config->walker_count);
 	}
-	task_each(task, first)
+	task_each(task, first) {
+		recorder_close(verifiers[task->number].recorder);
 		judge_log(verifiers[task->number].judge);
+	}
 }

@@ -10,7 +10,7 @@ FRAMEWALK_CFLAGS := -D_GNU_SOURCE -I. -Itools/framewalk -Ilib/log -Ilib/fwalk -I
 	-DVERSION='"$(VERSION)"' -DPROBE_CFLAGS='"$(PROBE_CFLAGS)"' \
 	$(foreach arch,$(ARCHES),-DCROSS_$(arch)='"$(CROSS_$(arch))"')
 
-host_link = $(CC) $(CFLAGS) $(LDFLAGS) $^ -ldw -lelf -ljansson -lm \
+host_link = $(CC) $(CFLAGS) $(LDFLAGS) $^ -ldw -lelf -ljansson -lzstd -lm \
 	-l:libstdc++.so.6 -o $@
 
 $(BUILD)/host/%.o: %.c tools/framewalk/framewalk.mk tools/toolchain.mk \
@@ -32,6 +32,9 @@ $(FRAMEWALK): $(FRAMEWALK_OBJECTS)
 	@mkdir -p $(@D)
 	$(Q)$(host_link)
 
-all: $(FRAMEWALK)
+$(BUILD)/share/gdb_walker.py: tools/framewalk/walker/host/gdb_walker.py
+	$(Q)install -D -m 644 $< $@
+
+all: $(FRAMEWALK) $(BUILD)/share/gdb_walker.py
 
 -include $(FRAMEWALK_OBJECTS:.o=.d)

@@ -2,4 +2,4 @@
 
 #define INITIALIZER(name) (name),
 
-const struct native NATIVE = { NATIVE_FUNCTIONS(INITIALIZER) };
+const struct native NATIVE = { NATIVE_FUNCTIONS(INITIALIZER) OLDER_LINUX };

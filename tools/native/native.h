@@ -17,6 +17,9 @@
 	each(fwalk_program_from_elf) each(fwalk_table_build) each(fwalk_exact) \
 	each(fwalk_table_size) each(fwalk_table_load) each(fwalk_error_text) \
 	each(fwalk_table_add_flow_map) each(fwalk_flow_map_load) \
+	each(fwalk_frame) each(fwalk_linux_2024) each(fwalk_exact_extras) \
+	each(fwalk_cache_clear) each(fwalk_stop_name) \
+	each(scores_open) each(scores_add) each(scores_add_unjudged) each(scores_log) \
 	each(truth_open) each(truth_follow) \
 	each(judge_open) each(judge_step) each(judge_walks) each(judge_log) \
 	each(pool_init) each(report_init) each(log_open) each(log_flush)
@@ -26,8 +29,14 @@
 
 struct native {
 	NATIVE_FUNCTIONS(NATIVE_MEMBER)
+	fwalk_walker *older_linux; /* linux-2019 or linux-2023 */
 };
 
 extern const struct native native_riscv64, native_s390x;
+
+static inline const struct native *native_of(unsigned int elf_machine)
+{
+	return elf_machine == EM_RISCV ? &native_riscv64 : &native_s390x;
+}
 
 #endif

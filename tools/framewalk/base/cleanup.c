@@ -12,10 +12,11 @@
 #include "base/text.h"
 
 #define MAX_PATHS 64
+#define MAX_CHILDREN 512
 
 /* Shared with the cleaner, which reads it only after the command has ended. */
 static struct pending {
-	volatile pid_t child;
+	volatile pid_t child[MAX_CHILDREN]; /* 0 for none */
 	size_t path_count;
 	char path[MAX_PATHS][PATH_MAX];
 } * pending;
@@ -43,8 +44,9 @@ static _Noreturn void run_cleaner(int pipe_end)
 		close(fd);
 	while (read(pipe_end, &byte, 1) < 0 && errno == EINTR)
 		;
-	if (pending->child)
-		kill(-pending->child, SIGKILL);
+	for (size_t i = 0; i < MAX_CHILDREN; i++)
+		if (pending->child[i])
+			kill(-pending->child[i], SIGKILL);
 	for (size_t i = 0; i < pending->path_count; i++)
 		nftw(pending->path[i], remove_entry, 8, FTW_DEPTH | FTW_PHYS);
 	_exit(0);
@@ -53,12 +55,14 @@ static _Noreturn void run_cleaner(int pipe_end)
 /* On exit, or on a signal that can be caught: cleans up before the command ends. */
 static void finish(void)
 {
-	pid_t child = pending->child;
+	for (size_t i = 0; i < MAX_CHILDREN; i++) {
+		pid_t child = pending->child[i];
 
-	if (child) {
+		if (!child)
+			continue;
 		kill(-child, SIGKILL);
 		waitpid(child, NULL, 0);
-		pending->child = 0;
+		pending->child[i] = 0;
 	}
 	close(cleaner_pipe);
 	waitpid(cleaner, NULL, 0);
@@ -103,9 +107,14 @@ void cleanup_start(void)
 	catch_signals();
 }
 
-void cleanup_set_child(pid_t child)
+void cleanup_replace_child(pid_t old, pid_t new)
 {
-	pending->child = child;
+	for (size_t i = 0; i < MAX_CHILDREN; i++) {
+		if (pending->child[i] == old) {
+			pending->child[i] = new;
+			return;
+		}
+	}
 }
 
 void cleanup_add_path(const char *path)

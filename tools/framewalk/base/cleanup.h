@@ -1,5 +1,5 @@
 /*
- * However the command ends, its child and its temporary files are removed. No
+ * However the command ends, its children and its temporary files are removed. No
  * handler runs on SIGKILL, so the work is done by a second process, the
  * cleaner, which wakes when the command's end closes a pipe.
  */
@@ -10,8 +10,8 @@
 /* Call it first. */
 void cleanup_start(void);
 
-/* The running child, which leads a process group. 0 for none. */
-void cleanup_set_child(pid_t child);
+/* Each running child leads a process group. 0 stands for none, to add or remove one. */
+void cleanup_replace_child(pid_t old, pid_t new);
 
 /* A file or directory to remove at the end, if it is there. */
 void cleanup_add_path(const char *path);

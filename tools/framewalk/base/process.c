@@ -35,6 +35,7 @@ const char *process_missing(const char *program)
 		{ "qemu-system-s390x",
 		  "qemu-system-misc, or from Debian 13 on qemu-system-s390x" },
 		{ "hercules", "hercules" },
+		{ "gdb-multiarch", "gdb-multiarch" },
 		{ "clang*", "clang-19" },
 		{ "flamegraph.pl", "libdevel-nytprof-perl" },
 		{ "perl", "perl" },
@@ -58,7 +59,7 @@ static _Noreturn void exec_child(const struct words *command,
 	 * cleaner cannot wake before exec has closed our copy of its pipe.
 	 */
 	setpgid(0, 0);
-	cleanup_set_child(getpid());
+	cleanup_replace_child(0, getpid());
 	for (int fd = 0; fd < 3; fd++)
 		dup2(streams[fd], fd);
 	execvp(command->word[0], (char *const *)command->word);
@@ -123,7 +124,7 @@ int process_end(pid_t child)
 
 	kill(-child, SIGKILL);
 	waitpid(child, &status, 0);
-	cleanup_set_child(0);
+	cleanup_replace_child(child, 0);
 	return status;
 }
 

@@ -1,4 +1,4 @@
-/* Running other programs, one at a time. */
+/* Running other programs. */
 #pragma once
 
 #include "base/text.h"

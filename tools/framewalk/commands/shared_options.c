@@ -92,8 +92,8 @@ static const struct option_spec tables_group[] = {
 
 const struct option_spec walkers_group[] = {
 	{ "--walker", "NAME|FILE.c", OPTION(walkers, session_options, walkers),
-	  .choices = WALKER_BUILT_INS,
-	  .help = "A walker to judge (repeatable): linux-2019 (riscv64), linux-2023 (s390x), linux-2024, frame, exact, cfi, code, or a file of your own. Default: all but cfi and code" },
+	  .choices = WALKER_BUILT_INS " " WALKER_PEERS,
+	  .help = "A walker to judge (repeatable): linux-2019 (riscv64), linux-2023 (s390x), linux-2024, frame, exact, cfi, code, libdw, gdb, or a file of your own. Default: Linux's, frame and exact" },
 	OPTION_GROUP(own_walker_group, session_options, walkers),
 	{ .group = tables_group },
 	{ 0 },

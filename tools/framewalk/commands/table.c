@@ -141,7 +141,7 @@ static int build(const struct table_options *options,
 		 const struct program *program)
 {
 	struct table_kind kind = { options->walker ? options->walker : "exact",
-				   options->skid };
+				   .with_flow_map = options->skid };
 	struct output output = output_open(options->output, NULL, 0666);
 	struct table table;
 	const char *problem = table_get(&table, program, kind);

@@ -22,6 +22,7 @@ const struct isa isa_table[ISA_COUNT] = {
 				  "a4", "a5", "a6", "a7", "s2", "s3", "s4",
 				  "s5", "s6", "s7", "s8", "s9", "s10", "s11",
 				  "t3", "t4", "t5", "t6"),
+		.sp = 2,
 		.cflags = LIST("-march=rv64gc", "-mabi=lp64d",
 			       "-fno-omit-frame-pointer"),
 		.list[ISA_WALKERS] =
@@ -44,6 +45,7 @@ const struct isa isa_table[ISA_COUNT] = {
 		.registers = LIST("r0", "r1", "r2", "r3", "r4", "r5", "r6",
 				  "r7", "r8", "r9", "r10", "r11", "r12", "r13",
 				  "r14", "r15"),
+		.sp = 15,
 		.cflags = LIST("-march=z196", "-mbackchain"),
 		.list[ISA_WALKERS] =
 			LIST("linux-2023", "linux-2024", "frame", "exact"),

@@ -26,6 +26,7 @@ struct isa {
 	uint64_t qemu_ram; /* where RAM starts on QEMU's machines */
 	bool starts_from_psw; /* which a loader finds at address 0 */
 	const char *const *registers; /* the general ones */
+	unsigned int sp; /* its number */
 	const char *const *cflags;
 	const char *const *list[ISA_LISTS];
 };

@@ -9,12 +9,6 @@
 #define ARENA_PER_BYTE 16
 #define ARENA_LEAST (4u << 20)
 
-static const struct native *native_of(const struct program *program)
-{
-	return program->isa->elf_machine == EM_RISCV ? &native_riscv64 :
-						       &native_s390x;
-}
-
 bool table_is_for_walker(const char *walker)
 {
 	return strstr(" " TABLE_WALKERS " ", phrase(" %s ", walker));
@@ -28,8 +22,9 @@ static enum fwalk_error describe(struct fwalk_program *description,
 	struct fwalk_arena arena = { .size = program->image.size };
 
 	arena.base = *symbols = resize(NULL, arena.size, 1);
-	return native_of(program)->fwalk_program_from_elf(
-		description, program->image.bytes, program->image.size, &arena);
+	return native_of(program->isa->elf_machine)
+		->fwalk_program_from_elf(description, program->image.bytes,
+					 program->image.size, &arena);
 }
 
 static enum fwalk_error build_in(struct fwalk_arena *arena, struct table *table,
@@ -41,6 +36,7 @@ static enum fwalk_error build_in(struct fwalk_arena *arena, struct table *table,
 	struct fwalk_program evidence = *description;
 	enum fwalk_error error;
 
+	evidence.caller_table = kind.caller;
 	if (text_equal(kind.walker, "code"))
 		evidence.eh_frame = evidence.debug_frame =
 			(struct fwalk_region){ 0 };
@@ -99,7 +95,7 @@ static enum fwalk_error get_cached(struct table *table,
 				   const struct fwalk_program *description,
 				   struct table_kind kind)
 {
-	const struct native *native = native_of(program);
+	const struct native *native = native_of(program->isa->elf_machine);
 	char *name = table_cache_name(program, kind);
 	enum fwalk_error error;
 
@@ -122,14 +118,15 @@ static enum fwalk_error get_cached(struct table *table,
 const char *table_get(struct table *table, const struct program *program,
 		      struct table_kind kind)
 {
-	const struct native *native = native_of(program);
+	const struct native *native = native_of(program->isa->elf_machine);
 	struct fwalk_program description;
 	void *symbols;
 	enum fwalk_error error = describe(&description, &symbols, program);
 
 	*table = (struct table){ .code = description.code,
 				 .eh_frame = description.eh_frame.size };
-	if (!error && elf_check_is_library(program->name, &program->image))
+	if (!error && !kind.caller &&
+	    elf_check_is_library(program->name, &program->image))
 		error = get_cached(table, program, &description, kind);
 	else if (!error)
 		error = build(table, native, &description, kind);
@@ -140,7 +137,7 @@ const char *table_get(struct table *table, const struct program *program,
 const char *table_check(const struct buffer *bytes,
 			const struct program *program)
 {
-	const struct native *native = native_of(program);
+	const struct native *native = native_of(program->isa->elf_machine);
 	struct fwalk_program description;
 	void *symbols;
 	enum fwalk_error error = describe(&description, &symbols, program);

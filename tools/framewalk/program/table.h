@@ -10,6 +10,7 @@
 struct table_kind {
 	const char *walker;
 	bool with_flow_map; /* for the skid policy `corrected` */
+	const struct fwalk_table *caller; /* for the vDSO: the program's */
 };
 
 struct table {

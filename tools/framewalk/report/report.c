@@ -112,6 +112,13 @@ static void print_crash_place(struct symbols *firmware, uint64_t pc)
 		printf(" at %s:%d", phrase_utf8(source.file), source.line);
 }
 
+static void print_quoted(const char *stream, const char *text)
+{
+	for (char *rest = text_format("%s", text); rest && *rest;)
+		printf("  %s: %s\n", stream,
+		       phrase_printable(strsep(&rest, "\n")));
+}
+
 void report_crashes(const struct run *task, const char *walker,
 		    const struct walker_crashes *crashes, const char *unit)
 {
@@ -128,8 +135,14 @@ void report_crashes(const struct run *task, const char *walker,
 		if (HAS(crash, pc) && firmware)
 			print_crash_place(firmware, crash->pc);
 		putchar('\n');
+		print_quoted("stdout", crash->wrote);
+		print_quoted("stderr", crash->stderr);
 	}
 	if (HAS(crashes, retired))
-		printf("%s was retired at step %s, after 100 hangs; every later %s counts as crashed\n",
-		       walker, phrase_count(crashes->retired), unit);
+		printf("%s was retired at step %s, after %s; every later %s counts as crashed\n",
+		       walker, phrase_count(crashes->retired),
+		       HAS(crashes, restarts) ?
+			       phrase_counted(crashes->restarts, "restart") :
+			       "100 hangs",
+		       unit);
 }

@@ -37,8 +37,12 @@ size_t session_prepare(const struct session_options *options, size_t state_size,
 	count = program_build(&plan, choice.only, programs);
 
 	for (struct run *run = runs; run < runs + count; run++) {
-		const struct program *program = programs++;
+		struct program *program = programs++, *each = program;
 
+		words_each(name, &options->recorded_names) {
+			each->name = name;
+			each = each->next_task;
+		}
 		open_run(run, options, program,
 			 files_open(&options->files, program->isa), state_size);
 		run->task_count = plan.tasks.count;

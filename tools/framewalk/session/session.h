@@ -32,6 +32,8 @@ struct session_options {
 
 	/* From decode: each task's file, as the commands that we suggest name it. */
 	struct words suggested_paths;
+	/* From replay: what each task was called in the recorded run. */
+	struct words recorded_names;
 };
 
 /* These hold the log's records of the same names: see docs/reference/log.md. */
@@ -75,12 +77,15 @@ struct walker_crash {
 	const char *cause;
 	uint64_t count, step;
 	uint64_t pc; /* in the firmware */
+	const char *wrote,
+		*stderr; /* a process's bad line, and its last words */
 };
 
 /* Those of one walker on one task. */
 struct walker_crashes {
 	struct presence present;
 	uint64_t retired; /* the step at which it hung too often */
+	uint64_t restarts; /* of a process */
 	ARRAY(struct walker_crash) kinds;
 };
 

@@ -43,11 +43,14 @@ const struct field walker_crash_fields[] = {
 	FIELD(walker_crash, count),
 	FIELD(walker_crash, step),
 	ADDRESS_FIELD(walker_crash, pc),
+	FIELD(walker_crash, wrote),
+	FIELD(walker_crash, stderr),
 	{ 0 },
 };
 
 const struct field walker_crashes_fields[] = {
 	FIELD(walker_crashes, retired),
+	FIELD(walker_crashes, restarts),
 	{ 0 },
 };
 

@@ -58,7 +58,8 @@ struct table_kind tables_kind(const char *name)
 {
 	bool for_skid = text_equal(name, BUNDLE_SKID_TABLE);
 
-	return (struct table_kind){ for_skid ? "exact" : name, for_skid };
+	return (struct table_kind){ for_skid ? "exact" : name,
+				    .with_flow_map = for_skid };
 }
 
 struct bundle_part tables_pack(const struct run *run, const struct run *task)

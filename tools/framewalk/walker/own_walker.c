@@ -6,9 +6,11 @@
 #include "walker/own_walker.h"
 
 #include <ctype.h>
+#include <sys/stat.h>
 
 #include "base/cleanup.h"
 #include "base/file.h"
+#include "base/phrase.h"
 #include "base/process.h"
 #include "program/compile.h"
 #include "walker/linux_tree.h"
@@ -16,8 +18,6 @@
 /* The size of the section that holds the name: see lib/harness/own/entry.c. */
 #define NAME_SIZE 48
 #define LONGEST_STEM 40
-
-#define MAX_WALKERS 16 /* the firmware's */
 
 static bool is_reserved(const char *name)
 {
@@ -35,7 +35,7 @@ void own_walker_narrow(struct isa_choice *choice,
 	const struct words *walkers = &options->names;
 	const struct words *required = &options->required;
 	bool is_lone = walkers->count == 1 && !options->files.count &&
-		       !options->linux_tree;
+		       !options->linux_tree && !options->commands.count;
 
 	words_each(name, walkers)
 		if (choice->only || is_lone)
@@ -49,7 +49,7 @@ struct words own_walker_built_ins(void)
 {
 	struct words names = { 0 };
 
-	words_split(&names, WALKER_BUILT_INS);
+	words_split(&names, WALKER_BUILT_INS " " WALKER_PEERS);
 	return names;
 }
 
@@ -58,6 +58,11 @@ bool own_walker_is_built_in(const char *name)
 	struct words names = own_walker_built_ins();
 
 	return words_contain(&names, name);
+}
+
+bool own_walker_is_peer(const char *name)
+{
+	return strstr(" " WALKER_PEERS " ", phrase(" %s ", name));
 }
 
 /* A name must be valid in the boot arguments, and differ from all others. */
@@ -70,7 +75,8 @@ static const char *name_of(const char *path, const struct words *taken)
 		if (!isalnum((unsigned char)*at) && !strchr("-.", *at))
 			*at = '_';
 	if (!*stem || is_reserved(stem))
-		stem = text_format("%s.c", stem);
+		stem = text_format("%s%s", stem,
+				   compile_is_source(path) ? ".c" : "-command");
 	name = stem;
 	for (int number = 2; words_contain(taken, name); number++)
 		name = text_format("%s-%d", stem, number);
@@ -82,6 +88,29 @@ static void check_source(const char *option, const char *path)
 	free(file_read(path).bytes);
 	if (!compile_is_source(path))
 		fail_input("%s %s: that is not a .c or .S file", option, path);
+}
+
+/* The first of its words that is a file of the user's, as in "python3 mine.py". */
+static const char *file_in(const char *command)
+{
+	struct words words = { 0 };
+	struct stat status;
+
+	if (!words_split(&words, command))
+		fail_input("--walker-command has an unclosed quote: %s",
+			   command);
+	if (!words.count)
+		fail_input("--walker-command is empty");
+	words_each(word, &words) {
+		bool is_interpreter = text_starts(word, "/") &&
+				      word == words.word[0] &&
+				      words.count > 1 && strstr(word, "/bin/");
+
+		if (!is_interpreter && !stat(word, &status) &&
+		    S_ISREG(status.st_mode))
+			return word;
+	}
+	return words.word[0];
 }
 
 struct words own_walker_names(const struct walker_options *options)
@@ -102,7 +131,33 @@ struct words own_walker_names(const struct walker_options *options)
 		linux_tree_check(options->linux_tree);
 		words_add(&names, OWN_WALKER_LINUX);
 	}
+	words_append(&names, &options->command_names);
 	return names;
+}
+
+void own_walker_name_commands(struct walker_options *options)
+{
+	words_each(command, &options->commands) {
+		struct words taken = own_walker_names(options);
+
+		words_add(&options->command_names,
+			  name_of(file_in(command), &taken));
+	}
+}
+
+const char *own_walker_command(const struct walker_options *options,
+			       const char *name)
+{
+	for (size_t i = 0; i < options->command_names.count; i++)
+		if (text_equal(options->command_names.word[i], name))
+			return options->commands.word[i];
+	return NULL;
+}
+
+bool own_walker_is_on_host(const struct walker_options *options,
+			   const char *name)
+{
+	return own_walker_is_peer(name) || own_walker_command(options, name);
 }
 
 const char *own_walker_name(const struct walker_options *options,
@@ -136,9 +191,9 @@ struct words own_walker_list(const struct walker_options *options,
 		    !words_contain(&own, name))
 			words_add(&list, name);
 	words_append(&list, &own);
-	if (list.count > MAX_WALKERS)
+	if (list.count > WALKER_MAX)
 		fail_input("at most %d walkers can be judged at once",
-			   MAX_WALKERS);
+			   WALKER_MAX);
 	return list;
 }
 

@@ -4,7 +4,10 @@
 #include "program/isa.h"
 
 #define WALKER_BUILT_INS "linux-2019 linux-2023 linux-2024 frame exact cfi code"
+#define WALKER_PEERS "libdw gdb" /* built in too, but on the host */
 #define OWN_WALKER_LINUX "linux-tree"
+
+#define WALKER_MAX 16 /* the firmware's */
 
 struct walker_options {
 	struct words names; /* of built-in ones */
@@ -12,6 +15,8 @@ struct walker_options {
 	struct words sources;
 	struct words cflags;
 	const char *linux_tree;
+	struct words commands, command_names;
+	double timeout; /* for a walk in another process; 0 for the default */
 	struct words required; /* --require's NAME[:POSITION] */
 	bool probed; /* link the libfwalk that tells explain of its reads */
 };
@@ -23,10 +28,22 @@ void own_walker_narrow(struct isa_choice *choice,
 /* The names that are not the user's: those that --walker knows. */
 struct words own_walker_built_ins(void);
 bool own_walker_is_built_in(const char *name);
+bool own_walker_is_peer(const char *name);
+
+/* Call it once, after the options are parsed. Each is named after its file. */
+void own_walker_name_commands(struct walker_options *options);
+
+/* The --walker-command of that name, or NULL. */
+const char *own_walker_command(const struct walker_options *options,
+			       const char *name);
+
+/* Whether it runs on the host even when there is a firmware. */
+bool own_walker_is_on_host(const struct walker_options *options,
+			   const char *name);
 
 /*
- * Their names in the firmware: each file's, without directory and extension,
- * then linux-tree. Fails if a name, a file or the tree is of no use.
+ * Their names: each file's, without directory and extension, then linux-tree,
+ * then the commands'. Fails if a name, a file or the tree is of no use.
  */
 struct words own_walker_names(const struct walker_options *options);
 

@@ -52,7 +52,12 @@ static void add_walker(struct words *command,
 
 	/* Unless one is named, all the usual walkers would be drawn too. */
 	WORDS_ADD(command, "--walker",
-		  own_walker_is_built_in(walker) ? walker : "exact");
+		  own_walker_is_built_in(walker) &&
+				  !own_walker_is_peer(walker) ?
+			  walker :
+			  "exact");
+	if (own_walker_command(options, walker))
+		return;
 	for (size_t i = 0; i < names.count; i++) {
 		if (!text_equal(names.word[i], walker))
 			continue;
@@ -70,26 +75,42 @@ static void add_walker(struct words *command,
 static void add_machine(struct words *command,
 			const struct session_options *options)
 {
-	add_option(command, "--max-stack", options->max_stack);
 	add_option(command, "--machine", options->machine.name);
 	add_option(command, "--cpu", options->machine.cpu);
 	add_option(command, "--bios", options->machine.bios);
 	add_option(command, "--qemu", options->machine.qemu);
 }
 
+struct words hint_run(const struct run *task)
+{
+	const struct verify_options *verify = verify_options(task);
+	const struct session_options *options = task->options;
+	struct words words = { 0 };
+
+	if (verify->playback)
+		return verify->recorded_hints.item[task->number];
+	add_program(&words, task);
+	add_machine(&words, options);
+	if (!task->number && options->common.task_arguments.count) {
+		words_add(&words, "--");
+		words_append(&words, &options->common.task_arguments);
+	}
+	return words;
+}
+
 char *hint_command(const struct run *task, const char *walker, uint64_t step)
 {
 	const struct session_options *options = task->options;
-	struct words command = { 0 };
+	struct words run = hint_run(task), command = { 0 };
+	size_t i = 0;
 
 	WORDS_ADD(&command, program_invocation_name, "explain");
-	add_program(&command, task);
+	for (; i < run.count && !text_equal(run.word[i], "--"); i++)
+		words_add(&command, run.word[i]);
 	add_walker(&command, &options->walkers, walker);
-	add_machine(&command, options);
+	add_option(&command, "--max-stack", options->max_stack);
 	WORDS_ADD(&command, "--step", text_format("%" PRIu64, step));
-	if (!task->number && options->common.task_arguments.count) {
-		words_add(&command, "--");
-		words_append(&command, &options->common.task_arguments);
-	}
+	for (; i < run.count; i++)
+		words_add(&command, run.word[i]);
 	return words_quote(&command);
 }

@@ -17,14 +17,14 @@ static int checked_position(const char *text, const char *name)
 }
 
 /* A saved log may hold walkers of any name. */
-static const char *checked_walker(const struct session_options *options,
+static const char *checked_walker(const struct verify_options *verify,
 				  const char *word)
 {
-	const struct machine *machine = session_machine(options);
+	const struct session_options *options = &verify->session;
 	const char *name = own_walker_name(&options->walkers, word);
 	struct words known = own_walker_built_ins();
 	struct words own = own_walker_names(&options->walkers);
-	bool is_saved = machine->gives_log && !machine->is_live;
+	bool is_saved = verify_is_decoding(verify);
 
 	words_append(&known, &own);
 	if (text_equal(name, OWN_WALKER_LINUX) && !own.count && !is_saved)
@@ -49,7 +49,7 @@ void require_parse(struct verify_options *options)
 		if (colon)
 			*colon = '\0';
 		requirement->text = text;
-		requirement->walker = checked_walker(&options->session, name);
+		requirement->walker = checked_walker(options, name);
 		requirement->position =
 			colon ? checked_position(text, colon + 1) :
 				ANY_POSITION;

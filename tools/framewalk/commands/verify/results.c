@@ -39,6 +39,7 @@ const struct field site_fields[] = {
 
 const struct field walker_fields[] = {
 	FIELD(walker_results, name),
+	FIELD(walker_results, version),
 	STRUCT_FIELD(walker_results, all, tally),
 	FIELD(walker_results, crashed_unjudged),
 	STRUCT_FIELD(walker_results, crashes, walker_crashes),

@@ -48,6 +48,7 @@ typedef ARRAY(struct site) site_list;
 struct walker_results {
 	struct presence present;
 	const char *name;
+	const char *version; /* of another project's unwinder */
 	uint64_t crashed_unjudged;
 	struct walker_crashes crashes;
 	struct tally all, in[POSITIONS];

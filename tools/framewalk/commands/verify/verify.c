@@ -3,10 +3,17 @@
 
 #include "commands/shared_options.h"
 
-#define DEFAULT_EXAMPLES 256 /* the firmware's */
+const struct option_spec verify_pipe_group[] = {
+	{ "--walker-command", "STRING",
+	  OPTION(texts, session_options, walkers.commands),
+	  .help = "Judge the unwinder that this shell command starts, over a pipe (repeatable)" },
+	{ "--walker-timeout", "SECONDS",
+	  OPTION(seconds, session_options, walkers.timeout),
+	  .help = "How long that, or gdb, may take over one walk, with its start. Default: 10" },
+	{ 0 },
+};
 
-static const struct option_spec option_table[] = {
-	{ .group = walkers_group },
+const struct option_spec verify_report_group[] = {
 	{ "--require", "NAME[:POSITION]",
 	  OPTION(list, verify_options, session.walkers.required),
 	  .for_report = true,
@@ -14,8 +21,6 @@ static const struct option_spec option_table[] = {
 	{ "--baseline", "FILE", OPTION(input, verify_options, baseline),
 	  .for_report = true,
 	  .help = "Exit with 1 if any site is worse than in this saved --json" },
-	{ "--only", "FUNCTION", OPTION(list, verify_options, only),
-	  .help = "Judge only the steps in this function (repeatable)" },
 	{ "--tap", NULL, OPTION(flag, verify_options, tap), .for_report = true,
 	  .help = "Print the verdicts as TAP" },
 	{ "--sites", "N", OPTION(number, verify_options, sites),
@@ -24,6 +29,17 @@ static const struct option_spec option_table[] = {
 	{ "--steps", "FILE", OPTION(text, verify_options, steps_file),
 	  .for_report = true, .changes_log = true,
 	  .help = "Write every step's truth and chains, as lines of JSON" },
+	{ 0 },
+};
+
+static const struct option_spec option_table[] = {
+	{ .group = walkers_group },
+	{ .group = verify_pipe_group },
+	{ .group = verify_report_group },
+	{ "--only", "FUNCTION", OPTION(list, verify_options, only),
+	  .help = "Judge only the steps in this function (repeatable)" },
+	{ "--save", "FILE", OPTION(text, verify_options, save),
+	  .help = "Keep the judged steps as a recording, for replay" },
 	{ .group = stepper_group },
 	{ .group = task_group },
 	{ .group = session_group },
@@ -43,17 +59,20 @@ static void start(struct run *run)
 {
 	const struct verify_options *options = verify_options(run);
 	struct words walkers = choose_walkers(run);
+	struct words in_firmware = host_start(run, &walkers);
 	struct results *results = run->state;
 
-	session_boot_argument(run, "walkers", words_join(&walkers, ","));
-	if (verify_sites_shown(run) > DEFAULT_EXAMPLES)
+	session_boot_argument(
+		run, "walkers",
+		in_firmware.count ? words_join(&in_firmware, ",") : "(none)");
+	if (verify_examples(run) > VERIFY_EXAMPLES)
 		session_boot_argument(run, "examples", options->sites);
-	if (options->steps_file)
+	if (options->steps_file && !host_scores())
 		session_boot_argument(run, "log-steps", "1");
 	if (options->only.count)
 		only_boot_arguments(run);
 	/* Which walkers a saved log holds is yet to be seen. */
-	if (!session_machine(run->options)->is_live)
+	if (!session_machine(run->options)->is_live && !options->playback)
 		walkers = (struct words){ 0 };
 	if (options->baseline)
 		results->baseline = baseline_open(options->baseline, run,
@@ -89,6 +108,7 @@ static void finish(struct run *run)
 {
 	const struct results *results = run->state;
 
+	host_finish();
 	steps_file_commit();
 	results_finish(run);
 	run_each_task(task, run)
@@ -133,8 +153,10 @@ static int verify(void *given)
 	if (options->tap && options->session.common.json)
 		fail_input("--tap and --json would both write to stdout");
 	/* Check the options first, so that a mistake costs no compile. */
+	own_walker_name_commands(&options->session.walkers);
 	own_walker_names(&options->session.walkers);
 	require_parse(options);
+	host_prepare(options);
 	status = mode_run(&options->session, &mode);
 	if (options->tap)
 		tap_end((enum status)status);

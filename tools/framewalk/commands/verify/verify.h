@@ -3,6 +3,9 @@
 
 #include "commands/mode.h"
 #include "commands/verify/baseline.h"
+#include "machine/recording/playback.h"
+
+#define VERIFY_EXAMPLES 256 /* the firmware's default */
 
 /* One --require. */
 struct requirement {
@@ -18,13 +21,41 @@ struct verify_options {
 	bool tap;
 	const char *sites;
 	const char *steps_file;
+	const char *save;
 	ARRAY(struct requirement) requirements; /* from require_parse() */
+
+	/* From replay. */
+	struct playback *playback;
+	ARRAY(struct words) recorded_hints; /* each task's hint_run() */
 };
+
+/* What replay shares with verify. */
+extern const struct command verify_command;
+extern const struct option_spec verify_pipe_group[], verify_report_group[];
 
 static inline const struct verify_options *verify_options(const struct run *run)
 {
 	return (const struct verify_options *)run->options;
 }
+
+/* Whether a log from a board stands in for the run, so its walkers may be any. */
+static inline bool verify_is_decoding(const struct verify_options *options)
+{
+	return machine_is_replay(session_machine(&options->session)) &&
+	       !options->playback;
+}
+
+/* ---- host.c: --save, and walkers on the host ---- */
+
+void host_prepare(struct verify_options *options);
+
+/* Returns those of the walkers that are for the firmware. */
+struct words host_start(struct run *run, const struct words *walkers);
+
+/* Whether the host keeps this run's scores, in the firmware's place. */
+bool host_scores(void);
+
+void host_finish(void);
 
 /* ---- steps_file.c: --steps ---- */
 
@@ -57,6 +88,9 @@ bool require_conclude(const struct run *run);
 /* How many of each walker's sites the report shows. */
 size_t verify_sites_shown(const struct run *run);
 
+/* How many must keep an example for that. */
+size_t verify_examples(const struct run *run);
+
 /* Copies of those sites, from a walker whose sites are sorted. */
 site_list verify_pick_sites(const struct run *task,
 			    const struct walker_results *walker);
@@ -67,6 +101,9 @@ void verify_print(const struct run *run);
 void verify_print_changes(const struct run *run, const char *margin);
 
 /* ---- hint.c ---- */
+
+/* The arguments with which `explain` repeats this task's run. */
+struct words hint_run(const struct run *task);
 
 /* The `explain` command that shows this walker at this step, ready for a shell. */
 char *hint_command(const struct run *task, const char *walker, uint64_t step);

@@ -14,6 +14,13 @@ size_t verify_sites_shown(const struct run *run)
 	return sites ? strtoul(sites, NULL, 10) : DEFAULT_SITES;
 }
 
+size_t verify_examples(const struct run *run)
+{
+	size_t shown = verify_sites_shown(run);
+
+	return shown > VERIFY_EXAMPLES ? shown : VERIFY_EXAMPLES;
+}
+
 static void print_verdicts(const struct results *results)
 {
 	struct words cells = { 0 };

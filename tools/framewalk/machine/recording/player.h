@@ -1,0 +1,39 @@
+/*
+ * Plays a run's parts to the walkers on the host, and scores them. It passes the
+ * run's log on, with its own records in place of the firmware's scores, so verify
+ * need not know where a walker ran.
+ */
+#pragma once
+
+#include "machine/machine.h"
+#include "machine/recording/archive.h"
+
+struct player_plan {
+	const char *source; /* of the parts, for messages */
+	const struct isa *isa;
+	size_t task_count;
+	const struct walker_options *options;
+	struct words walkers;
+	bool has_firmware; /* it runs those that it can, and sends their walks */
+	size_t max_stack, examples;
+	bool log_steps;
+};
+
+struct player;
+
+struct player *player_open(const struct player_plan *plan);
+
+/* Both give records to the job, and return false if it abandons the run. */
+bool player_take_part(struct player *player, const struct part *part,
+		      const struct machine_job *job);
+bool player_take_record(struct player *player, const struct log_record *record,
+			const struct machine_job *job);
+
+/* How far all tasks have come. */
+uint64_t player_steps(const struct player *player);
+
+/* Ends the walkers' processes. */
+void player_close(struct player *player);
+
+/* Whether a record is part of a walker's score. */
+bool player_is_score(const struct log_record *record);
