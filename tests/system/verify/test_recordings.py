@@ -12,6 +12,7 @@ from support.recordings import (MAGIC, on_pipe, read_parts, with_steps,
 full = pytest.mark.full
 PROBES = ROOT / "tests/walkers/probes.c"
 HEAD, FILE, RECORD, EVENTS = 1, 2, 3, 4
+CFI = "-fasynchronous-unwind-tables"
 ALL = "linux-2024,frame,exact,cfi,code"
 
 
@@ -91,12 +92,12 @@ def test_a_recording_holds_the_libraries_that_came_and_went(arch, tmp_path):
     plugins = tmp_path / "plugins"
     plugins.mkdir()
     files = [build_library(arch, "plugin.c", plugins / f"{frame}.so",
-                           f"-DFRAME={frame}") for frame in (16, 200)]
+                           f"-DFRAME={frame}", CFI) for frame in (16, 200)]
     saved = tmp_path / "run.rec"
     chosen = ["--walker", "frame,exact,libdw,gdb"]
     live = one_run("verify", "--save", saved, *chosen, "--file", plugins,
-                   "--only", "plugin_run,called_back",
-                   build_dynamic(arch, "opener.c", plugins / "opener"),
+                   "--only", "plugin_run,called_back", "--max-stack", 4,
+                   build_dynamic(arch, "opener.c", plugins / "opener", CFI),
                    "--", *files, files[0])
     shutil.rmtree(plugins)
     assert without_tables(one_run("replay", saved, *chosen)) == \

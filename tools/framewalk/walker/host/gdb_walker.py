@@ -12,6 +12,8 @@ SETTINGS = [
     "debug-file-directory", "osabi GNU/Linux", "backtrace past-main on",
     "trust-readonly-sections on", "dcache line-size 512",
     "remotetimeout unlimited",
+    # Or else it would take the host's files for the task's libraries.
+    "sysroot /dev/null", "auto-solib-add off",
 ]
 
 # These stand for calls that have no return address, so the truth has none.
