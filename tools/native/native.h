@@ -34,9 +34,4 @@ struct native {
 
 extern const struct native native_riscv64, native_s390x;
 
-static inline const struct native *native_of(unsigned int elf_machine)
-{
-	return elf_machine == EM_RISCV ? &native_riscv64 : &native_s390x;
-}
-
 #endif

@@ -29,7 +29,7 @@ static char *map(long pages, int fd)
 
 static void handle(int number)
 {
-	look(__builtin_frame_address(0) + 512 * (number > 0));
+	look((char *)&number + 512);
 }
 
 static void *work(void *pages)
@@ -52,7 +52,7 @@ static void change_by_instructions(char *pages, volatile int size)
 	look(pages);
 	memset(pages + PAGE - 5, 1, size);
 	look(pages + PAGE);
-	strcpy(pages + 2 * PAGE - 9, pages + PAGE - 5);
+	stpcpy(pages + 2 * PAGE - 9, pages + PAGE - 5);
 	look(pages + 2 * PAGE);
 }
 

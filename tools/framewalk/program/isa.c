@@ -3,6 +3,7 @@
 #include <elf.h>
 
 #include "base/process.h"
+#include "tools/native/native.h"
 
 #define LIST(...) ((const char *const[]){ __VA_ARGS__, NULL })
 
@@ -10,6 +11,7 @@ const struct isa isa_table[ISA_COUNT] = {
 	{
 		.name = "riscv64",
 		.tool_prefix = CROSS_riscv64,
+		.native = &native_riscv64,
 		.elf_machine = EM_RISCV,
 		.elf_data = ELFDATA2LSB,
 		.elf_target = "elf64-littleriscv",
@@ -35,6 +37,7 @@ const struct isa isa_table[ISA_COUNT] = {
 	{
 		.name = "s390x",
 		.tool_prefix = CROSS_s390x,
+		.native = &native_s390x,
 		.elf_machine = EM_S390,
 		.elf_data = ELFDATA2MSB,
 		.elf_target = "elf64-s390",

@@ -19,6 +19,7 @@ enum isa_list {
 struct isa {
 	const char *name;
 	const char *tool_prefix;
+	const struct native *native; /* see tools/native/native.h */
 	unsigned int elf_machine;
 	unsigned int elf_data; /* the byte order */
 	const char *elf_target; /* as binutils name it */

@@ -22,9 +22,8 @@ static enum fwalk_error describe(struct fwalk_program *description,
 	struct fwalk_arena arena = { .size = program->image.size };
 
 	arena.base = *symbols = resize(NULL, arena.size, 1);
-	return native_of(program->isa->elf_machine)
-		->fwalk_program_from_elf(description, program->image.bytes,
-					 program->image.size, &arena);
+	return program->isa->native->fwalk_program_from_elf(
+		description, program->image.bytes, program->image.size, &arena);
 }
 
 static enum fwalk_error build_in(struct fwalk_arena *arena, struct table *table,
@@ -95,7 +94,7 @@ static enum fwalk_error get_cached(struct table *table,
 				   const struct fwalk_program *description,
 				   struct table_kind kind)
 {
-	const struct native *native = native_of(program->isa->elf_machine);
+	const struct native *native = program->isa->native;
 	char *name = table_cache_name(program, kind);
 	enum fwalk_error error;
 
@@ -118,7 +117,7 @@ static enum fwalk_error get_cached(struct table *table,
 const char *table_get(struct table *table, const struct program *program,
 		      struct table_kind kind)
 {
-	const struct native *native = native_of(program->isa->elf_machine);
+	const struct native *native = program->isa->native;
 	struct fwalk_program description;
 	void *symbols;
 	enum fwalk_error error = describe(&description, &symbols, program);
@@ -137,7 +136,7 @@ const char *table_get(struct table *table, const struct program *program,
 const char *table_check(const struct buffer *bytes,
 			const struct program *program)
 {
-	const struct native *native = native_of(program->isa->elf_machine);
+	const struct native *native = program->isa->native;
 	struct fwalk_program description;
 	void *symbols;
 	enum fwalk_error error = describe(&description, &symbols, program);

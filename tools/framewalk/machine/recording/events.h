@@ -12,7 +12,7 @@ struct events {
 	/* Called at each step, with the members below up to date. */
 	void (*take_step)(struct events *events);
 	/* The caller adds these, in their order, from EVENT_PROGRAM_FILE on. */
-	ARRAY(struct snapshot_file *) files;
+	ARRAY(void *) files; /* each is a struct snapshot_file */
 
 	struct snapshot snapshot;
 	struct sites_step step;

@@ -26,7 +26,7 @@ static void stop(bool success)
 
 const struct native *native_log_open(const struct isa *isa)
 {
-	const struct native *native = native_of(isa->elf_machine);
+	const struct native *native = isa->native;
 
 	state.native = native;
 	state.pool = state.pool ?: resize(NULL, POOL_SIZE, 1);

@@ -30,8 +30,8 @@ STOPS = {
 }
 
 
-def run(command: str) -> None:
-    gdb.execute(command, to_string=True)
+def run(command: str) -> str:
+    return gdb.execute(command, to_string=True) or ""
 
 
 def quoted(path: str) -> str:
@@ -57,7 +57,7 @@ def walk(most: int) -> dict[str, Any]:
     run("maintenance flush register-cache")
     run("maintenance flush dcache")
     chain: list[str] = []
-    reason = None
+    reason = -1
     try:
         frame = gdb.newest_frame()
         while len(chain) <= most:
@@ -71,7 +71,7 @@ def walk(most: int) -> dict[str, Any]:
     except gdb.error:
         pass  # `backtrace` too prints the frames so far
     return {"chain": chain, "whole": reason in WHOLE,
-            "stop": STOPS.get(reason), "version": f"gdb {gdb.VERSION}"}
+            "stop": STOPS.get(reason)}
 
 
 def main(socket: str) -> None:
@@ -82,6 +82,7 @@ def main(socket: str) -> None:
         run(f"set {setting}")
     modules: list[Module] = []
     most = 0
+    about = {"version": run("show version").splitlines()[0]}
     for line in os.fdopen(os.dup(0)):
         message = json.loads(line)
         if message["type"] == "modules":
@@ -90,5 +91,5 @@ def main(socket: str) -> None:
                        for one in message["modules"]]
             load(old, modules, socket)
         elif message["type"] == "walk":
-            print(json.dumps(walk(most)), file=replies, flush=True)
+            print(json.dumps(walk(most) | about), file=replies, flush=True)
     os._exit(0)  # gdb would wait for the target, which has gone

@@ -54,7 +54,7 @@ static const struct fwalk_table *table_of(struct native_walker *native,
 static void link_tables(struct native_walker *native,
 			const struct snapshot *snapshot)
 {
-	const struct native *library = native_of(snapshot->isa->elf_machine);
+	const struct native *library = snapshot->isa->native;
 
 	native->modules.count = 0;
 	for (size_t i = 0; i < snapshot->modules.count; i++) {
@@ -78,7 +78,7 @@ static void link_tables(struct native_walker *native,
 static void follow_modules(struct native_walker *native,
 			   const struct snapshot *snapshot)
 {
-	const struct native *library = native_of(snapshot->isa->elf_machine);
+	const struct native *library = snapshot->isa->native;
 
 	native->module_version = snapshot->module_version;
 	native->target = snapshot->bounds;

@@ -161,9 +161,7 @@ static enum fwalk_stop parse_stop(const json_t *json, const struct isa *isa)
 		return FWALK_STOP_END;
 	for (enum fwalk_stop stop = FWALK_STOP_END + 1;
 	     name && stop < FWALK_STOP_COUNT; stop++)
-		if (text_equal(
-			    name,
-			    native_of(isa->elf_machine)->fwalk_stop_name(stop)))
+		if (text_equal(name, isa->native->fwalk_stop_name(stop)))
 			return stop;
 	return FWALK_STOP_UNSTATED;
 }
