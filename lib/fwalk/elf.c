@@ -169,7 +169,7 @@ static enum fwalk_error read_symbols(const struct elf *elf,
 				     struct space *space)
 {
 	const uint8_t *entry = symtab->contents.bytes;
-	struct section strings;
+	struct section strings, home;
 	uint64_t budget;
 
 	if (!read_section(elf, symtab->link, &strings))
@@ -194,6 +194,11 @@ static enum fwalk_error read_symbols(const struct elf *elf,
 			return FWALK_ERROR_NO_ROOM;
 		symbol->address = address;
 		symbol->size = (uint32_t)bytes_number(entry + 16, 8);
+		/* _init has no size, but the PLT after its section is no part of it. */
+		if (!symbol->size && address != program->entry &&
+		    read_section(elf, bytes_number(entry + 6, 2), &home) &&
+		    home.contents.address == address)
+			symbol->size = (uint32_t)home.contents.size;
 		if (!is_function)
 			symbol->kind = FWALK_SYMBOL_LABEL;
 		else if (names_fragment(&strings.contents,

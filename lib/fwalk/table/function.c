@@ -1,5 +1,5 @@
 /* Surveys one function: passes over its flow until no assumption is refuted. */
-#include "flow.h"
+#include "extent.h"
 
 #define MAX_PASSES 8
 
@@ -147,7 +147,10 @@ static unsigned int solve(struct flow *flow)
 		flow->may_switch = false;
 		first = attempt(flow);
 	}
-	if (first.had_wrong_sp && flow->start.rank == RANK_POINTER)
+	/* A function, too, meets a wrong sp if it runs on past a call that never returns. */
+	if (first.had_wrong_sp && flow->start.rank == RANK_POINTER &&
+	    !(first.holds && flow->seen.returns &&
+	      fwalk_extent_is_prologue(flow, flow->entry)))
 		flow->abandoned = true;
 	flow->calls = judge_calls(flow, first);
 	if (flow->calls != CALLS_KEEP_SP && !flow->abandoned)
