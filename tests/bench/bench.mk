@@ -9,3 +9,9 @@ bench-stepping: all
 .PHONY: bench-tables
 bench-tables: all
 	$(Q)PYTHONPATH=tests/system /usr/bin/python3 tests/bench/tables.py
+
+# `make bench-dynamic` times a dynamic program's steps beside a newlib task's.
+
+.PHONY: bench-dynamic
+bench-dynamic: all
+	$(Q)PYTHONPATH=tests/system /usr/bin/python3 tests/bench/dynamic.py
