@@ -1,6 +1,6 @@
 /*
  * The system calls that describe a file. Nothing of the host shows but a file's
- * type, its size and whether it can be run: all times are 0, and root owns it.
+ * type, its size and whether it can be run: its times are fixed, and root owns it.
  */
 #include "lib/linux/file.h"
 #include "lib/linux/path.h"
@@ -8,6 +8,7 @@
 
 #define DEVICE 1
 #define SECTOR 512
+#define TIME 1 /* in seconds. gzip takes 0 for a bad time */
 #define X_OK 1u
 #define ACCESS_ALL 7u
 #define STATX_BASIC_STATS 0x7ffu
@@ -39,7 +40,7 @@ struct statx {
 #define STAT_OF(node)                                                        \
 	.dev = DEVICE, .ino = (node)->inode, .mode = (uint16_t)(node)->mode, \
 	.nlink = !(node)->is_removed, .size = (node)->size,                  \
-	.blksize = MMU_PAGE, .blocks = round_up((node)->size, SECTOR) / SECTOR
+	.blksize = MMU_PAGE, .times[0] = TIME, .times[2] = TIME, .times[4] = TIME, .blocks = round_up((node)->size, SECTOR) / SECTOR
 
 static int64_t write_stat(struct task *task, const struct node *node,
 			  uint64_t address)
@@ -109,7 +110,7 @@ int64_t serve_statx(struct task *task, const uint64_t *argument)
 {
 	struct node node = { 0 };
 	int error = describe(task, argument, argument[2], &node);
-	struct statx status = { STAT_OF(&node), .mask = STATX_BASIC_STATS };
+	struct statx status = { STAT_OF(&node), .times[6] = TIME, .mask = STATX_BASIC_STATS };
 
 	if (error)
 		return error;

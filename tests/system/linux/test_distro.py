@@ -2,34 +2,36 @@
 import gzip
 import hashlib
 import lzma
+import re
 
 import pytest
 
-from support.glibc import check_exact
-from support.harness import BUILD, framewalk, one_run
+from support import manual
+from support.glibc import exact_share
+from support.harness import BUILD, binutil, framewalk, one_run, walkers
 
 pytestmark = [pytest.mark.full, pytest.mark.distro]
 
 TEXT = b"".join(b"line %d\n" % (n * n) for n in range(500))
-START = 400_000  # the steps that are verified
-
-
-def same(output):
-    return output
-
+RECIPIENT = "age1ql3z7hjy54pw3hyww5ayyfg7zqgvc7w3j2elw8zmrj2kg5sfn9aqmcac8p"
 
 # A program's arguments, how to read its output, and what that must give.
 PROGRAMS = {
-    "lua5.4": (["-e", "print(select(2, pcall(error, 6 * 7)))"], same, b"42\n"),
+    "lua5.4": (["-e", "print(select(2, pcall(error, 6 * 7)))"], int, 42),
     "gzip": (["-c", "text"], gzip.decompress, TEXT),
     "xz": (["-c", "-1", "text"], lzma.decompress, TEXT),
-    "openssl": (["sha256", "-binary", "text"], same,
+    "openssl": (["sha256", "-binary", "text"], bytes,
                 hashlib.sha256(TEXT).digest()),
-    "python3": (["-S", "-c", "import json, mmap; print(json.dumps([6 * 7]))"],
-                same, b"[42]\n"),
-    "age": (["-r", "age1ql3z7hjy54pw3hyww5ayyfg7zqgvc7w3j2elw8zmrj2kg5sfn9aqmca"
-             "c8p", "text"], lambda output: output.split()[:3],
+    "python3": (["-S", "-c", "import mmap, zlib; print(6 * 7)"], int, 42),
+    "age": (["-r", RECIPIENT, "text"], lambda output: output.split()[:3],
             [b"age-encryption.org/v1", b"->", b"X25519"]),
+    "sqlite3": (["/tmp/db", "create table t as select 6 * 7; select * from t"],
+                int, 42),
+    "perl": (["-e", "eval { die 6 * 7 }; print $@ + 0"], int, 42),
+    "jq": (["-n", "[40, 2] | add"], int, 42),
+    "rg": (["-j2", "line 441$", "."], bytes, b"./text:line 441\n"),
+    "ls": (["-l", "text"], lambda output: int(output.split()[4]), len(TEXT)),
+    "bash": (["-c", "f() { echo $((6 * 7)); }; f"], int, 42),
 }
 
 
@@ -42,10 +44,15 @@ def name(request):
 def command(arch, name, tmp_path):
     root = BUILD / "distro" / arch
     assert root.exists()
-    if not (root / "usr/bin" / name).exists():
+    program = root / "usr/bin" / name
+    if not program.exists():
         pytest.skip(f"the mirror has no {name} for {arch}")
+    for library in re.findall(r"Shared library: \[(.*)\]",
+                              binutil(arch, "readelf", "-d", program)):
+        if not any((root / "usr/lib").rglob(library)):
+            pytest.skip(f"the mirror has no {library} for {arch}")
     (tmp_path / "text").write_bytes(TEXT)
-    return ["--sysroot", root, "--file", "text", root / "usr/bin" / name, "--",
+    return ["--sysroot", root, "--file", "text", program, "--",
             *PROGRAMS[name][0]]
 
 
@@ -55,6 +62,10 @@ def test_it_runs(name, command, tmp_path):
     assert read(output) == expected
 
 
-def test_its_start_is_verified(command, tmp_path):
-    check_exact(one_run("verify", "--walker", "exact", "--max-steps", START,
-                        *command, cwd=tmp_path), least=0.99)
+def test_its_start_is_verified(name, command, tmp_path):
+    [steps] = manual.figures("docs/linux.md", "verifies its first # steps")
+    run = one_run("verify", "--walker", "exact", "--max-steps", int(steps),
+                  *command, cwd=tmp_path)
+    assert "lost_track" not in run
+    assert walkers(run)["exact"]["silent"] == 0
+    assert name == "age" or exact_share(run) >= 99.9

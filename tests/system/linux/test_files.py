@@ -70,7 +70,7 @@ def test_nothing_of_the_hosts_times_or_inodes_shows(arch, dynamic, tmp_path):
         seen.add((done.stdout, done.stderr))
     [(output, facts)] = seen
     assert len(set(output.removeprefix(b"some words"))) > 12
-    assert b"time 0 owner 0" in facts
+    assert b"time 1 owner 0" in facts
 
 
 def test_proc_self(arch, dynamic):
