@@ -40,7 +40,8 @@ struct statx {
 #define STAT_OF(node)                                                        \
 	.dev = DEVICE, .ino = (node)->inode, .mode = (uint16_t)(node)->mode, \
 	.nlink = !(node)->is_removed, .size = (node)->size,                  \
-	.blksize = MMU_PAGE, .times[0] = TIME, .times[2] = TIME, .times[4] = TIME, .blocks = round_up((node)->size, SECTOR) / SECTOR
+	.blksize = MMU_PAGE, .times[0] = TIME, .times[2] = TIME,             \
+	.times[4] = TIME, .blocks = round_up((node)->size, SECTOR) / SECTOR
 
 static int64_t write_stat(struct task *task, const struct node *node,
 			  uint64_t address)
@@ -110,7 +111,8 @@ int64_t serve_statx(struct task *task, const uint64_t *argument)
 {
 	struct node node = { 0 };
 	int error = describe(task, argument, argument[2], &node);
-	struct statx status = { STAT_OF(&node), .times[6] = TIME, .mask = STATX_BASIC_STATS };
+	struct statx status = { STAT_OF(&node), .times[6] = TIME,
+				.mask = STATX_BASIC_STATS };
 
 	if (error)
 		return error;

@@ -30,9 +30,13 @@ static bool was_no_call(const struct shadow *shadow, const struct move *move)
 {
 	const struct shadow_call *call = shadow_newest(shadow);
 	const uint64_t *back = &shadow->address[shadow->top];
+	/* In a mutual recursion, a call writes that link too. */
+	bool fetches = move->branch->kind != BRANCH_CALL &&
+		       move->link != call->links.link;
 
 	return call->doubtful && move->link != back[0] &&
-	       (move->sp > call->sp || (move->link && move->link == back[1]));
+	       (move->sp > call->sp ||
+		(fetches && move->link && move->link == back[1]));
 }
 
 static const char *follow_plainly(struct shadow *shadow,

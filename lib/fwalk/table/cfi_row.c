@@ -47,6 +47,35 @@ static void complete(struct row *row, const struct row *stated,
 		row->column[RETURN_COLUMN] = in_register(link);
 }
 
+static bool is_near(const struct column *column)
+{
+	return column->how < IS_EXPRESSION && column->offset > INT32_MIN / 2 &&
+	       column->offset < INT32_MAX / 2;
+}
+
+/*
+ * Go's CFA is the caller's sp, and s390x's ABI puts it higher. In the ABI's terms
+ * such a row needs no recipe, and so can be compared with the code.
+ */
+static void add_bias(struct row *row, const struct survey *survey)
+{
+	struct column *link = &row->column[RETURN_COLUMN];
+
+	if (!is_sum(&row->column[SP_COLUMN], TERM_CFA, 0) ||
+	    !is_near(&row->cfa) || !is_near(link))
+		return;
+	for (unsigned int i = 0; i < survey->carried_count; i++) {
+		if (row->column[i].how >= AT_SUM ||
+		    (row->column[i].how == IS_SUM &&
+		     row->column[i].reg == TERM_CFA))
+			return;
+	}
+	row->cfa.offset += ISA_CFA_BIAS;
+	if (link->reg == TERM_CFA)
+		link->offset -= ISA_CFA_BIAS;
+	row->column[SP_COLUMN].how = UNSTATED;
+}
+
 /* Sets the rule's kind, base, offset and link. False if they cannot hold it. */
 static bool describe_cfa(struct rule *rule, const struct column *cfa)
 {
@@ -70,7 +99,7 @@ static bool describe_column(const struct rule *rule,
 	*place = PLACE_LOST;
 	if (column->how == IS_SUM && column->reg >= 0 && !column->offset)
 		*place = place_in_register((unsigned int)column->reg);
-	else if (column->how == AT_SUM && column->reg == rule->base)
+	else if (column->how == AT_SUM && column->reg == (int)rule->base)
 		*place = place_in_memory(PLACE_AT_BASE, column->offset);
 	else if (column->how == AT_SUM && column->reg == TERM_CFA)
 		*place = rule->kind == RULE_INDIRECT ?
@@ -152,6 +181,7 @@ struct rule fwalk_cfi_rule(struct survey *survey, const struct cie *cie,
 	bool fits;
 
 	complete(&row, stated, survey, cie);
+	add_bias(&row, survey);
 	if (row.column[RETURN_COLUMN].how == UNDEFINED)
 		return (struct rule){ .kind = RULE_END };
 	if (row.cfa.how == UNSUPPORTED || row.cfa.offset == TOO_FAR ||

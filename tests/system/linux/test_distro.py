@@ -1,4 +1,4 @@
-"""Debian 13's own programs. tests/distro.sh fetches them for `make test-distro`."""
+"""Debian 13's own programs. `make test-distro` fetches them first."""
 import gzip
 import hashlib
 import lzma

@@ -38,8 +38,8 @@ def test_nothing_else_on_the_host_can_be_reached(arch, dynamic, tmp_path):
     (given / "root").symlink_to("/")
     os.mkfifo(given / "pipe")
     paths = [secret, "secret", "given/../secret", "given/up", "given/straight",
-             f"given/root{secret}", f"/../../..{secret}", "/lib/../../../etc/passwd",
-             "given/pipe"]
+             f"given/root{secret}", f"/../../..{secret}",
+             "/lib/../../../etc/passwd", "given/pipe"]
     assert framewalk("run", dynamic(arch, "show.c"), "--file", given, "--",
                      *paths, "given/link",
                      cwd=tmp_path).stdout == ABSENT * len(paths) + "some words"
@@ -64,8 +64,8 @@ def test_nothing_of_the_hosts_times_or_inodes_shows(arch, dynamic, tmp_path):
     for name in "ab":
         given = make_given(tmp_path / name)
         os.utime(given / "text", (1, ord(name)))
-        done = framewalk("run", dynamic(arch, "show.c"), "--file", "given", "--",
-                         "given/text", "/dev/urandom", cwd=given.parent,
+        done = framewalk("run", dynamic(arch, "show.c"), "--file", "given",
+                         "--", "given/text", "/dev/urandom", cwd=given.parent,
                          text=False)
         seen.add((done.stdout, done.stderr))
     [(output, facts)] = seen

@@ -4,7 +4,7 @@ import re
 import pytest
 
 from support import manual
-from support.glibc import under_framewalk, under_qemu_user
+from support.glibc import check_exact, under_framewalk, under_qemu_user
 from support.harness import framewalk, json_lines, one_run
 
 full = pytest.mark.full
@@ -37,6 +37,16 @@ def test_three_runs_give_the_same_bytes(threaded, tmp_path, name):
     assert len(results) == 1
     assert {sample.get("thread", 1) for sample in json_lines(
         tmp_path / "samples")} == {1, 2, 3, 4}
+
+
+@full
+def test_each_thread_is_judged(threaded):
+    """It also has cancellation, signals, and the dlopen() of libgcc."""
+    run = one_run("verify", "--walker", "exact", threaded("waits.c"))
+    check_exact(run)
+    assert "lost_track" not in run
+    assert run["threads"] == 7
+    assert run["steps"] == one_run("run", threaded("waits.c"))["steps"]
 
 
 def test_a_deadlock_is_reported_with_each_chain(threaded):

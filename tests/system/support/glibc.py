@@ -55,9 +55,14 @@ def under_framewalk(*arguments, **options):
     return done.stdout, done.returncode
 
 
-def check_exact(run, least=0.999):
+def exact_share(run):
+    """The percentage of the judged steps at which `exact` was right."""
+    judged = run["steps"] - run["unjudged"]
+    return 100 * walkers(run)["exact"]["exact"] / judged
+
+
+def check_exact(run):
     """The figures of docs/linux.md, for a run of `verify`."""
-    exact = walkers(run)["exact"]
-    assert exact["silent"] == 0
-    assert exact["exact"] >= least * (run["steps"] - run["unjudged"])
+    assert walkers(run)["exact"]["silent"] == 0
+    assert exact_share(run) >= 99.9
     assert run["unjudged"] < 0.005 * run["steps"]
