@@ -52,7 +52,7 @@ struct step_result step_once(struct context *context)
 	int trap;
 
 	if (fetched && encoding_is_execute(bytes)) {
-		fetched = encoding_fetch_target(bytes, &view);
+		fetched = encoding_fetch_target(bytes, &view, view.regs->pc);
 		counts_twice = !executes_as_one(encoding_opcode(bytes));
 	}
 	/* A system call stops by itself, and its event would come in trap_svc. */

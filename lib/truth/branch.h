@@ -21,6 +21,9 @@ struct branch {
 	bool adjusts_sp; /* adds a constant to sp */
 	bool sets_sp; /* loads it, or computes it from other registers */
 	uint8_t sp_source; /* then, the first of those, or the load's base */
+	bool loads_sp; /* it sets sp, from memory */
+	bool sets_link; /* loads, copies or computes the usual link register */
+	bool makes_link; /* it does so by completing an address */
 	struct store store;
 	/* The rest describe a call. */
 	bool direct; /* its target is in the instruction */

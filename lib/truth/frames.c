@@ -7,11 +7,9 @@
  */
 #include "lib/truth/frames.h"
 
+#include "lib/truth/ahead.h"
 #include "lib/truth/landing.h"
 #include "registers.h"
-
-/* How far straight-line code is read, in instructions. */
-#define LOOKAHEAD 96
 
 /* An unwinder rewrites its own saved registers from a callee or two further in. */
 #define WATCHED_CALLS 4
@@ -19,39 +17,8 @@
 /* A prologue may store this far below sp, before it lowers sp. */
 #define BELOW_SP 256
 
-/* What the code does from here to its next call or unconditional jump. */
-struct ahead {
-	enum branch_kind ends_in; /* BRANCH_NONE if that is too far */
-	bool sets_sp;
-	bool replaces_sp; /* it does so, and not from the frame that it is in */
-};
-
-static bool replaces_sp(const struct branch *branch)
-{
-	return branch->sets_sp && branch->sp_source != CPU_SP &&
-	       branch->sp_source != CPU_FRAME;
-}
-
-static struct ahead look_ahead(const struct shadow *shadow, uint64_t pc)
-{
-	struct ahead ahead = { BRANCH_NONE };
-	struct branch branch;
-
-	for (int i = 0; i < LOOKAHEAD && !ahead.ends_in &&
-			branch_decode(&branch, shadow->view, pc);
-	     i++, pc += branch.length) {
-		ahead.sets_sp |= branch.sets_sp;
-		ahead.replaces_sp |= replaces_sp(&branch);
-		if (!branch.conditional)
-			ahead.ends_in = branch.kind;
-	}
-	return ahead;
-}
-
-static bool jumps(struct ahead ahead)
-{
-	return ahead.ends_in == BRANCH_JUMP || ahead.ends_in == BRANCH_RETURN;
-}
+/* A frame that is built on another stack before sp goes there is no larger. */
+#define CARRIED_FRAME 512
 
 static bool is_activation(const struct shadow_call *call)
 {
@@ -68,27 +35,35 @@ static bool holds(const struct shadow *shadow, uint64_t address, uint64_t value)
 	return view_word(shadow->view, address, ~value) == value;
 }
 
+/* A word that cannot be read has not been seen to change. */
+static bool still_holds(const struct shadow *shadow, uint64_t address,
+			uint64_t value)
+{
+	return view_word(shadow->view, address, value) == value;
+}
+
 /* Moving a stack changes its saved frame pointers, so those do not count then. */
 bool shadow_is_intact(const struct shadow *shadow, size_t i, uint64_t shift)
 {
 	const struct shadow_call *call = &shadow->call[i];
 	const struct shadow_links *links = &call->links;
+	uint64_t slot = slot_address(call, links->return_slot);
 
-	return !call->begun ||
-	       ((!links->return_slot ||
-		 holds(shadow, slot_address(call, links->return_slot) + shift,
-		       shadow->address[i])) &&
-		(!links->frame_slot || shift ||
-		 holds(shadow, slot_address(call, links->frame_slot),
-		       links->entry_frame)));
+	if (!call->begun)
+		return true;
+	if (shift)
+		return !links->return_slot ||
+		       holds(shadow, slot + shift, shadow->address[i]);
+	return (!links->return_slot ||
+		still_holds(shadow, slot, shadow->address[i])) &&
+	       (!links->frame_slot ||
+		still_holds(shadow, slot_address(call, links->frame_slot),
+			    links->entry_frame));
 }
 
 static bool in_a_register(const struct fwalk_regs *regs, uint64_t value)
 {
-	for (size_t i = 0; i < FWALK_REGISTERS; i++)
-		if (regs->reg[i] == value)
-			return true;
-	return false;
+	return any_register_holds(regs, UINT32_MAX, value);
 }
 
 /* The first store of each value in the frame is its save. Later ones are copies. */
@@ -119,24 +94,46 @@ static void note_saves(struct shadow *shadow, size_t i,
 	}
 }
 
-/* Whether the return address has just been lost for good. */
-static bool follow_link(struct shadow *shadow, const struct fwalk_regs *regs)
-{
-	struct shadow_call *call = shadow_newest(shadow);
-	uint64_t back = shadow->address[shadow->top], old = call->links.link;
-
-	call->links.link = regs->reg[CPU_LINK];
-	call->linked_by_hand = call->links.link != back;
-	/* It may be kept where we do not see it, as on a shadow call stack. */
-	return old == back && call->kind != SHADOW_BOTTOM &&
-	       !call->links.return_slot && !in_a_register(regs, back) &&
-	       look_ahead(shadow, regs->pc).ends_in != BRANCH_CALL;
-}
-
 static bool in_frame(const struct shadow_call *call, uint64_t sp,
 		     uint64_t address)
 {
 	return address >= (call->links.home ?: sp) && address <= call->sp;
+}
+
+/* Whether the code ahead takes sp from a register that does not point into the frame. */
+static bool will_replace_sp(const struct shadow *shadow, struct ahead ahead,
+			    const struct fwalk_regs *regs)
+{
+	for (unsigned int i = 0; i < CPU_GENERAL_REGISTERS; i++)
+		if (ahead.sp_sources >> i & 1 &&
+		    !in_frame(shadow_newest(shadow), shadow->sp, regs->reg[i]))
+			return true;
+	return false;
+}
+
+/* Whether the return address has just been lost for good. */
+static bool follow_link(struct shadow *shadow, const struct branch *branch,
+			const struct fwalk_regs *regs)
+{
+	struct shadow_call *call = shadow_newest(shadow);
+	const uint64_t *back = &shadow->address[shadow->top];
+	uint64_t old = call->links.link, link = regs->reg[CPU_LINK];
+	struct ahead ahead;
+
+	call->links.link = link;
+	/* A hook, which has another link register, restores its caller's. */
+	call->linked_by_hand = branch->makes_link ||
+			       call->kind == SHADOW_BOTTOM ||
+			       (link != back[0] && link != back[1]);
+	if (old != back[0] || call->kind == SHADOW_BOTTOM ||
+	    call->links.return_slot || call->carried ||
+	    in_a_register(regs, back[0]))
+		return false;
+	/* It may be kept outside the frame, as on a shadow call stack. */
+	ahead = ahead_read(shadow->view, regs->pc);
+	return ahead.ends_in != BRANCH_CALL &&
+	       (!call->link_stored || !ahead.ends_in ||
+		will_replace_sp(shadow, ahead, regs));
 }
 
 /* Whether a frame pointer that is needed has just been replaced, ahead of sp. */
@@ -153,8 +150,51 @@ static bool follow_frame(const struct shadow *shadow,
 
 	if (!needed || now == entry || in_frame(call, shadow->sp, now))
 		return false;
-	ahead = look_ahead(shadow, regs->pc);
-	return ahead.replaces_sp && jumps(ahead);
+	ahead = ahead_read(shadow->view, regs->pc);
+	return ahead_jumps(ahead) && will_replace_sp(shadow, ahead, regs);
+}
+
+/* Whether sp has been put just below a frame that holds the return address. */
+static bool has_frame_there(const struct shadow *shadow,
+			    const struct branch *branch,
+			    const struct fwalk_regs *regs)
+{
+	uint64_t sp = regs->reg[CPU_SP], top = regs->reg[branch->sp_source];
+
+	if (shadow_newest(shadow)->link_stored && !branch->loads_sp &&
+	    top - sp <= CARRIED_FRAME)
+		for (; sp < top; sp += 8)
+			if (holds(shadow, sp, shadow->address[shadow->top]))
+				return true;
+	return false;
+}
+
+static void note_new_sp(struct shadow *shadow, const struct branch *branch,
+			const struct fwalk_regs *regs)
+{
+	struct shadow_call *call = shadow_newest(shadow);
+	uint64_t sp = regs->reg[CPU_SP];
+	bool replaces = branch_replaces_sp(branch), links_back;
+	struct ahead ahead = { BRANCH_NONE };
+
+	if (replaces)
+		ahead = ahead_read(shadow->view, regs->pc);
+	links_back = sp != shadow->sp &&
+		     any_register_holds(regs, ahead.pushed, shadow->sp);
+	call->sp_replaced |= replaces;
+	call->sp_cut = replaces && branch->loads_sp && sp == call->sp &&
+		       !call->links.home;
+	if (in_frame(call, shadow->sp, sp) && !links_back) {
+		call->links.home = 0;
+		call->carried = false;
+		return;
+	}
+	call->links.home = call->links.home ?: shadow->sp;
+	if (replaces)
+		call->carried = links_back ||
+				(call->carried ?
+					 !ahead_jumps(ahead) :
+					 has_frame_there(shadow, branch, regs));
 }
 
 /*
@@ -170,20 +210,39 @@ static bool follow_sp(struct shadow *shadow, const struct branch *branch,
 	struct landing waiting;
 	struct ahead ahead;
 
-	call->sp_replaced |= replaces_sp(branch);
 	if (branch->sets_sp)
-		call->links.home = in_frame(call, shadow->sp, sp) ? 0 :
-				   call->links.home		  ?:
-								    shadow->sp;
-	call->away = call->links.home && (frame == call->links.entry_frame ||
-					  !in_frame(call, sp, frame));
+		note_new_sp(shadow, branch, regs);
+	call->away = call->links.home && !call->carried &&
+		     (frame == call->links.entry_frame ||
+		      !in_frame(call, sp, frame));
 	if (!call->away || (was_away && !branch->sets_sp))
 		return false;
-	ahead = look_ahead(shadow, regs->pc);
-	if (jumps(ahead) && !ahead.sets_sp)
+	ahead = ahead_read(shadow->view, regs->pc);
+	if (ahead_jumps(ahead) && !ahead.sets_sp)
 		return true;
 	waiting = landing_find(shadow, regs->pc, sp);
 	return waiting.fit >= FIT_FRAME && waiting.first != shadow->top;
+}
+
+static void follow_store(struct shadow *shadow, const struct branch *branch,
+			 const struct fwalk_regs *regs)
+{
+	struct shadow_call *call = shadow_newest(shadow);
+
+	note_saves(shadow, shadow->top, &branch->store, regs);
+	if (call->millicode)
+		note_saves(shadow, shadow->top + 1, &branch->store, regs);
+	if (call->link_stored && !call->away)
+		return;
+	if (call->kind == SHADOW_BOTTOM ||
+	    !any_register_holds(regs, branch_stored(branch),
+				shadow->address[shadow->top]))
+		return;
+	call->link_stored = true;
+	if (call->away && branch->store.base == CPU_SP) {
+		call->carried = true;
+		shadow_flag(shadow, shadow->top, false, call->overwritten);
+	}
 }
 
 void frames_follow(struct shadow *shadow, const struct branch *branch,
@@ -194,15 +253,11 @@ void frames_follow(struct shadow *shadow, const struct branch *branch,
 
 	if (!call->begun)
 		return;
-	if (branch->store.count) {
-		note_saves(shadow, shadow->top, &branch->store, regs);
-		if (call->millicode)
-			note_saves(shadow, shadow->top + 1, &branch->store,
-				   regs);
-	}
-	if (regs->reg[CPU_LINK] != call->links.link) {
+	if (branch->store.count)
+		follow_store(shadow, branch, regs);
+	if (regs->reg[CPU_LINK] != call->links.link || branch->sets_link) {
 		shadow->linked_at = from;
-		lets_go = follow_link(shadow, regs);
+		lets_go = follow_link(shadow, branch, regs);
 		if (!call->linked_by_hand && !call->away)
 			shadow_flag(shadow, shadow->top, false,
 				    call->overwritten);
@@ -245,22 +300,46 @@ static void accept_overwrite(struct shadow *shadow,
 		regs->reg[CPU_SP];
 	bool spliced = live && links->return_slot && is_spliced(shadow);
 
-	shadow_flag(shadow, shadow->top,
-		    call->switching || spliced ||
-			    (live && jumps(look_ahead(shadow, regs->pc))),
-		    false);
+	shadow_flag(
+		shadow, shadow->top,
+		call->switching || spliced ||
+			(live &&
+			 !in_a_register(regs, shadow->address[shadow->top]) &&
+			 ahead_jumps(ahead_read(shadow->view, regs->pc))),
+		false);
 	if (!spliced)
 		links->return_slot = links->frame_slot = 0;
+}
+
+static void watch_caller(struct shadow *shadow, size_t i)
+{
+	struct shadow_call *call = &shadow->call[i];
+
+	if (!call->begun || call->overwritten != shadow_is_intact(shadow, i, 0))
+		return;
+	/* A hook has saved its caller's registers for itself, unlike millicode. */
+	if (call[-1].millicode && !call->overwritten)
+		call->links.return_slot = call->links.frame_slot = 0;
+	else
+		shadow_flag(shadow, i, call->switching, !call->overwritten);
 }
 
 /* The activation starts, or runs on after a callee. */
 static void enter(struct shadow_call *call, const struct fwalk_regs *regs)
 {
+	struct shadow_links *links = &call->links;
+	uint64_t sp = links->home ?: regs->reg[CPU_SP];
+
 	if (!call->begun)
-		call->links.entry_frame = regs->reg[CPU_FRAME];
+		links->entry_frame = regs->reg[CPU_FRAME];
+	/* A hook has saved these in a frame of its own, which is gone. */
+	if (slot_address(call, links->return_slot) < sp)
+		links->return_slot = 0;
+	if (slot_address(call, links->frame_slot) < sp)
+		links->frame_slot = 0;
 	call->begun = true;
-	call->linked_by_hand &= call->links.link == regs->reg[CPU_LINK];
-	call->links.link = regs->reg[CPU_LINK];
+	call->linked_by_hand &= links->link == regs->reg[CPU_LINK];
+	links->link = regs->reg[CPU_LINK];
 }
 
 void frames_arrive(struct shadow *shadow, const struct fwalk_regs *regs)
@@ -282,9 +361,5 @@ void frames_arrive(struct shadow *shadow, const struct fwalk_regs *regs)
 	     i < shadow->top + WATCHED_CALLS &&
 	     shadow->call[i - 1].kind == SHADOW_CALL;
 	     i++)
-		if (shadow->call[i].begun &&
-		    shadow->call[i].overwritten ==
-			    shadow_is_intact(shadow, i, 0))
-			shadow_flag(shadow, i, shadow->call[i].switching,
-				    !shadow->call[i].overwritten);
+		watch_caller(shadow, i);
 }

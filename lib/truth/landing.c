@@ -12,6 +12,14 @@
 /* How many entries of a parked stack are compared with what its memory holds. */
 #define CHECKED_ENTRIES 64
 
+/* The end of the frame that made a call. On a borrowed stack, its entry is no guide. */
+static uint64_t frame_end(const struct shadow_call *call)
+{
+	return call[1].begun && call[1].links.home && call[1].sp < call->sp ?
+		       call->sp + LEAST_STACK :
+		       call[1].sp;
+}
+
 static enum fit fit_of(const struct shadow *shadow, size_t i, uint64_t pc,
 		       uint64_t sp)
 {
@@ -24,7 +32,7 @@ static enum fit fit_of(const struct shadow *shadow, size_t i, uint64_t pc,
 
 	if (is_own && pc == address)
 		return FIT_RETURN;
-	if (sp < call->sp || (!is_own && sp >= call[1].sp) ||
+	if (sp < call->sp || (!is_own && sp >= frame_end(call)) ||
 	    call->kind == SHADOW_HANDLER)
 		return FIT_NONE;
 	if (!landmarks_is_function(landmarks, pc)) {

@@ -8,7 +8,8 @@ static const char *leave(struct shadow *shadow, const struct move *move)
 	uint64_t sp = call->links.home ?: shadow->sp;
 
 	call->links.home = 0;
-	call->away = call->sp_replaced = call->linked_by_hand = false;
+	call->away = call->carried = call->linked_by_hand = false;
+	call->sp_replaced = call->sp_cut = false;
 	return shadow_push(shadow, SHADOW_SWITCH, move->from,
 			   smaller(sp, call->sp));
 }

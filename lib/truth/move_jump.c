@@ -2,6 +2,7 @@
  * A jump may be a return, a call whose link was set by hand, a tail call, a jump
  * table, or the end of a longjmp or a switch. Its effect tells which.
  */
+#include "lib/truth/ahead.h"
 #include "lib/truth/move.h"
 #include "registers.h"
 
@@ -11,45 +12,77 @@
 /* An instruction that sets the link for a jump lies this close before it. */
 #define LINK_DISTANCE 32
 
-/* Whether a jump leaves a link behind, for a function to return to. */
+static bool leaves_function(const struct landmarks *landmarks,
+			    const struct move *move)
+{
+	return landmarks_is_function(landmarks, move->pc) ||
+	       landmarks_apart(landmarks, move->from, move->pc);
+}
+
+/* Whether the link that the activation has set looks like a return address. */
+static bool is_new_link(const struct shadow *shadow, const struct move *move)
+{
+	const struct landmarks *landmarks = shadow->landmarks;
+	const struct shadow_call *call = shadow_newest(shadow);
+	bool is_local = !landmarks_apart(landmarks, move->from, move->link);
+	bool is_recent = move->from - shadow->linked_at <= LINK_DISTANCE;
+	bool leaves = leaves_function(landmarks, move);
+
+	if (landmarks_is_nameless(landmarks, move->from))
+		return move->link - move->next <=
+			       (move->branch->conditional ? 0 : INLINE_DATA) ||
+		       (leaves && is_local && is_recent);
+	if (!leaves || move->link == move->next || is_local)
+		return leaves;
+	/* A compiler, too, may keep a pointer to code in that register. */
+	return !call->away && landmarks_cover(landmarks, move->link) &&
+	       (move->sp == call->sp || is_recent) &&
+	       !landmarks_is_nameless(landmarks, move->link);
+}
+
+/*
+ * Whether a jump leaves a link behind, for a function to return to. The link of
+ * an earlier call may serve again, as in an interpreter's loop. But it is also
+ * there at any jump to a cold part or a shared epilogue, so the target decides.
+ */
 static bool calls_by_hand(const struct shadow *shadow, const struct move *move)
 {
 	const struct landmarks *landmarks = shadow->landmarks;
 	const struct shadow_call *call = shadow_newest(shadow);
 	const struct module *program = shadow->view->modules;
-	bool is_local = !landmarks_apart(landmarks, move->from, move->link);
-	bool leaves = landmarks_is_function(landmarks, move->pc) ||
-		      landmarks_apart(landmarks, move->from, move->pc);
 
+	/* Only in a recursion, with a frame in place, is its own link a new one. */
+	if (move->link == move->pc ||
+	    (move->link == shadow->address[shadow->top] &&
+	     (!call->linked_by_hand || move->sp == call->sp)) ||
+	    (move->sp > call->sp && !call->links.home &&
+	     call->kind != SHADOW_BOTTOM))
+		return false;
+	if (call->linked_by_hand)
+		return is_new_link(shadow, move) &&
+		       ahead_read(shadow->view, move->pc).link != LINK_DROPPED;
+	if (!call->begun || !landmarks_is_return(landmarks, move->link) ||
+	    !leaves_function(landmarks, move) ||
+	    landmarks_apart(landmarks, move->from, move->link))
+		return false;
 	/*
-	 * The outermost function has no link to pass on, so the one of its last call
-	 * serves. Only a loader jumps from there to code that is outermost too.
+	 * The outermost function has no other link to pass on. Only a loader jumps
+	 * from there to code that is outermost too.
 	 */
-	if (!call->linked_by_hand)
-		return call->kind == SHADOW_BOTTOM && move->sp == call->sp &&
-		       is_local && landmarks_is_return(landmarks, move->link) &&
-		       leaves &&
-		       move->pc != program->elf.header.e_entry + program->bias;
-	if (landmarks_is_nameless(landmarks, move->from))
-		return move->link == move->next ||
-		       (leaves && is_local &&
-			move->from - shadow->linked_at <= LINK_DISTANCE);
-	if (!leaves || move->link == move->next || is_local)
-		return leaves;
-	/* A compiler, too, may keep a pointer to code in that register. */
-	return !call->away && landmarks_cover(landmarks, move->link) &&
-	       (move->sp == call->sp ||
-		move->from - shadow->linked_at <= LINK_DISTANCE) &&
-	       !landmarks_is_nameless(landmarks, move->link);
+	if (call->kind == SHADOW_BOTTOM && move->sp == call->sp)
+		return move->pc != program->elf.header.e_entry + program->bias;
+	return ahead_read(shadow->view, move->pc).link == LINK_NEEDED;
 }
 
 static bool calls_millicode_by_hand(const struct shadow *shadow,
 				    const struct move *move)
 {
-	return CPU_OTHER_LINK != CPU_LINK &&
-	       move->regs->reg[CPU_OTHER_LINK] == move->next &&
+	/* Jump tables go through the same registers. */
+	return any_register_holds(move->regs, CPU_OTHER_LINKS, move->next) &&
+	       move->next != shadow->jumped_to &&
 	       landmarks_is_function(shadow->landmarks, move->pc) &&
-	       !landmarks_is_function(shadow->landmarks, move->next);
+	       !landmarks_is_function(shadow->landmarks, move->next) &&
+	       !ahead_read(shadow->view, move->pc).is_thunk;
 }
 
 /* A return is known by its effect. Doubtful calls may lie above its own. */
@@ -82,7 +115,8 @@ static bool returns_oddly(const struct shadow *shadow, const struct move *move)
 	if (move->pc != back)
 		return move->sp == call->sp && move->link == back &&
 		       !landmarks_is_function(landmarks, move->pc) &&
-		       landmarks_apart(landmarks, move->from, move->pc);
+		       landmarks_apart(landmarks, move->from, move->pc) &&
+		       ahead_read(shadow->view, move->pc).link != LINK_NEEDED;
 	/* In a recursion, a jump table may lead there too. */
 	return (move->sp > call->sp ||
 		landmarks_apart(landmarks, move->from, move->pc)) &&
@@ -104,11 +138,18 @@ static bool abandons_frame(const struct shadow *shadow, const struct move *move)
 
 	if (call->away)
 		return !stays || call->switching;
+	/* On a stack that it has borrowed, sp says nothing of its frame. */
+	if (call->carried || (call->links.home && stays && !call->switching))
+		return call->switching ||
+		       landing_find(shadow, move->pc, move->sp).fit >=
+			       FIT_FRAME;
 	/* A tail call may drop stack arguments. Millicode moves sp as it likes. */
 	if (move->sp > call->sp && call->kind != SHADOW_BOTTOM)
 		return !call->millicode &&
 		       (move->link != back || call->sp_replaced ||
 			move->sp > call[1].sp || (returns && !stays));
+	if (call->sp_cut && move->sp == call->sp && call->kind == SHADOW_CALL)
+		return true;
 	if (is_entry || (stays && !call->switching) ||
 	    !(returns || call->switching || call->sp_replaced))
 		return false;
@@ -126,6 +167,8 @@ static void follow_plain_jump(struct shadow *shadow, const struct move *move,
 	struct shadow_call *call = shadow_newest(shadow);
 
 	call->linked_by_hand &= move->link != move->pc;
+	if (move->branch->kind == BRANCH_JUMP)
+		shadow->jumped_to = move->pc;
 	/* A retpoline calls a label, and returns to its real target. */
 	if (call->doubtful && was_switching &&
 	    move->branch->kind == BRANCH_RETURN)
@@ -139,7 +182,7 @@ static void follow_plain_jump(struct shadow *shadow, const struct move *move,
 const char *move_follow_jump(struct shadow *shadow, const struct move *move)
 {
 	const struct branch *branch = move->branch;
-	const struct shadow_call *call = shadow_newest(shadow);
+	struct shadow_call *call = shadow_newest(shadow);
 	bool is_direct = branch->kind == BRANCH_DIRECT,
 	     was_switching = call->switching;
 	bool abandons;
@@ -154,15 +197,15 @@ const char *move_follow_jump(struct shadow *shadow, const struct move *move)
 	}
 	/* A switch may end in a direct jump, but only to a new coroutine's entry. */
 	abandons = call->kind != SHADOW_INTERRUPTED &&
-		   (is_direct ? call->away &&
+		   (is_direct ? call->away && !branch->conditional &&
 					landmarks_is_function(shadow->landmarks,
 							      move->pc) :
 				abandons_frame(shadow, move));
-	if ((call->linked_by_hand || call->kind == SHADOW_BOTTOM) &&
-	    move->link != move->pc && calls_by_hand(shadow, move) &&
+	if (calls_by_hand(shadow, move) &&
 	    !(abandons &&
 	      landing_find(shadow, move->pc, move->sp).fit >= FIT_FRAME)) {
 		move_end_switching(shadow);
+		call->linked_by_hand = false;
 		return move_push_call(shadow, move, move->link, false, false);
 	}
 	if (calls_millicode_by_hand(shadow, move))

@@ -3,6 +3,7 @@
 
 #include "lib/base/bytes.h"
 #include "lib/base/pool.h"
+#include "lib/truth/ahead.h"
 #include "lib/truth/frames.h"
 #include "lib/truth/move.h"
 #include "registers.h"
@@ -25,7 +26,10 @@ void shadow_init(struct shadow *shadow, const struct view *view,
 	shadow_start_stack(shadow, shadow->sp);
 }
 
-/* A real callee would not fetch its caller's link, or take its frame away. */
+/*
+ * A real callee would not fetch its caller's link, or take its frame away, unless
+ * it loads another sp as longjmp does.
+ */
 static bool was_no_call(const struct shadow *shadow, const struct move *move)
 {
 	const struct shadow_call *call = shadow_newest(shadow);
@@ -34,7 +38,8 @@ static bool was_no_call(const struct shadow *shadow, const struct move *move)
 	bool fetches = move->branch->kind != BRANCH_CALL &&
 		       move->link != call->links.link;
 
-	return call->doubtful && move->link != back[0] &&
+	return call->doubtful && move->link != back[0] && !call->away &&
+	       !(move->branch->loads_sp && branch_replaces_sp(move->branch)) &&
 	       (move->sp > call->sp ||
 		(fetches && move->link && move->link == back[1]));
 }

@@ -36,9 +36,12 @@ struct shadow_links {
 	int32_t return_slot, frame_slot;
 };
 
+#define SHADOW_SERIAL_BITS 46
+#define SHADOW_SERIAL_MASK ((UINT64_C(1) << SHADOW_SERIAL_BITS) - 1)
+
 struct shadow_call {
 	uint64_t sp;
-	uint64_t serial : 48;
+	uint64_t serial : SHADOW_SERIAL_BITS;
 	enum shadow_kind kind : 3;
 	bool has_note : 1;
 	bool millicode : 1;
@@ -46,10 +49,14 @@ struct shadow_call {
 	bool doubtful : 1;
 	/* sp has been loaded since from outside the frame, if only with its own value. */
 	bool sp_replaced : 1;
+	/* It was loaded so with the caller's, and had not left the frame before. */
+	bool sp_cut : 1;
 	/* Of an activation, once `links` is filled in: */
 	bool begun : 1;
-	bool linked_by_hand : 1; /* no call has put `links.link` there */
-	bool away : 1; /* neither sp nor the frame pointer is in its frame */
+	bool linked_by_hand : 1; /* it has set `links.link`, and no call has used it */
+	bool link_stored : 1; /* it has stored its return address, anywhere */
+	bool carried : 1; /* it has a frame on another stack, which leads back */
+	bool away : 1; /* else: neither sp nor the frame pointer is in its frame */
 	/* While any entry has one of these, there is no true chain: */
 	bool switching : 1; /* it has let go of its caller, and is about to jump */
 	bool overwritten : 1; /* a saved word, or a signal's context, was changed */
@@ -90,6 +97,7 @@ struct shadow {
 	size_t handler; /* the newest of those, or 0 until it is looked for */
 	uint64_t sp, frame; /* at the current step */
 	uint64_t linked_at; /* the last instruction that set the link by hand */
+	uint64_t jumped_to; /* the last target of a jump through a register */
 	uint64_t watched; /* the serial of the entry that was newest at the last step */
 	uint64_t serial;
 	struct census census;

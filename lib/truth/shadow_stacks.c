@@ -65,7 +65,7 @@ static struct shadow_call new_bottom(struct shadow *shadow, uint64_t sp)
 {
 	return (struct shadow_call){
 		.sp = sp,
-		.serial = ++shadow->serial & (UINT64_MAX >> 16),
+		.serial = ++shadow->serial & SHADOW_SERIAL_MASK,
 		.kind = SHADOW_BOTTOM,
 	};
 }

@@ -47,7 +47,7 @@ static inline const char *shadow_push(struct shadow *shadow,
 	shadow->address[--shadow->top] = address;
 	*shadow_newest(shadow) = (struct shadow_call){
 		.sp = sp,
-		.serial = ++shadow->serial & (UINT64_MAX >> 16),
+		.serial = ++shadow->serial & SHADOW_SERIAL_MASK,
 		.kind = kind,
 	};
 	shadow_count(shadow, shadow->top, 1);

@@ -125,9 +125,9 @@ static inline uint64_t encoding_operand(const struct fwalk_regs *regs,
 	return number ? regs->reg[number] : 0;
 }
 
-/* Replaces an EXECUTE instruction with the one that it will carry out. */
+/* Replaces the EXECUTE instruction at `pc` with the one that it will carry out. */
 static inline bool encoding_fetch_target(uint8_t *bytes,
-					 const struct view *view)
+					 const struct view *view, uint64_t pc)
 {
 	const struct fwalk_regs *regs = view->regs;
 	uint8_t modifier = (uint8_t)encoding_operand(regs, bytes[1] >> 4);
@@ -136,7 +136,7 @@ static inline bool encoding_fetch_target(uint8_t *bytes,
 	if (encoding_opcode(bytes) == EXRL) {
 		int64_t halfwords = (int32_t)bytes_big_endian(bytes + 2, 4);
 
-		target = regs->pc + (uint64_t)halfwords * 2;
+		target = pc + (uint64_t)halfwords * 2;
 	} else {
 		target = encoding_operand(regs, bytes[1] & 15) +
 			 encoding_operand(regs, bytes[2] >> 4) +

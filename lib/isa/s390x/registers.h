@@ -5,7 +5,7 @@
 #define CPU_GENERAL_REGISTERS 16
 #define CPU_FRAME 11
 #define CPU_LINK 14
-#define CPU_OTHER_LINK CPU_LINK /* no other one is usual */
+#define CPU_OTHER_LINKS 0x3u /* a set: r0 and r1, for tracing hooks */
 #define CPU_SP 15
 #define CPU_ARGUMENT 2
 

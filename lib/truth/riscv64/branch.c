@@ -24,6 +24,7 @@ static void set_sp(struct branch *branch, bool sets, uint32_t source)
 static void decode_full(struct branch *branch, uint32_t word)
 {
 	bool to_sp = RD(word) == CPU_SP, from_sp = RS1(word) == CPU_SP;
+	bool to_link = RD(word) == CPU_LINK;
 
 	switch (OPCODE(word)) {
 	case OPCODE_BRANCH:
@@ -40,8 +41,12 @@ static void decode_full(struct branch *branch, uint32_t word)
 	case OPCODE_LOAD:
 	case OPCODE_AMO:
 		set_sp(branch, to_sp, RS1(word));
+		branch->loads_sp = to_sp;
+		branch->sets_link = to_link;
 		break;
 	case OPCODE_OP_IMM:
+		branch->sets_link = to_link;
+		branch->makes_link = to_link && RS1(word) == CPU_LINK;
 		branch->adjusts_sp = to_sp && from_sp && !FUNCT3(word);
 		set_sp(branch, to_sp && !from_sp, RS1(word));
 		break;
@@ -77,12 +82,15 @@ static void decode_compressed(struct branch *branch, uint32_t word)
 		break;
 	case C_LDSP:
 		set_sp(branch, to_sp, CPU_SP);
+		branch->loads_sp = to_sp;
+		branch->sets_link = RD(word) == CPU_LINK;
 		break;
 	case C_REGISTERS:
 		if (!source && RD(word))
 			jump(branch, word & C_LINK ? CPU_LINK : 0, RD(word));
 		else /* c.mv, but not c.add */
 			set_sp(branch, to_sp && !(word & C_LINK), source);
+		branch->sets_link = source && RD(word) == CPU_LINK;
 		break;
 	default:
 		break;
@@ -92,6 +100,7 @@ static void decode_compressed(struct branch *branch, uint32_t word)
 static void decode_zcmp(struct branch *branch, uint32_t word)
 {
 	branch->adjusts_sp = CM_OPCODE(word) >= CM_PUSH;
+	branch->sets_link = CM_OPCODE(word) >= CM_POP;
 	if (cm_returns(word))
 		branch->kind = BRANCH_RETURN;
 	/* A linker makes these of jal and j, and puts their targets in a table. */

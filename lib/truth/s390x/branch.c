@@ -95,14 +95,18 @@ static void decode_sp(struct branch *branch, const uint8_t *bytes)
 		break;
 	case LMG:
 		branch->sets_sp = second == CPU_SP || second < first;
+		branch->loads_sp = branch->sets_sp;
 		break;
 	case LARL:
+		source = 0;
+		branch->sets_sp = to_sp;
+		break;
 	case LGRL:
 		source = 0;
 		/* fall through */
 	case LG:
 	case LTG:
-		branch->sets_sp = to_sp;
+		branch->sets_sp = branch->loads_sp = to_sp;
 		break;
 	case AGHIK:
 		source = second;
@@ -127,18 +131,48 @@ static void decode_sp(struct branch *branch, const uint8_t *bytes)
 	branch->sp_source = (uint8_t)source;
 }
 
+static void decode_link(struct branch *branch, const uint8_t *bytes)
+{
+	unsigned int first = bytes[1] >> 4, second = bytes[1] & 15;
+
+	switch (encoding_opcode(bytes)) {
+	case LMG:
+		branch->sets_link = (CPU_LINK - first) % 16 <=
+				    (second - first) % 16;
+		break;
+	case LA:
+	case LARL:
+	case LAY:
+		branch->sets_link = branch->makes_link = first == CPU_LINK;
+		break;
+	case LG:
+	case LGRL:
+		branch->sets_link = first == CPU_LINK;
+		break;
+	case LGDR:
+	case LGR:
+		branch->sets_link = bytes[3] >> 4 == CPU_LINK;
+		break;
+	default:
+		break;
+	}
+}
+
 bool branch_decode(struct branch *branch, const struct view *view, uint64_t pc)
 {
 	uint8_t bytes[ENCODING_MAX_LENGTH] = { 0 };
 
 	*branch = (struct branch){ .length = encoding_fetch(bytes, view, pc) };
 	branch->varies = encoding_is_execute(bytes);
-	/* An EXECUTE that lies further on will see other registers. */
-	if (branch->varies && pc == view->regs->pc &&
-	    !encoding_fetch_target(bytes, view))
+	/* An EXECUTE that lies further on will see other registers, if it uses any. */
+	if (branch->varies &&
+	    (pc == view->regs->pc ||
+	     (encoding_opcode(bytes) == EXRL && !(bytes[1] >> 4))) &&
+	    !encoding_fetch_target(bytes, view, pc))
 		return false;
 	decode_branch(branch, bytes);
 	decode_sp(branch, bytes);
+	decode_link(branch, bytes);
 	branch->store = encoding_store(bytes);
 	return branch->length;
 }
