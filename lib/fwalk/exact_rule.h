@@ -154,7 +154,7 @@ static inline enum fwalk_stop leave(struct walk *walk, const struct rule *shape,
 	if (rule_kind(shape) == RULE_SAVED_SP &&
 	    !read_place(walk, link,
 			place_kind(link) == PLACE_AT_CFA ? cfa : base, value))
-		return FWALK_STOP_UNREADABLE;
+		return why_unread(link);
 	sp = value[0];
 
 	/* Each place is in terms of this frame, so read all before any is set. */

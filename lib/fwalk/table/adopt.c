@@ -9,7 +9,7 @@
 /* s390x's CFI says where sp is saved in every frame. In that slot it is no news. */
 static bool has_usual_sp_rule(const struct rule *rule)
 {
-	return rule->kind == RULE_SAVED_SP && ISA_USUAL_SP_SLOT &&
+	return rule->kind == RULE_SAVED_SP && ISA_USUAL_SP_SLOT != 0 &&
 	       rule->link == place_in_memory(PLACE_AT_CFA, ISA_USUAL_SP_SLOT);
 }
 

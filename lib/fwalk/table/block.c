@@ -73,6 +73,11 @@ static void note_effects(struct run *run, value old_sp)
 	if (cursor->state.reg[ISA_SP] != old_sp) {
 		seen->grows |= has_grown(&cursor->state, old_sp);
 		seen->resets_sp |= insn->a != ISA_SP;
+		/* Only a part of a function takes sp from a register that it has not set. */
+		if (insn->op == OP_ADD && insn->a != NO_REG &&
+		    ISA_PRESERVED & REG_BIT(insn->a) &&
+		    cursor->state.reg[insn->a] == value_make(ENTRY, insn->a))
+			run_contradict(run);
 	}
 	seen->assumed_switch |= cursor->switched;
 	if (!run->flow->recording)

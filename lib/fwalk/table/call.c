@@ -19,15 +19,20 @@ static bool is_return_point(const struct run *run, unsigned int link)
 	    cursor->insn.reg != NO_REG || cursor->insn.op == OP_POP ||
 	    (is_direct && (!survey_covers(run->survey, to) || to == back)))
 		return false;
+	if (is_direct && fwalk_run_thunk_jumps_by(run, to, link))
+		return false;
+	/* Another register may be left over from a computed goto. */
 	if (back == cursor->return_point)
 		return link == ISA_RA ||
-		       (is_direct && flow_is_outside(flow, to));
+		       (is_direct && flow_is_outside(flow, to) &&
+			run->block->state.reg[link] != cursor->state.reg[link]);
 	if (!is_direct)
 		return is_set && !(cursor->destination & ELEMENT) &&
 		       !flow_is_outside(flow, back);
 	if (!flow->named)
 		return is_set && back > flow->entry;
-	return link == ISA_RA && flow_is_outside(flow, to) &&
+	return link == ISA_RA &&
+	       (flow_is_outside(flow, to) || to == flow->entry) &&
 	       !(survey_cell(run->survey, to)->marks & MARK_FRAGMENT) &&
 	       (is_set || !flow_is_outside(flow, back));
 }
@@ -59,6 +64,13 @@ static struct rule cfi_at(const struct run *run, uint64_t pc)
 				 survey_cell(run->survey, pc)->cfi);
 }
 
+/* Is the CFI the same after the call as at it? */
+static bool cfi_is_steady(const struct run *run)
+{
+	return survey_cell(run->survey, run->at)->cfi ==
+	       survey_cell(run->survey, run->cursor.return_point)->cfi;
+}
+
 /* What the CFI says that sp is after the call, if it was right about it before. */
 static value sp_from_cfi(const struct run *run)
 {
@@ -66,6 +78,9 @@ static value sp_from_cfi(const struct run *run)
 	struct rule at = cfi_at(run, run->at);
 	struct rule after = cfi_at(run, run->cursor.return_point);
 
+	if ((at.kind == RULE_EXPRESSION || at.kind == RULE_INDIRECT) &&
+	    at.base == ISA_SP && cfi_is_steady(run))
+		return state->reg[ISA_SP];
 	if (at.kind < RULE_FRAME || at.kind == RULE_INDIRECT ||
 	    after.kind < RULE_FRAME || after.kind == RULE_INDIRECT ||
 	    at.base != ISA_SP || after.base != ISA_SP ||
@@ -88,9 +103,7 @@ static value sp_after_call(struct run *run, unsigned int pop)
 		return fwalk_value_offset(sp,
 					  8 * ((uint64_t)pop - POP_NOTHING));
 	run->flow->seen.calls_unknown |= pop == POP_UNKNOWN;
-	if (calls == CALLS_KEEP_SP && pop == POP_UNKNOWN &&
-	    survey_cell(run->survey, run->at)->cfi ==
-		    survey_cell(run->survey, run->cursor.return_point)->cfi)
+	if (calls == CALLS_KEEP_SP && pop == POP_UNKNOWN && cfi_is_steady(run))
 		return sp;
 	stated = calls == CALLS_LOSE_SP ? UNKNOWN : sp_from_cfi(run);
 	/* A recipe that changes may say anything of sp, so it has to take over. */
@@ -119,7 +132,12 @@ static bool has_hidden_link(const struct run *run)
 static void return_from_function(struct run *run, unsigned int pop)
 {
 	struct state *state = &run->cursor.state;
-	bool had_rule = fwalk_state_has_rule(state);
+	/* A far call destroys the link register in its first half. */
+	bool had_rule = fwalk_state_has_rule(state) ||
+			(!run->cursor.linked_by_hand &&
+			 run->cursor.insn.via == ISA_RA &&
+			 state_is_frameless(&run->block->state) &&
+			 state_sp_intact(state));
 	value sp = sp_after_call(run, pop);
 	rule_id cfi = survey_cell(run->survey, run->at)->cfi;
 

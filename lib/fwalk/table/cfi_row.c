@@ -145,13 +145,18 @@ static void want_registers(struct survey *survey, const struct cie *cie,
 	int link = isa_dwarf_register(cie->return_column);
 	uint32_t read = registers_of(&row->cfa) |
 			registers_of(&row->column[SP_COLUMN]) |
-			registers_of(&row->column[RETURN_COLUMN]) |
-			registers_of(&row->column[0]);
+			registers_of(&row->column[RETURN_COLUMN]);
 	uint32_t among = ISA_PRESERVED & ISA_GENERAL;
 
-	if (survey->evidence == FWALK_CFI_ALONE && !cie->is_signal_frame)
-		among = (ISA_PRESERVED | ISA_GENERAL) &
-			~(link < 0 ? 0 : REG_BIT(link));
+	for (unsigned int i = 0; i < survey->carried_count; i++)
+		read |= registers_of(&row->column[i]);
+	if (survey->evidence == FWALK_CFI_ALONE && !cie->is_signal_frame) {
+		/* A call through another link register may keep any register. */
+		among = survey->wanted & REG_BIT(ISA_RA) ?
+				UINT32_MAX :
+				ISA_PRESERVED | ISA_GENERAL;
+		among &= ~(link < 0 ? 0 : REG_BIT(link));
+	}
 	survey->wanted |= read & among;
 	/* The caller of such a frame may have its return address in ra still. */
 	if (link != ISA_RA &&

@@ -92,6 +92,9 @@ static void follow_switch(struct cursor *cursor, value old_sp)
 	} else if (state->reg[ISA_SP] == UNKNOWN &&
 		   !fwalk_state_has_rule(state)) {
 		state_write(state, ISA_SP, cursor->saved_sp);
+		if (!state->reg[ISA_FP] &&
+		    value_kind(cursor->saved_fp) == STACK)
+			state_write(state, ISA_FP, cursor->saved_fp);
 		state_set_flag(state, STATE_SWITCHED, true);
 		cursor->saved_sp = UNKNOWN;
 		cursor->switched = true;
@@ -110,6 +113,12 @@ static void note_new_sp(struct cursor *cursor, value sp, value address)
 		    value_kind(now) == STACK && value_kind(sp) == STACK &&
 			    value_number(now) > value_number(sp))
 		cursor->raised_sp = true;
+	if (insn->op == OP_ADD && insn->a != ISA_SP) {
+		state_set_flag(&cursor->state, STATE_SP_RESET,
+			       insn->a != NO_REG &&
+				       ISA_PRESERVED & REG_BIT(insn->a));
+		cursor->state.frame_changed = true;
+	}
 	/* It has gone back to the stack that it left, or on to a third. */
 	if (insn->a != ISA_SP && value_kind(address) != STACK)
 		state_set_flag(&cursor->state, STATE_SWITCHED, false);
@@ -135,8 +144,10 @@ void fwalk_cursor_execute(struct cursor *cursor, const struct survey *survey)
 	uint32_t written = insn_written(insn);
 	rule_id cfi = survey_cell(survey, cursor->pc)->cfi;
 
-	if (cursor->may_switch && fwalk_cursor_saves_context(cursor))
+	if (cursor->may_switch && fwalk_cursor_saves_context(cursor)) {
 		cursor->saved_sp = old_sp;
+		cursor->saved_fp = state->reg[ISA_FP];
+	}
 	if (insn->op == OP_COMPARE)
 		note_comparison(cursor);
 	else if (!insn->keeps_cc)

@@ -26,6 +26,7 @@ struct cursor {
 
 	/* What sp was when this run stored it off the stack, as a switch does. */
 	value saved_sp;
+	value saved_fp; /* and the frame pointer at that time */
 	bool may_switch; /* another sp may be taken to lead to a like frame */
 	bool switched; /* and one has been */
 };

@@ -128,6 +128,7 @@ static int16_t find_place(const struct state *state, unsigned int reg,
 			  const struct rule *rule, bool cautious)
 {
 	bool at_home = state->reg[reg] == value_at_entry(reg);
+	uint32_t among = UINT32_MAX;
 	const struct slot *slot;
 	unsigned int copy;
 
@@ -143,7 +144,9 @@ static int16_t find_place(const struct state *state, unsigned int reg,
 				       (int64_t)slot->offset - ISA_CFA_BIAS);
 	if (rule->kind == RULE_INDIRECT && side_place(state, reg))
 		return side_place(state, reg);
-	copy = find_copy(state, reg, at_home ? ~ISA_GENERAL : UINT32_MAX);
+	if (at_home)
+		among = ~ISA_GENERAL | (reg == state->link ? ISA_PRESERVED : 0);
+	copy = find_copy(state, reg, among);
 	if (copy == NO_REG && !at_home)
 		return PLACE_LOST;
 	return place_in_register(copy == NO_REG ? reg : copy);

@@ -195,6 +195,19 @@ static void explore_pointers(struct survey *survey)
 	}
 }
 
+/* CFI that keeps the caller's link register is that of a hook, which has another. */
+static unsigned int link_of_part(const struct survey *survey,
+				 const struct cell *cell)
+{
+	struct rule rule = fwalk_shapes_rule(survey, cell->cfi);
+
+	for (unsigned int i = 0; i < survey->carried_count; i++) {
+		if (survey->carried[i] == ISA_RA && rule.carried[i])
+			return lowest(ISA_OTHER_LINKS);
+	}
+	return ISA_RA;
+}
+
 /*
  * A part of a function that has its own CFI, such as f.cold, may have code that no
  * known edge leads to. Its CFI gives that a frame, but not the calls made by hand.
@@ -212,8 +225,8 @@ static void explore_parts(struct survey *survey)
 		     cfi_allows_entry(survey, cell->cfi)))
 			continue;
 		survey->function = survey_address(survey, cell);
-		fwalk_function_survey(survey, survey->function, ISA_RA,
-				      RANK_GAP);
+		fwalk_function_survey(survey, survey->function,
+				      link_of_part(survey, cell), RANK_GAP);
 		drain(survey);
 	}
 }

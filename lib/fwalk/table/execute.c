@@ -237,6 +237,12 @@ static void load_all(struct state *state, const struct insn *insn,
 			sp = v;
 		else
 			state_write(state, reg, v);
+		/* The slot served a call before the prologue, which will make another. */
+		if (reg == state->link && state_is_frameless(state) &&
+		    value_kind(address) == STACK)
+			fwalk_state_drop_slots(state, false,
+					       value_number(address),
+					       value_number(address) + 8);
 		address = fwalk_value_offset(address, 8);
 	}
 	fwalk_state_move_sp(state, sp);

@@ -79,17 +79,25 @@ static bool is_in_own_table(struct flow *flow, uint64_t address)
 bool fwalk_extent_is_prologue(const struct flow *flow, uint64_t address)
 {
 	struct insn insn;
+	uint64_t upper =
+		0; /* a far call has this from the instruction before */
 
-	for (int i = 0; i < MAX_STUB_LENGTH; i++, address += insn.length) {
+	for (int i = 0; i < MAX_STUB_LENGTH; i++) {
 		survey_decode(flow->survey, &insn, address);
+		address += insn.length;
 		if (insn.op == OP_STORE && insn_moves(&insn, ISA_RA))
 			return true;
 		if (insn_written(&insn) & REG_BIT(ISA_SP))
 			return insn.op == OP_PUSH ||
 			       (insn.op == OP_ADD && insn.a == ISA_SP &&
 				(int64_t)insn.imm < 0);
-		if (insn.flow != FLOW_NEXT)
+		/* Millicode may make the frame. */
+		if (insn.flow == FLOW_CALL && insn.link != ISA_RA)
+			address =
+				insn.target + (insn.via == NO_REG ? 0 : upper);
+		else if (insn.flow != FLOW_NEXT)
 			break;
+		upper = insn.imm;
 	}
 	return false;
 }

@@ -5,6 +5,8 @@
  */
 #include "extent.h"
 
+#define EXECUTE_LENGTH 6
+
 /* Where a gap's frame may come from, likeliest first. */
 enum source {
 	FROM_JUMP_LIKE_CFI,
@@ -29,6 +31,7 @@ static void keep_frame(struct state *state, const struct rule *rule)
 		keep |= REG_BIT(state->link);
 	state_forget(state, ~keep);
 	state->limit = 0;
+	state_set_flag(state, STATE_SP_RESET, false);
 }
 
 static enum source source_of(const struct jump_frame *frame,
@@ -171,6 +174,16 @@ static bool is_filling(const struct insn *insn, uint64_t pc)
 		insn->target == pc);
 }
 
+/* An expoline is an EXECUTE, a loop that never runs, and the jump that is executed. */
+static bool follows_expoline(const struct flow *flow, uint64_t pc)
+{
+	struct insn insn;
+
+	survey_decode(flow->survey, &insn, pc - EXECUTE_LENGTH);
+	return insn.is_executed && insn.flow == FLOW_JUMP &&
+	       insn.when == WHEN_ALWAYS;
+}
+
 static void fill(const struct filler *filler, struct extent *extent)
 {
 	struct flow *flow = filler->flow;
@@ -188,12 +201,19 @@ static void fill(const struct filler *filler, struct extent *extent)
 			continue;
 		}
 		survey_decode(flow->survey, &insn, pc);
+		if (is_filling(&insn, pc) && follows_expoline(flow, pc)) {
+			skipping = true;
+			pc += insn.length;
+			continue;
+		}
 		if ((!skipping || is_taken) && !is_filling(&insn, pc)) {
 			bool is_sure = fwalk_extent_holds(extent, flow, pc);
 
 			if (is_taken && !flow->named &&
 			    fwalk_extent_is_prologue(flow, pc))
 				return;
+			/* With no symbols, a shared thunk may lie among a function's code. */
+			is_sure &= flow->named || is_taken || !insn.is_executed;
 			if ((is_sure || fwalk_extent_may_hold(flow, pc)) &&
 			    enter_gap(filler, pc))
 				continue;
@@ -238,7 +258,8 @@ void fwalk_gaps_note_labels(struct flow *flow)
 {
 	struct extent extent;
 
-	if (flow->named || !dispatches(flow, true))
+	if (flow->named ||
+	    !(dispatches(flow, true) || flow->seen.exits_unknown))
 		return;
 	fwalk_extent_open(&extent, flow);
 	for (uint64_t pc = flow->entry + 2; pc < extent.end; pc += 2)

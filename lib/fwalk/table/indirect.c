@@ -131,6 +131,17 @@ static unsigned int find_thunk(const struct run *run, uint64_t pc)
 		       NO_REG;
 }
 
+/* Is there a thunk at `pc` that cannot be an empty function with the link `reg`? */
+bool fwalk_run_thunk_jumps_by(const struct run *run, uint64_t pc,
+			      unsigned int reg)
+{
+	struct insn insn;
+
+	survey_decode(run->survey, &insn, pc);
+	return (insn.is_executed || insn.loads_address) &&
+	       find_thunk(run, pc) == reg;
+}
+
 /*
  * Many frames share one thunk, so it cannot be a block with one state. If the jump
  * in hand goes to a thunk, this runs it as a part of that jump.

@@ -19,12 +19,18 @@ static bool can_tail_call(const struct run *run)
 
 /*
  * A function may move sp for its caller, as when it pops its arguments. Code that
- * we have only guessed our way into is likelier to have another frame than we think.
+ * we have only guessed our way into is likelier to have another frame than we think,
+ * unless it has found its return address in that frame.
  */
 static bool may_move_sp(const struct run *run)
 {
 	const struct block *blame = run->block->blame;
+	const struct block *foreign = run->block->foreign;
 
+	if (blame && !state_link_intact(&blame->state) &&
+	    state_link_intact(&run->cursor.state) &&
+	    !(foreign && foreign->is_guess))
+		return run->flow->start.rank >= RANK_SYMBOL;
 	if (run->flow->named)
 		return run->cursor.state.rank >= RANK_SYMBOL;
 	return run->flow->start.rank >= RANK_SYMBOL &&
@@ -105,6 +111,20 @@ static bool looks_like_tail_call(const struct run *run, uint64_t to)
 	       (to < flow->entry || to > run->at + FAR_JUMP);
 }
 
+/*
+ * Code that only a pointer leads to is no function if it jumps, with no frame, to
+ * where one has been found in place.
+ */
+static bool is_label_of_other(const struct run *run, uint64_t to)
+{
+	const struct cell *cell = survey_cell(run->survey, to);
+	struct rule rule = fwalk_shapes_rule(run->survey, cell->derived);
+
+	return run->flow->start.rank == RANK_POINTER && !run->flow->recording &&
+	       state_is_frameless(&run->cursor.state) &&
+	       rule.kind >= RULE_EXPRESSION && !rule_is_entry(&rule);
+}
+
 void fwalk_run_go(struct run *run, uint64_t to, enum way way, enum edge edge)
 {
 	struct flow *flow = run->flow;
@@ -114,6 +134,8 @@ void fwalk_run_go(struct run *run, uint64_t to, enum way way, enum edge edge)
 		contradict_sp(run);
 	if (!survey_covers(run->survey, to))
 		return;
+	if (way == WAY_JUMP && is_label_of_other(run, to))
+		run_contradict(run);
 	outside = flow_is_outside(flow, to);
 	flow->seen.leaves_by_jump |= outside;
 	if (outside && edge == EDGE_JUMP && has_missed_link(run) &&
@@ -192,6 +214,15 @@ static void take_return(struct run *run)
 	note_resumption(run, popped);
 }
 
+/* A gap's likeliest frame has been refuted, and this one leads nowhere. */
+static bool is_failed_retry(const struct run *run)
+{
+	const struct block *blame = run->block->blame;
+
+	return blame && blame->assumption == ASSUME_GAP && blame->gap_tries &&
+	       !fwalk_state_has_rule(&run->cursor.state);
+}
+
 static void jump_indirectly(struct run *run)
 {
 	const struct state *state = &run->cursor.state;
@@ -205,7 +236,7 @@ static void jump_indirectly(struct run *run)
 	else if (has_popped_too_much(run) ||
 		 (kind == OTHER_SLOT && has_missed_link(run)))
 		contradict_sp(run);
-	else if (kind == ENTRY && !may_leave)
+	else if ((kind == ENTRY && !may_leave) || is_failed_retry(run))
 		run_contradict(run);
 	if (!fwalk_state_has_base(state) && !(state->flags & STATE_CFI_CURRENT))
 		seen->leaves_stack = true;

@@ -12,10 +12,11 @@ static unsigned int find_fixed_base(const struct flow *flow)
 		return ISA_FP;
 	for (unsigned int i = 0; i < flow->jump_frame_count; i++) {
 		const struct jump_frame *frame = &flow->jump_frames[i];
+		unsigned int base =
+			fwalk_shapes_rule(flow->survey, frame->rule).base;
 
-		if (frame->rule &&
-		    value_kind(frame->state.reg[ISA_SP]) != STACK)
-			return fwalk_shapes_rule(flow->survey, frame->rule).base;
+		if (frame->rule && base != ISA_SP)
+			return base;
 	}
 	return NO_REG;
 }
@@ -33,7 +34,8 @@ static struct rule rule_without(const struct flow *flow,
 				bool cautious)
 {
 	bool distrust_sp = value_kind(state_read(state, flow->fixed_base)) ==
-			   STACK;
+				   STACK &&
+			   !(state->flags & STATE_SP_RESET);
 	struct state rest;
 
 	if (hidden == NO_REG && !distrust_sp)
@@ -53,7 +55,7 @@ static struct rule call_rule(const struct flow *flow,
 	struct rule rule =
 		rule_without(flow, &cursor->state, cursor->insn.link, true);
 
-	fwalk_shapes_want(flow->survey, &rule, UINT32_MAX);
+	fwalk_shapes_want(flow->survey, &rule);
 	return rule;
 }
 
@@ -154,7 +156,7 @@ static rule_id consult_cfi(const struct run *run, rule_id id, rule_id cfi)
 	    !fwalk_cfi_is_usable(&run->cursor.state, &rule))
 		return id;
 	if (run->cursor.insn.flow == FLOW_CALL)
-		fwalk_shapes_want(run->survey, &rule, UINT32_MAX);
+		fwalk_shapes_want(run->survey, &rule);
 	return cfi;
 }
 

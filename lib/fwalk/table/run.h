@@ -48,6 +48,8 @@ void fwalk_run_go(struct run *run, uint64_t to, enum way way, enum edge edge);
 /* indirect.c */
 bool fwalk_run_table(struct run *run);
 bool fwalk_run_thunk(struct run *run);
+bool fwalk_run_thunk_jumps_by(const struct run *run, uint64_t pc,
+			      unsigned int reg);
 void fwalk_run_note_frame(struct run *run, bool wild);
 
 /* record.c: writes the rule of the instruction in hand. */

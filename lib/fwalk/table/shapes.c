@@ -96,14 +96,16 @@ struct rule fwalk_shapes_rule(const struct survey *survey, rule_id id)
 }
 
 /* Asks that the registers which a caller's `rule` reads be carried. */
-void fwalk_shapes_want(struct survey *survey, const struct rule *rule,
-		       uint32_t among)
+void fwalk_shapes_want(struct survey *survey, const struct rule *rule)
 {
 	if (rule->kind < RULE_EXPRESSION)
 		return;
-	survey->wanted |= among &
-			  (REG_BIT(rule->base) | place_register_bit(rule->ra) |
-			   place_register_bit(rule->carried[0]));
+	survey->wanted |= REG_BIT(rule->base) | place_register_bit(rule->ra) |
+			  place_register_bit(rule->carried[0]);
+	/* A leaf parks registers in floating-point ones, and may call outlined code. */
+	for (unsigned int i = 1; i < survey->carried_count; i++)
+		survey->wanted |= place_register_bit(rule->carried[i]) &
+				  ~ISA_GENERAL;
 	if (rule->kind == RULE_SAVED_SP)
-		survey->wanted |= among & place_register_bit(rule->link);
+		survey->wanted |= place_register_bit(rule->link);
 }

@@ -98,7 +98,7 @@ bool fwalk_state_meet(struct state *state, const struct state *other)
 	unsigned int both = state->flags & other->flags;
 	unsigned int either = state->flags | other->flags;
 	uint8_t flags =
-		(uint8_t)(both | (either & ~(unsigned int)STATE_CFI_CURRENT));
+		(uint8_t)(both | (either & ~(unsigned int)STATE_ON_EVERY_PATH));
 	bool changed = flags != state->flags;
 
 	state->flags = flags;

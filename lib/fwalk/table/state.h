@@ -25,6 +25,8 @@ struct slot {
 enum state_flag {
 	/* On every path, the CFI has kept up with each write to its base. */
 	STATE_CFI_CURRENT = 0x01,
+	/* On every path, sp has been set from the frame's base since any wild jump. */
+	STATE_SP_RESET = 0x10,
 	/* On some path, the function has overwritten its return address, */
 	STATE_LINK_REPLACED = 0x02,
 	/* or has taken another sp that is assumed to lead to a like frame. */
@@ -32,6 +34,8 @@ enum state_flag {
 	/* The function returns to an instruction that was interrupted. */
 	STATE_INTERRUPTS = 0x08,
 };
+
+#define STATE_ON_EVERY_PATH (STATE_CFI_CURRENT | STATE_SP_RESET)
 
 struct state {
 	value reg[FWALK_REGISTERS]; /* change them with state_write() */

@@ -225,8 +225,7 @@ bool fwalk_shapes_open(struct survey *survey);
 void fwalk_shapes_clear(struct survey *survey);
 rule_id fwalk_shapes_intern(struct survey *survey, const struct rule *rule);
 struct rule fwalk_shapes_rule(const struct survey *survey, rule_id id);
-void fwalk_shapes_want(struct survey *survey, const struct rule *rule,
-		       uint32_t among);
+void fwalk_shapes_want(struct survey *survey, const struct rule *rule);
 
 /* cfi_section.c: fills in every cell's `cfi`. */
 void fwalk_cfi_read(struct survey *survey);

@@ -20,7 +20,6 @@ static void test_record_formats(void **state)
 	static const struct style styles[] = {
 		{ .version = 1, .augmentation = "" },
 		{ .version = 3, .augmentation = "zPLR", .encoding = 0x1b },
-		{ .version = 3, .augmentation = "zRS", .encoding = 0x1b },
 		{ .version = 1, .augmentation = "zR", .dwarf64 = true },
 		{ .version = 1, .augmentation = "", .debug_frame = true },
 		{ .version = 4, .augmentation = "", .debug_frame = true },
@@ -32,6 +31,13 @@ static void test_record_formats(void **state)
 
 	for (size_t i = 0; i < sizeof(styles) / sizeof(styles[0]); i++)
 		expect_whole(&styles[i], BYTES(USUAL));
+
+	/* The caller of a signal frame is at an interrupted pc. */
+	fake.target.extras = fwalk_exact_extras;
+	expect_whole(&(struct style){ .version = 3,
+				      .augmentation = "zRS",
+				      .encoding = 0x1b },
+		     BYTES(USUAL));
 }
 
 static void test_unreadable_cie_leaves_no_rule(void **state)
@@ -101,8 +107,9 @@ static void test_register_rules(void **state)
 	expect_whole(&usual, BYTES(RA_SAVED, 0x08, ISA_RA, USUAL));
 	expect_whole(&usual, BYTES(0x0a, 0x0a, CFA_OFFSET, RA_SAVED, 0x0b, 0x0b,
 				   USUAL));
-	expect_whole(&usual, BYTES(0x2e, 16, 0x2f, 70, 1, 0x14, ISA_SP, 0, 0x15,
-				   71, 0x7f, 0x10, 72, 1, 0xe0, 0x00, USUAL));
+	expect_whole(&usual, BYTES(0x2e, 16, 0x2f, 70, 1, 0x14, ISA_SP,
+				   ISA_CFA_BIAS / 8, 0x15, 71, 0x7f, 0x10, 72,
+				   1, 0xe0, 0x00, USUAL));
 
 	/* DWARF's register 17 is x17 on riscv64, and f2 on s390x. */
 	fake.regs.reg[ISA_BIG_ENDIAN ? 18 : 17] = RETURN;
