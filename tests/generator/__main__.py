@@ -37,8 +37,10 @@ def parse_options():
     add("--only", type=shape_list, metavar="SHAPES", help="use only these")
     add("--without", type=shape_list, metavar="SHAPES", help="leave these out")
     add("--zcmp", action="store_true", help="add Zcmp and Zcmt; needs QEMU 10")
-    add("--thorough", type=int, default=1, metavar="N",
-        help="check the truth and libgcc in every Nth task; default: 1")
+    add("--truth", type=int, default=1, metavar="N",
+        help="check the truth in every Nth task; default: 1")
+    add("--libgcc", type=int, default=1, metavar="N",
+        help="check libgcc and the truth in every Nth task; default: 1")
     add("--keep", type=pathlib.Path, metavar="FOLDER",
         help="leave the sources, ELF files and steps here")
     add("--jobs", type=int, default=1)
@@ -63,7 +65,9 @@ def check_batch(options, arch, number, seeds):
         folder.mkdir(parents=True, exist_ok=True)
         batch = Batch(ISAS[arch], seeds, allowed_shapes(options, arch), folder,
                       options.framewalk)
-        return check(batch, (number + 1) % options.thorough == 0, options.qemu)
+        with_libgcc = (number + 1) % options.libgcc == 0
+        with_truth = (number + 1) % options.truth == 0 or with_libgcc
+        return check(batch, with_truth, with_libgcc, options.qemu)
 
 
 def check_all(options, arch):

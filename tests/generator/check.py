@@ -1,8 +1,8 @@
 """Runs a batch, and checks the walkers, the truth and the generator's CFI.
 
-The walkers are judged against the truth, by `verify`. A thorough check also has
-every step logged, to compare the truth with the constructed chains, and then
-compares libgcc with those. That takes about ten times as long.
+The walkers are judged against the truth, by `verify`. To compare the truth with
+the constructed chains, every step is logged, which takes half as long again. To
+compare libgcc with those takes several times as long.
 """
 import collections
 import json
@@ -84,13 +84,13 @@ class Check:
             f"{note}\nright: {self.describe(right)}\n"
             f"found: {self.describe(found)}"))
 
-    def verify(self, name, thorough):
+    def verify(self, name, with_truth):
         batch, counts = self.batch, self.results.counts
         elf = batch.stripped if name == "stripped" else batch.elf
         path = elf.with_suffix(f".{name}.jsonl")
         done = execute(batch.framewalk, "verify", "--json", elf,
                        "--walker", WALKERS[name], *self.machine,
-                       *(["--steps", path] if thorough else []), check=False)
+                       *(["--steps", path] if with_truth else []), check=False)
         run = json.loads(done.stdout)["runs"][0] if done.stdout else {}
         if done.returncode or run["status"]:
             self.fail(f"{name}: the run failed", done.stderr.strip(), ())
@@ -103,7 +103,7 @@ class Check:
                       numbers([lost["from"]]))
         counts[f"{name} steps"] += run["steps"]
         counts[f"{name} unjudged"] += run["unjudged"]
-        if thorough and not self.check_truth(name, path):
+        if with_truth and not self.check_truth(name, path):
             # The walkers' verdicts then mean nothing.
             return
         for walker in run["walkers"]:
@@ -156,7 +156,8 @@ class Check:
             else:
                 outcome = "absent" if step.instruction.described else "unjudged"
             counts[outcome] += 1
-            if outcome in ("wrong", "absent") and was not in (outcome, "wrong"):
+            if outcome in ("wrong", "absent") and was != outcome and (
+                    counts["wrong"] <= (outcome == "wrong")):
                 self.record(f"{name}: the truth is {outcome}",
                             f"step {step.number}", step.chain, truth,
                             (previous.program, previous.instruction))
@@ -192,11 +193,11 @@ class Check:
                     self.fail("libgcc disagrees", line, by_pc[chain[0]], chain)
 
 
-def check(batch, thorough, qemu=None):
+def check(batch, with_truth, with_libgcc, qemu=None):
     checker = Check(batch, qemu)
     for name in WALKERS:
-        checker.verify(name, thorough)
+        checker.verify(name, with_truth)
     # libgcc is built with instructions whose encodings Zcmp takes over.
-    if thorough and not checker.has_failed_run and not batch.has_zcmp:
+    if with_libgcc and not checker.has_failed_run and not batch.has_zcmp:
         checker.probe()
     return checker.results

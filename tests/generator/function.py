@@ -167,7 +167,7 @@ class Function:
         frame.leave(code)
         with code.making("tail-call"):
             if self.program.wants("indirect-call", 0.5):
-                statements.load_target(self, callee)
+                statements.load_target(code, callee)
                 code.jump_to(code.SCRATCH)
             else:
                 code.tail_call(callee)

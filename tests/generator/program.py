@@ -10,8 +10,8 @@ COMMON_SHAPES = [
     "injected-call", "jump-table", "large-frame", "lent-stack",
     "link-in-register", "local-call", "loop", "marked-switch", "non-local-exit",
     "noreturn", "other-stack", "outlined-call", "partial-cfi", "realignment",
-    "shadow-stack", "shared-tail", "shrink-wrap", "signal", "sp-rule",
-    "stack-probes", "stored-sp", "tail-call"]
+    "recursion", "shadow-stack", "shared-tail", "shrink-wrap", "signal",
+    "sp-rule", "stack-probes", "stored-sp", "tail-call"]
 SHAPES = {"riscv64": COMMON_SHAPES + ["millicode", "vlenb"],
           "s390x": COMMON_SHAPES + ["branch-thunk", "parked", "stmg"]}
 # These need another CPU, so they are used only on request.

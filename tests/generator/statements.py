@@ -4,7 +4,7 @@ Each statement takes the Function, and leaves its unwind rules as it found them.
 Between two statements, only VALUE and the callee-saved registers are live.
 """
 from .code import Event
-from .frames import OTHER_STACK
+from .frames import OTHER_STACK, Ordinary
 
 
 def work(function):
@@ -90,7 +90,7 @@ def computed_goto(function):
     if code.random.random() < 0.5:
         switch(function, code.random.choice([".rodata", ".data"]), False)
         return
-    load_target(function, target)
+    load_target(code, target)
     code.jump_to(code.SCRATCH)
     code.place(target)
     code.stir()
@@ -105,22 +105,21 @@ def alloca(function):
         code.subtract(code.SP, code.SCRATCH)
 
 
-def load_target(function, label):
+def load_target(code, label):
     """Puts an address in SCRATCH, in plain sight or from a variable."""
-    code = function.code
     if code.random.random() < 0.4:
         code.address(code.SCRATCH, label)
     else:
-        code.load_global(code.SCRATCH, function.program.word(label))
+        code.load_global(code.SCRATCH, code.program.word(label))
 
 
-def call_by_hand(function, callee):
+def call_by_hand(code, callee):
     """Sets the link register, and jumps."""
-    code, after = function.code, function.program.label()
+    after = code.program.label()
     code.address(code.LINK, after)
     code.stir(0.3)
     if code.random.random() < 0.3:
-        load_target(function, callee)
+        load_target(code, callee)
         code.jump_to(code.SCRATCH, Event.CALL, after)
     else:
         code.jump(callee, Event.CALL, after)
@@ -129,14 +128,14 @@ def call_by_hand(function, callee):
     code.place(after)
 
 
-def call_name(function, callee):
-    code, program = function.code, function.program
+def call_name(code, callee):
+    program = code.program
     if program.wants("hand-link", 0.5):
         with code.making("hand-link"):
-            call_by_hand(function, callee)
+            call_by_hand(code, callee)
     elif program.wants("indirect-call", 0.4):
         with code.making("indirect-call"):
-            load_target(function, callee)
+            load_target(code, callee)
             code.call_to(code.SCRATCH)
     else:
         code.call(callee)
@@ -146,14 +145,33 @@ def call(function, context=None):
     code, program = function.code, function.program
     context = context or function.context
     if code.rules.stored is not None or not program.wants("callee-pops", 0.5):
-        call_name(function, program.function(context))
+        call_name(code, program.function(context))
         return
     size = code.random.choice([16, 32])
     with code.making("callee-pops"):
         code.move_sp(-size)
         code.store(code.VALUE, code.SP, code.SAVE_AREA)
-        call_name(function, program.function(context, pops=size))
+        call_name(code, program.function(context, pops=size))
         code.sp_moved(size)
+
+
+def recursion(function):
+    """Calls a routine that calls itself, so that its return addresses repeat."""
+    program = function.program
+    code, done = program.routine(program.name("recursive")), program.label()
+    code.shape = "recursion"
+    frame = Ordinary(program, [code.LINK], 0)
+    frame.enter(code)
+    code.add(code.THIRD, code.THIRD, -1)
+    code.branch_unless_zero(code.THIRD, again := program.label())
+    code.jump(done)
+    code.place(again)
+    call_name(code, code.name)
+    code.stir()
+    code.place(done)
+    frame.leave_and_return(code)
+    function.code.constant(code.THIRD, 3)
+    call_name(function.code, code.name)
 
 
 def outlined_call(function):
@@ -247,6 +265,7 @@ STATEMENTS = [
     ("jump-table", jump_table, can_nest),
     ("computed-goto", computed_goto, can_nest),
     ("alloca", alloca, lambda f: f.frame.base),
+    ("recursion", recursion, can_call),
     ("outlined-call", outlined_call, lambda f: True),
     ("local-call", local_call,
      lambda f: f.frame.can_call and not f.hook_register),
