@@ -156,7 +156,7 @@ def call(function, context=None):
 
 
 def recursion(function):
-    """Calls a routine that calls itself, so that its return addresses repeat."""
+    """Calls a routine that calls itself, so that return addresses repeat."""
     program = function.program
     code, done = program.routine(program.name("recursive")), program.label()
     code.shape = "recursion"
