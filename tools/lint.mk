@@ -32,7 +32,7 @@ lint_kind = $(firstword \
 	$(if $(filter tests/tasks/glibc/% tests/tasks/dynamic/% \
 		tests/tasks/threads/%,$(1)),glibc) \
 	$(if $(filter lib/user/% tests/tasks/% tools/bench/% \
-		tools/suite/% docs/lessons/%,$(1)),task) \
+		tools/suite/% docs/lessons/% docs/frame-pointers/%,$(1)),task) \
 	$(if $(filter $(FRAMEWALK_SOURCES) $(MANUAL_SOURCES),$(1)),host) \
 	$(if $(filter tests/unit/% tests/fuzz/% tests/native/%,$(1)),unit) \
 	$(if $(filter lib/harness/linux/%,$(1)),adapter) \

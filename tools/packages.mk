@@ -36,6 +36,8 @@ NEEDS_fuzz := $(NEEDS_test) clang-22=clang-22 ld.lld-22=lld-22 \
 	csmith=csmith header:csmith/csmith.h=libcsmith-dev \
 	/usr/lib/llvm-19/lib/clang/19/lib/linux/libclang_rt.fuzzer-*.a=libclang-rt-19-dev
 
+NEEDS_frame-pointers := $(NEEDS_run) header:stb/stb_image.h=libstb-dev
+
 NEEDS_lessons := $(NEEDS_run) cmark-gfm=cmark-gfm
 
 NEEDS_deb := $(NEEDS_build) dpkg-shlibdeps=dpkg-dev
@@ -65,7 +67,7 @@ packages = sh tools/packages.sh $(1) $(foreach need,$(NEEDS_$(2)),'$(need)')
 # These goals install what they lack, and then start a second make, because
 # the first has read its wildcards already. That one uses every core.
 INSTALLING_GOALS := run test test-full test-debian13 lint deb fuzz coverage \
-	lessons test-qemu10 test-distro
+	lessons frame-pointers test-qemu10 test-distro
 PARALLEL_MAKE_FLAGS = --no-print-directory \
 	$(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 

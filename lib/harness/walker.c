@@ -18,6 +18,9 @@ WALKER_KIND(code, .name = "code", .walk = fwalk_exact, .needs_table = true,
 
 extern const struct walker_kind walker_kinds[], walker_kinds_end[];
 
+/* Where no symbol gives the size of glibc's _start, its call is within this many bytes. */
+#define ENTRY_CODE 72
+
 const struct walker_kind *walker_find(const char *name)
 {
 	size_t size = (uintptr_t)walker_kinds_end - (uintptr_t)walker_kinds;
@@ -65,6 +68,11 @@ void walker_describe_task(struct fwalk_target *target, struct task *task)
 	target->vdso_low = VDSO_ADDRESS;
 	target->vdso_high = VDSO_ADDRESS + VDSO_SIZE;
 	span_text(target, task);
+	if (!elf_is_newlib_task(&task->program.elf)) {
+		target->outermost_low =
+			task->program.elf.header.e_entry + task->program.bias;
+		target->outermost_high = target->outermost_low + ENTRY_CODE;
+	}
 	if (tables_program(&program, task) != FWALK_OK)
 		return;
 	for (size_t i = 0; i < program->symbol_count; i++) {
