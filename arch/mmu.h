@@ -5,12 +5,20 @@
 #ifndef MMU_H
 #define MMU_H
 
+#include "cpu.h"
 #include "lib/elf/view.h"
 
 #define MMU_PAGE UINT64_C(4096)
 
 /* Tasks' addresses are below this on both ISAs: it is Sv39's lower half. */
 #define MMU_LIMIT (UINT64_C(1) << 38)
+
+/*
+ * From MMU_APART, which is far above that, mmu_map() can show user mode this much
+ * memory that is not the task's own. Nothing else here finds it.
+ */
+#define MMU_APART CPU_APART
+#define MMU_APART_SIZE (UINT64_C(64) << 20)
 
 #define MMU_READ 1u
 #define MMU_WRITE 2u

@@ -68,6 +68,7 @@ static void skid(struct task *task, const struct options *options)
 		.range_count = chosen ? options->skid_count : COUNT_OF(usual),
 		.budget = skid_budget,
 		.seed = options->seed,
+		.period = options->period,
 	};
 
 	skid_run(task, &config);

@@ -4,11 +4,13 @@
 #include "lib/verify/verify.h"
 
 static const char *only, *only_code;
+static uint64_t visits;
 
 BOOT_KEY(only_key, .key = "only", .text = &only);
 BOOT_KEY(only_code_key, .key = "only-code", .text = &only_code);
 BOOT_KEY(events_key, "events", .number = &recorder_level, RECORDER_OFF,
 	 RECORDER_WALKS);
+BOOT_KEY(visits_key, "visits", .number = &visits, 1, UINT32_MAX);
 
 static void verify(struct task *task, const struct options *options)
 {
@@ -16,6 +18,8 @@ static void verify(struct task *task, const struct options *options)
 	struct judge_config config = {
 		.examples = options->examples,
 		.log_steps = options->log_steps,
+		.visits = visits,
+		.period = options->period,
 		.only = only,
 		.only_code = code,
 		.only_code_count = modes_numbers("only-code", only_code, code,

@@ -9,6 +9,9 @@
 #define CPU_NAME "riscv64"
 #define CPU_ELF_MACHINE 243 /* EM_RISCV */
 
+/* An address in the upper half that one lui gives. See arch/mmu.h. */
+#define CPU_APART UINT64_C(0xffffffffb5000000)
+
 /* How many steps an interrupt may be late because it cannot split them. */
 #define CPU_INDIVISIBLE 0
 

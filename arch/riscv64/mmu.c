@@ -56,7 +56,8 @@ static uint64_t *new_table(void)
 /* The last-level entry for `address`, or NULL. `grow` adds missing tables. */
 static inline uint64_t *find_entry(uint64_t *table, uint64_t address, bool grow)
 {
-	if (address >= MMU_LIMIT)
+	if (address >= MMU_LIMIT &&
+	    !(grow && address - MMU_APART < MMU_APART_SIZE))
 		return NULL;
 	for (int shift = GIGAPAGE_SHIFT; shift > PAGE_SHIFT;
 	     shift -= MEGAPAGE_SHIFT - PAGE_SHIFT) {

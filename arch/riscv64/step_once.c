@@ -6,7 +6,6 @@
 #include "arch/step.h"
 #include "arch/units.h"
 
-#define C_EBREAK 0x9002
 #define SATP_PPN ((UINT64_C(1) << 44) - 1)
 
 #define JVT_MODE UINT64_C(63)
@@ -18,18 +17,6 @@ struct exit {
 	uint64_t target;
 	uint32_t link;
 };
-
-/* Moves bits `high` to `low` of an instruction so that the lowest is at `to`. */
-static uint64_t field(uint32_t word, int high, int low, int to)
-{
-	return (word >> low & ((2u << (high - low)) - 1)) << to;
-}
-
-/* The same for the sign bit, which fills all from `to` upward. */
-static uint64_t sign(uint32_t word, int bit, int to)
-{
-	return -field(word, bit, bit, to);
-}
 
 static bool is_taken(uint32_t funct3, uint64_t a, uint64_t b)
 {
@@ -44,42 +31,29 @@ static bool is_taken(uint32_t funct3, uint64_t a, uint64_t b)
 static struct exit full_exit(uint32_t word, const struct fwalk_regs *regs)
 {
 	uint64_t first = regs->reg[RS1(word)];
-	uint64_t offset = 4;
+	uint64_t offset = encoding_jump_offset(word);
 
-	if (OPCODE(word) == OPCODE_JALR) {
-		offset = sign(word, 31, 11) | field(word, 30, 20, 0);
+	if (OPCODE(word) == OPCODE_JALR)
 		return (struct exit){ (first + offset) >> 1 << 1, RD(word) };
-	}
-	if (OPCODE(word) == OPCODE_JAL) {
-		offset = sign(word, 31, 20) | field(word, 30, 21, 1) |
-			 field(word, 20, 20, 11) | field(word, 19, 12, 12);
+	if (OPCODE(word) == OPCODE_JAL)
 		return (struct exit){ regs->pc + offset, RD(word) };
-	}
 	if (OPCODE(word) == OPCODE_BRANCH &&
 	    is_taken(FUNCT3(word), first, regs->reg[RS2(word)]))
-		offset = sign(word, 31, 12) | field(word, 30, 25, 5) |
-			 field(word, 11, 8, 1) | field(word, 7, 7, 11);
-	return (struct exit){ regs->pc + offset, 0 };
+		return (struct exit){ regs->pc + offset, 0 };
+	return (struct exit){ regs->pc + 4, 0 };
 }
 
 static struct exit compressed_exit(uint32_t word, const struct fwalk_regs *regs)
 {
-	bool zero = !regs->reg[8 + field(word, 9, 7, 0)];
-	uint64_t offset = 2;
+	bool zero = !regs->reg[8 + RD(word) % 8];
 
 	if ((word & C_JUMP_MASK) == C_JUMP && RD(word))
 		return (struct exit){ regs->reg[RD(word)] >> 1 << 1,
 				      word & C_LINK ? CPU_LINK : 0 };
-	if (C_OPCODE(word) == C_J)
-		offset = sign(word, 12, 11) | field(word, 11, 11, 4) |
-			 field(word, 10, 9, 8) | field(word, 8, 8, 10) |
-			 field(word, 7, 7, 6) | field(word, 6, 6, 7) |
-			 field(word, 5, 3, 1) | field(word, 2, 2, 5);
-	else if (C_OPCODE(word) == (zero ? C_BEQZ : C_BNEZ))
-		offset = sign(word, 12, 8) | field(word, 11, 10, 3) |
-			 field(word, 6, 5, 6) | field(word, 4, 3, 1) |
-			 field(word, 2, 2, 5);
-	return (struct exit){ regs->pc + offset, 0 };
+	if (C_OPCODE(word) == C_J || C_OPCODE(word) == (zero ? C_BEQZ : C_BNEZ))
+		return (struct exit){ regs->pc + encoding_jump_offset(word),
+				      0 };
+	return (struct exit){ regs->pc + 2, 0 };
 }
 
 /* NULL if the task cannot access it so. */

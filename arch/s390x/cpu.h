@@ -10,6 +10,9 @@
 #define CPU_NAME "s390x"
 #define CPU_ELF_MACHINE 22 /* EM_S390 */
 
+/* An address that a region-third table reaches. See arch/mmu.h. */
+#define CPU_APART UINT64_C(0x2b500000000)
+
 /*
  * How many steps an interrupt may be late because it cannot split them. QEMU
  * counts EXECUTE and most of its targets as two instructions.

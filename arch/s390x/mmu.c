@@ -50,7 +50,8 @@ static inline uint64_t *find_entry(uint64_t *root, uint64_t address, bool grow)
 {
 	uint64_t *entry;
 
-	if (address >= MMU_LIMIT)
+	if (address >= MMU_LIMIT &&
+	    !(grow && address - MMU_APART < MMU_APART_SIZE))
 		return NULL;
 	entry = &root[address >> REGION_SHIFT];
 	if (*entry & TABLE_INVALID) {

@@ -34,14 +34,6 @@ static struct mmu_space active_space(void)
 								  MMU_PAGE) };
 }
 
-/* QEMU carries these out as a part of the EXECUTE. Others it counts apart. */
-static bool executes_as_one(unsigned int opcode)
-{
-	return opcode == SVC || opcode == TRTR || opcode == MVC ||
-	       opcode == NC || opcode == CLC || opcode == OC || opcode == XC ||
-	       opcode == TR || opcode == TRT;
-}
-
 struct step_result step_once(struct context *context)
 {
 	struct mmu_space space = active_space();
@@ -53,7 +45,7 @@ struct step_result step_once(struct context *context)
 
 	if (fetched && encoding_is_execute(bytes)) {
 		fetched = encoding_fetch_target(bytes, &view, view.regs->pc);
-		counts_twice = !executes_as_one(encoding_opcode(bytes));
+		counts_twice = !encoding_executes_as_one(encoding_opcode(bytes));
 	}
 	/* A system call stops by itself, and its event would come in trap_svc. */
 	if (fetched && encoding_opcode(bytes) != SVC) {

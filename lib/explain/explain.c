@@ -294,7 +294,7 @@ void explain_run(struct task *task, const struct explain_config *config)
 		last_steps = task->steps;
 		thread_end = counts ? step + 1 : thread_end;
 		module_steps_add(&explainer->modules, &task->view,
-				 task->context.regs.pc);
+				 task->context.regs.pc, 1);
 
 		if (step < config->from && config->from != EXPLAIN_NEVER &&
 		    landmarks_is_function(stepper->truth->shadow.landmarks,

@@ -78,11 +78,9 @@ static bool follow(struct stepper *stepper)
 			    events, count);
 }
 
-static bool run_instruction(struct stepper *stepper)
+/* Returns false if the truth cannot go on. */
+static bool follow_instruction(struct stepper *stepper)
 {
-	task_advance(stepper->task, stepper->count);
-	if (is_over(stepper))
-		return false;
 	/* After a wild jump, the fault that must follow is the better report. */
 	if (!follow(stepper) || !stepper->truth->lost)
 		return true;
@@ -96,9 +94,22 @@ static bool run_instruction(struct stepper *stepper)
 	return true;
 }
 
+static bool run_instruction(struct stepper *stepper)
+{
+	task_advance(stepper->task, stepper->count);
+	return !is_over(stepper) && follow_instruction(stepper);
+}
+
+void stepper_skip(struct stepper *stepper, uint64_t steps, bool follows)
+{
+	stepper->count = stepper->task->steps += steps;
+	if (follows)
+		follow_instruction(stepper);
+}
+
 bool stepper_next(struct stepper *stepper)
 {
-	/* The task is already there at step 0, and after a double step. */
+	/* The task is already there at step 0, after a double step, and after a skip. */
 	if (stepper->task->steps < stepper->count ? !run_instruction(stepper) :
 						    is_over(stepper))
 		return false;

@@ -20,4 +20,10 @@ void stepper_init(struct stepper *stepper, struct task *task);
 /* Moves to the next step, starting with step 0. Returns false at the end. */
 bool stepper_next(struct stepper *stepper);
 
+/*
+ * The task has run `steps` by other means, and its step now is the next one. The
+ * truth is there too, or with `follows` one instruction before.
+ */
+void stepper_skip(struct stepper *stepper, uint64_t steps, bool follows);
+
 #endif

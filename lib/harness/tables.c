@@ -9,6 +9,9 @@
 
 #define FLOW_MAP "flow-map" /* its name in the log */
 
+/* Less code than this gets its table in a few seconds. */
+#define LARGE_CODE (256u << 10)
+
 /* Something made from a module: its description, or a walker's table. */
 struct made {
 	struct made *next;
@@ -135,6 +138,17 @@ static const struct fwalk_table *find_hosts(const struct task *task,
 	return table;
 }
 
+/* Building writes nothing to the log, and the host gives up on a silent firmware. */
+static void announce(const struct fwalk_program *program)
+{
+	if (program->code.size < LARGE_CODE)
+		return;
+	log_begin("busy");
+	log_put_number("code", program->code.size);
+	log_end();
+	log_flush();
+}
+
 static enum fwalk_error build(const struct fwalk_table **table,
 			      struct fwalk_program program,
 			      const struct walker_kind *kind,
@@ -144,6 +158,7 @@ static enum fwalk_error build(const struct fwalk_table **table,
 	struct fwalk_arena arena = free_memory();
 	enum fwalk_error error;
 
+	announce(&program);
 	program.next = NULL;
 	program.caller_table = caller_table;
 	if (kind->without_cfi)
@@ -208,6 +223,7 @@ static enum fwalk_error add_flow_map(const struct task *task,
 	} else {
 		struct fwalk_arena arena = free_memory();
 
+		announce(program);
 		error = fwalk_flow_map_build(&map, program, &arena);
 		if (error != FWALK_OK)
 			return error;

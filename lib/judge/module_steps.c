@@ -29,7 +29,7 @@ static struct module_tally *find(struct module_steps *steps,
 }
 
 uint64_t module_steps_add(struct module_steps *steps, const struct view *view,
-			  uint64_t pc)
+			  uint64_t pc, uint64_t count)
 {
 	struct module_tally *tally = steps->current;
 
@@ -38,7 +38,7 @@ uint64_t module_steps_add(struct module_steps *steps, const struct view *view,
 		tally = steps->current = find(steps, view, pc);
 		steps->layout = view->module_version;
 	}
-	tally->steps++;
+	tally->steps += count;
 	return tally->home;
 }
 

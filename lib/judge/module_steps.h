@@ -22,9 +22,9 @@ struct module_steps {
 	uint64_t layout; /* in which `current` was found */
 };
 
-/* Counts one step, and returns the home of its pc. */
+/* Counts `count` steps, which may be none, and returns the home of their pc. */
 uint64_t module_steps_add(struct module_steps *steps, const struct view *view,
-			  uint64_t pc);
+			  uint64_t pc, uint64_t count);
 
 /* Writes `module-steps` records. */
 void module_steps_log(const struct module_steps *steps, uint64_t task);

@@ -33,6 +33,7 @@ struct place {
 struct position_tracker {
 	struct truth *truth;
 	uint64_t next_pc; /* where the last step led, unless it branched */
+	struct position_frame arrived; /* the newest call, before that step */
 	struct place places[PLACES];
 };
 
@@ -217,6 +218,7 @@ enum position position_next(struct position_tracker *tracker)
 	if (jumped && frame->return_slot && place->loads_return &&
 	    landmarks_is_function(shadow->landmarks, regs->pc))
 		frame->reloaded = true;
+	tracker->arrived = *frame;
 	return_address = truth->count > 1 ? truth->entry[1] :
 					    regs->reg[CPU_LINK];
 	position = classify(frame, place, view, return_address);
@@ -228,4 +230,33 @@ enum position position_next(struct position_tracker *tracker)
 		return POSITION_FRAMELESS;
 	}
 	return position;
+}
+
+struct position_mark position_mark(const struct position_tracker *tracker)
+{
+	const struct position_frame *frame = &tracker->arrived;
+
+	return (struct position_mark){ frame->return_slot, frame->link_slot,
+				       frame->had_frame, frame->was_linked,
+				       frame->reloaded };
+}
+
+void position_resume(struct position_tracker *tracker,
+		     const struct position_mark *mark)
+{
+	struct position_frame *frame = shadow_note(&tracker->truth->shadow, 0);
+
+	frame->return_slot = mark->return_slot;
+	frame->link_slot = mark->link_slot;
+	frame->had_frame = mark->had_frame;
+	frame->was_linked = mark->was_linked;
+	frame->reloaded = mark->reloaded;
+	tracker->next_pc = tracker->truth->view->regs->pc;
+}
+
+void position_add_call(struct position_tracker *tracker)
+{
+	struct shadow *shadow = &tracker->truth->shadow;
+
+	begin(shadow_note(shadow, 0), shadow, tracker->truth->view->regs);
 }

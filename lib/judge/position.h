@@ -38,4 +38,26 @@ struct position_tracker *position_open(struct truth *truth);
 /* The position of the truth's step. Call it once at every step, from 0. */
 enum position position_next(struct position_tracker *tracker);
 
+/* All that is known of the newest call, apart from addresses. See truth/mark.h. */
+struct position_mark {
+	int32_t return_slot, link_slot;
+	bool had_frame, was_linked, reloaded;
+};
+
+static inline bool position_same_mark(const struct position_mark *a,
+				      const struct position_mark *b)
+{
+	return a->return_slot == b->return_slot &&
+	       a->link_slot == b->link_slot && a->had_frame == b->had_frame &&
+	       a->was_linked == b->was_linked && a->reloaded == b->reloaded;
+}
+
+/* After position_next(), at a step where the truth has a mark. */
+struct position_mark position_mark(const struct position_tracker *tracker);
+
+/* These follow truth_resume() and truth_add_call(). position_next() follows the first. */
+void position_resume(struct position_tracker *tracker,
+		     const struct position_mark *mark);
+void position_add_call(struct position_tracker *tracker);
+
 #endif

@@ -2,6 +2,15 @@
 
 #include "lib/log/log_writer.h"
 
+static void add_sample(struct score *score, const struct walk *walk)
+{
+	score->sampled++;
+	if (walk->verdict == VERDICT_EXACT)
+		score->sampled_exact++;
+	else
+		score->sampled_silent += walk_claims(walk);
+}
+
 void score_walk(struct score *score, const struct walk *walk,
 		struct sites_step step, const struct truth_chain *truth)
 {
@@ -12,6 +21,8 @@ void score_walk(struct score *score, const struct walk *walk,
 	else
 		score->stops[walk->stop]++;
 	tally->verdicts[walk->verdict]++;
+	if (score->period && step.number % score->period == 0)
+		add_sample(score, walk);
 	if (walk->verdict == VERDICT_EXACT)
 		return;
 	if (!tally->failed) {
@@ -76,6 +87,13 @@ static void log_tally(const struct score_tally *tally, enum position position)
 void score_log(const struct score *score, uint64_t task)
 {
 	log_totals(score, task);
+	if (score->period) {
+		begin_part("share", score, task);
+		log_put_number("steps", score->sampled);
+		log_put_number("exact", score->sampled_exact);
+		log_put_number("silent", score->sampled_silent);
+		log_end();
+	}
 	for (enum fwalk_stop stop = 0; stop < FWALK_STOP_COUNT; stop++) {
 		if (!score->stops[stop])
 			continue;

@@ -18,6 +18,9 @@ struct score {
 	struct score_tally tally[POSITION_COUNT];
 	uint64_t stops[FWALK_STOP_COUNT];
 	uint64_t crashed_unjudged;
+	/* Unless it is 0, the steps that are multiples of it are also counted apart. */
+	uint64_t period;
+	uint64_t sampled, sampled_exact, sampled_silent;
 	struct crashes crashes;
 	struct sites sites;
 };

@@ -19,6 +19,7 @@ struct scores *scores_open(struct scores_config config, uint64_t task)
 	scores->task = task;
 	for (size_t i = 0; i < config.walker_count; i++) {
 		scores->each[i].walker = config.walkers[i];
+		scores->each[i].period = config.period;
 		scores->each[i].sites.max_examples = config.examples;
 		scores->each[i].sites.walker_count = config.walker_count;
 	}

@@ -12,6 +12,7 @@ struct scores_config {
 	size_t walker_count;
 	size_t examples; /* how many sites keep one, for each walker */
 	bool log_steps;
+	uint64_t period; /* see struct score */
 };
 
 struct scores;

@@ -11,7 +11,7 @@
 #include "lib/log/log_format.h"
 #include "lib/sample/policy.h"
 #include "lib/sample/skid_score.h"
-#include "lib/harness/stepper.h"
+#include "lib/skip/skipper.h"
 
 #define CHECKPOINT_INTERVAL 256
 
@@ -35,6 +35,7 @@ struct skid_task {
 	const struct skid_config *config;
 	struct stepper stepper;
 	struct module_steps modules;
+	struct skipper *skipper; /* NULL without a period */
 	struct sample_walker walker;
 	struct fwalk_sample sample;
 	struct moment moments[SKID_WINDOWS];
@@ -110,9 +111,29 @@ static void close_windows(struct skid_task *one, size_t range)
 	one->walker.sampler.budget = policy_budget(one->config->budget, skid);
 	for (uint32_t distance = skid.least;
 	     distance <= skid.most && distance <= step; distance++)
-		if (moment_at(one, step - distance)->distance[range] ==
-		    distance)
+		if ((step - distance) % (one->config->period ?: 1) == 0 &&
+		    moment_at(one, step - distance)->distance[range] ==
+			    distance)
 			interrupt(one, range, distance);
+}
+
+/* The next step that is a latch, or in the window of one. */
+static uint64_t next_wanted(const struct skid_task *one)
+{
+	const struct skid_config *config = one->config;
+	uint64_t step = one->stepper.step, since = step % config->period;
+
+	for (size_t i = 0; i < config->range_count; i++)
+		if (since < config->ranges[i].most)
+			return step + 1;
+	return step - since + config->period;
+}
+
+static void skipped(void *context, uint64_t pc, uint64_t steps)
+{
+	struct skid_task *one = context;
+
+	module_steps_add(&one->modules, &one->stepper.task->view, pc, steps);
 }
 
 static struct skid_task *new_skid_task(struct task *task,
@@ -130,6 +151,12 @@ static struct skid_task *new_skid_task(struct task *task,
 		one->moments[i].truth = pool_take(
 			(config->max_stack + TRUTH_MARGIN) * sizeof(uint64_t));
 	stepper_init(&one->stepper, task);
+	if (config->period)
+		one->skipper = skipper_open(
+			&one->stepper,
+			(struct skipper_client){ .context = one,
+						 .skipped = skipped },
+			CHECKPOINT_INTERVAL);
 	return one;
 }
 
@@ -143,7 +170,8 @@ void skid_run(struct task *first, const struct skid_config *config)
 		all[task->number] = new_skid_task(task, config);
 		all[task->number]->scores = scores;
 	}
-	task_start(first, CHECKPOINT_INTERVAL);
+	task_start(first, config->period ? SKIPPER_CHECKPOINT_INTERVAL :
+					   CHECKPOINT_INTERVAL);
 	for (struct task *task = first; task; task = task_schedule(task)) {
 		struct skid_task *one = all[task->number];
 
@@ -151,17 +179,20 @@ void skid_run(struct task *first, const struct skid_config *config)
 			continue;
 		remember(one);
 		module_steps_add(&one->modules, &task->view,
-				 task->context.regs.pc);
+				 task->context.regs.pc, 1);
 		sample_walker_update(&one->walker, task);
 		for (size_t range = 0; range < config->range_count; range++)
 			close_windows(one, range);
+		if (one->skipper)
+			skipper_run(one->skipper, next_wanted(one));
 	}
 	for (size_t range = 0; range < config->range_count; range++)
 		for (size_t i = 0; i < POLICY_COUNT; i++)
 			skid_score_log(&scores[range][i], config->ranges[range],
 				       &policies[i],
 				       policy_budget(config->budget,
-						     config->ranges[range]));
+						     config->ranges[range]),
+				       config->period);
 	task_each(task, first) {
 		module_steps_log(&all[task->number]->modules, task->number);
 		sample_walker_log(&all[task->number]->walker);

@@ -1,4 +1,4 @@
-/* The mode `skid`: judges every policy at every skid, latching at every step. */
+/* The mode `skid`: judges every policy at every skid. */
 #ifndef SKID_H
 #define SKID_H
 
@@ -12,6 +12,7 @@ struct skid_config {
 	size_t range_count;
 	uint64_t budget; /* see policy_budget() */
 	uint64_t seed;
+	uint64_t period; /* only its multiples are latched, unless it is 0 */
 };
 
 void skid_run(struct task *first, const struct skid_config *config);

@@ -102,9 +102,12 @@ static void log_example(const struct skid_example *example, const char *kind)
 }
 
 void skid_score_log(const struct skid_score *score, struct skid_range range,
-		    const struct policy *policy, uint32_t budget)
+		    const struct policy *policy, uint32_t budget,
+		    uint64_t period)
 {
 	begin("skid", range, policy->name);
+	if (period)
+		log_put_number("period", period);
 	log_put_number("samples", score->samples);
 	verdict_log_counts(score->verdicts, VERDICT_EXACT, VERDICT_CRASHED);
 	log_put_number("claimed", score->claimed);

@@ -51,6 +51,7 @@ void skid_score_add(struct skid_score *score, const struct skid_window *window,
 		    const struct fwalk_sample *sample, uint64_t cost);
 
 void skid_score_log(const struct skid_score *score, struct skid_range range,
-		    const struct policy *policy, uint32_t budget);
+		    const struct policy *policy, uint32_t budget,
+		    uint64_t period);
 
 #endif

@@ -215,6 +215,15 @@ task_advance(struct task *task, uint64_t time)
 	return true;
 }
 
+/*
+ * How many steps the running thread may be taken on by other means than
+ * task_advance(), which has just returned. They must include no system call.
+ */
+uint64_t task_free_steps(const struct task *task);
+
+/* Brings the next checkpoint forward, to the next step. */
+void task_hasten_checkpoint(struct task *task);
+
 /* Serves the call at which the task has stopped. Returns false if that has to wait. */
 bool task_serve_call(struct task *task);
 

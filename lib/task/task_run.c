@@ -326,6 +326,23 @@ bool task_advance_after(struct task *task, uint64_t time, int trap,
 	return task_advance_fully(task, time);
 }
 
+uint64_t task_free_steps(const struct task *task)
+{
+	if (task->state != TASK_RUNNING || task->turn_over ||
+	    task != task_active || task->steps >= task->milestone ||
+	    task->signals.watching || task->reservation_lost ||
+	    step_in_sequence(&task->aid, task->context.regs.pc))
+		return 0;
+	return task->milestone - task->steps - 1;
+}
+
+void task_hasten_checkpoint(struct task *task)
+{
+	task->checkpoint = smaller(task->checkpoint, task->steps + 1);
+	task->milestone = smaller(task->milestone, task->checkpoint);
+	task->free_until = 0;
+}
+
 bool task_serve_call(struct task *task)
 {
 	call_continue(task, 0);

@@ -97,6 +97,12 @@ static void watch_signal_frame(struct truth *truth)
 	shadow_watch_context(&truth->shadow, &saved);
 }
 
+void truth_look(struct truth *truth)
+{
+	watch_signal_frame(truth);
+	arrive(truth);
+}
+
 bool truth_follow(struct truth *truth, const struct signal_event *events,
 		  size_t count)
 {

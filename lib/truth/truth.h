@@ -38,6 +38,9 @@ struct truth *truth_open(const struct view *view, size_t max_calls);
 bool truth_follow(struct truth *truth, const struct signal_event *events,
 		  size_t count);
 
+/* Looks at the view's step with no instruction to follow. See mark.h. */
+void truth_look(struct truth *truth);
+
 /* A thread, while another runs. Zero it for one that has not run yet. */
 struct truth_thread {
 	struct shadow_thread shadow;

@@ -2,8 +2,8 @@
 
 #include "lib/base/pool.h"
 #include "lib/harness/guarded.h"
-#include "lib/harness/stepper.h"
 #include "lib/recorder/recorder.h"
+#include "lib/skip/skipper.h"
 
 /* The host gives up on a silent firmware, and a user's walker may be slow. */
 #define CHECKPOINT_INTERVAL 4096
@@ -13,6 +13,7 @@
 struct verifier {
 	struct stepper stepper;
 	struct judge *judge;
+	struct skipper *skipper; /* NULL if every step is judged */
 	struct guarded *walkers;
 	struct walk **walks; /* where each of them leaves its walk */
 	struct recorder *recorder; /* or NULL */
@@ -36,10 +37,52 @@ static void prepare(struct verifier *verifier, struct task *task,
 	verifier->recorder = recorder_open(task, verifier->stepper.truth);
 }
 
+static bool wants(void *judge, uint64_t pc)
+{
+	return judge_wants(judge, pc);
+}
+
+static bool wants_call(void *judge)
+{
+	return judge_wants_call(judge);
+}
+
+static void skipped(void *judge, uint64_t pc, uint64_t steps)
+{
+	judge_skip(judge, pc, steps);
+}
+
+static void prepare_to_skip(struct verifier *verifier, uint64_t interval)
+{
+	const struct skipper_client client = {
+		.context = verifier->judge,
+		.positions = judge_positions(verifier->judge),
+		.wants = wants,
+		.wants_call = wants_call,
+		.skipped = skipped,
+	};
+
+	verifier->skipper = skipper_open(&verifier->stepper, client, interval);
+}
+
+static void walk(struct verifier *verifier, size_t count, struct guard *guard)
+{
+	struct task *task = verifier->stepper.task;
+	struct sites_step step;
+
+	for (size_t i = 0; i < count; i++)
+		walker_update(&verifier->walkers[i].walker, task);
+	if (guarded_walk(verifier->walkers, count, guard, &task->context.regs))
+		task_log_progress(task);
+	step = judge_walks(verifier->judge, verifier->walks);
+	if (verifier->recorder)
+		recorder_step(verifier->recorder, step, verifier->walks, count);
+}
+
 void verify_run(struct task *first, const struct judge_config *config,
 		size_t max_stack)
 {
-	struct verifier verifiers[TASK_MAX];
+	struct verifier verifiers[TASK_MAX] = { 0 };
 	uint64_t interval = CHECKPOINT_INTERVAL;
 	struct guard guard;
 
@@ -49,23 +92,22 @@ void verify_run(struct task *first, const struct judge_config *config,
 	for (size_t i = 0; i < config->walker_count; i++)
 		if (walker_find(config->walkers[i])->is_own)
 			interval = CHECKPOINT_INTERVAL_OWN;
+	if (judge_is_partial(config)) {
+		task_each(task, first)
+			prepare_to_skip(&verifiers[task->number], interval);
+		interval = SKIPPER_CHECKPOINT_INTERVAL;
+	}
 	task_start(first, interval);
 	for (struct task *task = first; task; task = task_schedule(task)) {
 		struct verifier *verifier = &verifiers[task->number];
-		struct sites_step step;
 
-		if (!stepper_next(&verifier->stepper) ||
-		    !judge_step(verifier->judge))
+		if (!stepper_next(&verifier->stepper))
 			continue;
-		for (size_t i = 0; i < config->walker_count; i++)
-			walker_update(&verifier->walkers[i].walker, task);
-		if (guarded_walk(verifier->walkers, config->walker_count,
-				 &guard, &task->context.regs))
-			task_log_progress(task);
-		step = judge_walks(verifier->judge, verifier->walks);
-		if (verifier->recorder)
-			recorder_step(verifier->recorder, step, verifier->walks,
-				      config->walker_count);
+		if (judge_step(verifier->judge))
+			walk(verifier, config->walker_count, &guard);
+		if (verifier->skipper)
+			skipper_run(verifier->skipper,
+				    judge_due(verifier->judge));
 	}
 	task_each(task, first) {
 		recorder_close(verifiers[task->number].recorder);

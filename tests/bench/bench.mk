@@ -1,8 +1,10 @@
-# `make bench-stepping` times verify beside bare stepping and beside gdb.
+# `make bench-stepping` times verify beside bare stepping and beside gdb, and
+# --visits beside verify.
 
 .PHONY: bench-stepping
 bench-stepping: all
 	$(Q)PYTHONPATH=tests/system /usr/bin/python3 tests/bench/stepping.py
+	$(Q)PYTHONPATH=tests/system /usr/bin/python3 tests/bench/skipping.py
 
 # `make bench-tables` times the building of tables on the host.
 

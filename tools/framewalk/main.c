@@ -1,5 +1,6 @@
 /* framewalk: compiles a task, runs it under the firmware, and reports. */
 #include <fcntl.h>
+#include <signal.h>
 #include <unistd.h>
 
 #include "base/cleanup.h"
@@ -78,5 +79,7 @@ int main(int argc, char **argv)
 	message_clear_progress();
 	if (fflush(stdout) || ferror(stdout))
 		fail_run("cannot write to stdout: %m");
+	if (cleanup_was_interrupted())
+		raise(SIGINT);
 	return status;
 }

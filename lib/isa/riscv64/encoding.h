@@ -30,11 +30,13 @@
 #define C_JUMP_MASK 0xe07f
 #define C_JUMP 0x8002
 #define C_LINK 0x1000
+#define C_EBREAK 0x9002
 
 /* Another compressed instruction's funct3 and quadrant. */
 #define C_OPCODE(parcel) ((parcel)&0xe003)
 #define C_ADDI4SPN 0x0000
 #define C_ADDI 0x0001
+#define C_FLDSP 0x2002
 #define C_ADDI16SP 0x6001
 #define C_LDSP 0x6002
 #define C_REGISTERS 0x8002 /* c.jr, c.jalr, c.mv and c.add */
@@ -103,6 +105,39 @@ static inline uint8_t encoding_fetch(uint32_t *word, const struct view *view,
 		return 0;
 	*word = encoding_parcel(bytes) | encoding_parcel(bytes + 2) << 16;
 	return encoding_length(*word);
+}
+
+/* What a branch, a jal or a jalr adds to the pc, or to its register. */
+static inline uint64_t encoding_jump_offset(uint32_t word)
+{
+	int32_t sign =
+		encoding_bits(word, encoding_length(word) == 2 ? 12 : 31, 1, 0);
+	int64_t offset;
+
+	if (C_OPCODE(word) == C_J)
+		offset = -sign * 2048 + encoding_bits(word, 11, 1, 4) +
+			 encoding_bits(word, 9, 2, 8) +
+			 encoding_bits(word, 8, 1, 10) +
+			 encoding_bits(word, 7, 1, 6) +
+			 encoding_bits(word, 6, 1, 7) +
+			 encoding_bits(word, 3, 3, 1) +
+			 encoding_bits(word, 2, 1, 5);
+	else if (encoding_length(word) == 2)
+		offset = -sign * 256 + encoding_bits(word, 10, 2, 3) +
+			 encoding_bits(word, 5, 2, 6) +
+			 encoding_bits(word, 3, 2, 1) +
+			 encoding_bits(word, 2, 1, 5);
+	else if (OPCODE(word) == OPCODE_JAL)
+		offset = -sign * (1 << 20) + encoding_bits(word, 21, 10, 1) +
+			 encoding_bits(word, 20, 1, 11) +
+			 encoding_bits(word, 12, 8, 12);
+	else if (OPCODE(word) == OPCODE_BRANCH)
+		offset = -sign * 4096 + encoding_bits(word, 25, 6, 5) +
+			 encoding_bits(word, 8, 4, 1) +
+			 encoding_bits(word, 7, 1, 11);
+	else
+		offset = (int32_t)word >> 20;
+	return (uint64_t)offset;
 }
 
 /* Of cm.push, only ra and s0 are given. */

@@ -153,6 +153,14 @@ static inline bool encoding_is_execute(const uint8_t *bytes)
 	return encoding_opcode(bytes) == EX || encoding_opcode(bytes) == EXRL;
 }
 
+/* QEMU carries these out as a part of the EXECUTE. Others it counts apart. */
+static inline bool encoding_executes_as_one(unsigned int opcode)
+{
+	return opcode == SVC || opcode == TRTR || opcode == MVC ||
+	       opcode == NC || opcode == CLC || opcode == OC || opcode == XC ||
+	       opcode == TR || opcode == TRT;
+}
+
 /* The displacement of the formats RSY and RXY. */
 static inline int32_t encoding_long_offset(const uint8_t *bytes)
 {

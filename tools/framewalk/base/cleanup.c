@@ -23,6 +23,7 @@ static struct pending {
 
 static pid_t cleaner;
 static int cleaner_pipe;
+static volatile sig_atomic_t defers_interrupt, was_interrupted;
 
 static int remove_entry(const char *path, const struct stat *status, int kind,
 			struct FTW *position)
@@ -70,6 +71,10 @@ static void finish(void)
 
 static void on_signal(int number)
 {
+	if (number == SIGINT && defers_interrupt && !was_interrupted) {
+		was_interrupted = true;
+		return;
+	}
 	finish();
 	signal(number, SIG_DFL);
 	raise(number);
@@ -78,7 +83,8 @@ static void on_signal(int number)
 static void catch_signals(void)
 {
 	static const int numbers[] = { SIGINT, SIGTERM, SIGQUIT, SIGPIPE };
-	struct sigaction action = { .sa_handler = on_signal };
+	struct sigaction action = { .sa_handler = on_signal,
+				    .sa_flags = SA_RESTART };
 
 	sigfillset(&action.sa_mask);
 	for (size_t i = 0; i < COUNT_OF(numbers); i++)
@@ -115,6 +121,16 @@ void cleanup_replace_child(pid_t old, pid_t new)
 			return;
 		}
 	}
+}
+
+void cleanup_defer_interrupt(bool defers)
+{
+	defers_interrupt = defers;
+}
+
+bool cleanup_was_interrupted(void)
+{
+	return was_interrupted;
 }
 
 void cleanup_add_path(const char *path)

@@ -5,6 +5,7 @@
  */
 #pragma once
 
+#include <stdbool.h>
 #include <sys/types.h>
 
 /* Call it first. */
@@ -18,3 +19,10 @@ void cleanup_add_path(const char *path);
 
 /* A path for `name` in a private directory that is removed at the end. */
 char *cleanup_scratch_path(const char *name);
+
+/*
+ * While this is on, a first Ctrl-C is only noted, so that the command can report what
+ * it has. It must then end itself by raising SIGINT.
+ */
+void cleanup_defer_interrupt(bool defers);
+bool cleanup_was_interrupted(void);

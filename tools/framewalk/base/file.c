@@ -131,43 +131,63 @@ struct output output_open(const char *path, const char *isa, mode_t mode)
 	return output;
 }
 
-static _Noreturn void fail_to_write(const struct output *output)
+const char *output_abandon(struct output *output)
 {
-	fail_run("cannot write %s: %m", output->path);
+	const char *failure = text_format("cannot write %s: %m", output->path);
+
+	if (output->stream)
+		fclose(output->stream);
+	output->stream = NULL;
+	/* On a full disk, the report may need the room. */
+	if (output->draft)
+		unlink(output->draft);
+	return failure;
 }
 
-void output_check(const struct output *output)
+void output_check(struct output *output)
 {
 	if (output->stream && ferror(output->stream))
-		fail_to_write(output);
+		fail_run("%s", output_abandon(output));
+}
+
+const char *output_try_commit(struct output *const *outputs, size_t count)
+{
+	const char *failure = NULL;
+	sigset_t all, before;
+
+	for (size_t i = 0; i < count; i++) {
+		struct output *output = outputs[i];
+		FILE *stream = output->stream;
+
+		/* More files may have been read since it was opened. */
+		if (stream && output->draft)
+			refuse_inputs(output);
+		if (stream && (fflush(stream) || ferror(stream)))
+			return output_abandon(output);
+		output->stream = NULL;
+		if (stream && fclose(stream))
+			return output_abandon(output);
+		if (!stream)
+			output->draft = NULL;
+	}
+	/* Ctrl-C leaves the old files, and never some new and some old. */
+	sigfillset(&all);
+	sigprocmask(SIG_BLOCK, &all, &before);
+	for (size_t i = 0; i < count && !failure && !cleanup_was_interrupted();
+	     i++)
+		if (outputs[i]->draft &&
+		    rename(outputs[i]->draft, outputs[i]->target))
+			failure = output_abandon(outputs[i]);
+	sigprocmask(SIG_SETMASK, &before, NULL);
+	return failure;
 }
 
 void output_commit_all(struct output *const *outputs, size_t count)
 {
-	sigset_t all, before;
+	const char *failure = output_try_commit(outputs, count);
 
-	for (size_t i = 0; i < count; i++) {
-		FILE *stream = outputs[i]->stream;
-
-		/* More files may have been read since it was opened. */
-		if (stream && outputs[i]->draft)
-			refuse_inputs(outputs[i]);
-		if (stream &&
-		    (fflush(stream) || ferror(stream) || fclose(stream)))
-			fail_to_write(outputs[i]);
-	}
-	/* Ctrl-C must not leave some of the files new and some old. */
-	sigfillset(&all);
-	sigprocmask(SIG_BLOCK, &all, &before);
-	for (size_t i = 0; i < count; i++) {
-		struct output *output = outputs[i];
-
-		if (output->stream && output->draft &&
-		    rename(output->draft, output->target))
-			fail_to_write(output);
-		output->stream = NULL;
-	}
-	sigprocmask(SIG_SETMASK, &before, NULL);
+	if (failure)
+		fail_run("%s", failure);
 }
 
 void output_commit(struct output *output)

@@ -31,10 +31,16 @@ struct output output_open(const char *path, const char *isa, mode_t mode);
 void output_commit(struct output *output);
 
 /* Ends the command if a write has failed, so that a long run stops early. */
-void output_check(const struct output *output);
+void output_check(struct output *output);
 
 /* Replaces the files only once all of them are complete. */
 void output_commit_all(struct output *const *outputs, size_t count);
+
+/* The same, for a command that has a report to print. Returns NULL, or the failure. */
+const char *output_try_commit(struct output *const *outputs, size_t count);
+
+/* After a write has failed: closes it, keeps any old file, and returns the failure. */
+const char *output_abandon(struct output *output);
 
 /* Fails if two paths lead to one file. A path may be NULL. */
 struct output_option {

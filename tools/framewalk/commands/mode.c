@@ -1,5 +1,6 @@
 #include "commands/mode.h"
 
+#include "base/cleanup.h"
 #include "base/phrase.h"
 
 static void print_crashes(const struct run *run)
@@ -107,6 +108,8 @@ int mode_run(const struct session_options *options, const struct mode *mode)
 	for (size_t i = 0; mode->prepare && i < count; i++)
 		mode->prepare(&runs[i]);
 	for (struct run *run = runs; run < runs + count; run++) {
+		if (run > runs && cleanup_was_interrupted())
+			break;
 		if (run > runs && mode->print && reports && !json)
 			putchar('\n');
 		if (run->status == STATUS_DONE) {

@@ -5,11 +5,14 @@
 #include "commands/mode.h"
 #include "commands/shared_options.h"
 
+#define LONG_STEPS 200000
+
 struct skid_options {
 	struct session_options session;
 	const char *skid;
 	const char *budget;
 	const char *seed;
+	const char *period;
 };
 
 static const struct option_spec option_table[] = {
@@ -18,6 +21,9 @@ static const struct option_spec option_table[] = {
 	{ "--skid", "N|A-B,...", OPTION(skids, skid_options, skid),
 	  .most = LOG_MAX_SKIDS,
 	  .help = "The skids to try: N instructions, or a random A to B. Default: 0,1,2,4,8,16,32" },
+	{ "--period", "N", OPTION(number, skid_options, period), .least = 1,
+	  .most = UINT32_MAX,
+	  .help = "For long runs: latch only every Nth step. Best a prime" },
 	OPTION_GROUP(budget_group, skid_options, budget),
 	OPTION_GROUP(seed_group, skid_options, seed),
 	{ .group = task_group },
@@ -48,7 +54,7 @@ struct score {
 	struct presence present;
 	const char *skid, *policy;
 	uint64_t samples, invalid, at_interrupt, unjudged, cost_mean, cost_max;
-	uint64_t budget, over_budget;
+	uint64_t budget, over_budget, period;
 	struct verdict_counts verdicts;
 	ARRAY(struct example) examples;
 };
@@ -65,6 +71,7 @@ static const struct field score_fields[] = {
 	FIELD(score, cost_max),
 	FIELD(score, budget),
 	FIELD(score, over_budget),
+	FIELD(score, period),
 	{ 0 },
 };
 
@@ -82,6 +89,7 @@ static void start(struct run *run)
 	session_boot_argument(run, "skid", options->skid);
 	session_boot_argument(run, "skid-budget", options->budget);
 	session_boot_argument(run, "seed", options->seed);
+	session_boot_argument(run, "period", options->period);
 }
 
 static void take(struct run *run, const struct log_record *record)
@@ -203,9 +211,13 @@ static void print_examples(const struct run *run, const char *policy)
 
 static void print(const struct run *run)
 {
-	printf("%s steps, each one a latch point; interrupted by %s\n\n",
+	const score_list *scores = run->state;
+	uint64_t period = scores->count ? scores->item->period : 0;
+
+	printf("%s steps, %s a latch point; interrupted by %s\n\n",
 	       run->end.steps ? phrase_count(run->end.steps) :
 				"An unknown number of",
+	       period ? phrase("one in %s", phrase_count(period)) : "each one",
 	       *run->source.name ? run->source.name : "an unknown source");
 	print_table(run->state);
 	puts("\nUnder each policy: the share of samples whose callers are those of the latched\n"
@@ -241,19 +253,23 @@ static void emit(json_t *json, const struct run *run)
 	run_json_end(json, run);
 }
 
-static int skid(void *options)
+static int skid(void *given)
 {
-	static const struct mode mode = {
+	const struct skid_options *options = given;
+	const struct mode mode = {
 		.log = { "skid", .summary = "skid", .samples = true,
-			 .take = take },
+			 .take = take, .stops_early = true,
+			 .long_steps = options->period ? 0 : LONG_STEPS,
+			 .advice =
+				 "--period 1009 latches only one step in so many" },
 		.state_size = sizeof(score_list),
 		.start = start,
 		.print = print,
 		.emit = emit,
 	};
 
-	session_sole_walker(options);
-	return mode_run(options, &mode);
+	session_sole_walker(&options->session);
+	return mode_run(&options->session, &mode);
 }
 
 const struct command skid_command = {

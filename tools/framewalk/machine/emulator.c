@@ -6,6 +6,7 @@
 
 #include <unistd.h>
 
+#include "base/cleanup.h"
 #include "base/process.h"
 #include "machine/shared_ram.h"
 
@@ -34,6 +35,9 @@ struct guest {
 	double started;
 	double last_heard;
 	double last_asked;
+	const char *
+		stopping; /* why the firmware is being asked to stop, or NULL */
+	bool is_busy; /* it has said that it will be silent for a while */
 	unsigned int missed; /* `progress` records since the request to stop */
 	double first_missed;
 	bool heard; /* from the firmware, at all */
@@ -100,7 +104,7 @@ static void take_plain_line(struct guest *guest, char *line, size_t size)
 static bool ignores_requests(struct guest *guest,
 			     const struct log_record *record)
 {
-	if (!guest->outcome.timed_out || !log_is(record, "progress"))
+	if (!guest->stopping || !log_is(record, "progress"))
 		return false;
 	if (guest->first_missed <= 0)
 		guest->first_missed = process_clock();
@@ -117,10 +121,10 @@ static void take_log_line(struct guest *guest, char *line, size_t size)
 
 	if (status == LOG_OTHER)
 		return;
+	guest->is_busy = status == LOG_RECORD && log_is(&record, "busy");
 	if (status == LOG_RECORD && ignores_requests(guest, &record))
 		guest->outcome.failure = text_format(
-			"timed out after %g s, and the firmware did not stop",
-			job->options->timeout);
+			"%s, and the firmware did not stop", guest->stopping);
 	else if (status == LOG_RECORD && job->answer && log_is(&record, "ask"))
 		shared_ram_answer(job, &record);
 	else if (status == LOG_RECORD)
@@ -178,33 +182,47 @@ static void receive(struct pollfd *from, struct buffer *buffer)
 	}
 }
 
-/* After a time-out, asks the firmware to end the run and report. */
+/* Why the run should end now, or NULL. */
+static const char *reason_to_stop(struct guest *guest, double now)
+{
+	const struct machine_job *job = guest->job;
+	double limit = job->options->timeout;
+
+	if (cleanup_was_interrupted())
+		return "interrupted";
+	if (job->must_stop && *job->must_stop)
+		return "the run has failed";
+	guest->outcome.timed_out = limit > 0 && now - guest->started >= limit;
+	return guest->outcome.timed_out ?
+		       text_format("timed out after %g s", limit) :
+		       NULL;
+}
+
+/* If there is such a reason, asks the firmware to end the run and report. */
 static void watch_clock(struct guest *guest)
 {
-	double limit = guest->job->options->timeout;
 	double now = process_clock();
 
-	if (limit <= 0 && now - guest->last_heard > SILENCE_SECONDS)
+	if (guest->job->options->timeout <= 0 && !guest->is_busy &&
+	    now - guest->last_heard > SILENCE_SECONDS)
 		guest->outcome.failure = text_format(
 			"the firmware has been silent for %d s; --timeout sets a limit of your own",
 			SILENCE_SECONDS);
-	if (limit <= 0 || now - guest->started < limit)
-		return;
-
-	if (guest->job->take_line)
-		guest->outcome.failure =
-			text_format("timed out after %g s", limit);
-	else if (!guest->outcome.timed_out)
+	if (!guest->stopping) {
+		guest->stopping = reason_to_stop(guest, now);
+		if (!guest->stopping)
+			return;
 		guest->last_heard = now;
-	guest->outcome.timed_out = true;
+	}
+	if (guest->job->take_line)
+		guest->outcome.failure = guest->stopping;
 	/* A console drops input until it is set up, so keep asking. */
 	if (now - guest->last_asked >= POLL_MS / 1e3 &&
 	    send_input(guest, guest->emulator->stop_input))
 		guest->last_asked = now;
 	if (!guest->outcome.failure && now - guest->last_heard > GRACE_SECONDS)
 		guest->outcome.failure = text_format(
-			"timed out after %g s, and the firmware did not report",
-			limit);
+			"%s, and the firmware did not report", guest->stopping);
 }
 
 /* The first error message, or "". Warnings come before a real error. */
@@ -258,6 +276,7 @@ struct machine_outcome emulator_run(struct machine *machine,
 	int status;
 
 	start(&guest);
+	cleanup_defer_interrupt(job->stops_early);
 	while (!is_over(&guest) &&
 	       (guest.from[0].fd >= 0 || guest.from[1].fd >= 0)) {
 		if (poll(guest.from, COUNT_OF(guest.from), POLL_MS) > 0) {
@@ -271,6 +290,7 @@ struct machine_outcome emulator_run(struct machine *machine,
 		if (!is_over(&guest))
 			watch_clock(&guest);
 	}
+	cleanup_defer_interrupt(false);
 	if (!is_over(&guest))
 		await_exit(guest.pid);
 	status = process_end(guest.pid);

@@ -44,6 +44,9 @@ struct machine_job {
 	struct buffer (*answer)(void *context, const char *what,
 				const char *path, size_t room);
 	void *context;
+	/* Ctrl-C asks the firmware to stop and report, as a time-out does. */
+	bool stops_early;
+	bool *must_stop; /* so does this, once it is set; may be NULL */
 };
 
 struct machine_outcome {

@@ -17,6 +17,7 @@ const struct isa isa_table[ISA_COUNT] = {
 		.elf_target = "elf64-littleriscv",
 		/* Tasks use both ends of the address space that the firmware shares. */
 		.qemu_ram = 0x80000000,
+		.lengths = { 2, 2, 2, 4 },
 		.lowest_base = UINT64_C(1) << 30,
 		.base_limit = UINT64_C(1) << 37,
 		.registers = LIST("zero", "ra", "sp", "gp", "tp", "t0", "t1",
@@ -45,6 +46,8 @@ const struct isa isa_table[ISA_COUNT] = {
 		.lowest_base = 0x2000,
 		.base_limit = 0x70000000,
 		.starts_from_psw = true,
+		.lengths = { 2, 4, 4, 6 },
+		.length_shift = 6,
 		.registers = LIST("r0", "r1", "r2", "r3", "r4", "r5", "r6",
 				  "r7", "r8", "r9", "r10", "r11", "r12", "r13",
 				  "r14", "r15"),

@@ -26,6 +26,8 @@ struct isa {
 	uint64_t lowest_base, base_limit; /* where the firmware can lie */
 	uint64_t qemu_ram; /* where RAM starts on QEMU's machines */
 	bool starts_from_psw; /* which a loader finds at address 0 */
+	/* An instruction's, by two bits of its first byte that lie so far up. */
+	uint8_t lengths[4], length_shift;
 	const char *const *registers; /* the general ones */
 	unsigned int sp; /* its number */
 	const char *const *cflags;

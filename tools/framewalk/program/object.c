@@ -99,3 +99,32 @@ uint32_t object_key(struct object *object)
 		return 0;
 	return log_crc(0, object->path, strlen(object->path));
 }
+
+/* Zeros are padding: on neither ISA does an instruction start with two. */
+static uint64_t count_in(const struct isa *isa, const Elf_Data *code)
+{
+	const uint8_t *bytes = code->d_buf;
+	uint64_t count = 0;
+
+	for (size_t at = 0; at + 2 <= code->d_size;
+	     at += isa->lengths[bytes[at] >> isa->length_shift & 3])
+		count += bytes[at] || bytes[at + 1];
+	return count;
+}
+
+uint64_t object_count_instructions(struct object *object)
+{
+	Elf *elf = object_read(object)->elf;
+	uint64_t count = 0;
+	GElf_Shdr header;
+
+	for (Elf_Scn *section = NULL;
+	     elf && (section = elf_nextscn(elf, section));) {
+		const Elf_Data *code = elf_rawdata(section, NULL);
+
+		if (gelf_getshdr(section, &header) &&
+		    header.sh_flags & SHF_EXECINSTR && code && code->d_buf)
+			count += count_in(object->program->isa, code);
+	}
+	return count;
+}

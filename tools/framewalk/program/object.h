@@ -74,6 +74,9 @@ const struct code_symbol *object_symbol(struct object *object,
 const struct code_symbol *object_function(struct object *object,
 					  uint64_t address);
 
+/* By a sweep through its executable sections, so data among them counts too. */
+uint64_t object_count_instructions(struct object *object);
+
 /* How the boot arguments name the file: see module_key() in lib/elf/module.h. */
 uint32_t object_key(struct object *object);
 

@@ -40,6 +40,7 @@ void report_heading(const struct run *run)
 		printf("%s; these results are partial\n",
 		       session_reached_limit(run)    ? "reached --max-steps" :
 		       text_equal(result, "timeout") ? "timed out" :
+		       text_equal(result, "stopped") ? "was stopped" :
 		       text_equal(result, "fault")   ? "faulted" :
 						       "did not finish");
 }

@@ -134,6 +134,7 @@ struct run {
 	struct log_losses losses;
 	enum status status;
 	const char *failure; /* why the run failed, if it did */
+	bool must_stop; /* see session_fail() */
 };
 
 #define run_each_task(each, run)                \
@@ -149,6 +150,11 @@ struct log_mode {
 	bool transparent;
 	/* It samples with one walker, whose crashes the session gathers. */
 	bool samples;
+	/* After Ctrl-C it reports the results so far. */
+	bool stops_early;
+	/* What to suggest, once, to a run that passes so many steps; or 0. */
+	uint64_t long_steps;
+	const char *advice;
 	/* Takes each record that the session does not know. May be NULL. */
 	void (*take)(struct run *run, const struct log_record *record);
 };
@@ -165,6 +171,9 @@ void session_boot_argument(struct run *run, const char *key, const char *value);
 
 /* From session_log.c: runs the machine, and fills in `run`. */
 void session_boot(struct run *run, const struct log_mode *mode);
+
+/* Unless `failure` is NULL, the run fails. If it is under way, it stops and reports. */
+void session_fail(struct run *run, const char *failure);
 
 const struct machine *session_machine(const struct session_options *options);
 

@@ -1,12 +1,12 @@
 /* Boots a run, and handles the records that every mode writes. */
 #include <unistd.h>
 
+#include "base/cleanup.h"
 #include "base/phrase.h"
 #include "base/process.h"
 #include "program/disassembly.h"
-#include "program/extensions.h"
 #include "session/answers.h"
-#include "session/crash.h"
+#include "session/failures.h"
 #include "session/input.h"
 #include "session/modules.h"
 #include "session/pack.h"
@@ -86,14 +86,6 @@ struct listener {
 	bool repeating; /* what the first boot has already given */
 };
 
-static void fail(struct run *run, enum status status, const char *failure)
-{
-	if (run->failure)
-		return;
-	run->status = status;
-	run->failure = failure;
-}
-
 static void take_output(const struct listener *listener,
 			const struct log_record *record)
 {
@@ -116,101 +108,21 @@ static void take_progress(const struct listener *listener,
 {
 	uint64_t steps = log_number(record, "steps");
 	double seconds = process_clock() - listener->started;
+	const struct log_mode *mode = listener->mode;
+	static bool has_advised;
 
+	if (mode->long_steps && steps >= mode->long_steps && !has_advised &&
+	    listener->is_live) {
+		message("%s: this run is long: %s", listener->run->isa->name,
+			mode->advice);
+		has_advised = true;
+	}
 	/* Under `run`, the terminal belongs to the task. */
-	if (seconds > PROGRESS_DELAY && !listener->mode->transparent &&
-	    listener->is_live)
+	if (seconds > PROGRESS_DELAY && !mode->transparent && listener->is_live)
 		message_progress(
 			"%s: %s steps in %.0f s, %s a second",
 			listener->run->isa->name, phrase_count(steps), seconds,
 			phrase_count((uint64_t)((double)steps / seconds)));
-}
-
-static char *describe(const struct run *run, const struct log_record *record,
-		      const char *key)
-{
-	return symbols_describe(session_task(run, record)->symbols,
-				log_number(record, key), false);
-}
-
-/* What the user may do about it, or NULL. */
-static const char *fault_advice(const struct run *run, const struct run *task)
-{
-	const struct fault_record *fault = task->fault;
-
-	if (text_equal(fault->cause, "stack overflow") && !HAS(fault, thread))
-		return "a task has 8 MB of stack";
-	if (text_starts(fault->cause, "illegal") &&
-	    session_machine(run->options)->is_live)
-		return extensions_advice(task->symbols, fault->pc,
-					 run->options->machine.cpu);
-	return NULL;
-}
-
-static void take_fault(struct run *run, const struct log_record *record)
-{
-	const char *address = log_text(record, "address");
-	struct run *task = session_task(run, record);
-	const char *name = task == run ? "the task" : session_task_name(task);
-	struct fault_record **last = &task->fault;
-	const char *advice;
-
-	while (*last)
-		last = &(*last)->next;
-	*last = zeroed(1, sizeof(**last));
-	fields_read(*last, fault_fields, record);
-	run->fault = run->fault ?: task->fault;
-	if (HAS(task->fault, call))
-		fail(run, STATUS_RUN_FAILED,
-		     text_format("deadlock: every thread of %s waits for ever",
-				 name));
-	if (HAS(task->fault, thread))
-		name = text_format("thread %" PRIu64 " of %s",
-				   task->fault->thread, name);
-	advice = fault_advice(run, task);
-	fail(run, STATUS_RUN_FAILED,
-	     text_format("%s faulted at %s: %s%s%s%s", name,
-			 describe(run, record, "pc"), log_text(record, "cause"),
-			 *address ? ", address " : "", address,
-			 advice ? text_format(" (%s)", advice) : ""));
-}
-
-static void take_error(struct run *run, const struct log_record *record)
-{
-	const char *kind = log_text(record, "kind");
-	const char *text = log_text(record, "text");
-
-	if (text_equal(kind, "usage"))
-		fail(run, STATUS_BAD_INPUT, text_format("%s", text));
-	else if (text_equal(kind, "input"))
-		fail(run, STATUS_BAD_INPUT,
-		     text_format("%s: %s",
-				 session_task(run, record)->program->name,
-				 text));
-	else if (text_equal(kind, "lost") && !log_find(record, "from"))
-		fail(run, STATUS_RUN_FAILED,
-		     text_format("%s (at step %s, in %s)", text,
-				 log_text(record, "step"),
-				 describe(run, record, "pc")));
-	else if (text_equal(kind, "lost"))
-		fail(run, STATUS_RUN_FAILED,
-		     text_format("%s (at step %s, from %s to %s)", text,
-				 log_text(record, "step"),
-				 describe(run, record, "from"),
-				 describe(run, record, "pc")));
-	else if (log_find(record, "registers"))
-		fail(run, STATUS_RUN_FAILED,
-		     crash_describe(run->isa,
-				    session_machine(run->options)->is_live ?
-					    session_firmware(run) :
-					    NULL,
-				    record));
-	else if (log_find(record, "pc"))
-		fail(run, STATUS_RUN_FAILED,
-		     text_format("%s (at %s in the firmware)", text,
-				 log_text(record, "pc")));
-	else
-		fail(run, STATUS_RUN_FAILED, text_format("%s", text));
 }
 
 /* A walker has one more record whenever libraries come. They are added up. */
@@ -239,7 +151,7 @@ static void take_lack(struct run *run, const struct log_record *record)
 	const char *failure = lacks_take(&run->lacks, run, record);
 
 	if (failure)
-		fail(run, STATUS_BAD_INPUT, failure);
+		failures_note(run, STATUS_BAD_INPUT, failure);
 }
 
 static void take_notice(struct run *run, const struct log_record *record)
@@ -248,18 +160,6 @@ static void take_notice(struct run *run, const struct log_record *record)
 
 	words_add(&run->notices, phrase_utf8(text));
 	message("%s: %s", run->isa->name, text);
-}
-
-static void take_lost(struct run *run, const struct log_record *record)
-{
-	struct lost_record *lost = array_add(&session_task(run, record)->lost);
-
-	fields_read(lost, lost_fields, record);
-	message("%s: the truth lost track at step %s, from %s to %s: %s. "
-		"Steps are unjudged until it finds a frame that it knows",
-		run->isa->name, log_text(record, "step"),
-		describe(run, record, "from"), describe(run, record, "pc"),
-		lost->cause);
 }
 
 /* Returns false if the machine must boot again, with the input. */
@@ -282,7 +182,7 @@ static bool take(void *context, const struct log_record *record)
 	if (log_is(record, "progress"))
 		take_progress(listener, record);
 	else if (log_is(record, "error"))
-		take_error(run, record);
+		failures_take_error(run, record);
 	else if (log_is(record, "end"))
 		fields_read(&run->end, end_fields, record);
 	else if (listener->repeating)
@@ -292,7 +192,7 @@ static bool take(void *context, const struct log_record *record)
 	else if (log_is(record, "notice"))
 		take_notice(run, record);
 	else if (log_is(record, "lost"))
-		take_lost(run, record);
+		failures_take_lost(run, record);
 	else if (log_is(record, "source"))
 		fields_read(&run->source, source_fields, record);
 	else if (log_is(record, "table"))
@@ -306,7 +206,7 @@ static bool take(void *context, const struct log_record *record)
 	else if (modules_is_record(record))
 		modules_take(run, record);
 	else if (log_is(record, "fault"))
-		take_fault(run, record);
+		failures_take_fault(run, record);
 	else if (mode->samples && log_is(record, "walker"))
 		fields_read(&session_task(run, record)->walker,
 			    sample_walker_fields, record);
@@ -356,20 +256,23 @@ static void take_outcome(struct run *run, const struct machine_outcome *outcome)
 
 	run->losses = outcome->losses;
 	if (outcome->failure)
-		fail(run, outcome->status, outcome->failure);
+		failures_note(run, outcome->status, outcome->failure);
 	/* A saved log may have lost its last line, and nothing else. */
 	if (!*result && session_machine(run->options)->is_live)
 		run->reported = false;
 	run->end.result = timed_out ? "timeout" : *result ? result : "error";
 
 	if (timed_out)
-		fail(run, STATUS_RUN_FAILED,
-		     text_format("timed out after %g s",
-				 run->options->machine.timeout));
+		failures_note(run, STATUS_RUN_FAILED,
+			      text_format("timed out after %g s",
+					  run->options->machine.timeout));
+	else if (cleanup_was_interrupted() && text_equal(result, "stopped"))
+		failures_note(run, STATUS_RUN_FAILED, "interrupted");
 	else if (!run->reported ||
-		 !(session_exited(run) || session_reached_limit(run)))
-		fail(run, STATUS_RUN_FAILED,
-		     "the firmware ended the run without its results");
+		 !(session_exited(run) || session_reached_limit(run) ||
+		   run->must_stop))
+		failures_note(run, STATUS_RUN_FAILED,
+			      "the firmware ended the run without its results");
 }
 
 static void disassemble_fault(const struct run *task)
@@ -394,6 +297,8 @@ void session_boot(struct run *run, const struct log_mode *mode)
 		.boot_arguments = run->boot_arguments,
 		.take = take,
 		.context = &listener,
+		.stops_early = mode->stops_early,
+		.must_stop = &run->must_stop,
 	};
 	double timeout = run->options->machine.timeout;
 	struct machine_outcome outcome;
@@ -408,10 +313,11 @@ void session_boot(struct run *run, const struct log_mode *mode)
 		outcome = machine_run(&job);
 		if (listener.wants_input && !task_input_read(timeout)) {
 			outcome.timed_out = true;
-			fail(run, STATUS_RUN_FAILED,
-			     text_format(
-				     "timed out after %g s, waiting for the end of the task's input",
-				     timeout));
+			failures_note(
+				run, STATUS_RUN_FAILED,
+				text_format(
+					"timed out after %g s, waiting for the end of the task's input",
+					timeout));
 		}
 	} while (listener.wants_input && task_input.is_read);
 	if (machine->gives_log)

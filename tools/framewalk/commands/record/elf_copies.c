@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "commands/record/symtab.h"
 
@@ -65,6 +66,9 @@ const char *elf_copies_keep(struct elf_copies *copies, const char *profile,
 	uintptr_t key = (uintptr_t)module->object;
 	uint64_t *path = intern_value(&copies->known, &key, sizeof(key));
 
+	/* If the folder is gone, the profile itself fails, after the report. */
+	if (!*path && access(text_format("%s.", path_folder(profile)), F_OK))
+		return module->name;
 	if (!*path)
 		*path = (uintptr_t)write_copy(
 			copies, path_folder(file_absolute(profile)), module,

@@ -149,8 +149,9 @@ static void count_samples(struct run *run)
 }
 
 /* A profile appears only after the ELF files that it names. */
-static void commit(struct recorder *recorder)
+static void commit(struct run *run)
 {
+	struct recorder *recorder = run->state;
 	struct perf_data *perf = &recorder->perf;
 	struct output *const others[] = { &perf->output,
 					  &recorder->lines.output,
@@ -163,7 +164,7 @@ static void commit(struct recorder *recorder)
 		all[i] = &perf->copies.output[i];
 	for (size_t i = 0; i < COUNT_OF(others); i++)
 		all[count++] = others[i];
-	output_commit_all(all, count);
+	session_fail(run, output_try_commit(all, count));
 	free(all);
 }
 
@@ -184,7 +185,7 @@ static void finish(struct run *run)
 						  run->program->name,
 						  run->isa->name),
 				      recorder->svg.stream);
-	commit(recorder);
+	commit(run);
 }
 
 static void conclude(struct run *run)

@@ -54,6 +54,7 @@ static struct player *open_player(const struct run *run,
 					 DEFAULT_MAX_STACK,
 		.examples = verify_examples(run),
 		.log_steps = options->steps_file,
+		.period = partial_choice(options).period,
 	};
 
 	return player_open(&plan);
@@ -66,6 +67,7 @@ static char *write_head(const struct run *run)
 
 	emit_text(head, "release", VERSION);
 	emit_text(head, "max_stack", run->options->max_stack);
+	emit_text(head, "period", verify_options(run)->period);
 	run_each_task(task, run) {
 		struct words words = hint_run(task);
 
@@ -104,9 +106,9 @@ bool host_scores(void)
 	return player;
 }
 
-void host_finish(void)
+void host_finish(struct run *run)
 {
 	if (player)
 		player_close(player);
-	recorder_commit(&recorder);
+	session_fail(run, recorder_commit(&recorder));
 }

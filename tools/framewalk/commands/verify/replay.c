@@ -42,6 +42,8 @@ static void restore_options(struct verify_options *options,
 		options_set(&session->common,
 			    options_find(&session->common, "--max-stack"),
 			    max_stack);
+	options->period =
+		json_string_value(json_object_get(playback->head, "period"));
 	session->common.operands = (struct words){ 0 };
 	for (size_t i = 0; i < playback->programs.count; i++) {
 		const char *path = playback->programs.word[i];

@@ -1,4 +1,4 @@
-#include "commands/verify/results.h"
+#include "commands/verify/verify.h"
 
 #include "base/phrase.h"
 #include "lib/elf/elf.h"
@@ -51,6 +51,19 @@ const struct field results_fields[] = {
 	FIELD(results, unjudged),
 	FIELD(results, skipped),
 	FIELD(results, unentered),
+	{ 0 },
+};
+
+const struct field share_fields[] = {
+	FIELD(share, steps),
+	FIELD(share, exact),
+	FIELD(share, silent),
+	{ 0 },
+};
+
+const struct field step_choice_fields[] = {
+	FIELD(step_choice, visits),
+	FIELD(step_choice, period),
 	{ 0 },
 };
 
@@ -111,6 +124,7 @@ static void take_summary(struct results *results,
 	char *only = text_format("%s", log_text(record, "only"));
 
 	fields_read(results, results_fields, record);
+	fields_read(&results->choice, step_choice_fields, record);
 	while (only && *only)
 		words_add(&results->only, strsep(&only, ","));
 	if (log_find(record, "body"))
@@ -133,6 +147,7 @@ static void take_visits(const struct run *task, const struct log_record *record)
 		*intern_text_value(&results->module_judged,
 				   symbols_module_name(symbols, pcs.item[i])) +=
 			counts.item[i];
+		instructions_add(results, symbols, pcs.item[i]);
 	}
 	free(pcs.item);
 	free(counts.item);
@@ -148,6 +163,8 @@ static void take_detail(struct walker_results *walker, size_t task,
 			log_number(record, "count");
 	} else if (log_is(record, "position") && position != ANY_POSITION) {
 		fields_read(&walker->in[position], tally_fields, record);
+	} else if (log_is(record, "share")) {
+		fields_read(&walker->share, share_fields, record);
 	} else if (log_is(record, "walker-crash")) {
 		fields_read(array_add(&walker->crashes.kinds),
 			    walker_crash_fields, record);
@@ -207,6 +224,8 @@ static void add_walker(struct results *sum, const struct walker_results *part)
 	for (int i = 0; i < POSITIONS; i++)
 		fields_add(&total->in[i].verdicts, &part->in[i].verdicts,
 			   verdict_counts_fields);
+	if (HAS(&part->share, steps))
+		fields_add(&total->share, &part->share, share_fields);
 	total->crashed_unjudged += part->crashed_unjudged;
 	for (size_t i = 0; i < part->stops.count; i++)
 		*intern_text_value(&total->stops, part->stops.entry[i].bytes) +=
@@ -234,6 +253,8 @@ void results_finish(struct run *run)
 		if (task == run)
 			return;
 		fields_add(sum, results, results_fields);
+		sum->choice = results->choice;
+		sum->instructions += results->instructions;
 		fields_add(&sum->positions, &results->positions,
 			   position_steps_fields);
 		array_each(walker, &results->walkers)

@@ -45,6 +45,18 @@ struct site {
 };
 typedef ARRAY(struct site) site_list;
 
+/* A walker's verdicts at the steps that --period chose. */
+struct share {
+	struct presence present;
+	uint64_t steps, exact, silent;
+};
+
+/* The values of those two options, or 0. */
+struct step_choice {
+	struct presence present;
+	uint64_t visits, period;
+};
+
 struct walker_results {
 	struct presence present;
 	const char *name;
@@ -52,6 +64,7 @@ struct walker_results {
 	uint64_t crashed_unjudged;
 	struct walker_crashes crashes;
 	struct tally all, in[POSITIONS];
+	struct share share;
 	struct intern stops; /* how many walks ended for each reason */
 	site_list sites; /* the worst first, after results_finish() */
 };
@@ -62,9 +75,12 @@ struct results {
 	uint64_t steps, unjudged, skipped;
 	bool unentered; /* the program's entry point never ran */
 	struct words only;
+	struct step_choice choice;
 	struct position_steps positions;
 	struct intern function_steps;
 	struct intern module_judged; /* steps, by the module's name */
+	uint64_t instructions; /* the distinct ones that were judged */
+	struct intern distinct, module_instructions; /* see instructions.c */
 	ARRAY(struct walker_results) walkers;
 
 	/* Once the run has reported. */
@@ -75,7 +91,8 @@ struct results {
 };
 
 extern const struct field position_steps_fields[], tally_fields[],
-	site_fields[], walker_fields[], results_fields[];
+	site_fields[], walker_fields[], results_fields[], share_fields[],
+	step_choice_fields[];
 
 void results_take(struct run *run, const struct log_record *record);
 

@@ -71,6 +71,7 @@ static void emit_walker(json_t *json, const struct walker_results *walker,
 						results_position_name(i)),
 				    &walker->in[i], tally_fields);
 	emit_modules(json, walker, run);
+	partial_emit_share(json, &walker->share);
 	run_json_crashes(json, run, &walker->crashes);
 	emit_array(json, "sites");
 	array_each(site, &walker->sites)
@@ -88,6 +89,7 @@ void results_emit(json_t *json, const struct run *run)
 	if (is_sum)
 		run_json_end(json, run);
 	fields_emit(json, results, results_fields);
+	fields_emit(json, &results->choice, step_choice_fields);
 	if (results->only.count)
 		emit_words(json, "only", &results->only);
 	if (HAS(&results->positions, in[BODY]) || (is_sum && run->reported))
@@ -102,6 +104,7 @@ void results_emit(json_t *json, const struct run *run)
 		run_json_end(json, run);
 	if (!is_sum && run->reported)
 		emit_array(json, "walkers");
+	instructions_emit(json, run);
 	emit_text(json, "identity", results->identity);
 	for (size_t i = 0; i < results->libraries.count; i++)
 		emit_text(emit_object(json, "libraries"),
@@ -143,6 +146,7 @@ void results_load(struct results *results, const json_t *json)
 	json_t *identity, *steps;
 
 	fields_load(results, results_fields, json);
+	fields_load(&results->choice, step_choice_fields, json);
 	results->identity =
 		json_string_value(json_object_get(json, "identity"));
 	json_object_foreach(json_object_get(json, "libraries"), name, identity)

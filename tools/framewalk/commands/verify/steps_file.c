@@ -83,16 +83,22 @@ static void take_walk(const struct log_record *record)
 	add_member(&file.stops, record, "stop");
 }
 
-void steps_file_take(const struct run *run, const struct log_record *record)
+void steps_file_take(struct run *run, const struct log_record *record)
 {
 	if (log_is(record, "step") && file.output.stream)
 		take_step(run, record);
 	else if (log_is(record, "walk") && file.line_open)
 		take_walk(record);
+	if (file.output.stream && ferror(file.output.stream)) {
+		session_fail(run, output_abandon(&file.output));
+		file.line_open = false;
+	}
 }
 
-void steps_file_commit(void)
+void steps_file_commit(struct run *run)
 {
+	struct output *output = &file.output;
+
 	end_line();
-	output_commit(&file.output);
+	session_fail(run, output_try_commit(&output, 1));
 }

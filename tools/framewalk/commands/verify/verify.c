@@ -3,6 +3,8 @@
 
 #include "commands/shared_options.h"
 
+#define LONG_STEPS 1000000
+
 const struct option_spec verify_pipe_group[] = {
 	{ "--walker-command", "STRING",
 	  OPTION(texts, session_options, walkers.commands),
@@ -38,6 +40,12 @@ static const struct option_spec option_table[] = {
 	{ .group = verify_report_group },
 	{ "--only", "FUNCTION", OPTION(list, verify_options, only),
 	  .help = "Judge only the steps in this function (repeatable)" },
+	{ "--visits", "N", OPTION(number, verify_options, visits), .least = 1,
+	  .most = UINT32_MAX,
+	  .help = "For long runs: judge each instruction only the first N times that it runs, and a function's entry at the first N calls from each place" },
+	{ "--period", "N", OPTION(number, verify_options, period), .least = 1,
+	  .most = UINT32_MAX,
+	  .help = "For long runs: judge every Nth step, to estimate shares of the time. Best a prime" },
 	{ "--save", "FILE", OPTION(text, verify_options, save),
 	  .help = "Keep the judged steps as a recording, for replay" },
 	{ .group = stepper_group },
@@ -69,6 +77,8 @@ static void start(struct run *run)
 		session_boot_argument(run, "examples", options->sites);
 	if (options->steps_file && !host_scores())
 		session_boot_argument(run, "log-steps", "1");
+	session_boot_argument(run, "visits", options->visits);
+	session_boot_argument(run, "period", options->period);
 	if (options->only.count)
 		only_boot_arguments(run);
 	/* Which walkers a saved log holds is yet to be seen. */
@@ -77,6 +87,8 @@ static void start(struct run *run)
 	if (options->baseline)
 		results->baseline = baseline_open(options->baseline, run,
 						  &walkers, &options->only);
+	if (options->baseline && session_machine(run->options)->is_live)
+		partial_check_baseline(run, partial_choice(options));
 	steps_file_open(run);
 }
 
@@ -108,13 +120,15 @@ static void finish(struct run *run)
 {
 	const struct results *results = run->state;
 
-	host_finish();
-	steps_file_commit();
+	host_finish(run);
+	steps_file_commit(run);
 	results_finish(run);
 	run_each_task(task, run)
 		look_up(task);
-	if (results->baseline)
-		baseline_compare(results->baseline, run);
+	if (!results->baseline)
+		return;
+	partial_check_baseline(run, results->choice);
+	baseline_compare(results->baseline, run);
 }
 
 static void conclude(struct run *run)
@@ -128,7 +142,8 @@ static void conclude(struct run *run)
 	if (verify_options(run)->tap)
 		tap_print(run);
 	if (results->skipped && results->skipped == results->steps)
-		message("%s: no function of --only ran", isa);
+		message("%s: no function of --only ran%s", isa,
+			results->choice.period ? " at a step of --period" : "");
 	if (worse)
 		message("%s: --baseline %s failed: %s", isa,
 			verify_options(run)->baseline, worse);
@@ -140,7 +155,14 @@ static int verify(void *given)
 {
 	struct verify_options *options = given;
 	const struct mode mode = {
-		.log = { "verify", .summary = "verify", .take = take },
+		.log = { "verify", .summary = "verify", .take = take,
+			 .stops_early = true,
+			 .long_steps = options->visits || options->period ||
+						       options->only.count ?
+					       0 :
+					       LONG_STEPS,
+			 .advice =
+				 "--visits 2 judges each instruction twice, and --period 1009 estimates shares of the time" },
 		.state_size = sizeof(struct results),
 		.start = start,
 		.finish = finish,

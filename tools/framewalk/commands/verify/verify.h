@@ -18,6 +18,7 @@ struct verify_options {
 	struct session_options session;
 	const char *baseline;
 	struct words only;
+	const char *visits, *period;
 	bool tap;
 	const char *sites;
 	const char *steps_file;
@@ -55,18 +56,37 @@ struct words host_start(struct run *run, const struct words *walkers);
 /* Whether the host keeps this run's scores, in the firmware's place. */
 bool host_scores(void);
 
-void host_finish(void);
+void host_finish(struct run *run);
 
 /* ---- steps_file.c: --steps ---- */
 
 void steps_file_open(const struct run *run);
-void steps_file_take(const struct run *run, const struct log_record *record);
-void steps_file_commit(void);
+void steps_file_take(struct run *run, const struct log_record *record);
+void steps_file_commit(struct run *run);
 
 /* ---- only.c: --only ---- */
 
 /* Fails if a name is of no function, in any module that the tasks load. */
 void only_boot_arguments(struct run *run);
+
+/* ---- partial.c: --visits and --period ---- */
+
+struct step_choice partial_choice(const struct verify_options *options);
+
+/* Fails unless the run's baseline was made with the same choice. */
+void partial_check_baseline(const struct run *run, struct step_choice choice);
+
+void partial_print_skipped(const struct results *results);
+void partial_print_shares(const struct results *results);
+void partial_emit_share(json_t *json, const struct share *share);
+
+/* ---- instructions.c ---- */
+
+/* Counts a pc that was judged. */
+void instructions_add(struct results *results, const struct symbols *symbols,
+		      uint64_t pc);
+void instructions_print(const struct run *task);
+void instructions_emit(json_t *json, const struct run *run);
 
 /* ---- require.c: --require ---- */
 

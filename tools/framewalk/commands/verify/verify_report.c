@@ -273,8 +273,7 @@ static void print_task(const struct run *task,
 
 	printf("%s steps, %s unjudged", phrase_count(results->steps),
 	       phrase_count(results->unjudged));
-	if (HAS(results, skipped))
-		printf(" (%s outside --only)", phrase_count(results->skipped));
+	partial_print_skipped(results);
 	if (*source->stepper && !text_equal(source->stepper, "interrupt"))
 		printf("; stepped by %s", source->stepper);
 	else if (HAS(source, name))
@@ -286,6 +285,8 @@ static void print_task(const struct run *task,
 		print_positions(results);
 	if (results->libraries.count && results->module_judged.count)
 		print_modules(task);
+	partial_print_shares(results);
+	instructions_print(task);
 	array_each(walker, &results->walkers) {
 		report_crashes(task, walker->name, &walker->crashes, "step");
 		print_sites(task, walker);

@@ -17,6 +17,7 @@ struct player_plan {
 	bool has_firmware; /* it runs those that it can, and sends their walks */
 	size_t max_stack, examples;
 	bool log_steps;
+	uint64_t period; /* of --period, or 0 */
 };
 
 struct player;

@@ -2,9 +2,11 @@
 
 static bool give(struct recorder_run *run, struct part part)
 {
-	if (run->output.stream) {
+	if (run->output.stream)
 		archive_write(&run->writer, &part);
-		output_check(&run->output);
+	if (run->output.stream && ferror(run->output.stream)) {
+		run->failure = output_abandon(&run->output);
+		*run->job->must_stop = true;
 	}
 	return !run->player || player_take_part(run->player, &part, run->job);
 }
@@ -146,13 +148,14 @@ void recorder_init(struct recorder *recorder, struct machine *inner)
 	recorder->machine.run = record;
 }
 
-void recorder_commit(struct recorder *recorder)
+const char *recorder_commit(struct recorder *recorder)
 {
 	struct recorder_run *run = &recorder->run;
+	struct output *output = &run->output;
 
-	if (!run->output.stream)
-		return;
+	if (!output->stream)
+		return run->failure;
 	archive_write(&run->writer,
 		      &(struct part){ PART_END, 0, "", cursor_over(NULL, 0) });
-	output_commit(&run->output);
+	return output_try_commit(&output, 1);
 }

@@ -20,6 +20,7 @@ struct recorder {
 
 		struct archive_writer writer;
 		const struct machine_job *job;
+		const char *failure; /* to write the file */
 		bool has_booted;
 		bool repeating; /* what the first boot has already given */
 	} run;
@@ -27,5 +28,5 @@ struct recorder {
 
 void recorder_init(struct recorder *recorder, struct machine *inner);
 
-/* Completes the file, after a run that has reported. */
-void recorder_commit(struct recorder *recorder);
+/* Completes the file, after a run that has reported. Returns NULL, or the failure. */
+const char *recorder_commit(struct recorder *recorder);
