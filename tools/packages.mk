@@ -54,7 +54,7 @@ NEEDS_test-full := $(NEEDS_fuzz) $(NEEDS_deb) $(NEEDS_lessons) \
 	chromedriver=chromium-driver \
 	/usr/src/linux-source-6.12.tar.xz=linux-source-6.12 \
 	/usr/lib/u-boot/qemu-riscv64_smode=u-boot-qemu \
-	fdtput=device-tree-compiler
+	fdtput=device-tree-compiler dwz=dwz
 
 NEEDS_lint := $(NEEDS_build) clang-format=clang-format clang-tidy=clang-tidy \
 	/usr/riscv64-linux-gnu/lib/libc.a=libc6-dev-riscv64-cross \

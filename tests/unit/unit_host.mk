@@ -8,7 +8,9 @@ UNIT_HOST_TESTED := $(addprefix tools/framewalk/, \
 	base/fields base/option_values base/options base/phrase base/suggest \
 	base/text walker/slice machine/replay/boots machine/replay/capture \
 	machine/replay/mend commands/bringup/bringup_reader \
-	commands/verify/baseline commands/verify/baseline_names program/demangle)
+	commands/verify/baseline commands/verify/baseline_names program/demangle \
+	program/object program/object_names program/plt program/unnamed \
+	commands/record/symtab)
 UNIT_HOST_OBJECTS := $(UNIT_HOST_TESTED:%=$(UNIT_HOST)/%.o) \
 	$(UNIT_HOST)/tests/unit/host/support.o \
 	$(filter-out %/framewalk/main.o $(UNIT_HOST_TESTED:%=$(BUILD)/host/%.o), \

@@ -6,7 +6,7 @@ import pytest
 
 from support.glibc import (build_dynamic, build_library, on_isa, opening,
                            sysroot)
-from support.harness import Symbols, binutil, framewalk, one_run
+from support.harness import Symbols, binutil, execute, framewalk, one_run
 
 full = pytest.mark.full
 on_one = on_isa("s390x")
@@ -108,7 +108,7 @@ def test_cplusplus_names_are_readable(dynamic):
 @pytest.fixture
 def split(arch, tmp_path):
     """A sysroot with a stripped /lib/small.so, and its debug file."""
-    def make(*flags):
+    def make(*flags, shared=None):
         root, debug = tmp_path / "root", tmp_path / "small.debug"
         (root / "lib").mkdir(parents=True)
         for pattern in "ld*.so.1", "libc.so.6":
@@ -116,6 +116,10 @@ def split(arch, tmp_path):
                         root / "lib")
         library = build_library(arch, "plugin.c", root / "lib" / "small.so",
                                 "-DFRAME=16", "-g", *flags)
+        if shared:
+            (root / shared).parent.mkdir(parents=True)
+            execute("dwz", "-m", root / shared, "-M", f"/{shared}", library,
+                    shutil.copy(library, tmp_path))
         binutil(arch, "objcopy", "--only-keep-debug",
                 "--compress-debug-sections", library, debug)
         binutil(arch, "objcopy", "--strip-all", f"--add-gnu-debuglink={debug}",
@@ -146,7 +150,8 @@ def test_a_debug_file_by_build_id(arch, dynamic, split):
 @full
 @on_one
 def test_a_debug_file_gives_lines_and_variables(arch, dynamic, split):
-    root, debug = split()
+    """As in Debian's packages, dwz has moved the names to one more file."""
+    root, debug = split(shared="usr/lib/debug/.dwz/shared.debug")
     put(debug, root / "lib" / debug.name)
     arguments = ["--sysroot", root, dynamic(arch, "opener.c"), "--", "small.so"]
     names, step = chain_at("plugin.c:8", *arguments)

@@ -8,8 +8,8 @@ import pytest
 
 from support import machine
 from support.glibc import build_library, on_isa, opening
-from support.harness import (VERDICTS, Symbols, execute, framewalk, json_lines,
-                             one_run, walkers)
+from support.harness import (VERDICTS, Symbols, binutil, execute, framewalk,
+                             json_lines, one_run, walkers)
 
 full = pytest.mark.full
 WORKERS = "../threads/workers.c"
@@ -62,6 +62,23 @@ def test_the_report_has_a_row_for_each_module(dynamic):
 
 
 @full
+@on_isa("riscv64")
+def test_libraries_with_one_name_or_an_odd_one(arch, dynamic, plugins,
+                                               tmp_path):
+    odd, second = tmp_path / "a\x1b; $b.so", tmp_path / "small.so"
+    shutil.copy(plugins / "large.so", second)
+    binutil(arch, "strip", "-o", odd, second)
+    report = framewalk(
+        "verify", "--walker", "frame", "--only", "plugin_run,called_back",
+        "--sites", 99, "--file", tmp_path, dynamic(arch, "opener.c"),
+        "--file", plugins, "--", odd, plugins / "small.so", second).stdout
+    assert re.search(rf"^a\?; \$b.so .*\nsmall.so .*\n{second} ", report, re.M)
+    assert "a?; $b.so+0x" in report
+    # The commands that it suggests must keep the real name.
+    assert "\x1b" not in re.sub(r".* explain .*", "", report)
+
+
+@full
 def test_only_suggests_a_modules_name(arch, dynamic):
     error = framewalk("verify", "--only", "libc.so.7", dynamic(arch, "hello.c"),
                       status=2).stderr
@@ -70,6 +87,7 @@ def test_only_suggests_a_modules_name(arch, dynamic):
 
 
 @full
+@pytest.mark.long
 def test_skid_and_explain_count_as_verify_does(dynamic):
     elf = dynamic("riscv64", "hello.c")
     run = one_run("verify", "--walker", "frame", "--only", "main", elf)
@@ -129,6 +147,7 @@ def test_a_baseline_knows_a_site_by_module_and_offset(arch, dynamic, plugins,
 
 
 @full
+@pytest.mark.long
 @on_isa("s390x")
 def test_a_baseline_across_a_librarys_upgrade(arch, dynamic, tmp_path):
     """Its name and its offsets change. Only the last build has no CFI."""

@@ -183,9 +183,11 @@ static void print_example(const struct run *run, const struct score *score,
 	printf("    step %s: latched at %s, interrupted %" PRIu64
 	       " later at %s\n",
 	       phrase_count(example->step),
-	       symbols_describe(symbols, example->latch, false),
+	       phrase_printable(
+		       symbols_describe(symbols, example->latch, false)),
 	       example->distance,
-	       symbols_describe(symbols, example->interrupt, false));
+	       phrase_printable(
+		       symbols_describe(symbols, example->interrupt, false)));
 	if (!example->valid)
 		puts("    a system call or a signal in between made the latch invalid");
 	report_chains(&chain, &truth, 1, "its callers",

@@ -10,10 +10,11 @@
 #define OLD_VERSION 0x8000 /* in .gnu.version */
 
 enum rank {
-	RANK_GLOBAL = 1,
-	RANK_PLAIN = 2, /* it does not start with '_' */
-	RANK_CURRENT = 4,
-	RANK_SIZED = 8,
+	RANK_PUBLIC = 1, /* it is not glibc's alias for its own calls */
+	RANK_GLOBAL = 2,
+	RANK_PLAIN = 4, /* it does not start with '_' */
+	RANK_CURRENT = 8,
+	RANK_SIZED = 16,
 };
 
 static int compare_symbols(const void *left, const void *right)
@@ -53,6 +54,7 @@ static void add_symbol(struct object *object, Elf *elf,
 			RANK_CURRENT *
 				(!symbol->is_old && type != STT_GNU_IFUNC) +
 			RANK_PLAIN * (*name != '_') +
+			RANK_PUBLIC * !text_starts(name, "__GI_") +
 			RANK_GLOBAL *
 				(GELF_ST_BIND(entry->st_info) == STB_GLOBAL),
 	};

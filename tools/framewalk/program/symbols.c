@@ -36,8 +36,8 @@ struct symbols *symbols_open_task(const struct program *program,
 {
 	struct symbols *symbols = zeroed(1, sizeof(*symbols));
 
-	symbols->program =
-		module_of(object_of_program(program, files), program->name);
+	symbols->program = module_of(object_of_program(program, files),
+				     phrase_utf8(program->name));
 	*array_add(&symbols->modules) = symbols->program;
 	return symbols;
 }

@@ -1,5 +1,6 @@
 /* Text in columns: a table, or two chains side by side. */
 
+#include "base/phrase.h"
 #include "report/report.h"
 
 /* Around a difference between two chains. */
@@ -98,7 +99,8 @@ static bool is_near_difference(const struct row *rows, size_t count,
 static void print_row(const struct row *row, int width)
 {
 	printf("    %c %-*s  %s\n", agrees(row) ? ' ' : '!', width,
-	       row->chain ?: "-", row->truth ?: "-");
+	       phrase_printable(row->chain ?: "-"),
+	       phrase_printable(row->truth ?: "-"));
 }
 
 void report_chains(const struct words *chain, const struct words *truth,

@@ -55,8 +55,9 @@ static void print_frame(const struct run *task, const uint64_t *entry,
 	const char *name = symbols_describe(task->symbols, *entry, is_return);
 
 	fprintf(stderr, "  #%-3zu %-10s %s%s", index, phrase_address(*entry),
-		text_equal(name, phrase_address(*entry)) ? SYMBOLS_UNKNOWN :
-							   phrase_utf8(name),
+		text_equal(name, phrase_address(*entry)) ?
+			SYMBOLS_UNKNOWN :
+			phrase_printable(phrase_utf8(name)),
 		symbols_in_library(task->symbols, *entry, is_return));
 	if (source.file)
 		fprintf(stderr, " at %s:%d", source.file, source.line);
