@@ -183,7 +183,15 @@ bool landmarks_is_nameless(const struct landmarks *landmarks, uint64_t address)
 	landmarks = module_at(landmarks, address);
 	if (!landmarks->has_functions || !in_code(landmarks, address))
 		return in_code(landmarks, address);
+	if (has_bit(landmarks, landmarks->called, address))
+		return true;
 	for (; in_code(landmarks, address); address -= 2) {
+		uint64_t bit = bit_of(landmarks, address);
+
+		/* A stripped library has long stretches with neither. */
+		if (!(landmarks->starts[bit / BITS] |
+		      landmarks->ends[bit / BITS]))
+			address -= 2 * (bit % BITS);
 		if (has_bit(landmarks, landmarks->starts, address))
 			return false;
 		if (has_bit(landmarks, landmarks->ends, address))

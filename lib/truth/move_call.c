@@ -45,6 +45,13 @@ static bool reads_pc(const struct landmarks *landmarks, const struct move *move)
 		 !landmarks_is_nameless(landmarks, move->pc)));
 }
 
+/* A stripped library names only some functions. What lies between them is others. */
+static bool is_inside_function(const struct landmarks *landmarks, uint64_t pc)
+{
+	return landmarks_cover(landmarks, pc) &&
+	       !landmarks_is_nameless(landmarks, pc);
+}
+
 const char *move_follow_call(struct shadow *shadow, const struct move *move)
 {
 	const struct shadow_call *newest = shadow_newest(shadow);
@@ -56,7 +63,7 @@ const char *move_follow_call(struct shadow *shadow, const struct move *move)
 		if (reads_pc(shadow->landmarks, move))
 			return NULL;
 		doubtful = move->pc == move->next ||
-			   landmarks_cover(shadow->landmarks, move->pc);
+			   is_inside_function(shadow->landmarks, move->pc);
 	}
 	/* In a loop, such a read must not pile up. */
 	if (newest->doubtful && newest->sp == move->sp &&
