@@ -61,7 +61,10 @@ static bool calls_by_hand(const struct shadow *shadow, const struct move *move)
 	if (call->linked_by_hand)
 		return is_new_link(shadow, move) &&
 		       ahead_read(shadow->view, move->pc).link != LINK_DROPPED;
-	if (!call->begun || !landmarks_is_return(landmarks, move->link) ||
+	/* A coroutine's first function returns to a link that no call has made. */
+	if (!call->begun ||
+	    (!landmarks_is_return(landmarks, move->link) &&
+	     move->link != move->from) ||
 	    !leaves_function(landmarks, move) ||
 	    landmarks_apart(landmarks, move->from, move->link))
 		return false;
@@ -112,9 +115,12 @@ static bool returns_oddly(const struct shadow *shadow, const struct move *move)
 
 	if (move->pc - back > INLINE_DATA || call->kind != SHADOW_CALL)
 		return false;
+	/* With no symbols, it may be a tail call to the function after the caller. */
 	if (move->pc != back)
 		return move->sp == call->sp && move->link == back &&
 		       !landmarks_is_function(landmarks, move->pc) &&
+		       (move->branch->kind == BRANCH_RETURN ||
+			!landmarks_is_nameless(landmarks, move->pc)) &&
 		       landmarks_apart(landmarks, move->from, move->pc) &&
 		       ahead_read(shadow->view, move->pc).link != LINK_NEEDED;
 	/* In a recursion, a jump table may lead there too. */

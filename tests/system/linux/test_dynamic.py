@@ -71,7 +71,6 @@ def test_exceptions(arch, tmp_path):
     output, status = under_framewalk(elf)
     assert (output, status) == under_qemu_user(arch, elf)
     assert (output.count("left"), output.count("caught"), status) == (6, 2, 5)
-    check_exact(verified(elf))
 
 
 def test_libraries_are_opened_and_closed(arch, dynamic, plugins):

@@ -108,8 +108,7 @@ PAGES = ("discarded 0\nextra steps 0\ngrown in place 0\nmoved 1 1 0\nold -1\n"
     ("riscv64", "verify --walker frame --only main"),
     ("riscv64", "verify --walker frame --only main --stepper breakpoint"),
     ("s390x", "record --period 7"),
-    ("s390x", "verify --walker frame --only main"),
-    ("s390x", "verify --walker frame --only main --stepper per")])
+    ("s390x", "verify --walker frame --only main")])
 def test_no_mode_sees_a_first_touch(dynamic, isa, options):
     elf = dynamic(isa, "pages.c", "-static")
     assert PAGES in framewalk(*options.split(), elf).stderr

@@ -40,6 +40,11 @@ def test_three_runs_give_the_same_bytes(threaded, tmp_path, name):
 
 
 @full
+def test_exceptions_in_threads_are_judged(threaded):
+    check_exact(one_run("verify", "--walker", "exact", threaded("futures.cc")))
+
+
+@full
 def test_each_thread_is_judged(threaded):
     """It also has cancellation, signals, and the dlopen() of libgcc."""
     run = one_run("verify", "--walker", "exact", threaded("waits.c"))
