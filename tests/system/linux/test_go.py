@@ -43,4 +43,5 @@ def test_the_truth_holds_to_its_end(arch, program):
     assert walkers(run)["exact"]["silent"] == 0
     [row] = [row for row in manual.table("docs/linux.md", "Program")
              if row["Program"].startswith("Go")]
-    assert exact_share(run) == manual.share(manual.numbers(row[arch])[0], 2)
+    assert exact_share(run) == manual.share(
+        *manual.numbers(row[f"exact on {arch}"]), within=1)
