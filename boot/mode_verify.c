@@ -4,13 +4,14 @@
 #include "lib/verify/verify.h"
 
 static const char *only, *only_code;
-static uint64_t visits;
+static uint64_t visits, against;
 
 BOOT_KEY(only_key, .key = "only", .text = &only);
 BOOT_KEY(only_code_key, .key = "only-code", .text = &only_code);
 BOOT_KEY(events_key, "events", .number = &recorder_level, RECORDER_OFF,
 	 RECORDER_WALKS);
 BOOT_KEY(visits_key, "visits", .number = &visits, 1, UINT32_MAX);
+BOOT_KEY(against_key, "against", .number = &against, 0, UINT16_MAX);
 
 static void verify(struct task *task, const struct options *options)
 {
@@ -20,6 +21,7 @@ static void verify(struct task *task, const struct options *options)
 		.log_steps = options->log_steps,
 		.visits = visits,
 		.period = options->period,
+		.against = (uint32_t)against,
 		.only = only,
 		.only_code = code,
 		.only_code_count = modes_numbers("only-code", only_code, code,

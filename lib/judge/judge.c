@@ -49,7 +49,7 @@ struct judge *judge_open(const struct judge_config *config, struct truth *truth,
 	judge->scores = scores_open(
 		(struct scores_config){ config->walkers, config->walker_count,
 					config->examples, config->log_steps,
-					config->period },
+					config->period, config->against },
 		task);
 	follow_modules(judge);
 	return judge;

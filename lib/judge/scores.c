@@ -22,6 +22,7 @@ struct scores *scores_open(struct scores_config config, uint64_t task)
 		scores->each[i].period = config.period;
 		scores->each[i].sites.max_examples = config.examples;
 		scores->each[i].sites.walker_count = config.walker_count;
+		scores->each[i].sites.against = config.against;
 	}
 	return scores;
 }

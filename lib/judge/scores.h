@@ -13,6 +13,7 @@ struct scores_config {
 	size_t examples; /* how many sites keep one, for each walker */
 	bool log_steps;
 	uint64_t period; /* see struct score */
+	uint32_t against; /* a bit for each walker that is exact in every example */
 };
 
 struct scores;

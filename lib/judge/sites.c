@@ -98,7 +98,8 @@ void sites_add(struct sites *sites, struct sites_step step,
 	site->silent += walk_claims(walk);
 	for (size_t i = 0; step.right >> i; i++)
 		site->right[i] += step.right >> i & 1;
-	if (!site->example && site->count > sites->floor)
+	if (!site->example && site->count > sites->floor &&
+	    !(sites->against & ~step.right))
 		keep_example(sites, site, step, walk, truth);
 }
 

@@ -38,9 +38,10 @@ struct sites_site {
 
 #define SITES_BUCKETS 8192
 
-/* Start with it zeroed, but for the first two. */
+/* Start with it zeroed, but for the first three. */
 struct sites {
 	size_t max_examples, walker_count;
+	uint32_t against; /* the bits that an example must have in `right` */
 	size_t count;
 	struct sites_site *bucket[SITES_BUCKETS];
 

@@ -17,3 +17,11 @@ bench-tables: all
 .PHONY: bench-dynamic
 bench-dynamic: all
 	$(Q)PYTHONPATH=tests/system /usr/bin/python3 tests/bench/dynamic.py
+
+# `make bench-replay` times replay beside full stepping.
+
+BENCH_RUNS ?= 3
+
+.PHONY: bench-replay
+bench-replay: all
+	$(Q)PYTHONPATH=tests/system /usr/bin/python3 tests/bench/replay.py $(BENCH_RUNS)

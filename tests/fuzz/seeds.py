@@ -14,6 +14,8 @@ sys.path.append(str(TESTS / "system"))
 from support.captures import capture  # noqa: E402
 from support.harness import execute, find_task  # noqa: E402
 from support.machine import bundle  # noqa: E402
+from support.recordings import (FILE, pack_parts, read_parts,  # noqa: E402
+                                write_parts)
 
 PROGRAMS = ["dynamic_frames.c", "false_returns.c", "parked_registers.c",
             "saved_registers.c", "shrink_wrap.c", "stack_probes.c",
@@ -106,6 +108,19 @@ def logs():
     keep("log", "text", b'fw 3 output fd=1 data="a\\n\\x00\\"\\\\"')
 
 
+def recordings():
+    """Each is whole, and unpacked. Its files are cut, to keep it small."""
+    path = scratch / "recording"
+    for arch, steps in zip(FLAGS, [60, 400]):
+        execute(build / "bin" / "framewalk", "verify", "--arch", arch,
+                find_task("hard/signals.c"), "--max-steps", str(steps),
+                "--walker", "frame,libdw", "--save", path)
+        parts = [[kind, task, name, data[:64] if kind == FILE else data]
+                 for kind, task, name, data in read_parts(path)]
+        keep("recording", f"parts-{arch}", pack_parts(parts))
+        keep("recording", arch, write_parts(path, parts).read_bytes())
+
+
 build, folder = map(pathlib.Path, sys.argv[1:])
 shutil.rmtree(folder, ignore_errors=True)
 folder.mkdir(parents=True)
@@ -115,6 +130,7 @@ with tempfile.TemporaryDirectory() as scratch:
         programs(arch)
     device_trees()
     logs()
+    recordings()
     (scratch / "tiny").write_bytes(b"\x7fELF")
     keep("bundle", "one-task", bundle(scratch / "tiny", "name", "argument"))
     for number, line in enumerate(ARGUMENTS):

@@ -15,7 +15,7 @@ FUZZ_CFLAGS := -std=gnu11 -O2 -g -MMD -MP -fno-omit-frame-pointer \
 
 # The targets of libfwalk are built for each ISA, as NAME-ISA.
 FUZZ_FWALK := cfi code program table
-FUZZ_PORTABLE := loader bundle fdt arguments log
+FUZZ_PORTABLE := loader bundle fdt arguments log recording
 FUZZ_TARGETS := $(foreach name,$(FUZZ_FWALK),$(ARCHES:%=$(name)-%)) $(FUZZ_PORTABLE)
 
 FUZZ_SOURCES_loader := lib/elf/elf.c
@@ -24,6 +24,11 @@ FUZZ_SOURCES_fdt := drivers/fdt.c
 FUZZ_SOURCES_arguments := boot/options.c
 FUZZ_SOURCES_log := lib/log/log_reader.c $(addprefix tools/framewalk/, \
 	machine/replay/capture.c base/text.c base/message.c)
+
+FUZZ_SOURCES_recording := $(addprefix tools/framewalk/, \
+	machine/recording/archive.c machine/recording/events.c walker/host/space.c \
+	base/intern.c base/phrase.c base/text.c base/message.c)
+FUZZ_LIBS_recording := -lzstd -ljansson
 
 # $(call fuzz_objects,FOLDER,INCLUDES). Only the product's code guides the search.
 define fuzz_objects
@@ -38,12 +43,13 @@ endef
 define fuzz_program
 $(FUZZ)/$(1): $(3:%.c=$(FUZZ)/objects/$(2)/%.o)
 	$$(call say,LD)
-	$$(Q)$$(FUZZ_CC) $$(FUZZ_CFLAGS) -fsanitize=fuzzer $$^ -o $$@
+	$$(Q)$$(FUZZ_CC) $$(FUZZ_CFLAGS) -fsanitize=fuzzer $$^ $(FUZZ_LIBS_$(1)) -o $$@
 
 -include $(3:%.c=$(FUZZ)/objects/$(2)/%.d)
 endef
 
-$(eval $(call fuzz_objects,portable,-D_GNU_SOURCE -I. -Ilib/log -Itools/framewalk))
+$(eval $(call fuzz_objects,portable,-D_GNU_SOURCE -I. -Ilib/log -Ilib/fwalk \
+	-Itools/framewalk))
 $(foreach name,$(FUZZ_PORTABLE),$(eval $(call fuzz_program,$(name),portable, \
 	tests/fuzz/targets/$(name).c $(FUZZ_SOURCES_$(name)))))
 $(foreach arch,$(ARCHES), \

@@ -68,7 +68,13 @@ $(BUILD)/$(1)/suite.elf: \
 	$$(Q)$(FRAMEWALK) build --arch $(1) -o $$@ \
 		$$(filter $(BUILD)/$(1)/suite/%,$$^)
 
-all: $(BUILD)/$(1)/suite.elf
+# What the command needs to build it with another compiler or other flags.
+$(BUILD)/$(1)/suite.shapes: tools/suite/suite.mk
+	@mkdir -p $$(@D)
+	$$(Q)printf '%s\n' $(foreach shape,$(call suite_shapes,$(1)),'$(shape) \
+		$(call suite_sources,$(1),$(shape)) $(call suite_flags_$(shape),$(1))') >$$@
+
+all: $(BUILD)/$(1)/suite.elf $(BUILD)/$(1)/suite.shapes
 endef
 
 $(foreach arch,$(ARCHES),$(eval $(call suite,$(arch))) \

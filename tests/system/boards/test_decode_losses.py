@@ -43,7 +43,10 @@ def test_losses_that_can_be_made_good(verified, lost):
 def test_no_walker_gets_anothers_sites(verified):
     run = verified.run(verified.without(verified.index("walker ", 1)))
     walkers = verified.live["walkers"]
-    assert run["walkers"] == walkers[:1] + walkers[2:]
+    # With a walker lost, nothing says which of the others each count is of.
+    expected = json.loads(json.dumps(walkers), object_hook=lambda one: {
+        key: value for key, value in one.items() if key != "right"})
+    assert run["walkers"] == expected[:1] + expected[2:]
     assert run["log"]["left_out"] > len(walkers[1]["sites"]) > 0
 
 

@@ -25,7 +25,7 @@ def rejected(*arguments, **options):
     ("verify x.c --period 5", "verify does not take --period"),
     ("verify x.c --walker", "--walker needs a value"),
     ("verify x.c --json=1", "--json takes no value"),
-    ("verify x.c --walker best", "cfi, code, not 'best'"),
+    ("verify x.c --walker best", "gdb, linux-tree, not 'best'"),
     ("verify x.c --require ''", "--require takes a name"),
     ("verify x.c --require best", "--require takes one of"),
     ("verify x.c --arch arm64", "one of riscv64, s390x, not 'arm64'"),

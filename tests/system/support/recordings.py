@@ -5,6 +5,7 @@ import subprocess
 from support.harness import ROOT, execute, json_lines, one_run
 
 MAGIC = b"framewalk recording 1\n"
+HEAD, FILE, RECORD, EVENTS = 1, 2, 3, 4
 EXAMPLE = ROOT / "docs/examples/my_unwinder.py"
 
 
@@ -81,3 +82,9 @@ def pack_parts(parts):
 def write_parts(path, parts):
     path.write_bytes(MAGIC + zstd(pack_parts(parts)))
     return path
+
+
+def bytes_of_steps(path):
+    """Its size, less that of its files when they are compressed alone."""
+    files = [part for part in read_parts(path) if part[0] == FILE]
+    return path.stat().st_size - len(zstd(pack_parts(files), "-6"))

@@ -57,7 +57,9 @@ def test_debians_walker_is_ours_at_every_step_of_the_suite(arch, linux,
                                                            tmp_path):
     before = listing(linux)
     run = one_run("verify", "--arch", arch, "--linux", linux, "--walker",
-                  "linux-2024", "--steps", tmp_path / "steps")
+                  "linux-2024,linux-tree", "--steps", tmp_path / "steps")
+    assert walkers(run)["linux-tree"]["origin"] == \
+        str(walker_file(linux, arch).resolve())
     assert listing(linux) == before
     compared = 0
     for step in json_lines(tmp_path / "steps"):

@@ -162,7 +162,7 @@ def test_names_and_hints_with_awkward_paths(tmp_path):
         "-DDEPTH=5 '-DUNUSED=a b'", "--walker", "exact", "--sites", 1,
         *[f"--walker={file}" for file in files], "--require", "frame.c:body",
         "--", "an argument", status=1)
-    assert re.search(r"exact +frame\.c +w_x +w_x-2\n", done.stdout)
+    assert re.search(r"frame\.c +w_x +w_x-2 +exact\n", done.stdout)
     site = re.search(r"^  (\w+\+0x\w+): .* at step (\d+)", done.stdout, re.M)
     shown = run_hint(hints(done.stdout)[0]).stdout
     assert site[1] in shown and site[2] in shown and "frame.c" in shown

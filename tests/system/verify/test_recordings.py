@@ -6,12 +6,12 @@ import pytest
 
 from support.glibc import build_dynamic, build_library, build_static
 from support.harness import ROOT, TASKS, framewalk, one_run, walkers
-from support.recordings import (MAGIC, on_pipe, read_parts, with_steps,
-                                without_tables, write_parts)
+from support.recordings import (EVENTS, FILE, MAGIC, RECORD, on_pipe,
+                                read_parts, with_steps, without_tables,
+                                write_parts)
 
 full = pytest.mark.full
 PROBES = ROOT / "tests/walkers/probes.c"
-HEAD, FILE, RECORD, EVENTS = 1, 2, 3, 4
 CFI = "-fasynchronous-unwind-tables"
 ALL = "linux-2024,frame,exact,cfi,code"
 
@@ -147,6 +147,12 @@ def test_replay_has_the_checks_and_reports(small, tmp_path):
     assert b"not ok" in done.stdout and b"signals.elf --arch" in done.stdout
     short = walkers(one_run("replay", path, "--max-stack", 1))
     assert short["linux-2023"]["sites"] == []
+
+
+def test_replay_needs_no_other_program(small):
+    run = one_run("replay", small[0], env={"PATH": "/absent"})
+    site = walkers(run)["linux-2023"]["sites"][0]
+    assert "function" in site and "instruction" not in site
 
 
 def test_a_failed_run_leaves_an_old_recording_alone(tmp_path):

@@ -17,7 +17,11 @@ void *resize(void *old, size_t count, size_t size)
 
 void *zeroed(size_t count, size_t size)
 {
-	return memset(resize(NULL, count, size), 0, count * size);
+	void *block = calloc(count ?: 1, size ?: 1);
+
+	if (!block)
+		fail_run("out of memory");
+	return block;
 }
 
 /* The capacity doubles whenever the count reaches a power of two. */

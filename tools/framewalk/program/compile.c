@@ -223,6 +223,17 @@ static char *find_newlib(const char *libc, const struct isa *isa)
 	return sysroot;
 }
 
+struct words compile_command(const struct compile_options *options,
+			     const struct compiler *compiler,
+			     const struct isa *isa)
+{
+	struct words command = start_command(options, compiler, isa,
+					     find_newlib(options->libc, isa));
+
+	words_append(&command, &options->cflags);
+	return command;
+}
+
 char *compile_task(const struct words *inputs,
 		   const struct compile_options *options,
 		   const struct compiler *compiler, const struct isa *isa)

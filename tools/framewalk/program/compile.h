@@ -28,6 +28,11 @@ bool compile_is_object(const char *path);
 char *compile_flags(const struct compile_options *options,
 		    const struct isa *isa);
 
+/* The compiler and all its flags for a source of a newlib task, without files. */
+struct words compile_command(const struct compile_options *options,
+			     const struct compiler *compiler,
+			     const struct isa *isa);
+
 /* Builds a task from the files, and returns the path of a temporary ELF file. */
 char *compile_task(const struct words *inputs,
 		   const struct compile_options *options,

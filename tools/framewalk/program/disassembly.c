@@ -43,7 +43,9 @@ static void disassemble(const struct loaded_module *module, uint64_t first,
 	struct words command = { 0 };
 	struct buffer listing = { 0 };
 
-	WORDS_ADD(&command, isa_tool(program->isa, "objdump"), "-dz",
+	/* Through a shell: `replay` needs no binutils, and then shows no instructions. */
+	WORDS_ADD(&command, "/bin/sh", "-c", "exec \"$0\" \"$@\"",
+		  isa_tool(program->isa, "objdump"), "-dz",
 		  "--no-show-raw-insn",
 		  text_format("--adjust-vma=0x%" PRIx64, module->bias),
 		  text_format("--start-address=0x%" PRIx64, first),

@@ -4,6 +4,7 @@
 #include "base/process.h"
 #include "bundle.h"
 #include "program/elf_check.h"
+#include "program/suite.h"
 
 /* What runs when a command may go without a PROGRAM, and has none. */
 #define SUITE "suite.elf"
@@ -139,13 +140,24 @@ void program_plan(struct program_plan *plan, const struct words *inputs,
 		words_add(&input, path);
 		compiles |= plan_task(plan, input, choice);
 	}
+	if (!compiles && !inputs->count && asks_to_compile(plan->options)) {
+		words_add(&plan->tasks.item->inputs, suite_source());
+		compiles = true;
+	}
 	if (compiles) {
 		plan->compiler = compile_find_compiler(plan->options->cc);
 		isa_narrow(choice, plan->compiler.only, plan->options->cc);
-	} else if (!inputs->count && asks_to_compile(plan->options)) {
-		fail_input(
-			"the suite is prebuilt, so --cc, --cflags and -O need a PROGRAM");
 	}
+}
+
+static char *compile(const struct words *inputs,
+		     const struct program_plan *plan, const struct isa *isa)
+{
+	if (inputs->count == 1 &&
+	    text_equal(path_name(inputs->word[0]), "suite.c") &&
+	    file_is_same(inputs->word[0], suite_source()))
+		return suite_compile(plan->options, &plan->compiler, isa);
+	return compile_task(inputs, plan->options, &plan->compiler, isa);
 }
 
 static void build_task(struct program *program, const struct program_plan *plan,
@@ -159,9 +171,7 @@ static void build_task(struct program *program, const struct program_plan *plan,
 	program->name = inputs->count ? path_name(inputs->word[0]) : SUITE;
 	if (!program->path) {
 		program->path = new_task_path();
-		if (rename(compile_task(inputs, plan->options, &plan->compiler,
-					program->isa),
-			   program->path))
+		if (rename(compile(inputs, plan, program->isa), program->path))
 			fail_input("%s: %m", program->path);
 	}
 	load(program);

@@ -169,9 +169,14 @@ static const char *linux_name(const struct isa *isa)
 	return text_equal(isa->name, "s390x") ? "s390" : "riscv";
 }
 
-static const char *find_source(const char *tree, const char *arch,
-			       const struct isa *isa)
+static const char *arch_folder(const char *tree, const struct isa *isa)
 {
+	return text_format("%s/arch/%s", realpath(tree, NULL), linux_name(isa));
+}
+
+const char *linux_tree_source(const char *tree, const struct isa *isa)
+{
+	const char *arch = arch_folder(tree, isa);
 	const char *kernel = text_format("%s/kernel", arch);
 	const char *source = find_entry(kernel);
 
@@ -201,9 +206,8 @@ const char *linux_tree_compile(const char *tree, const struct isa *isa,
 			       const struct words *compiler)
 {
 	const char *shim = process_built_file("share/walker/linux");
-	const char *arch = text_format("%s/arch/%s", realpath(tree, NULL),
-				       linux_name(isa));
-	const char *source = find_source(tree, arch, isa);
+	const char *arch = arch_folder(tree, isa);
+	const char *source = linux_tree_source(tree, isa);
 	const char *stem =
 		cleanup_scratch_path(text_format("linux-%s", isa->name));
 	const char *text = text_format("%s.i", stem);

@@ -127,6 +127,9 @@ struct words own_walker_names(const struct walker_options *options)
 		check_source("--walker-source", sources->word[i]);
 	if (sources->count && !files->count)
 		fail_input("--walker-source needs a --walker FILE.c");
+	if (!options->linux_tree &&
+	    words_contain(&options->names, OWN_WALKER_LINUX))
+		fail_input("--walker " OWN_WALKER_LINUX " needs --linux DIR");
 	if (options->linux_tree) {
 		linux_tree_check(options->linux_tree);
 		words_add(&names, OWN_WALKER_LINUX);
@@ -158,6 +161,19 @@ bool own_walker_is_on_host(const struct walker_options *options,
 			   const char *name)
 {
 	return own_walker_is_peer(name) || own_walker_command(options, name);
+}
+
+const char *own_walker_origin(const struct walker_options *options,
+			      const struct isa *isa, const char *name)
+{
+	struct words names = own_walker_names(options);
+
+	for (size_t i = 0; i < options->files.count; i++)
+		if (text_equal(names.word[i], name))
+			return options->files.word[i];
+	if (options->linux_tree && text_equal(name, OWN_WALKER_LINUX))
+		return linux_tree_source(options->linux_tree, isa);
+	return own_walker_command(options, name);
 }
 
 const char *own_walker_name(const struct walker_options *options,
@@ -202,7 +218,9 @@ const char *own_walker_sole(const struct walker_options *options,
 {
 	struct words names = own_walker_names(options);
 
-	words_append(&names, &options->names);
+	words_each(name, &options->names)
+		if (!text_equal(name, OWN_WALKER_LINUX))
+			words_add(&names, name);
 	if (names.count > 1)
 		fail_input("%s takes only one --walker%s", command,
 			   options->linux_tree ? ", or --linux alone" : "");

@@ -47,6 +47,10 @@ bool own_walker_is_on_host(const struct walker_options *options,
  */
 struct words own_walker_names(const struct walker_options *options);
 
+/* The file or the command that is judged under that name, or NULL. */
+const char *own_walker_origin(const struct walker_options *options,
+			      const struct isa *isa, const char *name);
+
 /* The name of the walker from this file; anything else is returned as it is. */
 const char *own_walker_name(const struct walker_options *options,
 			    const char *word);

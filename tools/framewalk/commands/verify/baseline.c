@@ -238,6 +238,23 @@ static void list_unmatched(struct words *names, const struct results *one,
 			words_add(names, walker->name);
 }
 
+static uint64_t distance(uint64_t a, uint64_t b)
+{
+	return a > b ? a - b : b - a;
+}
+
+/* The largest first. */
+static int compare_changes(const void *left, const void *right)
+{
+	const struct change *a = left, *b = right;
+
+	return COMPARE(distance(b->was, b->now), distance(a->was, a->now)) ?:
+		       COMPARE(distance(b->crashed_was, b->crashed_now), distance(a->crashed_was, a->crashed_now)) ?:
+		       strcmp(a->walker, b->walker) ?:
+		       COMPARE(a->task, b->task)    ?:
+		       strverscmp(a->place, b->place);
+}
+
 void baseline_compare(struct baseline *baseline, const struct run *run)
 {
 	const struct results *results = run->state;
@@ -251,6 +268,8 @@ void baseline_compare(struct baseline *baseline, const struct run *run)
 	array_each(walker, &results->walkers)
 		run_each_task(task, run)
 			compare_walker(baseline, task, walker->name);
+	array_sort(&baseline->worse, compare_changes);
+	array_sort(&baseline->better, compare_changes);
 }
 
 const char *baseline_unit(const struct baseline *baseline)

@@ -1,23 +1,51 @@
 /* Reading the file of --baseline, and refusing one that fits no part of the run. */
 #include "commands/verify/baseline.h"
 
+#include "base/phrase.h"
+
+#define LARGEST_FILE ((size_t)1 << 30)
+
+/* How a file of JSON gets spoilt on its way, or NULL. */
+static const char *find_mishap(const struct buffer *file,
+			       const json_error_t *error)
+{
+	if (!file->size)
+		return "it is empty";
+	if (text_starts(file->bytes, "\xef\xbb\xbf"))
+		return "it begins with a byte-order mark; save it as plain UTF-8";
+	if (text_starts(file->bytes, "\xff\xfe") ||
+	    text_starts(file->bytes, "\xfe\xff") ||
+	    memchr(file->bytes, 0, file->size < 2 ? 1 : 2))
+		return "it is saved as UTF-16 or UTF-32; save it as plain UTF-8";
+	if (text_starts(file->bytes, "== "))
+		return "it is the text report; add --json";
+	if (text_starts(file->bytes, "\x1f\x8b"))
+		return "it is compressed";
+	if (json_error_code(error) == json_error_invalid_utf8)
+		return phrase("line %d is not UTF-8", error->line);
+	if (json_error_code(error) == json_error_premature_end_of_input)
+		return "it is cut short";
+	return NULL;
+}
+
 static const json_t *read_runs(const char *path)
 {
 	static json_t *document;
-	json_error_t error;
 
 	if (!document) {
-		FILE *stream = fopen(path, "re");
+		struct buffer file = file_read_up_to(path, LARGEST_FILE);
+		json_error_t error;
 
-		if (!stream)
-			fail_input("cannot read %s: %m", path);
-		document = json_loadf(stream, 0, &error);
-		fclose(stream);
+		document = json_loadb(file.bytes, file.size, 0, &error);
+		if (!document)
+			fail_input(
+				"--baseline %s is not what `verify --json` prints: %s",
+				path,
+				find_mishap(&file, &error) ?:
+					phrase("line %d: %s", error.line,
+					       phrase_printable(error.text)));
+		free(file.bytes);
 	}
-	if (!document)
-		fail_input(
-			"--baseline %s is not what `verify --json` prints: line %d: %s",
-			path, error.line, error.text);
 	if (!json_is_array(json_object_get(document, "runs")))
 		fail_input(
 			"--baseline %s is not what `verify --json` prints: it has no runs",

@@ -3,6 +3,7 @@
 #include <errno.h>
 
 #include "commands/verify/verify.h"
+#include "program/suite.h"
 
 static void add_option(struct words *command, const char *name,
 		       const char *value)
@@ -29,6 +30,8 @@ static void add_program(struct words *command, const struct run *task)
 		words_add(command, options->tasks.word[task->number - 1]);
 	else if (options->common.operands.count)
 		words_append(command, &options->common.operands);
+	else if (compile_is_source(task->program->name))
+		words_add(command, suite_source());
 	else
 		words_add(command, task->program->path);
 	WORDS_ADD(command, "--arch", task->isa->name);

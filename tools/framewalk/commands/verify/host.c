@@ -16,7 +16,8 @@ static bool wants_host_walkers(const struct verify_options *options)
 		wants |= own_walker_is_peer(name);
 	array_each(each, &options->requirements)
 		wants |= own_walker_is_peer(each->walker);
-	return wants;
+	return wants ||
+	       (options->against && own_walker_is_peer(options->against));
 }
 
 void host_prepare(struct verify_options *options)
@@ -55,6 +56,7 @@ static struct player *open_player(const struct run *run,
 		.examples = verify_examples(run),
 		.log_steps = options->steps_file,
 		.period = partial_choice(options).period,
+		.against = others_bit(run, walkers),
 	};
 
 	return player_open(&plan);

@@ -18,7 +18,7 @@ static int checked_position(const char *text, const char *name)
 
 /* A saved log may hold walkers of any name. */
 static const char *checked_walker(const struct verify_options *verify,
-				  const char *word)
+				  const char *option, const char *word)
 {
 	const struct session_options *options = &verify->session;
 	const char *name = own_walker_name(&options->walkers, word);
@@ -28,9 +28,9 @@ static const char *checked_walker(const struct verify_options *verify,
 
 	words_append(&known, &own);
 	if (text_equal(name, OWN_WALKER_LINUX) && !own.count && !is_saved)
-		fail_input("--require %s needs --linux DIR", name);
+		fail_input("%s %s needs --linux DIR", option, name);
 	if (!words_contain(&known, name) && !is_saved)
-		fail_input("--require takes one of %s, not '%s'%s",
+		fail_input("%s takes one of %s, not '%s'%s", option,
 			   words_join(&known, ", "), word,
 			   suggest(word, &known));
 	return name;
@@ -49,11 +49,15 @@ void require_parse(struct verify_options *options)
 		if (colon)
 			*colon = '\0';
 		requirement->text = text;
-		requirement->walker = checked_walker(options, name);
+		requirement->walker =
+			checked_walker(options, "--require", name);
 		requirement->position =
 			colon ? checked_position(text, colon + 1) :
 				ANY_POSITION;
 	}
+	if (options->against)
+		options->against =
+			checked_walker(options, "--against", options->against);
 }
 
 const char *require_failure(const struct run *run,

@@ -173,9 +173,18 @@ static void take_detail(struct walker_results *walker, size_t task,
 
 		fields_read(site, site_fields, record);
 		fields_read(&site->positions, position_steps_fields, record);
+		site->right = fields_list(record, "right");
 		site->task = task;
 		site->layout = log_number(record, "layout");
 	}
+}
+
+static struct walker_results *new_walker(struct results *results)
+{
+	struct walker_results *walker = array_add(&results->walkers);
+
+	walker->number = results->walkers.count - 1;
+	return walker;
 }
 
 void results_take(struct run *run, const struct log_record *record)
@@ -190,8 +199,7 @@ void results_take(struct run *run, const struct log_record *record)
 	else if (log_is(record, "visits"))
 		take_visits(task, record);
 	else if (log_is(record, "walker"))
-		fields_read(array_add(&results->walkers), walker_fields,
-			    record);
+		fields_read(new_walker(results), walker_fields, record);
 	else if (walker)
 		take_detail(walker, task->number, record);
 }
@@ -216,7 +224,7 @@ static void add_walker(struct results *sum, const struct walker_results *part)
 	struct walker_results *total = results_walker(sum, part->name);
 
 	if (!total) {
-		total = array_add(&sum->walkers);
+		total = new_walker(sum);
 		total->name = part->name;
 	}
 	fields_add(&total->all.verdicts, &part->all.verdicts,

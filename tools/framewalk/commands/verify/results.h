@@ -31,6 +31,7 @@ struct site {
 	uint64_t first; /* the step of its first failure */
 	const char *position;
 	struct position_steps positions;
+	struct numbers right; /* the steps at which each walker is exact */
 	size_t task;
 	uint64_t layout; /* of its example, or else of its first failure */
 
@@ -60,6 +61,7 @@ struct step_choice {
 struct walker_results {
 	struct presence present;
 	const char *name;
+	size_t number; /* its place in the log, and so in a site's `right` */
 	const char *version; /* of another project's unwinder */
 	uint64_t crashed_unjudged;
 	struct walker_crashes crashes;

@@ -19,6 +19,7 @@ static void emit_site(json_t *json, const struct site *site,
 	if (HAS(site, position))
 		fields_emit(emit_object(json, "positions"), &site->positions,
 			    position_steps_fields);
+	others_emit(json, task->state, NULL, site);
 	if (!task->reported)
 		return;
 	run_json_place(json, symbols, site->pc);
@@ -60,6 +61,10 @@ static void emit_walker(json_t *json, const struct walker_results *walker,
 
 	emit_text(json, "name", walker->name);
 	fields_emit(json, walker, walker_fields);
+	emit_text(json, "origin",
+		  own_walker_origin(&run->options->walkers, run->isa,
+				    walker->name));
+	others_emit(json, run->state, walker, NULL);
 	if (is_sum)
 		emit_number(json, "crashed_unjudged", walker->crashed_unjudged);
 	emit_counts(emit_object(json, "stops"), &walker->stops);

@@ -28,6 +28,9 @@ const struct option_spec verify_report_group[] = {
 	{ "--sites", "N", OPTION(number, verify_options, sites),
 	  .for_report = true, .changes_log = true, .most = 65536,
 	  .help = "How many of each walker's worst sites to print. Default: 3" },
+	{ "--against", "NAME", OPTION(text, verify_options, against),
+	  .for_report = true, .changes_log = true,
+	  .help = "Judge this walker too, and print only the sites at which it is right and another fails" },
 	{ "--steps", "FILE", OPTION(text, verify_options, steps_file),
 	  .for_report = true, .changes_log = true,
 	  .help = "Write every step's truth and chains, as lines of JSON" },
@@ -60,6 +63,8 @@ static struct words choose_walkers(const struct run *run)
 
 	array_each(each, &verify_options(run)->requirements)
 		words_add(&required, each->walker);
+	if (verify_options(run)->against)
+		words_add(&required, verify_options(run)->against);
 	return own_walker_list(&run->options->walkers, run->isa, &required);
 }
 
@@ -75,6 +80,10 @@ static void start(struct run *run)
 		in_firmware.count ? words_join(&in_firmware, ",") : "(none)");
 	if (verify_examples(run) > VERIFY_EXAMPLES)
 		session_boot_argument(run, "examples", options->sites);
+	if (options->against && !host_scores())
+		session_boot_argument(run, "against",
+				      text_format("%u",
+						  others_bit(run, &walkers)));
 	if (options->steps_file && !host_scores())
 		session_boot_argument(run, "log-steps", "1");
 	session_boot_argument(run, "visits", options->visits);

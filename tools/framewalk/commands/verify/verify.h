@@ -21,6 +21,7 @@ struct verify_options {
 	const char *visits, *period;
 	bool tap;
 	const char *sites;
+	const char *against;
 	const char *steps_file;
 	const char *save;
 	ARRAY(struct requirement) requirements; /* from require_parse() */
@@ -90,7 +91,7 @@ void instructions_emit(json_t *json, const struct run *run);
 
 /* ---- require.c: --require ---- */
 
-/* Fails if one names no walker or no position. */
+/* Fails if one names no walker or no position. It checks --against too. */
 void require_parse(struct verify_options *options);
 
 /* Whether the walker must be exact in this position, or in some if ANY_POSITION. */
@@ -119,6 +120,25 @@ void verify_print(const struct run *run);
 
 /* What got worse and better. Each line starts with `margin`. */
 void verify_print_changes(const struct run *run, const char *margin);
+
+/* ---- others.c: where other walkers are right ---- */
+
+/*
+ * Both are about one of the walker's sites, or about all if `site` is NULL. The
+ * first gives "exact is right at 40, frame at 2", or NULL if none is ever right.
+ */
+const char *others_describe(const struct results *results,
+			    const struct walker_results *walker,
+			    const struct site *site);
+void others_emit(json_t *json, const struct results *results,
+		 const struct walker_results *walker, const struct site *site);
+
+/* The bit of --against among these walkers, or 0. */
+uint32_t others_bit(const struct run *run, const struct words *walkers);
+
+/* The walker's sites that --against leaves, the worst first. */
+site_list others_sites(const struct run *task,
+		       const struct walker_results *walker);
 
 /* ---- hint.c ---- */
 

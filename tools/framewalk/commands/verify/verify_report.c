@@ -127,6 +127,7 @@ static void print_site(const struct run *task, const struct site *site,
 		       const char *walker)
 {
 	const struct symbols *symbols = results_site_symbols(task, site);
+	const char *others = others_describe(task->state, NULL, site);
 	struct words chain =
 		symbols_describe_chain(symbols, &site->chain, false);
 	struct words truth =
@@ -149,6 +150,8 @@ static void print_site(const struct run *task, const struct site *site,
 	print_source(symbols, site->pc);
 	printf("    0x%" PRIx64 ": %s\n", site->pc,
 	       disassembly_at(symbols, site->pc));
+	if (others)
+		printf("    Of these steps, %s\n", others);
 	if (HAS(site, chain))
 		report_chains(&chain, &truth, 0, walker, "truth");
 	if (HAS(site, step) || HAS(site, first))
@@ -173,9 +176,10 @@ site_list verify_pick_sites(const struct run *task,
 {
 	size_t limit = verify_sites_shown(task);
 	site_list ranks[4] = { 0 }, picked = { 0 };
+	site_list sites = others_sites(task, walker);
 	struct intern seen[2] = { 0 };
 
-	array_each(site, &walker->sites) {
+	array_each(site, &sites) {
 		size_t group = !is_of_interest(task, walker->name, site);
 		uint64_t *examples = intern_text_value(
 			&seen[group],
@@ -198,12 +202,22 @@ static void print_sites(const struct run *task,
 			const struct walker_results *walker)
 {
 	site_list picked = verify_pick_sites(task, walker);
-	size_t count = walker->sites.count;
+	const char *others = others_describe(task->state, walker, NULL);
+	const char *against = verify_options(task)->against;
+	size_t count = others_sites(task, walker).count;
 
-	if (picked.count)
-		printf("\n%s fails at %s%s:\n", walker->name,
-		       phrase_counted(count, "site"),
-		       count > picked.count ? ". The worst, by function" : "");
+	if (!picked.count)
+		return;
+	putchar('\n');
+	if (others)
+		printf("Of the %s at which %s fails, %s.\n",
+		       phrase_counted(verdicts_failed(&walker->all.verdicts),
+				      "step"),
+		       walker->name, others);
+	printf("%s fails at %s%s%s:\n", walker->name,
+	       phrase_counted(count, "site"),
+	       against ? phrase(" where %s is right", against) : "",
+	       count > picked.count ? ". The worst, by function" : "");
 	array_each(site, &picked)
 		print_site(task, site, walker->name);
 }
@@ -266,11 +280,39 @@ void verify_print_changes(const struct run *run, const char *margin)
 	print_changes(run, baseline, true, margin);
 }
 
-static void print_task(const struct run *task,
-		       const struct source_record *source)
+static int compare_walkers(const void *left, const void *right)
+{
+	const struct walker_results *a = left, *b = right;
+
+	return COMPARE(own_walker_is_built_in(a->name), own_walker_is_built_in(b->name)) ?:
+		       COMPARE(a->number, b->number);
+}
+
+/* What each name stands for, unless it is one of ours. */
+static void print_origins(const struct run *task)
 {
 	const struct results *results = task->state;
 
+	array_each(walker, &results->walkers) {
+		const char *origin = own_walker_origin(&task->options->walkers,
+						       task->isa, walker->name);
+
+		if (origin && HAS(walker, version))
+			origin = phrase("%s, version %s", origin,
+					walker->version);
+		if (origin || HAS(walker, version))
+			printf("Judged as %s: %s\n", walker->name,
+			       phrase_printable(origin ?: walker->version));
+	}
+}
+
+static void print_task(const struct run *task,
+		       const struct source_record *source)
+{
+	struct results *results = task->state;
+
+	/* The user's own come first. JSON and TAP keep the order of the run. */
+	array_sort(&results->walkers, compare_walkers);
 	printf("%s steps, %s unjudged", phrase_count(results->steps),
 	       phrase_count(results->unjudged));
 	partial_print_skipped(results);
@@ -278,7 +320,9 @@ static void print_task(const struct run *task,
 		printf("; stepped by %s", source->stepper);
 	else if (HAS(source, name))
 		printf("; interrupted by %s", source->name);
-	puts("\n");
+	putchar('\n');
+	print_origins(task);
+	putchar('\n');
 	print_verdicts(results);
 	if (HAS(&results->positions, in[BODY]) &&
 	    results->steps > results->unjudged)

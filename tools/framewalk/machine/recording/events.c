@@ -9,9 +9,8 @@
 void events_init(struct events *events, const struct isa *isa)
 {
 	events->snapshot.isa = isa;
-	events->callers_end =
-		(uint64_t *)resize(NULL, MAX_DEPTH + 1, sizeof(uint64_t)) +
-		MAX_DEPTH + 1;
+	events->room = 1;
+	events->callers_end = (uint64_t *)resize(NULL, 1, sizeof(uint64_t)) + 1;
 }
 
 void events_free(struct events *events)
@@ -19,7 +18,7 @@ void events_free(struct events *events)
 	space_free(&events->snapshot.space);
 	free(events->snapshot.modules.item);
 	free(events->files.item);
-	free(events->callers_end - (MAX_DEPTH + 1));
+	free(events->callers_end - events->room);
 }
 
 static const char *read_step(struct events *events, struct cursor *cursor,
@@ -57,6 +56,15 @@ static const char *read_call(struct events *events, uint64_t address)
 {
 	if (events->depth == MAX_DEPTH)
 		return "its calls are too deep";
+	if (events->depth + 1 == events->room) {
+		size_t room = events->room;
+		uint64_t *all = resize(events->callers_end - room, 2 * room,
+				       sizeof(*all));
+
+		memcpy(all + room, all, room * sizeof(*all));
+		events->room = 2 * room;
+		events->callers_end = all + events->room;
+	}
 	*(events->callers_end - ++events->depth) = address;
 	events->census.tally[census_hash(address)]++;
 	return NULL;

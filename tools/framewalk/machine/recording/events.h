@@ -24,8 +24,8 @@ struct events {
 
 	uint64_t next_step;
 	uint64_t address; /* of the last write */
-	uint64_t *callers_end; /* they grow down from here */
-	size_t depth;
+	uint64_t *callers_end; /* they grow down from here, and then comes the pc */
+	size_t depth, room;
 	struct census census;
 	uint64_t entries[WALKER_MAX][LOG_MAX_STACK];
 };

@@ -1,5 +1,7 @@
 #include "machine/recording/player.h"
 
+#include <ctype.h>
+
 #include "base/cleanup.h"
 #include "base/phrase.h"
 #include "machine/recording/events.h"
@@ -71,8 +73,8 @@ static void open_task(struct player *player, struct played_task *task)
 {
 	const struct player_plan *plan = &player->plan;
 	struct scores_config config = { plan->walkers.word, plan->walkers.count,
-					plan->examples, plan->log_steps,
-					plan->period };
+					plan->examples,	    plan->log_steps,
+					plan->period,	    plan->against };
 
 	events_init(&task->events, plan->isa);
 	task->events.take_step = take_step;
@@ -143,10 +145,14 @@ static void add_file(struct played_task *task, const struct part *part)
 {
 	static unsigned int copies;
 	struct snapshot_file *file = zeroed(1, sizeof(*file));
+	char *name = text_format("%u-%.100s", copies++, path_name(part->name));
 
 	file->name = phrase_utf8(part->name);
-	file->path = cleanup_scratch_path(phrase_utf8(
-		phrase("%u-%.100s", copies++, path_name(file->name))));
+	/* The name may go into a walker's commands, as it does into gdb's. */
+	for (char *at = name; *at; at++)
+		if (!isalnum((unsigned char)*at) && !strchr(".+-", *at))
+			*at = '_';
+	file->path = cleanup_scratch_path(name);
 	buffer_add(&file->bytes, part->bytes.at, cursor_left(&part->bytes));
 	file_write(file->path, file->bytes.bytes, file->bytes.size);
 	*array_add(&task->events.files) = file;

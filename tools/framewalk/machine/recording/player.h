@@ -18,6 +18,7 @@ struct player_plan {
 	size_t max_stack, examples;
 	bool log_steps;
 	uint64_t period; /* of --period, or 0 */
+	uint32_t against; /* as in struct scores_config */
 };
 
 struct player;

@@ -1,7 +1,7 @@
 """Runs inside gdb, and reports gdb's own frames. gdb_walker.c starts it."""
 import json
 import os
-from typing import Any
+from typing import Any, Iterator
 
 import gdb
 
@@ -74,16 +74,15 @@ def walk(most: int) -> dict[str, Any]:
             "stop": STOPS.get(reason)}
 
 
-def main(socket: str) -> None:
+def serve(socket: str) -> Iterator[None]:
+    """Yields after each thousand messages."""
     # gdb's own messages must not reach the pipe.
     replies = os.fdopen(os.dup(1), "w")
     os.dup2(2, 1)
-    for setting in SETTINGS:
-        run(f"set {setting}")
     modules: list[Module] = []
     most = 0
     about = {"version": run("show version").splitlines()[0]}
-    for line in os.fdopen(os.dup(0)):
+    for number, line in enumerate(os.fdopen(os.dup(0)), 1):
         message = json.loads(line)
         if message["type"] == "modules":
             old, most = modules, message["max_stack"]
@@ -92,4 +91,15 @@ def main(socket: str) -> None:
             load(old, modules, socket)
         elif message["type"] == "walk":
             print(json.dumps(walk(most) | about), file=replies, flush=True)
+        if number % 1000 == 0:
+            yield
     os._exit(0)  # gdb would wait for the target, which has gone
+
+
+def main(socket: str) -> None:
+    for setting in SETTINGS:
+        run(f"set {setting}")
+    globals()["server"] = serve(socket)
+    # gdb frees the values that a walk has made only at the end of a command.
+    while True:
+        run("python next(server)")

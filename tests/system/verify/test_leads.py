@@ -1,0 +1,115 @@
+"""What verify's report says to lead its reader to a bug."""
+import collections
+import json
+import re
+
+import pytest
+
+from support.harness import framewalk, one_run, walkers
+from support.own_walkers import EXAMPLE, RECURSION, hints, run_hint
+from support.recordings import with_steps
+
+
+@pytest.fixture(scope="module")
+def elf(build):
+    return build("riscv64", RECURSION)
+
+
+@pytest.fixture(scope="module")
+def recording(elf, tmp_path_factory):
+    path = tmp_path_factory.mktemp("leads") / "run.rec"
+    framewalk("verify", elf, "--save", path)
+    return path
+
+
+def test_it_counts_the_steps_at_which_another_is_right(elf, tmp_path):
+    run, steps = with_steps(tmp_path, "verify", elf, "--walker",
+                            "linux-2024,frame,libdw")
+    for name, walker in walkers(run).items():
+        right = collections.defaultdict(collections.Counter)
+        for step in steps:
+            if step["verdicts"][name] != "exact":
+                right[step["truth"][0]].update(
+                    other for other, verdict in step["verdicts"].items()
+                    if verdict == "exact")
+        assert {site["pc"]: site.get("right", {})
+                for site in walker["sites"]} == right
+        assert walker.get("right", {}) == \
+            sum(right.values(), collections.Counter())
+    assert walkers(run)["linux-2024"]["right"]["frame"] > 0
+
+
+def test_against_shows_only_such_steps(recording, tmp_path):
+    chosen = ["--walker", "linux-2024", "--against", "frame"]
+    run, steps = with_steps(tmp_path, "replay", recording, *chosen)
+    report = framewalk("replay", recording, *chosen, "--sites", 999).stdout
+    sites = walkers(run)["linux-2024"]["sites"]
+    wanted = [site for site in sites if "frame" in site.get("right", {})]
+    assert 0 < len(wanted) < len(sites)
+    assert f"linux-2024 fails at {len(wanted)} sites where frame is right" \
+        in report
+    shown = re.findall(r"--walker linux-2024 .*--step (\d+)", report)
+    assert len(shown) == len(wanted)
+    for number in shown:
+        verdicts = steps[int(number)]["verdicts"]
+        assert verdicts["frame"] == "exact" != verdicts["linux-2024"]
+
+
+def test_the_users_walker_comes_first_and_is_named(elf):
+    report = framewalk("verify", elf, "--walker", EXAMPLE, "--walker",
+                       "frame,libdw").stdout
+    assert f"Judged as my_walker: {EXAMPLE}\n" in report
+    assert re.search(r"Judged as libdw: elfutils 0\.\d+\n", report)
+    assert re.search(r"silent\nmy_walker .*\nframe .*\nlibdw ", report)
+    assert re.findall(r"^(\w+) fails at", report, re.M)[0] == "my_walker"
+
+
+def test_linux_tree_needs_a_tree(elf):
+    done = framewalk("verify", elf, "--walker", "linux-tree", status=2)
+    assert "--walker linux-tree needs --linux DIR" in done.stderr
+
+
+def test_a_baselines_largest_changes_come_first(recording, tmp_path):
+    run = one_run("replay", recording, "--walker", "linux-2024,frame")
+    for walker in run["walkers"]:
+        for number, site in enumerate(walker["sites"]):
+            site["count"] += number * 7 % 11
+    saved = tmp_path / "saved.json"
+    saved.write_text(json.dumps({"format": 1, "runs": [run]}))
+    better = one_run("replay", recording, "--baseline",
+                     saved)["baseline"]["better"]
+    sizes = [change["was"] - change["now"] for change in better]
+    assert sizes == sorted(sizes, reverse=True) and len(set(sizes)) == 10
+
+
+@pytest.mark.parametrize("save, cause", [
+    (lambda text: text.encode("utf-8-sig"), "a byte-order mark"),
+    (lambda text: text.encode("utf-16"), "UTF-16"),
+    (lambda text: text.encode("utf-16-le"), "UTF-16"),
+    (lambda text: text.encode("utf-16-be"), "UTF-16"),
+    (lambda text: text.replace("main", "mäin").encode("latin-1"), "not UTF-8"),
+    (lambda text: text[:len(text) // 2].encode(), "it is cut short"),
+    (lambda text: b"== riscv64: demo.c exited\n", "the text report"),
+    (lambda text: b"", "it is empty"),
+])
+def test_a_baseline_that_is_not_plain_json(recording, tmp_path, save, cause):
+    saved = tmp_path / "saved.json"
+    saved.write_bytes(save(framewalk("replay", recording, "--json").stdout))
+    assert cause in framewalk("replay", recording, "--baseline", saved,
+                              status=2).stderr
+
+
+@pytest.mark.full
+def test_the_suite_takes_the_users_compiler(arch):
+    done = framewalk("verify", "--arch", arch, "--cc", "clang", "-Os",
+                     "--only", "leaf,signals,unoptimized", "--walker", "frame",
+                     "--require", "exact", "--sites", 1)
+    assert "suite.c exited with status 0" in done.stdout
+    site = re.search(r"^  (\w+\.\w+\+0x\w+): ", done.stdout, re.M)[1]
+    shown = run_hint(hints(done.stdout)[0]).stdout
+    assert site in shown and "Clang" in shown
+
+
+def test_a_bad_flag_for_the_suite_is_reported():
+    done = framewalk("verify", "--cflags", "-mabsent", status=2)
+    assert "the suite's shape calls does not compile" in done.stderr
