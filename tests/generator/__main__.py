@@ -113,7 +113,10 @@ def main():
         results = check_all(options, arch)
         print_failures(options, arch, results)
         failed |= bool(results.failures)
-        summary[arch] = {"counts": results.counts, "shapes": results.shapes}
+        summary[arch] = {
+            "counts": results.counts, "shapes": results.shapes,
+            "unused": [shape for shape in allowed_shapes(options, arch)
+                       if not results.shapes[shape]]}
         if not options.json:
             print(f"{arch}: {options.count} programs")
             for name, count in sorted(results.counts.items()):

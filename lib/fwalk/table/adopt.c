@@ -113,13 +113,19 @@ static bool contradicts_place(const struct state *state,
 			      const struct rule *rule, int16_t place)
 {
 	unsigned int kind;
+	value held;
 
 	if (place_kind(place) != PLACE_REGISTER)
 		return rule_is_direct(rule->kind) &&
 		       state_on_stack(state, ISA_SP) &&
 		       slot_offset(rule, place) <
 			       value_number(state->reg[ISA_SP]);
-	kind = value_kind(state->reg[place_register(place)]);
+	held = state->reg[place_register(place)];
+	kind = value_kind(held);
+	/* Clang's CFI for outlined code names ra, though it is called through t0. */
+	if (kind == ENTRY ||
+	    (place_register(place) == ISA_RA && state->link != ISA_RA))
+		return held != value_at_entry(state->link);
 	return kind == CONSTANT || kind == STACK || kind == STALE_LINK;
 }
 

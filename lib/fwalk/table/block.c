@@ -4,10 +4,12 @@
 void fwalk_run_add_entry(const struct run *run, uint64_t address,
 			 unsigned int link, bool called)
 {
-	/* A gap may be data that only looks like a call. */
+	const struct cell *cell = survey_cell(run->survey, address);
+
+	/* A gap may be data that only looks like a call into some function. */
 	if (run->flow->recording &&
 	    (run->cursor.state.rank != RANK_GAP || !run->flow->named ||
-	     survey_cell(run->survey, address)->marks & MARK_FUNCTION))
+	     cell->marks & MARK_FUNCTION || !(cell->notes & NOTE_NAMED)))
 		fwalk_entries_add(run->survey, address, link, called);
 }
 
@@ -133,6 +135,18 @@ static bool step(struct run *run)
 	return survey_spend(run->survey, 1);
 }
 
+/*
+ * With no symbols, of two calls in a row it may be the first that never returns,
+ * though only the return from the second has been refuted.
+ */
+static bool may_be_past_end(const struct flow *flow, const struct block *block)
+{
+	const struct block *next = fwalk_flow_find(flow, block->end);
+
+	return !flow->named && block->assumption == ASSUME_RETURN && next &&
+	       next->refuted & ASSUME_RETURN;
+}
+
 void fwalk_block_run(struct flow *flow, struct block *block)
 {
 	struct run run;
@@ -149,6 +163,8 @@ void fwalk_block_run(struct flow *flow, struct block *block)
 	if (flow->recording && block->foreign == block &&
 	    block->state.link != NO_REG)
 		fwalk_entries_join(run.survey, block->address);
+	if (flow->recording && may_be_past_end(flow, block))
+		run.cursor.state.rank = RANK_LABEL;
 	if (flow->seen.wild)
 		run_report(&run, WAY_WILD_TARGET, block->address, flow->entry);
 	while (step(&run))

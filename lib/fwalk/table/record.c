@@ -110,7 +110,8 @@ static rule_id rule_from_code(struct run *run)
 		rule = call_rule(flow, cursor);
 	else if (cursor->state.frame_changed)
 		rule = rule_without(flow, &cursor->state, NO_REG,
-				    flow->seen.wild);
+				    flow->seen.wild &&
+					    run->thunk_via == NO_REG);
 	else
 		return run->rule;
 	cursor->state.frame_changed = false;
@@ -195,11 +196,12 @@ static rule_id merge_thunk(struct survey *survey, struct rule thunk,
 {
 	bool returns = thunk.kind == RULE_RESUME && thunk.link;
 
-	if (returns && other->kind == RULE_FORWARD && other->link)
-		return fwalk_shapes_intern(survey, other);
 	if ((thunk.kind != RULE_FORWARD && !returns) ||
-	    !rule_is_direct(other->kind) || other->ra == thunk.ra)
+	    (other->kind != RULE_FORWARD && !rule_is_direct(other->kind)))
 		return 0;
+	/* A frame's rule that has its return address there is that of a return. */
+	if (other->kind == RULE_FORWARD ? other->link : other->ra == thunk.ra)
+		thunk.link = true;
 	thunk.kind = RULE_FORWARD;
 	return fwalk_shapes_intern(survey, &thunk);
 }

@@ -50,7 +50,7 @@ enum cell_note {
 /* How sure we are of the way that code was reached. The surer rule wins. */
 enum rank {
 	RANK_UNREACHED,
-	RANK_LABEL, /* from a name of no stated type */
+	RANK_LABEL, /* from a name of no stated type, or a doubtful return */
 	RANK_GAP, /* from a jump whose targets are unknown, or from the CFI */
 	RANK_POINTER, /* from an address that is taken, or another function's jump */
 	RANK_SYMBOL, /* from a function's symbol, its FDE, or a tail call */

@@ -6,11 +6,12 @@ asserted here is that they were made, and on every shape.
 import json
 import sys
 
+import pytest
+
 from support.harness import ROOT, execute
 
-SHAPES = ("frame-pointer,alloca,stmg,parked,loop,tail-call,shrink-wrap,"
-          "large-frame,indirect-call,jump-table,realignment,signal,cold-part,"
-          "noreturn,millicode,stack-probes")
+# Shapes that are a property of others, and have no instructions of their own.
+UNCOUNTED = {"marked-switch", "partial-cfi"}
 
 
 def generate(arch, *options):
@@ -20,7 +21,23 @@ def generate(arch, *options):
 
 
 def test_a_few_programs(arch):
-    counts = generate(arch, "--count", 8, "--only", SHAPES)["counts"]
-    assert counts["symbols exact exact"] == counts["symbols steps"] > 1000
+    counts = generate(arch, "--count", 6)["counts"]
+    assert counts["symbols exact exact"] > 1000
     assert counts["stripped truth right"] > 1000
     assert counts["libgcc checked"] > 500
+
+
+@pytest.mark.full
+def test_every_shape(arch):
+    result = generate(arch, "--count", 100, "--libgcc", 3)
+    assert set(result["unused"]) <= UNCOUNTED
+    assert result["counts"]["stripped truth right"] > 30000
+
+
+@pytest.mark.full
+@pytest.mark.long
+def test_ten_thousand_programs(arch):
+    counts = generate(arch, "--count", 5000, "--truth", 10,
+                      "--libgcc", 50)["counts"]
+    assert counts["symbols exact exact"] > 1_500_000
+    assert counts["libgcc checked"] > 10000

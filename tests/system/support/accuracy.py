@@ -31,6 +31,13 @@ def without_cfi(arch, elf):
     return copy
 
 
+def stripped(arch, elf):
+    """A copy with its CFI, and no symbols."""
+    copy = elf.with_suffix(".nameless")
+    binutil(arch, "objcopy", "--strip-all", elf, copy)
+    return copy
+
+
 def score(elf, output, names="exact", switches=0, machine=(), **options):
     """Verifies walkers through to the task's end, and checks its output.
 
