@@ -130,6 +130,25 @@ def test_one_that_hangs_is_ended_with_its_children(short, tmp_path):
         assert not os.path.exists(f"/proc/{pid}/cwd")
 
 
+@pytest.mark.parametrize("live", [True, False])
+def test_a_time_out_does_not_wait_for_a_slow_walker(short, build, walker, live):
+    source = ["verify", build("riscv64", "demo.c"), "--max-steps", 30] \
+        if live else ["replay", short]
+    run = one_run(*source, "--timeout", 2, "--walker-timeout", 99, *walker(
+        "import time; time.sleep(2 * (step == 4))"), status=3)
+    assert (run["result"], run["partial"]) == ("timeout", True)
+    assert run["steps"] <= 5 and run["unjudged"] == 0
+    assert sum(run["positions"].values()) == run["steps"] == \
+        walkers(run)["exact"]["exact"]
+
+
+def test_ctrl_c_prints_what_was_judged(short, walker):
+    done = framewalk("replay", short, "--json", *walker(
+        "step == 4 and os.kill(os.getppid(), 2)"), status=-2)
+    [run] = json.loads(done.stdout)["runs"]
+    assert (run["steps"], run["error"]) == (5, "interrupted")
+
+
 def test_a_working_walkers_stderr_is_passed_on(short, walker):
     done = framewalk("replay", short,
                      *walker("print('at', step, file=sys.stderr)"))

@@ -83,6 +83,14 @@ def test_the_host_sees_each_store_at_once(arch, changes, probes, tmp_path):
 
 
 @full
+@pytest.mark.parametrize("choice", [("--visits", 2), ("--period", 13)])
+def test_the_host_sees_what_skipped_steps_wrote(changes, probes, tmp_path,
+                                                choice):
+    run = check_probes(tmp_path, probes, changes, *choice)
+    assert run["steps"] == one_run("run", changes)["steps"]
+
+
+@full
 def test_threads_replay(changes, tmp_path):
     assert check_replay(tmp_path, ALL, changes)["threads"] == 2
 
@@ -147,6 +155,17 @@ def test_replay_has_the_checks_and_reports(small, tmp_path):
     assert b"not ok" in done.stdout and b"signals.elf --arch" in done.stdout
     short = walkers(one_run("replay", path, "--max-stack", 1))
     assert short["linux-2023"]["sites"] == []
+
+
+def test_replay_judges_only_the_functions_that_are_named(small, build):
+    only = ["--only", "handler,[vdso]"]
+    live = one_run("verify", build("s390x", "hard/signals.c"), *only)
+    again = one_run("replay", small[0], *only)
+    assert again.pop("only") == ["handler", "[vdso]"] and live.pop("only")
+    assert without_tables(again) == without_tables(live)
+    assert 0 < live["skipped"] < live["steps"]
+    assert "Did you mean" in framewalk("replay", small[0], "--only", "handlr",
+                                       status=2).stderr
 
 
 def test_replay_needs_no_other_program(small):

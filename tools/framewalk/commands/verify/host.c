@@ -57,6 +57,12 @@ static struct player *open_player(const struct run *run,
 		.log_steps = options->steps_file,
 		.period = partial_choice(options).period,
 		.against = others_bit(run, walkers),
+		.timeout = run->options->machine.timeout,
+		.only = options->playback && options->only.count ?
+				words_join(&options->only, ",") :
+				NULL,
+		.is_chosen = only_is_chosen,
+		.context = run,
 	};
 
 	return player_open(&plan);

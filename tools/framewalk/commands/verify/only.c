@@ -79,17 +79,18 @@ static _Noreturn void refuse(const struct run *run, const struct choice *choice,
 		suggest(choice->name, &choice->known));
 }
 
-void only_boot_arguments(struct run *run)
+/* Returns the names for the firmware. `modules` has the libraries. */
+static struct words choose(const struct run *run, module_list modules,
+			   struct words *ranges)
 {
-	module_list modules = rehearsal_libraries(run);
 	bool has_libraries = modules.count;
-	struct words names = { 0 }, ranges = { 0 };
+	struct words names = { 0 };
 
 	*array_add(&modules) = symbols_vdso(run->isa);
 	run_each_task(task, run)
 		*array_add(&modules) = task->symbols->program;
 	words_each(name, &verify_options(run)->only) {
-		struct choice choice = { .name = name, .ranges = &ranges };
+		struct choice choice = { .name = name, .ranges = ranges };
 
 		array_each(module, &modules)
 			find_function(&choice, (*module)->object);
@@ -103,6 +104,14 @@ void only_boot_arguments(struct run *run)
 					  text_before(choice.symbol, ".") :
 					  name);
 	}
+	return names;
+}
+
+void only_boot_arguments(struct run *run)
+{
+	struct words ranges = { 0 };
+	struct words names = choose(run, rehearsal_libraries(run), &ranges);
+
 	if (ranges.count > LOG_MAX_RANGES)
 		fail_input(
 			"--only: these names stand for %zu modules, C++ functions, PLT stubs or functions of debug files, and the limit is %d",
@@ -111,4 +120,51 @@ void only_boot_arguments(struct run *run)
 	if (ranges.count)
 		session_boot_argument(run, "only-code",
 				      words_join(&ranges, ","));
+}
+
+static bool names_symbol(const struct words *only, struct object *object,
+			 const struct code_symbol *code)
+{
+	array_each(symbol, &object->entries) {
+		if (symbol->entry.st_value != code->start ||
+		    !is_function(&symbol->entry))
+			continue;
+		words_each(name, only)
+			if (results_covers(name, symbol->name) ||
+			    results_covers(name, demangle(symbol->name)))
+				return true;
+	}
+	return false;
+}
+
+bool only_is_chosen(const void *context, size_t task, uint64_t layout,
+		    uint64_t pc)
+{
+	static struct intern known; /* by symbol: 1, or 2 if it is chosen */
+	const struct run *run = context;
+	const struct words *only = &verify_options(run)->only;
+	const struct loaded_module *module =
+		symbols_module(session_symbols(&run->task[task], layout), pc);
+	const struct code_symbol *code;
+	uint64_t *answer;
+
+	if (!module || words_contain(only, module->name))
+		return module;
+	code = object_symbol(module->object, pc - module->bias);
+	answer = intern_value(&known, &code, sizeof(void *));
+	if (!*answer)
+		*answer = code && names_symbol(only, module->object, code) ? 2 :
+									     1;
+	return *answer == 2;
+}
+
+void only_check_names(const struct run *run)
+{
+	module_list libraries = { 0 };
+
+	run_each_task(task, run)
+		array_each(module, &task->layouts.modules)
+			if ((*module)->is_library)
+				*array_add(&libraries) = *module;
+	choose(run, libraries, &(struct words){ 0 });
 }

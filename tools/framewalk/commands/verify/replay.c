@@ -13,6 +13,7 @@ static const struct option_spec option_table[] = {
 	{ "--max-stack", "N", OPTION(number, session_options, max_stack),
 	  .least = 1, .most = LOG_MAX_STACK,
 	  .help = "The most entries in a chain. Default: as in the recorded run" },
+	OPTION_GROUP(timeout_group, session_options, machine),
 	{ .group = output_group },
 	{ 0 },
 };

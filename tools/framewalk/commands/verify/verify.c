@@ -16,6 +16,8 @@ const struct option_spec verify_pipe_group[] = {
 };
 
 const struct option_spec verify_report_group[] = {
+	{ "--only", "FUNCTION", OPTION(list, verify_options, only),
+	  .help = "Judge only the steps in this function (repeatable)" },
 	{ "--require", "NAME[:POSITION]",
 	  OPTION(list, verify_options, session.walkers.required),
 	  .for_report = true,
@@ -41,8 +43,6 @@ static const struct option_spec option_table[] = {
 	{ .group = walkers_group },
 	{ .group = verify_pipe_group },
 	{ .group = verify_report_group },
-	{ "--only", "FUNCTION", OPTION(list, verify_options, only),
-	  .help = "Judge only the steps in this function (repeatable)" },
 	{ "--visits", "N", OPTION(number, verify_options, visits), .least = 1,
 	  .most = UINT32_MAX,
 	  .help = "For long runs: judge each instruction only the first N times that it runs, and a function's entry at the first N calls from each place" },
@@ -88,7 +88,7 @@ static void start(struct run *run)
 		session_boot_argument(run, "log-steps", "1");
 	session_boot_argument(run, "visits", options->visits);
 	session_boot_argument(run, "period", options->period);
-	if (options->only.count)
+	if (options->only.count && !options->playback)
 		only_boot_arguments(run);
 	/* Which walkers a saved log holds is yet to be seen. */
 	if (!session_machine(run->options)->is_live && !options->playback)
@@ -130,6 +130,8 @@ static void finish(struct run *run)
 	const struct results *results = run->state;
 
 	host_finish(run);
+	if (verify_options(run)->playback)
+		only_check_names(run);
 	steps_file_commit(run);
 	results_finish(run);
 	run_each_task(task, run)

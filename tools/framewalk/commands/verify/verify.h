@@ -70,6 +70,11 @@ void steps_file_commit(struct run *run);
 /* Fails if a name is of no function, in any module that the tasks load. */
 void only_boot_arguments(struct run *run);
 
+/* For replay, where the host chooses. Names are checked once the libraries are known. */
+bool only_is_chosen(const void *context, size_t task, uint64_t layout,
+		    uint64_t pc);
+void only_check_names(const struct run *run);
+
 /* ---- partial.c: --visits and --period ---- */
 
 struct step_choice partial_choice(const struct verify_options *options);

@@ -32,6 +32,7 @@ static struct machine_outcome play(struct machine *machine,
 	struct part part;
 
 	insist(playback, archive_open(&reader, &playback->file));
+	cleanup_defer_interrupt(true);
 	while (read_part(playback, &reader, &part) &&
 	       player_take_part(playback->player, &part, job)) {
 		if (process_clock() - shown < PROGRESS_INTERVAL)
@@ -40,8 +41,16 @@ static struct machine_outcome play(struct machine *machine,
 		message_progress("%s: %s steps", job->isa->name,
 				 phrase_count(player_steps(playback->player)));
 	}
+	cleanup_defer_interrupt(false);
 	archive_close(&reader);
-	return (struct machine_outcome){ 0 };
+	return (struct machine_outcome){
+		.failure =
+			playback->was_stopped ?
+				"the recorded run was stopped before its end" :
+				NULL,
+		.status = STATUS_RUN_FAILED,
+		.timed_out = player_timed_out(playback->player),
+	};
 }
 
 static void unpack_program(struct playback *playback, const struct part *part)
@@ -78,6 +87,15 @@ static void unpack_library(const struct playback *playback,
 	file_write(path, part->bytes.at, cursor_left(&part->bytes));
 }
 
+static bool says_stopped(const struct part *part)
+{
+	struct log_record record;
+
+	return archive_unpack_record(&record, part->bytes) &&
+	       log_is(&record, "end") &&
+	       text_equal(log_text(&record, "result"), "stopped");
+}
+
 void playback_open(struct playback *playback, const char *path)
 {
 	bool is_stdin = text_equal(path, "-");
@@ -103,6 +121,8 @@ void playback_open(struct playback *playback, const char *path)
 			unpack_program(playback, &part);
 		else if (part.kind == PART_FILE)
 			unpack_library(playback, &part);
+		else if (part.kind == PART_RECORD)
+			playback->was_stopped |= says_stopped(&part);
 	}
 	archive_close(&reader);
 	if (!playback->head || !playback->programs.count)

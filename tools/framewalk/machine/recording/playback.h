@@ -10,6 +10,7 @@ struct playback {
 	const char *name;
 	struct buffer file;
 	const json_t *head;
+	bool was_stopped; /* the recorded run, by a time-out or Ctrl-C */
 
 	/* Temporary copies of what it holds, from which reports take names. */
 	struct words programs;

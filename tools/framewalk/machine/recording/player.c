@@ -4,8 +4,8 @@
 
 #include "base/cleanup.h"
 #include "base/phrase.h"
-#include "machine/recording/events.h"
-#include "machine/recording/native_log.h"
+#include "base/process.h"
+#include "machine/recording/walked.h"
 #include "walker/host/host_walker.h"
 
 struct played_task {
@@ -16,11 +16,14 @@ struct played_task {
 	struct walk walks[WALKER_MAX];
 	struct walk *each[WALKER_MAX]; /* its own, or the firmware's */
 	size_t firmware_count;
+	struct walked walked;
 };
 
 struct player {
 	struct player_plan plan;
 	const struct native *native;
+	double started; /* when the first events came */
+	bool is_stopped, timed_out;
 	struct played_task task[];
 };
 
@@ -41,6 +44,30 @@ static void complete(struct walk *walk, const struct truth_chain *truth,
 	walk->chain.count = smaller(walk->chain.count, max_stack);
 }
 
+/* The firmware may be minutes ahead of a slow walker, so we stop by ourselves. */
+static bool is_stopped(struct player *player)
+{
+	if (!player->is_stopped && player->plan.timeout > 0)
+		player->timed_out = process_clock() - player->started >=
+				    player->plan.timeout;
+	player->is_stopped |= player->timed_out || cleanup_was_interrupted();
+	return player->is_stopped;
+}
+
+static bool is_wanted(struct played_task *task)
+{
+	const struct player_plan *plan = &task->player->plan;
+	const struct events *events = &task->events;
+
+	if (is_stopped(task->player))
+		return false;
+	task->walked.end = events->next_step;
+	return !plan->only ||
+	       plan->is_chosen(plan->context,
+			       (size_t)(task - task->player->task),
+			       events->step.layout, events->snapshot.regs.pc);
+}
+
 static void take_step(struct events *events)
 {
 	struct played_task *task = (struct played_task *)events;
@@ -48,6 +75,9 @@ static void take_step(struct events *events)
 
 	if (events->walk_count < task->firmware_count)
 		refuse(player, "a step lacks the firmware's walks");
+	if (!is_wanted(task))
+		return;
+	walked_add(&task->walked, events);
 	for (size_t i = 0; i < player->plan.walkers.count; i++) {
 		struct host_walker *walker = task->walkers[i];
 		struct walk *walk = task->each[i];
@@ -112,12 +142,17 @@ struct player *player_open(const struct player_plan *plan)
 	return player;
 }
 
+bool player_timed_out(const struct player *player)
+{
+	return player->timed_out;
+}
+
 uint64_t player_steps(const struct player *player)
 {
 	uint64_t steps = 0;
 
 	for (size_t i = 0; i < player->plan.task_count; i++)
-		steps += player->task[i].events.next_step;
+		steps += player->task[i].walked.end;
 	return steps;
 }
 
@@ -231,9 +266,10 @@ static void deliver_tables(const struct played_task *task,
 
 bool player_is_score(const struct log_record *record)
 {
-	static const char *const types[] = { "walker",	     "stop", "position",
-					     "walker-crash", "site", "step",
-					     "walk" };
+	static const char *const types[] = {
+		"walker", "share", "stop", "position", "walker-crash",
+		"site",	  "step",  "walk", "visits",
+	};
 
 	for (size_t i = 0; i < COUNT_OF(types); i++)
 		if (log_is(record, types[i]))
@@ -241,19 +277,37 @@ bool player_is_score(const struct log_record *record)
 	return false;
 }
 
-bool player_take_record(struct player *player, const struct log_record *record,
-			const struct machine_job *job)
+static bool take_summary(struct player *player, struct log_record *record,
+			 const struct machine_job *job)
 {
-	const struct played_task *task;
+	uint64_t number = log_number(record, "task");
+	const struct played_task *task = task_of(player, number);
 
-	if (player_is_score(record))
-		return true;
-	if (!log_is(record, "verify"))
-		return job->take(job->context, record);
-	task = task_of(player, log_number(record, "task"));
+	if (player->is_stopped)
+		native_log_put_number(record, "steps", task->walked.end);
+	walked_mend_summary(&task->walked, record, player->plan.only);
 	deliver_tables(task, job);
+	player->native->coverage_log(&task->walked.coverage, number);
 	player->native->scores_log(task->scores);
 	return job->take(job->context, record) && deliver_scores(player, job);
+}
+
+bool player_take_record(struct player *player, const struct log_record *given,
+			const struct machine_job *job)
+{
+	struct log_record record = *given;
+
+	if (player_is_score(given))
+		return true;
+	if (log_is(given, "verify"))
+		return take_summary(player, &record, job);
+	if (player->is_stopped && log_is(given, "end"))
+		walked_mend_end(&record, player_steps(player));
+	if (player->is_stopped && log_is(given, "ended"))
+		walked_mend_end(
+			&record,
+			task_of(player, log_number(given, "task"))->walked.end);
+	return job->take(job->context, &record);
 }
 
 bool player_take_part(struct player *player, const struct part *part,
@@ -272,6 +326,8 @@ bool player_take_part(struct player *player, const struct part *part,
 			refuse(player, "a record of its log is cut short");
 		return player_take_record(player, &record, job);
 	case PART_EVENTS:
+		if (player->started <= 0)
+			player->started = process_clock();
 		problem = events_read(&task->events, part->bytes);
 		if (problem)
 			refuse(player, problem);

@@ -19,6 +19,13 @@ struct player_plan {
 	bool log_steps;
 	uint64_t period; /* of --period, or 0 */
 	uint32_t against; /* as in struct scores_config */
+	double timeout; /* or 0 */
+
+	/* Unless `only` is NULL, the steps to walk are those that this allows. */
+	const char *only;
+	bool (*is_chosen)(const void *context, size_t task, uint64_t layout,
+			  uint64_t pc);
+	const void *context;
 };
 
 struct player;
@@ -31,11 +38,14 @@ bool player_take_part(struct player *player, const struct part *part,
 bool player_take_record(struct player *player, const struct log_record *record,
 			const struct machine_job *job);
 
+/* Whether walking ended at the time-out. */
+bool player_timed_out(const struct player *player);
+
 /* How far all tasks have come. */
 uint64_t player_steps(const struct player *player);
 
 /* Ends the walkers' processes. */
 void player_close(struct player *player);
 
-/* Whether a record is part of a walker's score. */
+/* Whether a record is one that the player writes anew: a score, or `visits`. */
 bool player_is_score(const struct log_record *record);

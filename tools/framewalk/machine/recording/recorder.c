@@ -130,6 +130,7 @@ static struct machine_outcome record(struct machine *machine,
 	struct recorder *recorder = (struct recorder *)machine;
 	struct recorder_run *run = &recorder->run;
 	struct machine_job inner = *job;
+	struct machine_outcome outcome;
 
 	run->job = job;
 	run->repeating = run->has_booted;
@@ -139,7 +140,9 @@ static struct machine_outcome record(struct machine *machine,
 	inner.take = take;
 	inner.answer = job->answer ? answer : NULL;
 	inner.context = run;
-	return recorder->inner->run(recorder->inner, &inner);
+	outcome = recorder->inner->run(recorder->inner, &inner);
+	outcome.timed_out |= run->player && player_timed_out(run->player);
+	return outcome;
 }
 
 void recorder_init(struct recorder *recorder, struct machine *inner)
