@@ -38,6 +38,7 @@ __kernel_clock_gettime:
 	.cfi_startproc
 	aghi	%r15, -WRAPPER_FRAME
 	.cfi_adjust_cfa_offset WRAPPER_FRAME
+	.cfi_val_offset %r15, -SAVE_AREA	/* as in Linux: elfutils needs it */
 	stg	%r14, SAVE_AREA(%r15)
 	.cfi_rel_offset %r14, SAVE_AREA
 	mvghi	0(%r15), 0
@@ -46,6 +47,7 @@ __kernel_clock_gettime:
 	.cfi_restore %r14
 	aghi	%r15, WRAPPER_FRAME
 	.cfi_adjust_cfa_offset -WRAPPER_FRAME
+	.cfi_restore %r15
 	br	%r14
 	.cfi_endproc
 	.size	__kernel_clock_gettime, . - __kernel_clock_gettime

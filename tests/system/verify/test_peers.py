@@ -1,0 +1,67 @@
+"""The walkers `libdw` and `gdb`, and what docs/scoreboard.md says of them."""
+import os
+import re
+import shutil
+
+import pytest
+
+from support.harness import (BUILD, Symbols, execute, framewalk, one_run,
+                             walkers)
+from support.recordings import with_steps
+
+INVENTED = """
+    static volatile int sink;
+    __attribute__((noipa)) int last(int n) { return sink = n; }
+    static inline int inlined(int n) { return last(n) + sink; }
+    __attribute__((noipa)) int holder(int n) { return inlined(n) * 3; }
+    __attribute__((noipa)) int jumps(int n) { return holder(n + 1); }
+    int main(void) { return jumps(1) > 99; }"""
+
+
+def test_libdw_differs_from_cfi_only_as_the_manual_says(arch, tmp_path):
+    run, steps = with_steps(tmp_path, "verify", "--arch", arch, "--visits", 3,
+                            "--walker", "cfi,libdw")
+    suite = Symbols(arch, BUILD / arch / "suite.elf")
+    [trampoline] = [span.start for name, span in Symbols(
+        arch, BUILD / arch / "vdso.elf").ranges if "sigreturn" in name]
+    kinds = set()
+    for step in steps:
+        right = {name for name, verdict in step["verdicts"].items()
+                 if verdict == "exact"}
+        assert right != {"libdw"}
+        if right == {"cfi"} and hex(trampoline) in step["truth"]:
+            kinds.add("signal frame")
+        elif right == {"cfi"}:
+            kinds.add(suite.name(step["truth"][0]).rstrip("_0123456789"))
+    assert kinds == {"riscv64": {"signal frame", "__riscv_save"},
+                     "s390x": {"signal frame"}}[arch]
+    assert walkers(run)["libdw"]["exact"] > 3000
+    assert re.fullmatch(r"elfutils 0\.\d+", walkers(run)["libdw"]["version"])
+
+
+def test_gdbs_inlined_and_tail_call_frames_are_left_out(arch, source):
+    run = one_run("verify", "--arch", arch, source(INVENTED), "--only",
+                  "last,holder,jumps", "--walker", "gdb", "--require", "gdb")
+    gdb = walkers(run)["gdb"]
+    assert gdb["claimed"] == gdb["exact"] > 10
+    assert execute("gdb-multiarch", "--version").stdout.startswith(
+        gdb["version"] + "\n")
+
+
+@pytest.mark.full
+def test_gdb_crosses_signal_frames_in_one_process(arch, tmp_path):
+    counter = tmp_path / "gdb-multiarch"
+    counter.write_text(f"#!/bin/sh\necho >>{tmp_path}/starts\n"
+                       f'exec {shutil.which("gdb-multiarch")} "$@"\n')
+    counter.chmod(0o755)
+    framewalk("verify", "--arch", arch, "--only", "signals,vdso_clock,[vdso]",
+              "--walker", "gdb", "--require", "gdb",
+              env={"PATH": f"{tmp_path}:{os.environ['PATH']}"})
+    assert (tmp_path / "starts").read_text() == "\n"
+
+
+def test_a_missing_gdb_is_named_with_its_package(build, tmp_path):
+    framewalk("verify", build("s390x", "hard/leaf.c"), "--save", tmp_path / "r")
+    done = framewalk("replay", tmp_path / "r", "--walker", "gdb", status=2,
+                     env={"PATH": "/absent"})
+    assert "Debian's package is gdb-multiarch" in done.stderr
