@@ -21,7 +21,7 @@ size_t modes_walkers(const struct options *options, const char *const **names)
 	static const char *usual[] = { NULL, NULL, "frame", "exact" };
 
 	memcpy(usual, walker_linux_names, sizeof(walker_linux_names));
-	if (options->walker_count && !strcmp(options->walkers[0], "(none)"))
+	if (options->no_walkers)
 		return 0;
 	*names = options->walker_count ? options->walkers : usual;
 	return options->walker_count ?: COUNT_OF(usual);

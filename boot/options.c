@@ -34,6 +34,9 @@ static bool parse_number(const char *text, uint64_t *value, uint64_t least,
 
 static const char *parse_walkers(struct options *options, char *list)
 {
+	options->no_walkers = strcmp(list, "(none)") == 0;
+	if (options->no_walkers)
+		list = NULL;
 	for (options->walker_count = 0; list; list = split(list, ',')) {
 		if (options->walker_count == OPTIONS_MAX_WALKERS)
 			return "names more than 16 walkers";

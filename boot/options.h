@@ -23,6 +23,7 @@ struct options {
 	uint64_t seed;
 	const char *walkers[OPTIONS_MAX_WALKERS];
 	size_t walker_count;
+	bool no_walkers; /* so not the usual ones either: the host has some */
 	struct skid_range skids[LOG_MAX_SKIDS];
 	size_t skid_count;
 

@@ -22,14 +22,15 @@ def test_libdw_differs_from_cfi_only_as_the_manual_says(arch, tmp_path):
     run, steps = with_steps(tmp_path, "verify", "--arch", arch, "--visits", 3,
                             "--walker", "cfi,libdw")
     suite = Symbols(arch, BUILD / arch / "suite.elf")
-    [trampoline] = [span.start for name, span in Symbols(
+    [trampoline] = [span for name, span in Symbols(
         arch, BUILD / arch / "vdso.elf").ranges if "sigreturn" in name]
     kinds = set()
     for step in steps:
         right = {name for name, verdict in step["verdicts"].items()
                  if verdict == "exact"}
         assert right != {"libdw"}
-        if right == {"cfi"} and hex(trampoline) in step["truth"]:
+        if right == {"cfi"} and any(int(entry, 16) in trampoline
+                                    for entry in step["truth"]):
             kinds.add("signal frame")
         elif right == {"cfi"}:
             kinds.add(suite.name(step["truth"][0]).rstrip("_0123456789"))
