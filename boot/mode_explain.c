@@ -12,6 +12,9 @@ static uint64_t dump;
 
 BOOT_KEY(from_key, "from", .number = &given.from, 0, EXPLAIN_NEVER - 1);
 BOOT_KEY(to_key, "to", .number = &given.to, 0, EXPLAIN_NEVER);
+BOOT_KEY(span_key, "span", .number = &given.span, 0, UINT32_MAX);
+BOOT_KEY(start_key, "start", .number = &given.start, 0, UINT64_MAX);
+BOOT_KEY(start_in_key, "start-in", .number = &given.start_key, 0, UINT32_MAX);
 BOOT_KEY(step_key, "step", .number = &given.step, 0, EXPLAIN_NEVER - 1);
 BOOT_KEY(hit_key, "hit", .number = &given.hit, 1, UINT64_MAX);
 BOOT_KEY(thread_key, "thread", .number = &given.thread, 1, INT32_MAX);

@@ -48,10 +48,10 @@ $(BUILD)/lint/%.ok: % $(LINT_HEADERS) .clang-tidy $(call lint_find,.clang-tidy) 
 		$(call lint_$(call lint_kind,$<),$<)
 	@touch $@
 
-.PHONY: lint-tidy lint-format lint-python lint-shell format
+.PHONY: lint-tidy lint-format lint-python lint-shell lint-page format
 lint:
 	@$(MAKE) $(PARALLEL_MAKE_FLAGS) --keep-going --output-sync \
-		lint-format lint-python lint-shell lint-tidy
+		lint-format lint-python lint-shell lint-page lint-tidy
 	@echo 'lint: no findings'
 
 lint-tidy: $(LINT_C:%=$(BUILD)/lint/%.ok)
@@ -66,6 +66,14 @@ lint-python:
 
 lint-shell:
 	$(Q)shellcheck .ci/run $(call lint_find,*.sh) $(call lint_find,*.bash)
+
+# The scripts share one scope, so it is tsc that finds undefined names. Only
+# Debian's own node looks in /usr/share/nodejs unasked.
+lint-page:
+	$(Q)NODE_PATH=/usr/share/nodejs eslint --format unix $(PAGE_SOURCE)/*.js
+	$(Q)tsc --noEmit --allowJs --checkJs --noImplicitAny --skipLibCheck \
+		--typeRoots $(PAGE_SOURCE) --target es2022 \
+		$(PAGE_SOURCE)/*.js $(PAGE_SOURCE)/*.d.ts
 
 format:
 	$(Q)clang-format -i $(LINT_C) $(LINT_HEADERS)

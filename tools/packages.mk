@@ -59,6 +59,7 @@ NEEDS_test-full := $(NEEDS_fuzz) $(NEEDS_deb) $(NEEDS_lessons) \
 NEEDS_lint := $(NEEDS_build) clang-format=clang-format clang-tidy=clang-tidy \
 	/usr/riscv64-linux-gnu/lib/libc.a=libc6-dev-riscv64-cross \
 	python:flake8=flake8 python:mypy=mypy shellcheck=shellcheck \
+	eslint=eslint tsc=node-typescript \
 	header:cmocka.h=libcmocka-dev /usr/share/duktape/duktape.c=duktape-dev \
 	header:stb/stb_image.h=libstb-dev
 

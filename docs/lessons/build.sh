@@ -11,52 +11,59 @@ lessons=$(dirname "$(realpath "$0")")
 draft=$folder.draft
 trap 'rm -rf "$draft"' EXIT
 
-# Runs a command of an exercise, given as its words, and prints HTML for it.
+run() {
+	(cd "$draft" && "$framewalk" "$@" >/dev/null </dev/null)
+}
+
+# Runs a command of $lesson's exercise, given as its words. Prints any drawings.
 exercise() {
 	for file; do :; done
 	shift
-	(cd "$draft" && "$framewalk" "$@" >/dev/null </dev/null)
+	run "$@"
 	case $file in
 	*.html)
-		echo "<p><a class='page' href='$file'>Step through the program</a></p>"
+		sed -i "s|^ *<!-- a lesson's link -->\$|<a href='$lesson.html'>Lesson</a>|" \
+			"$draft/$file"
 		;;
 	*.svg)
-		echo "<p><img src='$file' alt='The stack, without labels'></p>"
+		echo "<figure><img src='$file' alt='The stack, without labels'></figure>"
 		# shellcheck disable=SC2046 # its words have no spaces
-		(cd "$draft" && "$framewalk" $(echo "$*" |
-			sed 's/ --no-labels//; s/\.svg$/-labelled.svg/') \
-			>/dev/null </dev/null)
-		echo "<details><summary>The same with its labels</summary>"
+		run $(echo "$*" | sed 's/ --no-labels//; s/\.svg$/-labelled.svg/')
+		echo "<details><summary>The same with its labels</summary><figure>"
 		echo "<img src='${file%.svg}-labelled.svg' alt='The stack, labelled'>"
-		echo "</details>"
+		echo "</figure></details>"
 		;;
 	esac
 }
 
+# The address of an exercise's page becomes a link. The drawings go before the answers.
 page() {
 	echo "<!DOCTYPE html><html lang='en'><meta charset='utf-8'>"
 	echo "<meta name='viewport' content='width=device-width'>"
 	echo "<title>$(sed -n '1s/^# //p' "$1")</title>"
 	echo "<link rel='stylesheet' href='style.css'><main>"
-	cmark-gfm "$1" >"$draft/body"
-	sed 's/\(href="[^"]*\)\.md"/\1.html"/g' "$draft/body"
-	sed -n '/^framewalk explain /p' "$1" >"$draft/body"
+	cmark-gfm --unsafe --extension table "$1" >"$draft/body"
+	sed -i -e 's/href="README\.md"/href="index.html"/' \
+		-e 's/\(href="[^"]*\)\.md"/\1.html"/g' \
+		-e 's|<code>\([a-z]*\.html\)\(#[^<]*\)</code>|<a class="page" href="\1\2">\1</a>|' \
+		"$draft/body"
+	sed '/^<details>/,$d' "$draft/body"
+	sed -n '/^framewalk explain /p' "$1" >"$draft/commands"
 	while read -r command; do
 		# shellcheck disable=SC2086 # its words have no spaces
 		exercise $command
-	done <"$draft/body"
-	rm "$draft/body"
+	done <"$draft/commands"
+	sed -n '/^<details>/,$p' "$draft/body"
+	rm "$draft/body" "$draft/commands"
 }
 
 rm -rf "$draft"
 mkdir -p "$draft"
 cp "$lessons"/*.c "$lessons/style.css" "$draft"
 page "$lessons/README.md" >"$draft/index.html"
-for lesson in "$lessons"/[0-9]*.md; do
-	{
-		page "$lesson"
-		echo "<p><a href='index.html'>All lessons</a></p>"
-	} >"$draft/$(basename "$lesson" .md).html"
+for text in "$lessons"/[0-9]*.md; do
+	lesson=$(basename "$text" .md)
+	page "$text" >"$draft/$lesson.html"
 done
 rm -rf "$folder"
 mv "$draft" "$folder"

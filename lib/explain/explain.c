@@ -24,6 +24,7 @@ struct probed_walker {
 	fwalk_walker *function;
 	struct sent chain;
 	struct sent reads;
+	struct sent listed;
 };
 
 struct explainer {
@@ -199,6 +200,8 @@ static void log_trail(struct explainer *explainer, struct probed_walker *probed)
 		    one->walk.chain.entry, one->walk.chain.count);
 	put_changed("reads", "reads_kept", &probed->reads, reads->field,
 		    count * EXPLAIN_READ_FIELDS);
+	put_changed("listed", "listed_kept", &probed->listed, reads->listed,
+		    count);
 	if (reads->count > count)
 		log_put_number("omitted", reads->count - count);
 	log_end();
@@ -227,20 +230,25 @@ static void log_step(struct explainer *explainer, enum position position,
 		explain_dump(explainer->stepper.task);
 }
 
+/* With a key, the address is one in that module's file. */
+static bool is_at(const struct task *task, uint64_t address, uint64_t key)
+{
+	uint64_t pc = task->context.regs.pc;
+
+	module_each(module, key ? task->view.modules : NULL)
+		if (address + module->bias == pc && key == module_key(module))
+			return true;
+	return !key && address == pc;
+}
+
 static bool is_visit(const struct explainer *explainer)
 {
 	const struct explain_config *config = explainer->config;
-	const struct task *task = explainer->stepper.task;
-	uint64_t pc = task->context.regs.pc;
 
-	for (size_t i = 0; i < config->place_count; i++) {
-		if (!config->keys[i] && config->places[i] == pc)
+	for (size_t i = 0; i < config->place_count; i++)
+		if (is_at(explainer->stepper.task, config->places[i],
+			  config->keys[i]))
 			return true;
-		module_each(module, config->keys[i] ? task->view.modules : NULL)
-			if (config->places[i] + module->bias == pc &&
-			    config->keys[i] == module_key(module))
-				return true;
-	}
 	return false;
 }
 
@@ -263,6 +271,7 @@ static struct explainer *new_explainer(struct task *task,
 		probed->function = probe_attach(&probed->guarded.walker);
 		probed->chain = new_sent(config->max_stack);
 		probed->reads = new_sent(COUNT_OF(explainer->reads.field));
+		probed->listed = new_sent(EXPLAIN_MAX_READS);
 	}
 	stepper_init(&explainer->stepper, task);
 	explainer->positions = position_open(explainer->stepper.truth);
@@ -278,6 +287,8 @@ void explain_run(struct task *task, const struct explain_config *config)
 	struct stepper *stepper = &explainer->stepper;
 	bool seeking = config->place_count || config->step != EXPLAIN_NEVER;
 	uint64_t last_steps = EXPLAIN_NEVER, thread_end = 0;
+	bool waiting = config->span && config->start;
+	uint64_t from = config->from, to = config->to;
 
 	task_start(task, CHECKPOINT_INTERVAL);
 	while (stepper_next(stepper)) {
@@ -296,16 +307,23 @@ void explain_run(struct task *task, const struct explain_config *config)
 		module_steps_add(&explainer->modules, &task->view,
 				 task->context.regs.pc, 1);
 
-		if (step < config->from && config->from != EXPLAIN_NEVER &&
+		if (waiting ? is_focus || is_at(task, config->start,
+						config->start_key) :
+			      is_focus && config->span && step >= to) {
+			waiting = false;
+			from = step;
+			to = step + config->span;
+		}
+		if ((step < from || step > to) && from != EXPLAIN_NEVER &&
 		    landmarks_is_function(stepper->truth->shadow.landmarks,
 					  task->context.regs.pc))
 			coverage_visit(&explainer->entries,
 				       task->context.regs.pc, 0);
-		if (is_focus || (step >= config->from && step <= config->to))
+		if (is_focus || (step >= from && step <= to))
 			log_step(explainer, position, is_focus);
 		seeking &= !is_focus;
-		if (!seeking && task->state == TASK_RUNNING &&
-		    (config->from == EXPLAIN_NEVER || step >= config->to)) {
+		if (!seeking && !waiting && task->state == TASK_RUNNING &&
+		    (from == EXPLAIN_NEVER || step >= to)) {
 			task->state = TASK_AT_LIMIT;
 			break;
 		}
@@ -318,5 +336,9 @@ void explain_run(struct task *task, const struct explain_config *config)
 	log_put_number("visits", explainer->visits);
 	if (config->thread)
 		log_put_number("thread_end", thread_end);
+	if (config->span) {
+		log_put_number("from", from);
+		log_put_number("span", config->span);
+	}
 	log_end();
 }

@@ -15,7 +15,13 @@ struct explain_config {
 	/* Every step from `from` to `to` is logged. */
 	uint64_t from;
 	uint64_t to;
-	/* So is the focus: this step, or the hit-th arrival at any place. */
+	/*
+	 * With a span, those move: to the first step at `start` or the focus, and
+	 * again to a focus that comes later. `to` is then `span` steps further.
+	 */
+	uint64_t span;
+	uint64_t start, start_key;
+	/* The focus is logged too: this step, or the hit-th arrival at any place. */
 	uint64_t step;
 	uint64_t places[EXPLAIN_MAX_PLACES];
 	uint64_t keys[EXPLAIN_MAX_PLACES]; /* each one's module_key() */

@@ -14,12 +14,16 @@ PROBED(fwalk_frame);
 PROBED(fwalk_exact);
 extern fwalk_extension probed_fwalk_exact_extras __attribute__((weak));
 
+/* Fills the chain before a walk, to show which entries have been written. */
+#define UNLISTED UINT64_MAX
+
 /* The sanitizer's calls carry no context, so the walk in progress is global. */
 static struct {
 	fwalk_walker *probed;
 	struct probe_reads *reads;
 	const struct fwalk_regs *regs;
 	struct fwalk_memory memory;
+	const uint64_t *unlisted, *chain_end;
 } walk;
 
 static void record(uint64_t where, uint64_t size, uint64_t value)
@@ -29,6 +33,10 @@ static void record(uint64_t where, uint64_t size, uint64_t value)
 
 	if (index >= EXPLAIN_MAX_READS)
 		return;
+	walk.reads->listed[index] = 0;
+	for (; walk.unlisted < walk.chain_end && *walk.unlisted != UNLISTED;
+	     walk.unlisted++)
+		walk.reads->listed[index]++;
 	field = &walk.reads->field[index * EXPLAIN_READ_FIELDS];
 	field[EXPLAIN_READ_WHERE] = where;
 	field[EXPLAIN_READ_SIZE] = size;
@@ -85,6 +93,10 @@ static enum fwalk_stop walk_and_record(const struct fwalk_target *target,
 	struct fwalk_target watched = *target;
 	enum fwalk_stop stop;
 
+	for (size_t i = 0; i < chain->capacity; i++)
+		chain->entry[i] = UNLISTED;
+	walk.unlisted = chain->entry;
+	walk.chain_end = chain->entry + chain->capacity;
 	walk.regs = regs;
 	walk.memory = target->memory;
 	watched.memory.read = read_and_record;

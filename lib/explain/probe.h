@@ -13,6 +13,8 @@
 
 struct probe_reads {
 	uint64_t field[EXPLAIN_MAX_READS * EXPLAIN_READ_FIELDS];
+	/* For each, how many entries were listed since the read before. */
+	uint64_t listed[EXPLAIN_MAX_READS];
 	size_t count; /* of reads, including those that found no room */
 };
 

@@ -2,7 +2,7 @@
 
 PAGE_SOURCE := tools/framewalk/commands/explain/page
 PAGE_PARTS := $(patsubst $(PAGE_SOURCE)/%,$(BUILD)/share/page/%, \
-	$(wildcard $(PAGE_SOURCE)/*))
+	$(filter-out %.d.ts,$(wildcard $(PAGE_SOURCE)/*)))
 
 $(BUILD)/share/page/%: $(PAGE_SOURCE)/%
 	$(call say,COPY)

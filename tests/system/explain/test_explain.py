@@ -10,6 +10,7 @@ from support.explain_oracle import (LINK, check_against_cfi,
                                     registers)
 from support.harness import (TASKS, execute, framewalk, json_lines, one_run,
                              walkers)
+from support.reason_oracle import check_reasons
 
 LABELS = "explain/labels.c"
 ON_THE_STACK = {7001, 7002, 7004, 7005, 7006, 7011, 7012, 7013, 7014}
@@ -117,7 +118,7 @@ def test_every_step_agrees_with_verify(arch, build, tmp_path):
             assert walk["chain"] == line["chains"][name]
             assert walk["verdict"] == line["verdicts"][name]
             assert ("why" in walk) == (walk["verdict"] != "exact")
-            assert "in order" not in walk.get("why", "")
+    assert check_reasons(arch, every_step(elf)) > len(lines)
 
 
 def test_reads_account_for_each_chain(arch, build):
@@ -137,7 +138,7 @@ def test_reads_account_for_each_chain(arch, build):
 @pytest.mark.parametrize("arch, walker, position, reason", [
     ("riscv64", "linux-2024", "prologue",
      "It stops after main: dynamic has not made its frame yet, so s0 is its "
-     "caller's; the right address is at "),
+     "caller's, and it read the right address, at "),
     ("riscv64", "linux-2024", "body",
      "it trusted ra, which is left over from a call that dynamic made"),
     ("riscv64", "linux-2024", "epilogue",
@@ -146,7 +147,7 @@ def test_reads_account_for_each_chain(arch, build):
      "dynamic has lowered r15 but not stored its backchain"),
     ("s390x", "linux-2024", "epilogue",
      "It skips main: dynamic has already taken its frame down"),
-    ("s390x", "linux-2023", "body", ") for a return address; the right")])
+    ("s390x", "linux-2023", "body", ") for a return address.")])
 def test_reasons(build, arch, walker, position, reason):
     assert any(reason in walkers(step)[walker].get("why", "")
                for step in every_step(build(arch, LABELS, "-O0"))
@@ -257,10 +258,15 @@ def test_refusals(optimised, options, words):
 
 
 @FULL
-def test_a_long_run_asks_for_a_range(optimised, tmp_path):
+def test_a_long_run_asks_for_a_range(optimised):
+    assert "--from 0 --to 9999" in refusal(optimised, "--from", 0)
+
+
+def test_a_refusal_keeps_the_old_page(optimised, tmp_path):
     page = tmp_path / "page.html"
     page.write_text("old")
-    assert "--from 0 --to 9999" in refusal(optimised, "--html", page)
+    assert "outside --from and --to" in refusal(optimised, "--html", page,
+                                                "--to", 5, "--at", "main")
     assert list(tmp_path.iterdir()) == [page] and page.read_text() == "old"
 
 

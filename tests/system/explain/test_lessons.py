@@ -3,11 +3,10 @@ import re
 
 import pytest
 
-from support.harness import FRAMEWALK, execute
+from support.explain_oracle import registers
+from support.harness import FRAMEWALK, execute, one_run
 from support.lessons import (BLOCK, LESSONS, PAGES, follow,
                              has_the_lessons_compiler, locate)
-
-each_lesson = pytest.mark.parametrize("page", PAGES, ids=lambda p: p.stem)
 
 
 def test_the_index_lists_seven_lessons():
@@ -15,9 +14,9 @@ def test_the_index_lists_seven_lessons():
     assert listed == [page.name for page in PAGES] and len(listed) == 7
 
 
-@each_lesson
-def test_it_shows_its_program_and_its_output(page):
-    text = page.read_text()
+@pytest.mark.parametrize("lesson", PAGES, ids=lambda path: path.stem)
+def test_it_shows_its_program_and_its_output(lesson):
+    text = lesson.read_text()
     name, listing = re.search(r"\]\((\w+\.c)\):\n\n```c\n(.*?)```", text,
                               re.DOTALL).groups()
     assert listing == (LESSONS / name).read_text()
@@ -27,6 +26,30 @@ def test_it_shows_its_program_and_its_output(page):
         follow(command, shown, has_the_lessons_compiler())
 
 
+@pytest.mark.full
+def test_the_answers_that_show_no_output(arch, source):
+    def steps(*options):
+        return one_run("explain", "--arch", arch, "--from", 0, "--to", 150,
+                       *options, cwd=LESSONS)["range"]
+
+    verdicts = [step["walkers"][0]["verdict"] for step in steps(
+        "-O0", "prologue.c", "--walker", "linux-2024")
+        if step["place"].startswith("inner+")]
+    answer = f"On {arch}, {verdicts.count('exact')} of {len(verdicts)}:"
+    assert (answer in (LESSONS / "5-prologues.md").read_text()
+            or not has_the_lessons_compiler())
+
+    smaller = (LESSONS / "arguments.c").read_text().replace(", step;", ";")
+    smaller = smaller.replace(", i }", " }").replace(".step", ".low")
+    first = next(registers(step) for step in steps("-O0", source(smaller))
+                 if step["place"] == "spread+0x0")
+    assert first["a0"] == 1 if arch == "riscv64" else first["r3"] == 1
+
+    functions = [step["frames"][0]["function"] for step in steps(
+        "--cflags", "-fomit-frame-pointer", "tables.c")]
+    assert arch == "s390x" or functions[functions.index("work") + 8] == "left"
+
+
 def test_a_changed_label_or_value_is_noticed():
     output = ["0x3fffffef68 +24 | 0x5 | bonus = 5"]
     assert locate(["0x3fffff0008 +24 | 0x5 | bonus = 5"], output, 0, True)
@@ -34,15 +57,47 @@ def test_a_changed_label_or_value_is_noticed():
     assert not locate(["0x3fffffef68 +24 | 0x5 | hits = 5"], output, 0, False)
 
 
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    path = tmp_path_factory.mktemp("lessons") / "for students"
+    execute("sh", LESSONS / "build.sh", FRAMEWALK, path, timeout=900)
+    assert list(path.parent.iterdir()) == [path]
+    return path
+
+
 @pytest.mark.full
-def test_the_folder_for_students_stands_alone(tmp_path):
-    folder = tmp_path / "for students"
-    execute("sh", LESSONS / "build.sh", FRAMEWALK, folder, timeout=900)
-    assert list(tmp_path.iterdir()) == [folder]
-    for name in ["index"] + [page.stem for page in PAGES]:
-        links = re.findall(r"""(?:href|src)=["']([^"']*)""",
+def test_the_folder_for_students_stands_alone(folder):
+    for name in ["index"] + [lesson.stem for lesson in PAGES]:
+        links = re.findall(r"""(?:href|src)=["']([^"'#]*)""",
                            (folder / f"{name}.html").read_text())
         assert all((folder / link).is_file() for link in links), links
-        if name != "index":
-            assert sorted(link.rpartition(".")[2] for link in links) == [
-                "c", "css", "html", "html", "svg", "svg"]
+        assert sum(link.endswith(".svg") for link in links) == 2 * (
+            name != "index")
+
+
+def check_text(page):
+    text = page.run("""
+        all("details").forEach((part) => (part.open = true));
+        const isWide = document.documentElement.scrollWidth > innerWidth;
+        all("pre, code").forEach((part) => part.remove());
+        return isWide ? null : document.body.innerText;""")
+    assert not re.search(r"[`*|<]|\]\(|# ", text)
+
+
+@pytest.mark.full
+def test_a_student_goes_from_each_lesson_to_its_page_and_on(page, folder):
+    page.open((folder / "index.html").as_uri(), "phone")
+    check_text(page)
+    assert page.find("table").text.startswith("Word Meaning")
+    page.click("li a")
+    for lesson in PAGES:
+        text = lesson.read_text()
+        assert page.find("h1").text == text[2:text.index("\n")]
+        assert page.find("details:last-of-type ol").get_property("textContent")
+        check_text(page)
+        arch, walker = re.search(r"#arch=(\w+)&walker=([\w-]+)", text).groups()
+        page.click("a.page")
+        shown = page.read(arch)
+        assert (shown["leads"], shown["walker"]) == (True, walker)
+        page.click("nav a", "main > p:last-child a")
+    assert page.driver.current_url.endswith("/index.html")

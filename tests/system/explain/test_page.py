@@ -1,17 +1,13 @@
 """`explain --html`, in headless Chromium."""
-import json
-import os
-import shutil
+import itertools
+import re
 
 import pytest
-from selenium import webdriver
-from selenium.webdriver.chrome.service import Service
-from selenium.webdriver.common.action_chains import ActionChains
 from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
 
 from support import manual
-from support.harness import ARCHES, DEMO, framewalk, json_lines
+from support.harness import ARCHES, DEMO, Symbols, framewalk, json_lines
 
 pytestmark = pytest.mark.full
 
@@ -38,85 +34,6 @@ int main(void)
     return total == 0;
 }}
 """
-
-# What a panel shows now, as a reader would find it.
-READ_PANEL = """
-function read(arch) {
-  const panel = document.getElementById(arch);
-  const all = (selector) => [...panel.querySelectorAll(selector)];
-  const texts = (selector) => all(selector).map((each) => each.textContent);
-  const addresses = (row) => all(`.${row} [title]`).map((cell) => cell.title);
-  return {
-    step: Number(panel.querySelector(".where").textContent.match(/\\d+/)[0]),
-    place: panel.querySelector(".where code").textContent,
-    truth: addresses("truth"),
-    chain: addresses("found"),
-    walker: panel.querySelector(".walker[aria-pressed=true]").textContent,
-    verdicts: Object.fromEntries(all(".strip").map((strip) =>
-      [strip.children[0].textContent, strip.children[1].textContent.slice(2)])),
-    frames: texts(".frame .name"),
-    registers: Object.fromEntries(all(".register").map((row) =>
-      [row.children[1].textContent, row.children[2].textContent])),
-    returns: texts(".kind-return-address .value"),
-    changed: texts(".slot.changed .value"),
-    arrows: all(".arrows path").length,
-    instruction: panel.querySelector(".code [aria-current] .text")?.textContent,
-    line: document.querySelector("#source [aria-current] .text")?.textContent,
-  };
-}
-const press = (key) => dispatchEvent(new KeyboardEvent("keydown", { key }));
-"""
-
-
-class Page:
-    def __init__(self, driver):
-        self.driver = driver
-
-    def open(self, url):
-        self.driver.get("about:blank")
-        for log in ("browser", "performance"):
-            self.driver.get_log(log)
-        self.driver.get(url)
-
-    def run(self, script, *arguments):
-        return self.driver.execute_script(READ_PANEL + script, *arguments)
-
-    def read(self, arch):
-        return self.run("return read(arguments[0])", arch)
-
-    def press(self, *keys):
-        ActionChains(self.driver).send_keys(*keys).perform()
-
-    def find(self, selector):
-        return self.driver.find_element(By.CSS_SELECTOR, selector)
-
-    def check_quiet(self):
-        assert self.driver.get_log("browser") == []
-        events = (json.loads(entry["message"])["message"]
-                  for entry in self.driver.get_log("performance"))
-        asked = {event["params"]["request"]["url"] for event in events
-                 if event["method"] == "Network.requestWillBeSent"}
-        assert asked - {"data:,"} == {self.driver.current_url.split("#")[0]}
-
-
-@pytest.fixture(scope="module")
-def page(tmp_path_factory):
-    options = webdriver.ChromeOptions()
-    options.binary_location = shutil.which("chromium")
-    for flag in ("--headless", "--disable-gpu", "--disable-quic",
-                 "--no-first-run", "--disable-background-networking",
-                 "--disable-component-update", "--disable-sync",
-                 "--window-size=1366,768",
-                 f"--user-data-dir={tmp_path_factory.mktemp('chromium')}"):
-        options.add_argument(flag)
-    if os.geteuid() == 0:
-        options.add_argument("--no-sandbox")
-    options.set_capability("goog:loggingPrefs",
-                           {"browser": "ALL", "performance": "ALL"})
-    service = Service(shutil.which("chromedriver") or "chromedriver")
-    with webdriver.Chrome(service=service, options=options) as driver:
-        driver.set_script_timeout(600)
-        yield Page(driver)
 
 
 @pytest.fixture(scope="module")
@@ -153,7 +70,8 @@ def test_every_step_equals_verify(page, small, arch):
 
     # In the body of a leaf at -O0, its callers' frames are all linked.
     body = next(shown for shown in seen if shown["line"] == LEAF_LINE)
-    assert body["frames"] == ["_start", "main", "middle", "<b>leaf</b>"]
+    assert body["frames"] == ["#3 _start", "#2 main",
+                              "#1 middle(x = 0)", "#0 <b>leaf</b>(x = 0)"]
     assert set(body["truth"][2:]) <= set(body["returns"])
     assert body["arrows"] >= 2
     assert any(body["truth"][2] in shown["changed"] for shown in seen)
@@ -186,7 +104,7 @@ def test_keys_slider_faults_and_links(page, small):
     middle = page.read("s390x")
     assert middle["step"] == pytest.approx(len(verdicts) / 2, abs=3)
 
-    page.driver.execute_async_script("setTimeout(arguments[0], 500)")
+    page.wait_for(f"location.hash.includes('&step={middle['step']}&')")
     link = page.driver.current_url
     page.check_quiet()
     page.open(link)
@@ -207,11 +125,11 @@ def test_a_range_from_the_middle_pairs_the_same_calls(page, source, tmp_path):
         return Array.from({ length: 500 }, () => {
           press("ArrowRight");
           return [...document.querySelectorAll(".panel")].map((panel) => [
-            panel.querySelector(".where").textContent,
+            read(panel.id).doubt,
             panel.textContent.match(/i = (\\d{4})/)[1]]);
         });""")
     paired = [int(leader[1]) - int(follower[1]) for leader, follower in shown
-              if "another pass" not in follower[0]]
+              if not follower[0]]
     assert 100 < len(paired) < len(shown)
     # In the line that increments i, one may have stored it before the other.
     assert paired.count(0) > 0.8 * len(paired) and max(map(abs, paired)) <= 1
@@ -238,7 +156,7 @@ def test_the_other_isa_follows_by_source_line(page, small):
     leader, follower = in_leaf[-1]
     page.open(f"{url}#arch=riscv64&step={leader['step']}")
     page.press("i")
-    assert page.read("s390x") == follower
+    assert page.read("s390x") == {**follower, "leads": True}
 
 
 def test_markup_stays_text(page, small):
@@ -252,22 +170,74 @@ def test_markup_stays_text(page, small):
     page.check_quiet()
 
 
-def test_ten_thousand_steps_on_both_isas(page, tmp_path):
-    path = tmp_path / "long.html"
-    window = ["--from", 0, "--to", 9999]
-    framewalk("explain", DEMO, *window, "--html", path)
-    megabytes, = manual.figures("docs/explain-page.md", "9,999 | # MB")
-    assert path.stat().st_size / 1e6 == manual.cost(megabytes)
+@pytest.fixture(scope="module")
+def demo(tmp_path_factory):
+    """The page, what explain said of it, and verify's steps of each ISA."""
+    directory = tmp_path_factory.mktemp("demo")
+    done = framewalk("explain", DEMO, "--html", directory / "page.html")
+    framewalk("verify", DEMO, "--max-steps", 10100, "--walker", "frame",
+              "--steps", directory / "steps")
+    return directory / "page.html", done.stderr, {
+        arch: list(json_lines(directory / f"steps.{arch}")) for arch in ARCHES}
 
-    framewalk("verify", DEMO, "--arch", "s390x", "--max-steps", 10000,
-              "--walker", "frame", "--steps", tmp_path / "steps")
-    steps = list(json_lines(tmp_path / "steps"))
-    for number in (4321, 9999):
-        page.open(f"{path.as_uri()}#arch=s390x&step={number}&walker=frame")
-        shown = page.read("s390x")
-        assert (shown["step"], shown["truth"], shown["chain"]) == (
-            number, steps[number]["truth"], steps[number]["chains"]["frame"])
+
+def test_a_long_run_gives_its_first_part(page, demo):
+    path, said, steps = demo
+    megabytes, = manual.figures("docs/explain-page.md", "demo.c` | # MB")
+    assert path.stat().st_size / 1e6 == manual.cost(megabytes)
+    page.open(f"{path.as_uri()}#arch=s390x&walker=frame")
+    page.press(Keys.HOME)
+    first = page.read("s390x")
+    page.press(Keys.END)
+    last, rest = page.read("s390x"), first["step"] + 10000
+    assert (first["place"], last["step"] + 1) == ("main+0x0", rest)
+    assert re.search(rf"s390x: .* --from {rest} writes the next", said)
+    assert f"--from {rest} " in page.find("#s390x .rest").text
+    step = steps["s390x"][last["step"]]
+    assert last["truth"] == step["truth"]
+    assert last["chain"] == step["chains"]["frame"]
     page.check_quiet()
+
+
+def test_another_pass_is_never_shown_without_a_warning(page, demo, build):
+    """Steps are in the same pass if as many calls have been made by then."""
+    path, _, steps = demo
+    calls = {}
+    for arch in ARCHES:
+        symbols = Symbols(arch, build(arch, DEMO))
+        starts = [hex(symbols.range(name).start)
+                  for name in ("next_key", "insert")]
+        calls[arch] = list(itertools.accumulate(
+            step["truth"][0] in starts for step in steps[arch]))
+    page.open(path.as_uri())
+    for leader, follower in itertools.permutations(ARCHES):
+        # Besides a sample, every step of main in the first and the last passes.
+        in_main = [step["step"] for step in steps[leader][50:10000]
+                   if len(step["truth"]) == 2]
+        numbers = [41, 8208, *range(50, 10000, 199),
+                   *in_main[:20], *in_main[-20:]]
+        pairs = page.run("""return arguments[0].map((number) => {
+              type(number);
+              return [read(arguments[1]), read(arguments[2])];
+            });""", numbers, leader, follower)
+        sure = [(one, other) for one, other in pairs if not other["doubt"]]
+        assert len(sure) > 0.6 * len(pairs)
+        for one, other in sure:
+            assert calls[leader][one["step"]] == calls[follower][other["step"]]
+        for one, other in pairs:
+            if calls[leader][one["step"]] > calls[follower][10050]:
+                assert "its last step on this page" in other["doubt"]
+        page.press("i")
+    assert calls["s390x"][9999] > calls["riscv64"][10050]
+
+
+def test_a_step_far_into_the_run_begins_the_page(page, build, tmp_path):
+    path = tmp_path / "page.html"
+    framewalk("explain", build("s390x", DEMO), "--step", 55000,
+              "--walker", "exact", "--max-stack", 2, "--html", path)
+    page.open(path.as_uri())
+    page.press(Keys.HOME)
+    assert page.read("s390x")["step"] == 55000
 
 
 def test_a_stack_deeper_than_max_stack(page, source, tmp_path):
@@ -284,8 +254,7 @@ def test_a_stack_deeper_than_max_stack(page, source, tmp_path):
             if len(step["truth"]) > 14][::13]
     page.open((tmp_path / "page.html").as_uri())
     seen = page.run("""return arguments[0].map((number) => {
-        Object.assign(document.getElementById("number"), { value: number })
-          .dispatchEvent(new Event("change"));
+        type(number);
         return read("riscv64");
       });""", [step["step"] for step in deep])
     assert len(deep) > 10

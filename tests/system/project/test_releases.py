@@ -36,8 +36,8 @@ COMMANDS = {
         "kernel_steps"],
     "trace --offsets": [],
     "skid --skid 0,1-4 --max-steps 400": ["claimed"],
-    "explain --at leaf --hit 2 --walker linux-2024": [],
-    "explain --from 40 --to 44 --walker linux-2024": [],
+    "explain --at leaf --hit 2 --walker linux-2024": ["why"],
+    "explain --from 40 --to 44 --walker linux-2024": ["why"],
 }
 
 
@@ -241,7 +241,7 @@ def test_its_logs(old, arch, tmp_path, task, line):
     [was], [now] = (json.loads(done.stdout)["runs"] for done in (live, decoded))
     assert "log" not in now
     # Addresses in the vDSO are named from today's file.
-    assert_kept(was, now, [] if task == SMALL else [
+    assert_kept(was, now, ["why"] if task == SMALL else [
         "file", "line", "offset", "chain_names", "truth_names"])
 
 

@@ -7,6 +7,9 @@
 #define OPEN_RANGE 10000
 #define GIVEN_RANGE 50000
 
+/* A page of a whole run has the steps before main too, if they are this few. */
+#define START_UP 1000
+
 static uint64_t number_of(const char *text, uint64_t otherwise)
 {
 	return text ? strtoull(text, NULL, 10) : otherwise;
@@ -60,11 +63,33 @@ void choice_check(const struct explain_options *options)
 	check_range(options);
 }
 
+/* One step more than an open range may have shows that the run goes on. */
+static void ask_for_range(struct run *run)
+{
+	const struct explain_options *options = explain_options(run);
+	uint64_t to = number_of(options->from, 0) + OPEN_RANGE;
+	struct target start = { 0 };
+
+	if (options->html_file && !options->to) {
+		session_boot_argument(run, "span",
+				      text_format("%d", OPEN_RANGE));
+		if (!options->from)
+			start = target_find("main", run);
+	}
+	if (start.addresses.count) {
+		session_boot_argument(run, "start", start.addresses.word[0]);
+		session_boot_argument(run, "start-in", start.keys.word[0]);
+		to = START_UP;
+	}
+	session_boot_argument(run, "from", options->from ?: "0");
+	session_boot_argument(run, "to",
+			      options->to ?: text_format("%" PRIu64, to));
+}
+
 void choice_boot_arguments(struct run *run)
 {
 	const struct explain_options *options = explain_options(run);
 	const struct explanation *explanation = run->state;
-	uint64_t from = number_of(options->from, 0);
 	bool is_placed = false; /* by the loader */
 
 	session_boot_argument(run, "step", options->step);
@@ -80,13 +105,8 @@ void choice_boot_arguments(struct run *run)
 		session_boot_argument(run, "at-in",
 				      words_join(&explanation->target.keys,
 						 ","));
-	if (!has_range(options))
-		return;
-	/* One step more than an open range may have shows that it is too long. */
-	session_boot_argument(run, "from", options->from ?: "0");
-	session_boot_argument(
-		run, "to",
-		options->to ?: text_format("%" PRIu64, from + OPEN_RANGE));
+	if (has_range(options))
+		ask_for_range(run);
 }
 
 /* What the task did, if it ended before the step that was asked for. */
@@ -157,20 +177,17 @@ static const char *bad_range(const struct run *run)
 	uint64_t focus = recording->has_focus ?
 				 recording->step[recording->focus].number :
 				 from;
-	/* With room on both sides, the other ISA's step may lie in it too. */
-	uint64_t first =
-		focus > from + OPEN_RANGE / 2 ? focus - OPEN_RANGE / 2 : from;
 
 	if (explanation->steps <= from)
 		return text_format("there is no step %" PRIu64 ": %s", from,
 				   ending(run));
-	if (!options->to && explanation->steps > to + 1)
+	if (!options->to && !options->html_file && explanation->steps > to + 1)
 		return text_format(
 			"the run has more than %s steps%s; choose some with --from and --to, such as --from %" PRIu64
 			" --to %" PRIu64,
 			phrase_count(OPEN_RANGE), from ? " after --from" : "",
-			first, first + OPEN_RANGE - 1);
-	if (focus < from || focus > to)
+			from, to);
+	if ((options->from || options->to) && (focus < from || focus > to))
 		return text_format("the step that --%s chooses is %" PRIu64
 				   ", which is outside --from and --to",
 				   options->at ? "at" : "step", focus);
@@ -192,4 +209,42 @@ const char *choice_problem(const struct run *run)
 	if (explain_options(run)->core_file && !explanation->core.is_complete)
 		return "the log holds no memory for --core";
 	return NULL;
+}
+
+static bool begins_main(const struct recorded_step *step)
+{
+	struct place place = symbols_place(step->symbols, step->pc, false);
+
+	return place.function && !place.offset &&
+	       text_equal(place.function, "main");
+}
+
+void choice_fit_page(const struct run *run)
+{
+	struct explanation *explanation = run->state;
+	struct recording *recording = &explanation->recording;
+	const struct recorded_step *step = recording->step;
+	struct model *model = &explanation->model;
+	bool is_cut = explanation->span &&
+		      step[model->end - 1].number ==
+			      explanation->from + explanation->span;
+
+	model->end -= is_cut;
+	model->goes_on = is_cut || session_reached_limit(run);
+	while ((is_cut || explanation->from > START_UP) &&
+	       model->first + 1 < model->end &&
+	       step[model->first].number < explanation->from)
+		recording_count_entry(recording, step[model->first++].pc);
+	/* With no step chosen, it opens at main, and not in the start-up code. */
+	for (size_t i = model->end;
+	     !recording->has_focus && i-- > model->first;)
+		if (begins_main(&step[i]) ||
+		    (i == model->first && model->focus < i))
+			model->focus = i;
+	if (is_cut)
+		message("%s: the page has steps %" PRIu64 " to %" PRIu64
+			" of a longer run; --from %" PRIu64
+			" writes the next ones",
+			run->isa->name, step[model->first].number,
+			step[model->end - 1].number, step[model->end].number);
 }

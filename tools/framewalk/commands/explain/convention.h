@@ -10,6 +10,10 @@ struct convention {
 	unsigned int link;
 	unsigned int sp;
 	unsigned int fp;
+	/* The register that has the first link, and two offsets from any link. */
+	unsigned int anchor;
+	int next_link;
+	int return_address;
 	unsigned int first_argument;
 	unsigned int argument_count;
 	/* A callee saves registers here, at its caller's sp. It begins with the backchain. */

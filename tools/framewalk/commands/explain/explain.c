@@ -73,6 +73,8 @@ static void take(struct run *run, const struct log_record *record)
 		explanation->steps = log_number(record, "steps");
 		explanation->visits = log_number(record, "visits");
 		explanation->thread_end = log_number(record, "thread_end");
+		explanation->from = log_number(record, "from");
+		explanation->span = log_number(record, "span");
 	}
 }
 
@@ -160,24 +162,6 @@ static void write_files(struct run *run)
 	output_commit_all(outputs, COUNT_OF(outputs));
 }
 
-/* With no step chosen, a page opens at main, and not in the start-up code. */
-static size_t first_in_main(const struct run *run)
-{
-	const struct explanation *explanation = run->state;
-	const struct recording *recording = &explanation->recording;
-
-	for (size_t i = 0; i < recording->step_count; i++) {
-		struct place place = symbols_place(recording->step[i].symbols,
-						   recording->step[i].pc,
-						   false);
-
-		if (place.function && !place.offset &&
-		    text_equal(place.function, "main"))
-			return i;
-	}
-	return 0;
-}
-
 static void conclude(struct run *run)
 {
 	struct explanation *explanation = run->state;
@@ -193,11 +177,11 @@ static void conclude(struct run *run)
 	explanation->model.flags = explanation->flags;
 	if (recording->has_focus)
 		print_step(run, recording->focus);
-	else if (explain_options(run)->html_file)
-		explanation->model.focus = first_in_main(run);
-	else
+	else if (!explain_options(run)->html_file)
 		for (size_t i = 0; i < recording->step_count; i++)
 			print_step(run, i);
+	if (explain_options(run)->html_file)
+		choice_fit_page(run);
 	write_files(run);
 }
 
@@ -294,7 +278,7 @@ const struct command explain_command = {
 		"Stops the task before one instruction, and draws its registers and its stack\n"
 		"frame by frame, saying what each word is for and whether it is live or stale.\n"
 		"Below come each walker's reads, its chain beside the truth, and why it went\n"
-		"wrong if it did. --html writes a page that steps through a whole run.\n"
+		"wrong if it did. --html writes a page that steps through the run.\n"
 		"\n"
 		"Choose the step with --at or --step. Use -O0 for frames that match the source.",
 	.example = "framewalk explain -O0 demo.c --at leaf --hit 2",

@@ -36,6 +36,7 @@ struct explanation {
 	struct model model;
 	uint64_t steps, visits; /* how far the run got */
 	uint64_t thread_end; /* one more than --thread's last step, or 0 */
+	uint64_t from, span; /* of a page whose end was left open */
 	bool is_shown;
 	struct output svg, core_file, core_program;
 };
@@ -49,3 +50,6 @@ void choice_boot_arguments(struct run *run);
 
 /* NULL if the log has those steps. */
 const char *choice_problem(const struct run *run);
+
+/* Sets the model's `first`, `end` and `focus`, and says if steps are left out. */
+void choice_fit_page(const struct run *run);

@@ -39,6 +39,7 @@ void model_open(struct model *model, const struct program *program,
 		.flags = "",
 		.walkers = recording->walkers,
 		.step_count = recording->step_count,
+		.end = recording->step_count,
 		.focus = recording->focus,
 		.state = state,
 	};
@@ -92,19 +93,23 @@ static void make_frames(struct model_state *state)
 	state->frame = resize(state->frame, count + 1, sizeof(*state->frame));
 	for (size_t i = 0; i < count; i++) {
 		const uint64_t *field = recording_frame(state->recording, i);
-		const struct code_info *code =
-			model_code(state, field[EXPLAIN_FRAME_PC],
-				   state_is_return(state, i));
 		struct model_frame *frame = &state->frame[i];
+		const struct code_info *code;
 
+		frame->kind =
+			kinds[field[EXPLAIN_FRAME_KIND] % COUNT_OF(kinds)];
+		code = model_code(state, field[EXPLAIN_FRAME_PC],
+				  state_is_return(state, i));
 		*frame = (struct model_frame){
-			.kind = kinds[field[EXPLAIN_FRAME_KIND] %
-				      COUNT_OF(kinds)],
+			.kind = frame->kind,
 			.pc = field[EXPLAIN_FRAME_PC],
 			.function = code->function,
 			.place = code->place,
 			.module = code->module,
 			.source = code->source,
+			.call = field[EXPLAIN_FRAME_OWNER],
+			.arguments = "",
+			.return_register = "",
 			.low = low,
 			.high = low,
 		};
@@ -225,13 +230,16 @@ static void describe_return_address(struct model_state *state)
 	else if (wanted && link->value != wanted)
 		link->meaning = "in use for something else";
 	/* Millicode links through t0, and a leaf may keep it in any register. */
-	for (size_t i = 1;
-	     wanted && link->value != wanted && i < step->reg_count; i++) {
-		if (state->reg[i].value != wanted)
+	for (size_t i = 0; i < 2 && i + 1 < step->frame_count; i++) {
+		struct model_register *reg = returns_register(state, i);
+
+		if (!reg)
 			continue;
-		state->reg[i].role = "return address";
-		state->reg[i].meaning = step->frame[1].place;
-		state->reg[i].relevant = true;
+		if (reg != link)
+			reg->role = "return address";
+		reg->meaning = step->frame[i + 1].place;
+		reg->relevant = true;
+		state->frame[i].return_register = reg->name;
 	}
 }
 

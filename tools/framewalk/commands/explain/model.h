@@ -36,6 +36,11 @@ struct model_frame {
 	const char *place; /* "main+0x1c" */
 	const char *module; /* "libc.so.6" */
 	struct source_line source;
+	uint64_t call; /* tells it from other calls of the function */
+	/* The parameters that DWARF places now: "n = 3, side = 0". */
+	const char *arguments;
+	size_t argument_count;
+	const char *return_register; /* has its return address; or "" */
 	/* Its stack is [low, high). They are equal while it has none. */
 	uint64_t low;
 	uint64_t high;
@@ -82,11 +87,20 @@ struct model_read {
 	bool is_word; /* else it has no value: it failed, or was of code */
 	bool failed;
 	const char *label; /* what is there: "stale: return address of leaf" */
+	size_t listed; /* how many entries the chain had by then */
+	size_t entry; /* the one that it gave, or 0 */
 };
 
 struct model_entry {
 	uint64_t address;
 	const char *place; /* "main+0x1c", or the bare address */
+	const struct model_read *source; /* or NULL */
+};
+
+/* An entry of a chain, beside the true frame. Either may be MODEL_NONE. */
+struct model_pair {
+	int entry;
+	int frame;
 };
 
 struct model_walk {
@@ -96,6 +110,8 @@ struct model_walk {
 	const char *why; /* one sentence; "" if it is exact */
 	const struct model_entry *chain;
 	size_t chain_count;
+	const struct model_pair *pair; /* every entry and frame, in order */
+	size_t pair_count;
 	const struct model_read *read; /* in order */
 	size_t read_count;
 	size_t reads_omitted; /* later ones, beyond the firmware's limit */
@@ -139,6 +155,8 @@ struct model {
 	const char *flags; /* the compiler and its flags */
 	struct words walkers;
 	size_t step_count; /* how many steps were logged, in rising order */
+	size_t first, end; /* the indexes of those that a page holds */
+	bool goes_on; /* the run does, after those */
 	size_t focus; /* the index of the one that the user asked for, or 0 */
 	struct model_state *state; /* private */
 };
@@ -164,6 +182,14 @@ static inline bool model_is_stale(const struct model_slot *slot)
 {
 	return !slot->live && slot->kind != MODEL_SLOT_UNWRITTEN &&
 	       slot->kind != MODEL_SLOT_LOCAL;
+}
+
+static inline bool model_pair_agrees(const struct model_step *step,
+				     const struct model_walk *walk,
+				     const struct model_pair *pair)
+{
+	return pair->entry != MODEL_NONE && pair->frame != MODEL_NONE &&
+	       walk->chain[pair->entry].address == step->frame[pair->frame].pc;
 }
 
 struct recording;

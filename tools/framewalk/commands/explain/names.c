@@ -8,6 +8,8 @@
 /* With fewer parameters, all of them fit in the registers of either ISA. */
 #define MANY_PARAMETERS 5
 
+#define MOST_ARGUMENTS 4 /* that are listed for a frame */
+
 struct naming {
 	struct model_state *state;
 	size_t frame;
@@ -37,6 +39,24 @@ static struct excerpt excerpt_of(const struct model_state *state,
 	return excerpt;
 }
 
+/* `word` holds the part of the argument that `text` describes. */
+static void name_argument(struct model_frame *frame,
+			  const struct placed *placed, const char *text,
+			  uint64_t word)
+{
+	Dwarf_Die type = placed->type;
+
+	if (!placed->is_parameter || placed->is_nested ||
+	    frame->argument_count > MOST_ARGUMENTS)
+		return;
+	if (dwarf_tag(&type) == DW_TAG_pointer_type)
+		text = phrase("%s = 0x%" PRIx64, placed->name, word);
+	frame->arguments = phrase(
+		"%s%s%s", frame->arguments, *frame->arguments ? ", " : "",
+		frame->argument_count < MOST_ARGUMENTS ? text : "...");
+	frame->argument_count++;
+}
+
 static void name_register(struct model_state *state,
 			  const struct placed *placed)
 {
@@ -61,6 +81,7 @@ static void name_register(struct model_state *state,
 	reg->meaning = *reg->meaning ? phrase("%s, %s", reg->meaning, text) :
 				       text;
 	reg->relevant = true;
+	name_argument(state->frame, placed, text, reg->value);
 }
 
 /* Labels an unnamed word, such as alloca's, by the pointer to it. */
@@ -106,6 +127,9 @@ static void name_slot(struct naming *naming, const struct placed *placed,
 		return;
 	excerpt.set = is_set ? (uint8_t)((flags & bytes) >> first) : 0;
 	text = types_describe(placed->name, type, &excerpt);
+	if (is_set && (flags & bytes) == bytes)
+		name_argument(&state->frame[naming->frame], placed, text,
+			      slot->value);
 	if (*named)
 		slot->label = *named < bytes ?
 				      phrase("%s, %s", slot->label, text) :

@@ -42,6 +42,8 @@ struct packer {
 	/* The functions that ran, by address, and their disassembly. */
 	struct intern functions;
 	json_t *listings;
+	/* For each call, the text of its arguments, and how many it has. */
+	struct intern arguments, argument_counts;
 };
 
 static size_t text(struct packer *packer, const char *words)
@@ -91,6 +93,8 @@ static json_t *disassemble(struct packer *packer, const struct symbols *symbols,
 	json_t *code;
 
 	emit_text(listing, "name", symbols_name(symbols, start, false));
+	emit_text(listing, "library",
+		  symbols_in_library(symbols, start, false));
 	emit_address(listing, "start", start);
 	code = emit_array(listing, "code");
 	do {
@@ -134,7 +138,7 @@ static void pack_registers(struct packer *packer, const struct model_step *step)
 		page_list_add(&packer->list[LIST_REGISTERS],
 			      row(packer, HEX ",%zu,%zu,%zu,%d,%d", reg->value,
 				  text(packer, reg->name),
-				  text(packer, reg->role),
+				  text(packer, show_role(step, reg)),
 				  text(packer, reg->meaning), reg->relevant,
 				  reg == step->pointer[0] ||
 					  reg == step->pointer[1]));
@@ -143,18 +147,39 @@ static void pack_registers(struct packer *packer, const struct model_step *step)
 	}
 }
 
+/* As they were first seen: optimised code loses them, and any may change them. */
+static size_t arguments_of(struct packer *packer,
+			   const struct model_frame *frame)
+{
+	uint64_t key[] = { frame->call, text(packer, frame->function) };
+	uint64_t *known = intern_value(&packer->arguments, key, sizeof(key));
+	uint64_t *count =
+		intern_value(&packer->argument_counts, key, sizeof(key));
+
+	if (!*count || frame->argument_count > *count) {
+		*count = frame->argument_count;
+		*known = text(packer, frame->arguments);
+	}
+	return *known;
+}
+
 static void pack_frames(struct packer *packer, const struct model_step *step)
 {
 	for (size_t i = step->frame_count; i--;) {
 		const struct model_frame *frame = &step->frame[i];
 
-		/* The innermost one's pc is the step's. */
+		/* The innermost one's pc and line are the step's. */
 		page_list_add(&packer->list[LIST_FRAMES],
-			      row(packer, HEX ",%zu,%zu,%d,%" PRIu64,
+			      row(packer,
+				  HEX ",%zu,%zu,%d,%" PRIu64 ",%zu,%zu,%zu,%d",
 				  i ? frame->pc : 0,
 				  text(packer, i ? frame->place : ""),
 				  text(packer, frame->function), frame->kind,
-				  frame->high - frame->low));
+				  frame->high - frame->low,
+				  arguments_of(packer, frame),
+				  text(packer, frame->return_register),
+				  i ? file_of(packer, &frame->source) : 0,
+				  i ? frame->source.line : 0));
 	}
 }
 
@@ -196,6 +221,19 @@ static void pack_stack(struct packer *packer, const struct model_step *step)
 	free(rows.item);
 }
 
+/* 0 if it has no entry, 1 for the step's pc, or else a row's number plus 2. */
+static size_t pair_row(struct packer *packer, const struct model_walk *walk,
+		       const struct model_pair *pair, uint64_t pc)
+{
+	if (pair->entry == MODEL_NONE)
+		return 0;
+	if (!pair->entry && walk->chain->address == pc)
+		return 1;
+	return 2 + row(packer, HEX ",%zu,%d", walk->chain[pair->entry].address,
+		       text(packer, walk->chain[pair->entry].place),
+		       pair->frame == MODEL_NONE);
+}
+
 static void pack_walk(struct packer *packer, const struct model_walk *walk,
 		      uint64_t pc, struct page_list *list)
 {
@@ -203,15 +241,9 @@ static void pack_walk(struct packer *packer, const struct model_walk *walk,
 	page_list_add(&list[WALK_HEAD], text(packer, walk->stop));
 	page_list_add(&list[WALK_HEAD], text(packer, walk->why));
 	page_list_add(&list[WALK_HEAD], walk->reads_omitted);
-	/* A row's number plus one, or 0 for the step's pc. */
-	for (size_t i = walk->chain_count; i--;)
-		page_list_add(
-			&list[WALK_CHAIN],
-			!i && walk->chain[i].address == pc ?
-				0 :
-				1 + row(packer, HEX ",%zu",
-					walk->chain[i].address,
-					text(packer, walk->chain[i].place)));
+	for (size_t i = walk->pair_count; i--;)
+		page_list_add(&list[WALK_CHAIN],
+			      pair_row(packer, walk, &walk->pair[i], pc));
 	for (size_t i = walk->read_count; i--;) {
 		const struct model_read *read = &walk->read[i];
 
@@ -230,9 +262,10 @@ static void pack_step(struct packer *packer, size_t index)
 	struct page_list *head = &packer->list[LIST_HEAD];
 
 	page_list_add(head, site_of(packer, step));
-	page_list_add(head, step->number - index);
+	page_list_add(head, step->number - (index - packer->model->first));
 	page_list_add(head, step->depth);
 	page_list_add(head, text(packer, step->position));
+	page_list_add(head, step->thread);
 	pack_registers(packer, step);
 	pack_frames(packer, step);
 	pack_stack(packer, step);
@@ -256,12 +289,13 @@ json_t *page_pack_steps(struct page_pool *pool, struct model *model)
 
 	packer.list = zeroed(packer.list_count, sizeof(struct page_list));
 	buffer_add(&packer.steps, "", 0);
-	for (size_t i = 0; i < model->step_count; i++)
+	for (size_t i = model->first; i < model->end; i++)
 		pack_step(&packer, i);
 	emit_text(run, "arch", model->program->isa->name);
 	emit_text(run, "flags", model->flags);
 	emit_words(run, "walkers", &model->walkers);
-	emit_number(run, "focus", model->focus);
+	emit_number(run, "focus", model->focus - model->first);
+	emit_bool(run, "goesOn", model->goes_on);
 	json_object_set_new(run, "functions", packer.listings);
 	emit_text(run, "steps", packer.steps.bytes);
 
@@ -270,5 +304,7 @@ json_t *page_pack_steps(struct page_pool *pool, struct model *model)
 	free(packer.list);
 	free(packer.steps.bytes);
 	intern_free(&packer.functions);
+	intern_free(&packer.arguments);
+	intern_free(&packer.argument_counts);
 	return run;
 }

@@ -10,6 +10,7 @@ enum change_kind {
 	CHANGE_WORDS,
 	CHANGE_CHAIN,
 	CHANGE_READS,
+	CHANGE_LISTED,
 };
 
 struct change {
@@ -82,11 +83,18 @@ static void take_trail(struct recording *recording,
 	add_change(recording, change, record, "chain");
 	change.kind = CHANGE_READS;
 	add_change(recording, change, record, "reads");
+	change.kind = CHANGE_LISTED;
+	add_change(recording, change, record, "listed");
 }
 
 uint64_t recording_entries(struct recording *recording, uint64_t start)
 {
 	return *intern_value(&recording->entries, &start, sizeof(start));
+}
+
+void recording_count_entry(struct recording *recording, uint64_t pc)
+{
+	++*intern_value(&recording->entries, &pc, sizeof(pc));
 }
 
 static void take_visits(struct recording *recording,
@@ -201,6 +209,9 @@ static void apply(struct recording *recording, const struct change *change)
 		break;
 	case CHANGE_READS:
 		replace_head(&walk->reads, change);
+		break;
+	case CHANGE_LISTED:
+		replace_head(&walk->listed, change);
 		break;
 	}
 }

@@ -27,6 +27,7 @@ struct recorded_walk {
 	const char *cause; /* of a crash */
 	struct numbers chain;
 	struct numbers reads;
+	struct numbers listed; /* the log of 0.2.0 has none */
 	size_t omitted;
 };
 
@@ -67,6 +68,9 @@ void recording_take(struct recording *recording, const struct symbols *symbols,
 
 /* How often the function at `start` was entered before the first step. */
 uint64_t recording_entries(struct recording *recording, uint64_t start);
+
+/* Counts a logged step among those before the first. */
+void recording_count_entry(struct recording *recording, uint64_t pc);
 
 /* Brings the state to the index-th step. Going back starts again from 0. */
 void recording_play(struct recording *recording, size_t index);

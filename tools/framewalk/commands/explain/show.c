@@ -19,6 +19,15 @@ const char *show_frame_title(const struct model_frame *frame)
 	return phrase("%s: %" PRIu64 " bytes", title, frame->high - frame->low);
 }
 
+const char *show_role(const struct model_step *step,
+		      const struct model_register *reg)
+{
+	for (size_t i = 0; i < step->frame_count; i++)
+		if (step->frame[i].return_register == reg->name)
+			return "return address";
+	return reg->role;
+}
+
 const char *show_label(const struct model_slot *slot, size_t count)
 {
 	struct model_slot row = model_row_summary(slot, count);

@@ -18,6 +18,10 @@ void show_json(json_t *object, const struct model_step *step);
 /* "leaf+0x4, demo.c:7" */
 const char *show_frame_title(const struct model_frame *frame);
 
+/* Its role, or "return address" while it is the place that holds one. */
+const char *show_role(const struct model_step *step,
+		      const struct model_register *reg);
+
 /* The label of a row of `count` slots, with its meaning. */
 const char *show_label(const struct model_slot *slot, size_t count);
 

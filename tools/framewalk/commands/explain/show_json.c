@@ -77,12 +77,14 @@ static void add_read(json_t *walk, const struct model_read *read)
 		emit_address(object, "value", read->value);
 	emit_if_true(object, "failed", read->failed);
 	set_text(object, "label", read->label);
+	if (read->entry)
+		emit_number(object, "entry", read->entry);
 }
 
 static void add_walk(json_t *step, const struct model_walk *walk)
 {
 	json_t *object = emit_element(step, "walkers");
-	json_t *chain, *names;
+	json_t *chain, *names, *frames;
 
 	set_text(object, "name", walk->walker);
 	set_text(object, "verdict", walk->verdict);
@@ -95,6 +97,14 @@ static void add_walk(json_t *step, const struct model_walk *walk)
 						     walk->chain[i].address)));
 		json_array_append_new(names, emit_string(walk->chain[i].place));
 	}
+	frames = emit_array(object, "chain_frames");
+	for (size_t i = 0; i < walk->pair_count; i++)
+		if (walk->pair[i].entry != MODEL_NONE)
+			json_array_append_new(
+				frames,
+				walk->pair[i].frame == MODEL_NONE ?
+					json_null() :
+					json_integer(walk->pair[i].frame));
 	emit_array(object, "reads");
 	for (size_t i = 0; i < walk->read_count; i++)
 		add_read(object, &walk->read[i]);

@@ -33,15 +33,16 @@ struct picture {
 	int width;
 };
 
+/* The same as in page/stack.css. */
 static const char *const fills[MODEL_SLOT_KINDS] = {
-	[MODEL_SLOT_UNWRITTEN] = "#ffffff",
-	[MODEL_SLOT_RETURN_ADDRESS] = "#ffd9a8",
-	[MODEL_SLOT_LINK] = "#c5ddff",
-	[MODEL_SLOT_SAVED_REGISTER] = "#e3d9f7",
-	[MODEL_SLOT_ARGUMENT] = "#fff3b0",
-	[MODEL_SLOT_LOCAL] = "#d0efd3",
-	[MODEL_SLOT_SIGNAL] = "#f9d6e2",
-	[MODEL_SLOT_OTHER] = "#eceff3",
+	[MODEL_SLOT_UNWRITTEN] = "#f1f3f6",
+	[MODEL_SLOT_RETURN_ADDRESS] = "#fde3cf",
+	[MODEL_SLOT_LINK] = "#d9e7ff",
+	[MODEL_SLOT_SAVED_REGISTER] = "#ece3fa",
+	[MODEL_SLOT_ARGUMENT] = "#d5f1f2",
+	[MODEL_SLOT_LOCAL] = "#def3dc",
+	[MODEL_SLOT_SIGNAL] = "#fbdfee",
+	[MODEL_SLOT_OTHER] = "#f1f3f6",
 };
 
 static void put_escaped(FILE *stream, const char *text)

@@ -35,7 +35,7 @@ static void print_registers(const struct model_step *step)
 	for (size_t i = 0; i < step->reg_count; i++) {
 		const struct model_register *reg = &step->reg[i];
 		const char *note = phrase(
-			"%s%s%s", reg->role,
+			"%s%s%s", show_role(step, reg),
 			*reg->role && *reg->meaning ? ": " : "", reg->meaning);
 
 		if (!reg->relevant)
@@ -136,10 +136,16 @@ static void print_chains(const struct model_step *step,
 {
 	struct words chain = { 0 }, truth = { 0 };
 
-	for (size_t i = 0; i < walk->chain_count; i++)
-		words_add(&chain, show_clean(walk->chain[i].place));
-	for (size_t i = 0; i < step->frame_count; i++)
-		words_add(&truth, show_clean(step->frame[i].place));
+	for (size_t i = 0; i < walk->pair_count; i++) {
+		int entry = walk->pair[i].entry, frame = walk->pair[i].frame;
+
+		words_add(&chain, entry == MODEL_NONE ?
+					  "-" :
+					  show_clean(walk->chain[entry].place));
+		words_add(&truth, frame == MODEL_NONE ?
+					  "-" :
+					  show_clean(step->frame[frame].place));
+	}
 	report_chains(&chain, &truth, 0, "its chain", "the truth");
 	free(chain.word);
 	free(truth.word);

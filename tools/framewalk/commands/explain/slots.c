@@ -105,7 +105,8 @@ static void describe_link(struct model_state *state, struct model_slot *slot)
 
 static const char *return_place(struct model_state *state, uint64_t address)
 {
-	const struct code_info *code = model_code(state, address, true);
+	const struct code_info *code = model_code(
+		state, address, symbols_is_return(state->symbols, 0, address));
 
 	return code->in_code ? code->place : "";
 }

@@ -35,11 +35,12 @@ struct model_state {
 const struct code_info *model_code(struct model_state *state, uint64_t address,
 				   bool is_return);
 
-/* Whether the frame's pc is a return address, and not where it was stopped. */
+/* Whether the frame's pc is a return address, and not a trampoline or where it was stopped. */
 static inline bool state_is_return(const struct model_state *state,
 				   size_t frame)
 {
-	return frame > 0 && state->frame[frame - 1].kind != MODEL_FRAME_SIGNAL;
+	return frame > 0 && state->frame[frame].kind != MODEL_FRAME_SIGNAL &&
+	       state->frame[frame - 1].kind != MODEL_FRAME_SIGNAL;
 }
 
 static inline struct model_register *state_register(struct model_state *state,
@@ -77,12 +78,33 @@ void names_apply(struct model_state *state);
 /* From walks.c: fills in the index-th walk. */
 void walks_make(struct model_state *state, size_t index);
 
-/* From anomaly.c: how a frame differs from the textbook's, or NULL. */
+/* From pairs.c: sets the walk's entries beside the true frames. */
+void pairs_make(struct model_state *state, struct model_walk *walk);
+
+/* From returns.c: the live slot in which a frame saved its return address, or NULL. */
+const struct model_slot *returns_saved(const struct model_step *step,
+				       size_t frame);
+
+/* The slot that holds that address now, or NULL. */
+const struct model_slot *returns_slot(struct model_state *state, size_t frame);
+
+/* The register that holds it, if it is not saved yet or has been restored. */
+struct model_register *returns_register(struct model_state *state,
+					size_t frame);
+
+/* The frame that the word or register returns to, or 0 if it is no live return address. */
+size_t returns_leads_to(struct model_state *state,
+			const struct model_read *read);
+
+/* From anomaly.c: a frame's function, with its number if it has other frames. */
+const char *anomaly_name(const struct model_step *step, size_t index);
+
+/* How a frame differs from the textbook's, or NULL. */
 const char *anomaly_describe(struct model_state *state, size_t index);
 
-/* The live slot that holds a frame's return address, or NULL. */
-const struct model_slot *anomaly_return_slot(const struct model_step *step,
-					     size_t frame);
+/* Why a word that links led to is not the frame's return address, or NULL. */
+const char *anomaly_misread(struct model_state *state, size_t index,
+			    uint64_t address);
 
 /* From why.c. */
 const char *why_wrong(struct model_state *state, const struct model_walk *walk);

@@ -24,11 +24,12 @@ static bool location_at(Dwarf_Die *die, unsigned int name, uint64_t address,
 	       *length;
 }
 
-static void add_variable(struct scope *scope, Dwarf_Die *die)
+static void add_variable(struct scope *scope, Dwarf_Die *die, int depth)
 {
 	struct variable variable = {
 		.name = dwarf_diename(die),
 		.is_parameter = dwarf_tag(die) == DW_TAG_formal_parameter,
+		.is_nested = depth,
 	};
 
 	if (variable.name && types_of(die, &variable.type) &&
@@ -48,7 +49,7 @@ static void read_block(struct scope *scope, Dwarf_Die *block, int depth)
 		int tag = dwarf_tag(&die);
 
 		if (tag == DW_TAG_variable || tag == DW_TAG_formal_parameter)
-			add_variable(scope, &die);
+			add_variable(scope, &die, depth);
 		else if ((tag == DW_TAG_lexical_block ||
 			  tag == DW_TAG_inlined_subroutine) &&
 			 dwarf_haspc(&die, scope->address) == 1)
@@ -275,7 +276,8 @@ static void place_variable(struct evaluator *evaluator,
 {
 	struct placed placed = { .name = variable->name,
 				 .type = variable->type,
-				 .is_parameter = variable->is_parameter };
+				 .is_parameter = variable->is_parameter,
+				 .is_nested = variable->is_nested };
 	uint64_t whole = size_of(evaluator, variable->type);
 
 	for (size_t at = 0; at < variable->length; at++) {

@@ -9,6 +9,7 @@ struct variable {
 	const char *name;
 	Dwarf_Die type;
 	bool is_parameter;
+	bool is_nested;
 	Dwarf_Op *location;
 	size_t length;
 };
@@ -43,6 +44,7 @@ struct placed {
 	const char *name;
 	Dwarf_Die type;
 	bool is_parameter;
+	bool is_nested; /* in an inner block, or an inlined call */
 	int reg; /* -1 if it is in memory */
 	uint64_t address;
 	uint64_t size;

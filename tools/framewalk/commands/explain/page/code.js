@@ -1,54 +1,20 @@
-// The source, the disassembly and the registers.
+// The disassembly and the registers.
 
-const TAB_SIZE = 4;
-
-class SourceView {
-  constructor(files, runs, goToLine) {
-    this.files = files;
-    this.pane = byId("source");
-    this.pane.style.tabSize = TAB_SIZE;
-    this.ran = new Set(runs.flatMap((run) => run.outline.map(lineOf)));
-    this.goToLine = goToLine;
-  }
-
-  line(file, line, text) {
-    const made = element("div", "line", element("span", "number", line), element("span", "text", text));
-    if (this.ran.has(lineOf({ file, line }))) {
-      made.classList.add("ran");
-      made.onclick = () => this.goToLine(lineOf({ file, line }));
-    }
-    return made;
-  }
-
-  open(file) {
-    const { name = "No source line", lines = {} } = this.files[file] ?? {};
-    const absence = file < 0 ? "This code has no debugging information." : "This file could not be read.";
-    this.file = file;
-    this.lines = new Map();
-    byId("file").textContent = name;
-    this.pane.replaceChildren();
-    for (const [key, text] of Object.entries(lines)) {
-      const line = Number(key);
-      if (line > 1 && !this.lines.has(line - 1)) this.pane.append(element("div", "gap", "⋮"));
-      this.lines.set(line, this.pane.appendChild(this.line(file, line, text)));
-    }
-    if (!this.lines.size) this.pane.append(element("p", "note", absence));
-  }
-
-  show(step) {
-    if (step.file !== this.file) this.open(step.file);
-    const line = this.lines.get(step.line);
-    markCurrent(this.pane, line);
-    if (line) reveal(this.pane, line, 8);
-  }
-}
+// Of more changed registers than this, the line that sums them up has only the names.
+const CHANGES_WITH_VALUES = 2;
 
 class CodeView {
+  /** @param {HTMLElement} pane @param {string[]} texts */
   constructor(pane, texts) {
     this.pane = pane;
     this.texts = texts;
+    /** @type {Listing | undefined} */
+    this.listing = undefined;
+    /** @type {Map<number, HTMLElement>} */
+    this.lines = new Map();
   }
 
+  /** @param {Listing} listing */
   open(listing) {
     this.listing = listing;
     this.lines = new Map(listing.code.map(([offset, text]) => [
@@ -59,32 +25,40 @@ class CodeView {
     for (const line of this.lines.values()) this.pane.append(line);
   }
 
+  /**
+   * Returns the current instruction.
+   * @param {Step} step
+   */
   show(step) {
     if (step.function !== this.listing) this.open(step.function);
     const line = this.lines.get(step.offset);
     markCurrent(this.pane, line);
-    if (line) reveal(this.pane, line, 3);
+    return line?.lastChild.textContent ?? "unknown";
+  }
+
+  reveal() {
+    reveal(this.pane, this.pane.querySelector("[aria-current]"), 3);
   }
 }
 
-function showRegisters(pane, step, all) {
+/** @param {Element} table @param {Step} step @param {boolean} all */
+function showRegisters(table, step, all) {
   const shown = step.registers.filter((register) => all || register.matters || register.changed);
-  // The pc, which comes first, changes at every step.
-  shown[0].changed = false;
-  const notes = ({ role, meaning }) => meaning || role;
-  update(pane, shown.map((register) => ({
-    key: [register.name, register.value, register.changed, notes(register)].join(),
-    build: () => Object.assign(tableRow(register.changed ? "register changed" : "register", {
-      mark: register.changed ? changeMark() : "",
-      name: register.name,
-      value: hex(register.value),
-      label: notes(register),
-    }), { title: [register.role, register.meaning].filter(Boolean).join(": ") }),
-  })));
+  update(table, shown.map(({ name, value, changed, role, meaning }, at) => {
+    const label = at ? [role, meaning].filter(Boolean).join(": ") : meaning;
+    const kind = role === "return address" ? " kind-return-address" : "";
+    return {
+      key: [name, value, changed, label].join(),
+      build: () => tableRow(`register${kind}${changed ? " changed" : ""}`,
+        { mark: changed ? changeMark() : "", name, value: hex(value), label }),
+    };
+  }));
 }
 
-function changeMark() {
-  const mark = withRole("img", element("span", "", "●"));
-  mark.setAttribute("aria-label", "just changed");
-  return mark;
+/** @param {Element} line @param {Step} step */
+function showChanges(line, step) {
+  const changed = step.registers.filter((register) => register.changed);
+  const texts = changed.map(({ name, value }) => (changed.length > CHANGES_WITH_VALUES ? name : `${name} = ${hex(value)}`));
+  line.classList.toggle("changed", changed.length > 0);
+  line.replaceChildren(...(changed.length ? [changeMark(), " " + texts.join(", ")] : []));
 }

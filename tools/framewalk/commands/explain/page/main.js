@@ -1,118 +1,117 @@
 // One ISA leads: the keys and the slider step it. The other follows, by source line.
 
-// Browsers refuse to change the address many times a second.
-const LINK_DELAY_MS = 120;
-
-class Panel {
-  constructor(run, page) {
-    this.run = run;
-    this.alignment = new Alignment(run);
-    this.index = run.focus;
-    this.isSure = true;
-    this.root = byId("panel").content.firstElementChild.cloneNode(true);
-    this.root.id = run.arch;
-    this.root.setAttribute("aria-label", run.arch);
-    this.part("arch").textContent = run.arch;
-    this.code = new CodeView(this.part("code"), run.texts);
-    this.stack = new StackView(this.part("stack"));
-
-    // Open on the last walker that has something to teach here, or anywhere.
-    this.walker = Math.max(0, [(verdicts) => isFault(verdicts[run.focus]), (verdicts) => verdicts.some(isFault)]
-      .map((test) => run.verdicts.findLastIndex(test)).find((at) => at >= 0) ?? 0);
-    this.strips = run.walkers.map((name, walker) =>
-      new Strip(name, run.verdicts[walker], () => page.choose(this, walker), (index) => page.go(index, this)));
-    this.part("strips").append(...this.strips.map((strip) => strip.root));
-    this.part("lead").onclick = () => page.choose(this, this.walker);
-  }
-
-  part(name) {
-    return this.root.querySelector("." + name);
-  }
-
-  fault(direction) {
-    return findFault(this.run.verdicts[this.walker], this.index, direction);
-  }
-
-  show(leader, allRegisters) {
-    const step = (this.step = this.run.step(this.index, this.walker));
-    const leads = this === leader;
-    const astray = !leads && lineOf(step) !== lineOf(leader.run.outline[leader.index]);
-    this.root.classList.toggle("leads", leads);
-    this.root.dataset.step = step.number;
-    this.part("where").replaceChildren(
-      `step ${step.number} · `, element("code", "", step.place),
-      step.position ? ` · ${step.position}` : "",
-      step.inlined ? ` · in ${step.inlined}, inlined` : "",
-      astray ? " · has no step on that line" : leads || this.isSure ? "" : " · may be another pass");
-    this.part("lead").textContent = leads ? "Stepping" : "Following";
-    this.part("lead").setAttribute("aria-pressed", leads);
-    this.strips.forEach((strip, walker) => strip.show(this.index, walker === this.walker));
-    showRegisters(this.part("registers"), step, allRegisters);
-    showWalk(this.part("walk"), step);
-    this.code.show(step);
-    this.stack.show(step);
-  }
-}
-
 class Page {
+  /** @param {PageData} data */
   constructor(data) {
     const runs = data.runs.map((packed) => new Run(data, packed)).filter((run) => run.last >= 0);
     document.title = `${data.program}: the stack at every instruction`;
     byId("program").textContent = data.program;
     for (const run of runs)
-      byId("flags").append(element("dt", "", run.arch),
+      document.querySelector(".flags").append(element("dt", "", run.arch),
         element("dd", "", ...run.flags.split(" ").flatMap((word) => [element("span", "", word), " "])));
+    byId("help-key").append(...[...document.querySelectorAll(".legend, .flags")].map((part) => part.cloneNode(true)));
     this.source = new SourceView(data.files, runs, (line) => this.goToLine(line));
+    /** @type {Panel[]} */
     this.panels = runs.map((run) => new Panel(run, this));
     this.leader = this.panels[0];
     this.allRegisters = false;
+    /** @type {Map<string, number[]>} How far the visible panes were scrolled when each step was left. */
+    this.scrolled = new Map();
+    this.shown = "";
+    /** @type {Link} */
+    this.link = new Link(this);
+    this.panels.forEach((panel, at) => (panel.part("swap").textContent = `⇄ ${runs.at(at - 1).arch}`));
     document.querySelector("main").append(...this.panels.map((panel) => panel.root));
     document.body.className = runs.length > 1 ? "two" : "one";
-    this.listen();
-    this.followLink();
+    listen(this);
+    this.link.follow();
   }
 
-  show() {
-    const { run, index } = this.leader;
-    for (const panel of this.panels) panel.show(this.leader, this.allRegisters);
-    const step = this.leader.step;
-    this.source.show(step);
-    Object.assign(byId("slider"), { max: run.last, value: index });
-    byId("slider").setAttribute("aria-valuetext", `step ${step.number}`);
-    Object.assign(byId("number"), { min: run.outline[0].number, max: run.outline[run.last].number, value: step.number });
-    byId("fault-back").setAttribute("aria-disabled", this.leader.fault(-1) < 0);
-    byId("fault-forward").setAttribute("aria-disabled", this.leader.fault(1) < 0);
-    byId("copy").textContent = "Copy link";
+  // With one ISA, it is the leader.
+  get follower() {
+    return this.panels.at(this.panels.indexOf(this.leader) - 1);
+  }
+
+  /** @param {boolean} returns to a step, and so to where its panes were scrolled */
+  show(returns) {
+    const panes = [...document.querySelectorAll("#source, .stack, .reads")];
+    const { run } = this.leader;
+    this.scrolled.set(this.shown, panes.map((pane) => (pane.clientHeight ? pane.scrollTop : undefined)));
+    this.shown = this.panels.map((panel) => panel.index).join();
+
+    const steps = this.panels.map((panel) => panel.show(panel === this.leader, this.allRegisters));
+    const step = steps[this.panels.indexOf(this.leader)];
+    this.source.show(step, run);
+    showControls(this);
     byId("spoken").textContent = `${run.arch}, step ${step.number}, ${step.place}, line ${step.line}`;
+    if (returns) this.scrolled.get(this.shown)?.forEach((top, at) => (panes[at].scrollTop = top ?? panes[at].scrollTop));
   }
 
-  changed() {
-    this.show();
-    clearTimeout(this.linkTimer);
-    this.linkTimer = setTimeout(() => this.writeLink(), LINK_DELAY_MS);
-  }
-
+  /** @param {number} index @param {Panel} leader */
   place(index, leader) {
     this.leader = leader;
     leader.index = Math.max(0, Math.min(index, leader.run.last));
-    for (const panel of this.panels)
-      if (panel !== leader) Object.assign(panel, leader.alignment.match(leader.index, panel.alignment));
+    leader.doubt = "";
+    if (this.follower !== leader) this.placeFollower(undefined);
   }
 
+  /** @param {number | undefined} index that a link gives */
+  placeFollower(index) {
+    const { leader, follower } = this;
+    const match = leader.alignment.match(leader.index, follower.alignment);
+    // Where the command stopped both ISAs on one line, they need no aligning.
+    if (leader.index === leader.run.focus &&
+        lineOf(leader.run.outline[leader.index]) === lineOf(follower.run.outline[follower.run.focus]))
+      match.index = follower.run.focus;
+    Object.assign(follower, match);
+    if (index === undefined || index === match.index) return;
+
+    // The two may have changed roles since they were aligned.
+    const reverse = follower.alignment.match(index, leader.alignment);
+    Object.assign(follower, { index, doubt: reverse.index === leader.index ? "" : ANOTHER_PASS });
+    if (reverse.index === leader.index) leader.doubt = reverse.doubt;
+  }
+
+  /** @param {number} index */
   go(index, leader = this.leader) {
+    const isBack = leader === this.leader && index < leader.index;
     this.place(index, leader);
-    this.changed();
+    this.show(isBack);
+    this.link.writeSoon();
   }
 
+  /** @param {number} index */
+  jump(index, leader = this.leader, walker = leader.walker) {
+    this.link.record(() => {
+      leader.walker = walker;
+      this.go(index, leader);
+    });
+  }
+
+  /** @param {Panel} panel @param {number} walker */
   choose(panel, walker) {
     panel.walker = walker;
+    const stays = panel === this.leader;
     this.leader = panel;
-    this.changed();
+    this.show(stays);
+    this.link.writeSoon();
   }
 
+  swap() {
+    const hadFocus = document.activeElement === this.leader.part("swap");
+    this.choose(this.follower, this.follower.walker);
+    if (hadFocus) this.leader.part("swap").focus();
+  }
+
+  toggleRegisters() {
+    this.allRegisters = !this.allRegisters;
+    this.choose(this.leader, this.leader.walker);
+  }
+
+  /** @param {number} direction */
   goToFault(direction) {
     const index = this.leader.fault(direction);
-    if (index >= 0) this.go(index);
+    if (index >= 0) this.jump(index);
   }
 
   // The first steps of the leader's visits to source lines.
@@ -121,95 +120,24 @@ class Page {
     return [...outline.keys()].filter((at) => !at || lineOf(outline[at]) !== lineOf(outline[at - 1]));
   }
 
+  /**
+   * It passes over code that has no source, unless all of it has none.
+   * @param {number} direction
+   */
   stepLine(direction) {
     const { index, run } = this.leader;
-    const starts = this.lineStarts();
+    const all = this.lineStarts();
+    const shown = all.filter((at) => run.hasSource(run.outline[at]));
+    const starts = shown.length ? shown : all;
     this.go(direction > 0 ? starts.find((at) => at > index) ?? run.last : starts.findLast((at) => at < index) ?? 0);
   }
 
+  /** @param {string} line */
   goToLine(line) {
     const { index, run } = this.leader;
     const visits = this.lineStarts().filter((at) => lineOf(run.outline[at]) === line);
-    const other = this.nextPanel();
-    if (visits.length) this.go(visits.find((at) => at > index) ?? visits[0]);
-    else this.go(other.run.outline.findIndex((site) => lineOf(site) === line), other);
-  }
-
-  nextPanel() {
-    return this.panels[(this.panels.indexOf(this.leader) + 1) % this.panels.length];
-  }
-
-  // The step with that number, or the nearest one that the page has.
-  indexOf(number, run) {
-    const index = run.outline.findIndex((site) => site.number >= number);
-    return index < 0 ? run.last : index;
-  }
-
-  writeLink() {
-    const { run, step, walker } = this.leader;
-    history.replaceState(null, "", "#" + new URLSearchParams({ arch: run.arch, step: step.number, walker: run.walkers[walker] }));
-  }
-
-  followLink() {
-    const link = new URLSearchParams(location.hash.slice(1));
-    const leader = this.panels.find((panel) => panel.run.arch === link.get("arch")) ?? this.panels[0];
-    const number = parseInt(link.get("step"), 10);
-    for (const panel of this.panels)
-      if (panel.run.walkers.includes(link.get("walker"))) panel.walker = panel.run.walkers.indexOf(link.get("walker"));
-    this.place(Number.isNaN(number) ? leader.run.focus : this.indexOf(number, leader.run), leader);
-    // Where the command stopped both ISAs on one line, they need no aligning.
-    const focusLine = ({ run }) => lineOf(run.outline[run.focus]);
-    if (leader.index === leader.run.focus && this.panels.every((panel) => focusLine(panel) === focusLine(leader)))
-      for (const panel of this.panels) panel.index = panel.run.focus;
-    this.show();
-  }
-
-  async copyLink() {
-    this.writeLink();
-    try {
-      await navigator.clipboard.writeText(location.href);
-      byId("copy").textContent = "Copied";
-    } catch {
-      prompt("The link to this step:", location.href);
-    }
-  }
-
-  onKey(event) {
-    const move = (direction) => (event.shiftKey ? this.stepLine(direction) : this.go(this.leader.index + direction));
-    const action = {
-      arrowleft: () => move(-1),
-      arrowright: () => move(1),
-      home: () => this.go(0),
-      end: () => this.go(this.leader.run.last),
-      p: () => this.goToFault(-1),
-      n: () => this.goToFault(1),
-      w: () => this.choose(this.leader, (this.leader.walker + 1) % this.leader.run.walkers.length),
-      i: () => this.choose(this.nextPanel(), this.nextPanel().walker),
-      r: () => {
-        this.allRegisters = !this.allRegisters;
-        this.show();
-      },
-      "?": () => byId("help").showModal(),
-    }[event.key.toLowerCase()];
-    if (!action || event.ctrlKey || event.altKey || event.metaKey || event.target === byId("number") || byId("help").open) return;
-    event.preventDefault();
-    action();
-  }
-
-  listen() {
-    byId("back").onclick = () => this.go(this.leader.index - 1);
-    byId("forward").onclick = () => this.go(this.leader.index + 1);
-    byId("line-back").onclick = () => this.stepLine(-1);
-    byId("line-forward").onclick = () => this.stepLine(1);
-    byId("fault-back").onclick = () => this.goToFault(-1);
-    byId("fault-forward").onclick = () => this.goToFault(1);
-    byId("slider").oninput = (event) => this.go(Number(event.target.value));
-    byId("number").onchange = (event) => this.go(this.indexOf(Number(event.target.value), this.leader.run));
-    byId("copy").onclick = () => this.copyLink();
-    byId("help-open").onclick = () => byId("help").showModal();
-    addEventListener("keydown", (event) => this.onKey(event));
-    addEventListener("hashchange", () => this.followLink());
-    addEventListener("resize", () => this.show());
+    if (visits.length) this.jump(visits.find((at) => at > index) ?? visits[0]);
+    else this.jump(this.follower.run.outline.findIndex((site) => lineOf(site) === line), this.follower);
   }
 }
 

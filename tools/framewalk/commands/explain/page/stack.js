@@ -5,17 +5,23 @@ const SVG = "http://www.w3.org/2000/svg";
 // Neighbouring arrows take turns in this many lanes, so that they do not run together.
 const LANES = 2;
 
-// Addresses on one stack differ only in their last digits.
+/**
+ * Addresses on one stack differ only in their last digits.
+ * @param {bigint} address
+ */
 const shortAddress = (address) => "…" + address.toString(16).slice(-4);
 
+/** @param {StackRow} row @param {bigint} address */
 const holds = (row, address) => address >= row.low && address < row.high;
 
+/** @param {Frame} frame */
 function frameNote(frame) {
   if (frame.kind === "signal") return "signal frame, made by the supervisor";
   if (frame.kind === "millicode") return "works on its caller's frame";
   return frame.size ? `${frame.size} bytes` : "has no frame";
 }
 
+/** @param {string} classes @param {string} name @param {string} note @returns {StackItem} */
 function heading(classes, name, note) {
   return {
     key: [classes, name, note].join(),
@@ -23,40 +29,50 @@ function heading(classes, name, note) {
   };
 }
 
+/**
+ * A frame's heading, and its return address if a register holds that.
+ * @param {Frame[]} frames @param {number} number @returns {StackItem[]}
+ */
+function frameItems(frames, number) {
+  const frame = frames[number];
+  const name = `#${number} ${frame.name}${frame.passed && `(${frame.passed})`}`;
+  const items = [heading(number ? "frame" : "frame running", name, frameNote(frame))];
+  if (frame.returnRegister)
+    items.push(heading("kind-return-address", "", `return address, in register ${frame.returnRegister} → ${frames[number + 1].place}`));
+  return items.map((item) => ({ ...item, wanted: !number }));
+}
+
+/** @param {StackRow} row @param {string[]} pointers @param {number[]} reads */
 function slotsRow(row, pointers, reads) {
-  const made = tableRow(`slot kind-${row.style}${row.changed ? " changed" : ""}`, {
+  return tableRow(`slot kind-${row.style}${row.changed ? " changed" : ""}`, {
     pointers: pointers.length ? pointers.join(" ") + " →" : "",
     address: shortAddress(row.low),
     offset: (row.offset < 0 ? "" : "+") + row.offset,
     value: row.count > 1 ? `${row.count * Number(WORD)} bytes` : hex(row.value),
     label: [row.style === "stale" ? "stale: " : "", row.label, element("i", "meaning", row.meaning && ` → ${row.meaning}`)],
-    marks: [row.changed ? changeMark() : "", ...reads.map((number) => element("b", "read", number))],
+    marks: [row.changed ? changeMark() : "", ...reads.map((number) => element("b", "read", String(number)))],
   });
-  made.title = `${hex(row.low)}: ${made.querySelector(".label").textContent}`;
-  return made;
 }
 
+/** @param {Step} step @returns {StackItem[]} */
 function stackItems(step) {
   const pointers = step.registers.filter((register) => register.isPointer);
+  const sp = pointers.find(({ role }) => role === "stack pointer");
   const reads = (step.walk?.reads ?? []).map((read, at) => ({ ...read, number: at + 1 })).filter((read) => !read.name);
   const wordsRead = new Set(reads.map(({ address }) => address - (address % WORD)));
   const hidden = step.depth - step.frames.length;
   let frame = step.frames.length;
 
-  const items = step.stack.map((row) => {
+  const items = step.stack.flatMap((row) => {
     switch (row.kind) {
       case "frame":
-        frame--;
-        return {
-          ...heading(frame ? "frame" : "frame running", step.frames[frame].name, frameNote(step.frames[frame])),
-          wanted: !frame,
-        };
+        return frameItems(step.frames, --frame);
       case "save-area":
         return heading("aside save-area", "", `${row.count}-byte save area, for the functions that it calls`);
       case "gap":
         return heading("aside", "", `⋮ ${row.count} bytes are left out`);
       case "below-sp":
-        return heading("aside", "", "below the stack pointer: free for the next call");
+        return heading("aside", "", `below the stack pointer, ${hex(sp.value)}: free for the next call`);
       default: {
         const names = pointers.filter(({ value }) => holds(row, value)).map(({ name }) => name);
         const mayBeRead = row.count > 1 || wordsRead.has(row.low);
@@ -75,6 +91,7 @@ function stackItems(step) {
   return items;
 }
 
+/** @param {string} stroke */
 function arrow(stroke) {
   const path = document.createElementNS(SVG, "path");
   path.setAttribute("d", stroke);
@@ -82,17 +99,23 @@ function arrow(stroke) {
 }
 
 class StackView {
+  /** @param {HTMLElement} pane */
   constructor(pane) {
     this.pane = pane;
+    /** @type {HTMLElement} */
     this.rows = pane.querySelector(".rows");
+    /** @type {SVGElement} */
     this.arrows = pane.querySelector(".arrows");
   }
 
+  /** @param {StackItem[]} items */
   drawArrows(items) {
-    const middle = (at) => this.rows.children[at].offsetTop + this.rows.children[at].offsetHeight / 2;
+    const rows = /** @type {HTMLCollectionOf<HTMLElement>} */ (this.rows.children);
+    /** @param {number} at */
+    const middle = (at) => rows[at].offsetTop + rows[at].offsetHeight / 2;
     const rowAt = new Map(items.map(({ row }, at) => [row && row.low, at]));
     const top = items.findIndex(({ row }) => row);
-    // Just above the top word there is no row, so the arrow ends at that frame's heading.
+    /** @param {bigint} value Just above the top word there is no row, so the arrow ends at that frame's heading. */
     const target = (value) => rowAt.get(value) ??
       (value === items[top].row.high ? top - 1 : items.findIndex(({ row }) => row && holds(row, value)));
     const links = items.flatMap(({ row }, at) => (row?.isLink && target(row.value) >= 0 ? [[at, target(row.value)]] : []));
@@ -110,12 +133,13 @@ class StackView {
     update(this.arrows, strokes.map((key) => ({ key, build: () => arrow(key) })));
   }
 
+  /** @param {Step} step */
   show(step) {
     const items = stackItems(step);
     update(this.rows, items);
     this.drawArrows(items);
     // Keep the stack's growing end in sight, and above all whatever has changed.
     for (const at of [items.findLastIndex((item) => item.wanted), items.findLastIndex(({ row }) => row?.changed)])
-      if (at >= 0) reveal(this.pane, this.rows.children[at], 1);
+      reveal(this.pane, this.rows.children[at], 1);
   }
 }

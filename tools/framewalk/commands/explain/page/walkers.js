@@ -1,8 +1,12 @@
 // The walkers: a strip for each over the whole run, and the chosen one's walk at this step.
 
+/** @param {string} verdict */
 const isFault = (verdict) => verdict !== "exact" && verdict !== UNJUDGED;
 
-// The first step of the nearest stretch of faults in that direction, or -1.
+/**
+ * The first step of the nearest stretch of faults in that direction, or -1.
+ * @param {string[]} verdicts @param {number} index @param {number} direction
+ */
 function findFault(verdicts, index, direction) {
   for (let at = index + direction; at >= 0 && at < verdicts.length; at += direction)
     if (isFault(verdicts[at]) && !(at > 0 && verdicts[at - 1] === verdicts[at])) return at;
@@ -10,22 +14,19 @@ function findFault(verdicts, index, direction) {
 }
 
 class Strip {
+  /** @param {string} name @param {string[]} verdicts @param {() => void} choose @param {(index: number) => void} goTo */
   constructor(name, verdicts, choose, goTo) {
+    const faults = verdicts.filter(isFault).length;
     this.verdicts = verdicts;
     this.button = element("button", "walker", name);
     this.button.onclick = choose;
     this.verdict = element("span");
     this.canvas = withRole("img", element("canvas"));
+    this.canvas.setAttribute("aria-label", `${name} is wrong at ${faults} of ${verdicts.length} steps`);
+    this.canvas.onclick = (event) => goTo(Math.floor((event.offsetX / this.canvas.clientWidth) * verdicts.length));
     this.needle = element("span", "needle");
-    this.root = element("div", "strip", this.button, this.verdict, element("span", "track", this.canvas, this.needle));
-
-    const faults = verdicts.filter(isFault).length;
-    this.canvas.title = `${name} is wrong at ${faults} of ${verdicts.length} steps`;
-    this.canvas.setAttribute("aria-label", this.canvas.title);
-    this.canvas.onclick = (event) => {
-      choose();
-      goTo(Math.floor((event.offsetX / this.canvas.clientWidth) * verdicts.length));
-    };
+    this.root = element("div", "strip", this.button, this.verdict,
+      element("span", "track", this.canvas, this.needle), element("span", "faults", `${faults} ✗`));
     new ResizeObserver(() => this.draw()).observe(this.canvas);
   }
 
@@ -37,6 +38,7 @@ class Strip {
     const pen = canvas.getContext("2d");
     const style = getComputedStyle(canvas);
     const [right, wrong] = ["--right", "--wrong"].map((name) => style.getPropertyValue(name));
+    /** @param {number} x */
     const stepAt = (x) => Math.floor((x / width) * this.verdicts.length);
     for (let x = 0; x < width; x++) {
       const held = this.verdicts.slice(stepAt(x), Math.max(stepAt(x + 1), stepAt(x) + 1));
@@ -47,68 +49,66 @@ class Strip {
     }
   }
 
+  /** @param {number} index @param {boolean} chosen */
   show(index, chosen) {
     const verdict = this.verdicts[index];
-    this.button.setAttribute("aria-pressed", chosen);
+    setState(this.button, "pressed", chosen);
     this.verdict.className = isFault(verdict) ? "wrong" : verdict === UNJUDGED ? "" : "right";
     this.verdict.textContent = `${isFault(verdict) ? "✗" : verdict === UNJUDGED ? "–" : "✓"} ${verdict}`;
     this.needle.style.left = `${(100 * (index + 0.5)) / this.verdicts.length}%`;
   }
 }
 
-// Pairs the entries, so that one that is missing or extra shows as one gap.
-function lineUp(chain, truth) {
-  const pairs = [];
-  const occurs = (list, from, entry) => list.slice(from).some((each) => each.address === entry.address);
-  for (let c = 0, t = 0; c < chain.length || t < truth.length; ) {
-    let [found, real] = [chain[c], truth[t]];
-    if (found && real && found.address !== real.address) {
-      const surplus = chain.length - c - (truth.length - t);
-      if (surplus < 0 && occurs(truth, t, found)) found = undefined;
-      else if (surplus > 0 && occurs(chain, c, real)) real = undefined;
-    }
-    pairs.push({ found, real, differs: found?.address !== real?.address });
-    if (found) c++;
-    if (real) t++;
-  }
-  return pairs;
-}
-
-function chainCell(entry, isWrong) {
-  const text = isWrong ? `✗ ${entry?.place ?? "missing"}` : entry?.place ?? "–";
+/** @param {Entry | undefined} entry @param {string} text @param {string} classes @returns {Item} */
+function chainCell(entry, text, classes) {
   return {
     key: [text, entry?.address].join(),
-    build: () => Object.assign(element("td", isWrong ? "wrong" : "", text), entry && { title: hex(entry.address) }),
+    build: () => {
+      const cell = element("td", classes, element("span", "", text));
+      if (entry) cell.dataset.address = hex(entry.address);
+      return cell;
+    },
   };
 }
 
-function showChain(row, title, cells) {
-  update(row, [{ key: title, build: () => Object.assign(element("th", "", title), { scope: "row" }) }, ...cells]);
-}
-
-function readItem(read, at) {
-  const source = read.name || `[${hex(read.address)}]`;
-  const outcome = read.failed ? "cannot be read" : read.isWord ? `= ${hex(read.value)}` : "";
-  return {
-    key: [at, source, outcome, read.label].join(),
-    build: () => withRole("listitem", element("div", "",
-      element("b", "read", at + 1), element("code", "", ` ${source} ${outcome} `), read.label)),
+/** @param {HTMLElement} pane @param {Pair[]} pairs */
+function showChains(pane, pairs) {
+  const rows = {
+    found: pairs.map(({ found, real }) => (found?.address === real?.address
+      ? chainCell(found, found.place, "") : chainCell(found, `✗ ${found?.place ?? "missing"}`, "wrong"))),
+    truth: pairs.map(({ real, frame }) => chainCell(real, real ? `#${frame} ${real.place}` : "–", "")),
   };
+  for (const [title, cells] of Object.entries(rows))
+    update(pane.querySelector("." + title),
+      [{ key: title, build: () => Object.assign(element("th", "", title), { scope: "row" }) }, ...cells]);
 }
 
-function showWalk(pane, step) {
-  const walk = step.walk;
-  const pairs = lineUp(walk?.chain ?? [], step.frames);
-  const reads = (walk?.reads ?? []).map(readItem);
-  if (walk?.omitted)
-    reads.push({ key: walk.omitted, build: () => withRole("listitem", element("div", "", `and ${walk.omitted} more`)) });
+/**
+ * Scrolls to the first difference, and to a little of what follows it.
+ * @param {HTMLElement} pane
+ */
+function revealDifference(pane) {
+  const cell = /** @type {HTMLElement} */ (pane.querySelector("td.wrong"));
+  pane.scrollLeft = cell ? cell.offsetLeft + cell.offsetWidth + pane.clientWidth / 10 - pane.clientWidth : 0;
+}
 
-  pane.querySelector(".why").replaceChildren(...(walk
+/** @param {Element} list @param {Walk | null} walk */
+function showReads(list, walk) {
+  /** @param {string} key @param {() => (Node | string)[]} contents */
+  const item = (key, contents) => ({ key, build: () => withRole("listitem", element("div", "", ...contents())) });
+  const items = (walk?.reads ?? []).map((read, at) => {
+    const outcome = read.failed ? "cannot be read" : read.isWord ? `= ${hex(read.value)}` : "";
+    const text = ` ${read.name || `[${hex(read.address)}]`} ${outcome} `;
+    return item([at, text, read.label].join(), () => [element("b", "read", String(at + 1)), element("code", "", text), read.label]);
+  });
+  if (walk?.omitted) items.push(item(String(walk.omitted), () => [`and ${walk.omitted} more`]));
+  update(list, items);
+}
+
+/** @param {Element} line @param {Walk | null} walk */
+function showReason(line, walk) {
+  line.replaceChildren(...(walk
     ? [element("b", isFault(walk.verdict) ? "wrong" : "right", `${walk.name}: ${walk.verdict}. `),
        walk.why || (walk.stop === "end" ? "Its chain is the truth, and it knows that it is whole." : "Its chain is the truth.")]
     : ["No walker is judged here, in the middle of a switch between stacks."]));
-  pane.querySelector(".chains").hidden = !walk;
-  showChain(pane.querySelector(".found"), "found", pairs.map((pair) => chainCell(pair.found, pair.differs)));
-  showChain(pane.querySelector(".truth"), "truth", pairs.map((pair) => chainCell(pair.real, false)));
-  update(pane.querySelector(".reads"), reads);
 }

@@ -1,0 +1,79 @@
+"""explain's reasons, against each walker's reads and the true slots."""
+import pytest
+
+from support.harness import BUILD, DEMO, one_run, walkers
+from support.lessons import LESSONS
+from support.reason_oracle import check_reasons
+
+EVERY_WALKER = ["--walker", "linux-2019,linux-2023,linux-2024,frame,exact,cfi"]
+
+# So many steps make about 90 MB of JSON.
+PART = 3000
+
+
+def steps_of(elf, *options):
+    return one_run("explain", elf, "--from", *options)["range"]
+
+
+@pytest.mark.parametrize("level", [
+    "-O1", pytest.param("-O0", marks=pytest.mark.full)])
+def test_in_a_recursion(arch, build, level):
+    steps = steps_of(build(arch, "explain/recursive.c", level), 0)
+    assert check_reasons(arch, steps) > len(steps) / 2
+
+
+def test_the_word_that_was_dropped_gets_the_blame(build):
+    """ra and three words hold the same address here."""
+    step = one_run("explain", build("riscv64", "explain/recursive.c", "-O1"),
+                   "--at", "factorial", "--hit", 5)
+    linux, frame = (walkers(step)[name] for name in ("linux-2024", "frame"))
+    assert len(set(step["truth"][1:5])) == 1
+    assert linux["why"] == (
+        "It skips factorial #2: factorial #0 has no frame here, so s0 is its "
+        "caller's, and it read the right address, at "
+        f"{linux['reads'][2]['address']}, but listed ra in its place.")
+    assert linux["chain_frames"][:4] == [0, 1, 3, 4]
+    assert frame["why"].endswith("the right address is only in ra.")
+    assert frame["chain_frames"][:4] == [0, 2, 3, 4]
+
+
+def test_a_backchain_is_not_called_a_return_address(build):
+    """The word at r15 and the one 112 bytes above it are both 0."""
+    step = next(step for step in steps_of(
+        build("s390x", LESSONS / "backchain.c", "-O0"), 0)
+        if step["place"].startswith("same+")
+        and step["instruction"] == "stg %r1,0(%r15)")
+    word = hex(int(step["frames"][0]["low"], 16) + 112)
+    assert ("the save area of same is for its callees, and it took the word at "
+            f"{word} " in walkers(step)["linux-2023"]["why"])
+
+
+def test_a_wrong_table_is_not_blamed_on_links(arch, build, source):
+    code = {"riscv64": r"addi sp,sp,-16; .cfi_adjust_cfa_offset 32;"
+                       "sd ra,8(sp); .cfi_offset ra,-8;"
+                       "ld ra,8(sp); addi sp,sp,16; ret",
+            "s390x": r"stg %r14,112(%r15); .cfi_offset 14,-56; aghi %r15,-160;"
+                     "nopr; aghi %r15,160; br %r14"}[arch]
+    elf = build(arch, source(f"""
+        __asm__(".globl odd; .type odd,@function; odd: .cfi_startproc; {code};"
+                ".cfi_endproc; .size odd,.-odd");
+        void odd(void);
+        int main(void) {{ odd(); return 0; }}"""), "-O0")
+    assert check_reasons(arch, steps_of(elf, 0, "--walker", "cfi")) >= 3
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("share", [
+    0.03, pytest.param(1, marks=pytest.mark.long)])
+@pytest.mark.parametrize("program", ["suite", "demo"])
+def test_every_reason(arch, build, program, share):
+    """Of each part of the run, that share is checked."""
+    elf = build(arch, DEMO) if program == "demo" else BUILD / arch / "suite.elf"
+    count = one_run("run", elf)["steps"]
+    # The suite's hardest shapes come last, so count from the end.
+    reasons = sum(
+        check_reasons(arch, steps_of(elf, max(0, end - int(share * PART)),
+                                     "--to", end - 1, *EVERY_WALKER))
+        for end in range(count, 0, -PART))
+    print(f"{program}, {arch}: {reasons} reasons in {count} steps")
+    assert reasons > share * count / 2
