@@ -1,4 +1,5 @@
 """The walkers `libdw` and `gdb`, and what docs/scoreboard.md says of them."""
+import functools
 import os
 import re
 import shutil
@@ -18,19 +19,26 @@ INVENTED = """
     int main(void) { return jumps(1) > 99; }"""
 
 
+@functools.lru_cache
+def trampoline(arch):
+    vdso = Symbols(arch, BUILD / arch / "vdso.elf")
+    return next(span for name, span in vdso.ranges if "sigreturn" in name)
+
+
+def in_handler(arch, step):
+    return any(int(entry, 16) in trampoline(arch) for entry in step["truth"])
+
+
 def test_libdw_differs_from_cfi_only_as_the_manual_says(arch, tmp_path):
     run, steps = with_steps(tmp_path, "verify", "--arch", arch, "--visits", 3,
                             "--walker", "cfi,libdw")
     suite = Symbols(arch, BUILD / arch / "suite.elf")
-    [trampoline] = [span for name, span in Symbols(
-        arch, BUILD / arch / "vdso.elf").ranges if "sigreturn" in name]
     kinds = set()
     for step in steps:
         right = {name for name, verdict in step["verdicts"].items()
                  if verdict == "exact"}
         assert right != {"libdw"}
-        if right == {"cfi"} and any(int(entry, 16) in trampoline
-                                    for entry in step["truth"]):
+        if right == {"cfi"} and in_handler(arch, step):
             kinds.add("signal frame")
         elif right == {"cfi"}:
             kinds.add(suite.name(step["truth"][0]).rstrip("_0123456789"))
@@ -50,14 +58,18 @@ def test_gdbs_inlined_and_tail_call_frames_are_left_out(arch, source):
 
 
 @pytest.mark.full
-def test_gdb_crosses_signal_frames_in_one_process(arch, tmp_path):
+def test_one_gdb_serves_the_whole_run(arch, tmp_path):
     counter = tmp_path / "gdb-multiarch"
     counter.write_text(f"#!/bin/sh\necho >>{tmp_path}/starts\n"
                        f'exec {shutil.which("gdb-multiarch")} "$@"\n')
     counter.chmod(0o755)
-    framewalk("verify", "--arch", arch, "--only", "signals,vdso_clock,[vdso]",
-              "--walker", "gdb", "--require", "gdb",
-              env={"PATH": f"{tmp_path}:{os.environ['PATH']}"})
+    _, steps = with_steps(tmp_path, "verify", "--arch", arch, "--walker", "gdb",
+                          "--only", "signals,vdso_clock,[vdso]",
+                          env={"PATH": f"{tmp_path}:{os.environ['PATH']}"})
+    assert any(in_handler(arch, step) for step in steps)
+    for step in steps:
+        assert step["verdicts"]["gdb"] == "exact" or \
+            (arch == "s390x" and in_handler(arch, step))
     assert (tmp_path / "starts").read_text() == "\n"
 
 
