@@ -22,6 +22,7 @@ struct view {
 	uint64_t code_version;
 	/* It grows whenever a module joins the list, or leaves it. */
 	uint64_t module_version;
+	int thread; /* its id. The first thread's may also be 0 */
 };
 
 /* A change of the registers that no instruction made. */

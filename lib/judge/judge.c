@@ -103,6 +103,7 @@ bool judge_step(struct judge *judge)
 	judge->has_entered |=
 		pc == view->modules->elf.header.e_entry + view->modules->bias;
 	judge->step.number = judge->steps++;
+	judge->step.thread = view->thread;
 	judge->step.layout = view->module_version;
 	judge->step.home = module_steps_add(&judge->modules, view, pc, 1);
 	judge->step.position = position_next(judge->tracker);

@@ -32,6 +32,7 @@ static void begin_step(const struct scores *scores, struct sites_step step)
 	log_begin("step");
 	log_put_number("n", step.number);
 	log_put_task(scores->task);
+	log_put_thread(step.thread);
 }
 
 static void log_step(const struct scores *scores, struct sites_step step,

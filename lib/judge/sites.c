@@ -135,6 +135,7 @@ static void log_site(const struct sites *sites, const struct sites_site *site,
 	log_put_word("position", position_name(step.position));
 	if (example) {
 		log_put_number("step", step.number);
+		log_put_thread(step.thread);
 		sites_log_walk(&example->walk);
 		log_put_list("truth", example->truth,
 			     smaller(example->depth,

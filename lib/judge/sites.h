@@ -13,6 +13,7 @@ struct sites_step {
 	uint64_t number;
 	enum position position;
 	uint64_t layout, home; /* see module_steps.h */
+	int thread;
 	uint32_t right; /* a bit for each walker that is exact at it */
 };
 

@@ -108,6 +108,7 @@ void thread_switch(struct task *task, struct thread *next)
 	task->thread = next;
 	task->context = next->context;
 	task->units = next->units;
+	task->view.thread = next->id;
 	task->view.stack_low = next->stack_low;
 	task->view.stack_high = next->stack_high;
 	task->threads.others_steps = task->steps - next->steps;

@@ -118,6 +118,22 @@ def test_record_and_trace_tell_threads_apart(arch, dynamic, tmp_path):
     assert re.search(r"=> pthread_create\+0x\w+ in libc.so.6\n => main\+", text)
 
 
+@full
+def test_verify_and_replay_name_each_steps_thread(dynamic, tmp_path):
+    live, again, saved = (tmp_path / name for name in ("live", "again", "rec"))
+    run = one_run("verify", "--walker", "frame", "--only", "work", "--steps",
+                  live, "--save", saved, "--max-steps", 150_000,
+                  dynamic("riscv64", WORKERS))
+    one_run("replay", saved, "--walker", "frame", "--steps", again)
+    assert live.read_text() == again.read_text()
+    lines = list(json_lines(live))
+    assert [line["thread"] for line in lines
+            if line["truth"][0] == lines[0]["truth"][0]] == [2, 3, 4]
+    threads = {line["step"]: line["thread"] for line in lines}
+    sites = walkers(run)["frame"]["sites"]
+    assert sites and all(s["thread"] == threads[s["step"]] for s in sites)
+
+
 def compare(saved, *arguments, status=0):
     return one_run("verify", "--baseline", saved, *arguments,
                    status=status)["baseline"]

@@ -85,7 +85,6 @@ static void print_functions(const struct run *run,
 	}
 }
 
-/* The samples of each module's functions, with the busiest function's module first. */
 static struct intern count_by_module(const struct profile *profile)
 {
 	struct intern samples = { 0 };
@@ -94,6 +93,14 @@ static struct intern count_by_module(const struct profile *profile)
 		*intern_text_value(&samples, module_name(function)) +=
 			function->self;
 	return samples;
+}
+
+static int busiest_first(const void *a, const void *b)
+{
+	const struct interned *left = a, *right = b;
+
+	return COMPARE(right->value, left->value) ?:
+		       strcmp(left->bytes, right->bytes);
 }
 
 static void print_modules(const struct profile *profile)
@@ -106,6 +113,8 @@ static void print_modules(const struct profile *profile)
 		has_library |= function->module && function->module->is_library;
 	if (!has_library)
 		return;
+	qsort(samples.entry, samples.count, sizeof(*samples.entry),
+	      busiest_first);
 	WORDS_ADD(&cells, "module", "samples", "self");
 	for (const struct interned *each = samples.entry;
 	     each < samples.entry + samples.count; each++)

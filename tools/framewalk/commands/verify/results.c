@@ -29,6 +29,7 @@ const struct field site_fields[] = {
 	FIELD(site, first),
 	FIELD(site, position),
 	FIELD(site, step),
+	FIELD(site, thread),
 	FIELD(site, verdict),
 	FIELD(site, stop),
 	FIELD(site, depth),

@@ -36,7 +36,7 @@ struct site {
 	uint64_t layout; /* of its example, or else of its first failure */
 
 	/* An example, which not every site has. */
-	uint64_t step, depth;
+	uint64_t step, thread, depth;
 	const char *verdict, *stop;
 	struct numbers chain, truth;
 

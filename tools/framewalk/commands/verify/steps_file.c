@@ -50,6 +50,9 @@ static void take_step(const struct run *run, const struct log_record *record)
 	if (run->task_count > 1)
 		fprintf(stream, "\"task\": %zu, ",
 			session_task(run, record)->number);
+	if (log_find(record, "thread"))
+		fprintf(stream, "\"thread\": %" PRIu64 ", ",
+			log_number(record, "thread"));
 	if (log_number(record, "unjudged"))
 		fputs("\"unjudged\": true, ", stream);
 	if (log_find(record, "position"))

@@ -140,7 +140,10 @@ static void print_site(const struct run *task, const struct site *site,
 	if (HAS(site, position))
 		printf(", %s", site->position);
 	if (HAS(site, verdict))
-		printf("; at step %s, %s", phrase_count(site->step),
+		printf("; at step %s%s, %s", phrase_count(site->step),
+		       site->thread ?
+			       phrase(" in thread %" PRIu64, site->thread) :
+			       "",
 		       site->verdict);
 	if (*site->stop && !text_equal(site->stop, "unstated"))
 		printf(text_equal(site->stop, "end") ? ", yet claimed" :

@@ -244,6 +244,7 @@ static const char *read_event(struct events *events, struct cursor *cursor)
 		return NULL;
 	case EVENT_THREAD:
 		snapshot->thread = cursor_number(cursor);
+		events->step.thread = (int)snapshot->thread;
 		snapshot->stack_low = cursor_number(cursor);
 		snapshot->stack_high = cursor_number(cursor);
 		return NULL;
