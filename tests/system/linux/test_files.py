@@ -128,6 +128,15 @@ def test_limits_are_refused_clearly(arch, dynamic, what, output, notice):
     assert f"the task was refused more than {notice}" in done.stderr
 
 
+def test_a_file_that_does_not_fit_is_refused(dynamic, tmp_path):
+    with open(tmp_path / "large", "wb") as large:
+        large.truncate(300 << 20)
+    done = framewalk("run", dynamic("s390x", "show.c"), "--file", "large", "--",
+                     "large", cwd=tmp_path)
+    assert done.stdout == "Cannot allocate memory\n"
+    assert f"{tmp_path}/large does not fit in memory" in done.stderr
+
+
 @full
 def test_memory_is_used_again_and_can_run_out(arch, dynamic):
     elf = dynamic(arch, "limits.c")
