@@ -120,6 +120,8 @@ bool guard_call_untimed(struct guard *guard, void (*function)(void *),
 bool guard_call_rarely(struct guard *guard, void (*function)(void *),
 		       void *argument)
 {
+	/* The task's timer may have run out while its system call was served. */
+	guard->watchdog.driver->disarm();
 	source_arm(&guard->watchdog, guard->patience);
 	call(guard, function, argument, true);
 	guard->watchdog.driver->disarm();

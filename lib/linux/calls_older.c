@@ -1,4 +1,5 @@
 /* s390x still has the older forms of the calls on paths. Each is a newer one. */
+#include "lib/linux/file.h"
 #include "lib/linux/path.h"
 #include "lib/linux/syscall.h"
 
@@ -9,6 +10,7 @@
 	}
 
 OLDER(open, openat, AT_FDCWD, a[0], a[1], a[2])
+OLDER(creat, openat, AT_FDCWD, a[0], O_CREAT | O_WRONLY | O_TRUNC, a[1])
 OLDER(access, faccessat, AT_FDCWD, a[0], a[1])
 OLDER(stat, newfstatat, AT_FDCWD, a[0], a[1], 0)
 OLDER(lstat, newfstatat, AT_FDCWD, a[0], a[1], AT_SYMLINK_NOFOLLOW)

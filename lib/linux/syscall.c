@@ -97,6 +97,7 @@ static const struct syscall syscalls[] = {
 	{ "fchdir", NUMBER(50, 133), serve_fchdir },
 	{ "getcwd", NUMBER(17, 183), serve_getcwd },
 	{ "open", NUMBER(NONE, 5), serve_open },
+	{ "creat", NUMBER(NONE, 8), serve_creat },
 	{ "access", NUMBER(NONE, 33), serve_access },
 	{ "stat", NUMBER(NONE, 106), serve_stat },
 	{ "lstat", NUMBER(NONE, 107), serve_lstat },

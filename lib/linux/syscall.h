@@ -49,9 +49,9 @@ syscall_server serve_fstat, serve_newfstatat, serve_statx, serve_faccessat,
 	serve_readlinkat, serve_fchmod, serve_fchmodat;
 
 /* calls_older.c */
-syscall_server serve_open, serve_access, serve_stat, serve_lstat, serve_chmod,
-	serve_readlink, serve_mkdir, serve_unlink, serve_rmdir, serve_rename,
-	serve_renameat;
+syscall_server serve_open, serve_creat, serve_access, serve_stat, serve_lstat,
+	serve_chmod, serve_readlink, serve_mkdir, serve_unlink, serve_rmdir,
+	serve_rename, serve_renameat;
 
 /* calls_memory.c */
 syscall_server serve_brk, serve_mmap, serve_old_mmap, serve_munmap,

@@ -31,9 +31,11 @@ def test_hello_runs_as_under_qemu_user(arch, dynamic, flags):
 
 
 @full
-def test_a_static_program_that_can_go_anywhere(dynamic):
-    """Debian 12's riscv64 glibc has no start-up code for one."""
-    assert under_framewalk(dynamic("s390x", "hello.c", "-static-pie")) == (
+def test_a_static_program_that_can_go_anywhere(arch, dynamic):
+    """The loader is one. Debian 12's glibc has no start-up code for others."""
+    [loader] = (sysroot(arch) / "lib").glob("ld*.so.1")
+    elf = dynamic(arch, "hello.c")
+    assert under_framewalk(loader, "--file", elf, "--", elf) == (
         "hello - nobody 42 0\n", 7)
 
 

@@ -28,21 +28,33 @@ class Files:
         libc = sysroot(arch) / "lib" / "libc.so.6"
         self.arch = arch
         self.order = "<" if arch == "riscv64" else ">"
-        self.code = [oracle.disassemble(arch, f) for f in (elf, libc, loader)]
+        self.paths = elf, libc, loader
+        self.code = [oracle.disassemble(arch, path) for path in self.paths]
         self.known = [address_of(arch, "main", elf),
                       address_of(arch, "abort", "-D", libc),
                       *struct.unpack_from(f"{self.order}Q", loader.read_bytes(),
                                           24)]
 
+    def instruction(self, offset, file):
+        """After data among stripped code, objdump may be out of step."""
+        if offset not in self.code[file]:
+            self.code[file].update(oracle.disassemble(
+                self.arch, self.paths[file], f"--start-address={offset}",
+                f"--stop-address={offset + 256}"))
+        return self.code[file][offset]
+
     def rebuild(self, output, pcs):
-        """The chains, and those from main() on as (file, offset)."""
+        """The chains, and those from main() on as (offset, file)."""
         seen = *struct.unpack(f"{self.order}2Q", output), pcs[0]
-        places = {offset + address - known: (file, offset)
-                  for file, (address, known) in enumerate(zip(seen, self.known))
-                  for offset in self.code[file]}
-        code = {pc: self.code[places[pc][0]][places[pc][1]] for pc in set(pcs)}
+        biases = [address - known for address, known in zip(seen, self.known)]
+
+        def place(address):
+            return min((address - bias, file)
+                       for file, bias in enumerate(biases) if address >= bias)
+
+        code = {pc: self.instruction(*place(pc)) for pc in sorted(set(pcs))}
         chains = list(oracle.truths(self.arch, code, pcs))
-        return chains, [[places[address] for address in chain]
+        return chains, [[place(address) for address in chain]
                         for chain in chains[pcs.index(seen[0]):]]
 
 
@@ -69,4 +81,4 @@ def test_it_agrees_at_every_step(arch, dynamic, tmp_path):
     ours, theirs = without_repeats(ours), without_repeats(theirs)
     assert [pair for pair in zip(ours, theirs) if pair[0] != pair[1]][:1] == []
     assert len(ours) == len(theirs)
-    assert {chain[0][0] for chain in ours} == {0, 1, 2}
+    assert {chain[0][1] for chain in ours} == {0, 1, 2}

@@ -22,10 +22,10 @@ INDIRECT = {"riscv64": re.compile(r"jalr |c\.jr "),
             "s390x": re.compile(r"b(?!ras)\w*r %r")}
 
 
-def disassemble(arch, elf):
+def disassemble(arch, elf, *options):
     """Maps each address to its instruction's text and length."""
     style = ["-M", "no-aliases"] if arch == "riscv64" else []
-    listing = binutil(arch, "objdump", "-d", *style, elf)
+    listing = binutil(arch, "objdump", "-d", *style, *options, elf)
     return {int(address, 16): (f"{name} {operands}",
                                len(code.replace(" ", "")) // 2)
             for address, code, name, operands in LINE.findall(listing)}

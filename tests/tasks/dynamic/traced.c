@@ -13,5 +13,6 @@ int main(void)
 	static void *const places[] = { main, abort };
 
 	qsort(numbers, 5, sizeof(*numbers), compare);
-	return write(1, places, sizeof(places)) != sizeof(places);
+	/* exit() would visit the vDSO, which qemu-user 7.2 does not have. */
+	_exit(write(1, places, sizeof(places)) != sizeof(places));
 }
