@@ -73,7 +73,10 @@ static const struct mode *read_arguments(uintptr_t boot_word)
 	return mode;
 }
 
-/* QEMU 10 puts the initrd in the middle of RAM, where it would cost us half. */
+/*
+ * QEMU 10 puts the initrd in the middle of RAM, where it would cost us half. One
+ * outside our RAM, as in another bank, would be out of reach once paging is on.
+ */
 static void move_initrd_aside(void)
 {
 	struct platform_range *initrd = &platform.initrd,
@@ -81,11 +84,17 @@ static void move_initrd_aside(void)
 	struct platform_range rest = platform_avoid(spare, *initrd);
 	uint64_t size = initrd->high - initrd->low;
 	uint64_t low = round_down(spare.high - size, MMU_PAGE);
+	bool outside = initrd->low < platform.ram.low ||
+		       initrd->high > platform.ram.high;
+	bool splits = rest.high - rest.low < (spare.high - spare.low) / 3 * 2 &&
+		      initrd->high <= spare.high && low >= initrd->high;
 
-	if (rest.high - rest.low >= (spare.high - spare.low) / 3 * 2 ||
-	    initrd->high > spare.high || low < initrd->high)
+	if (initrd->high <= initrd->low || !(outside || splits))
 		return;
-	memcpy((void *)low, (const void *)initrd->low, size);
+	if (size + MMU_PAGE > spare.high - spare.low)
+		report_fatal(REPORT_PLATFORM,
+			     "the initrd does not fit in the firmware's bank of RAM");
+	memmove((void *)low, (const void *)initrd->low, size);
 	*initrd = (struct platform_range){ low, low + size };
 }
 

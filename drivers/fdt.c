@@ -130,6 +130,18 @@ struct fdt_value fdt_property(const struct fdt *fdt,
 	}
 }
 
+bool fdt_lists(struct fdt_value list, const char *name)
+{
+	const char *text = (const char *)list.bytes;
+
+	if (!list.size || text[list.size - 1])
+		return false;
+	for (size_t at = 0; at < list.size; at += strlen(text + at) + 1)
+		if (strcmp(text + at, name) == 0)
+			return true;
+	return false;
+}
+
 struct fdt_value fdt_find(const struct fdt *fdt, const char *node,
 			  const char *property)
 {

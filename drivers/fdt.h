@@ -41,6 +41,9 @@ bool fdt_node_is(const struct fdt_node *node, const char *name);
 struct fdt_value fdt_property(const struct fdt *fdt,
 			      const struct fdt_node *node, const char *name);
 
+/* Whether a property that is a list of strings has this one. */
+bool fdt_lists(struct fdt_value list, const char *name);
+
 /*
  * Finds a property of the root (`node` is "") or of one of its children. The
  * name "memory" also matches "memory@80000000".

@@ -15,6 +15,8 @@
 #define METERED_PATIENCE 16
 
 #define QUIET_LAPS 4096
+/* An interrupt may stay pending for a while after its source is disarmed. */
+#define SETTLING_TRAPS 1000
 
 #define LEAD_TRIALS 3
 
@@ -30,9 +32,10 @@ static const char *test_interrupt(const struct source *source)
 	source->driver->disarm();
 	if (trap != TRAP_INTERRUPT)
 		return "its trial interrupt never came";
-	if (trial_run(QUIET_LAPS) != TRAP_SYSCALL)
-		return "its interrupt cannot be turned off";
-	return NULL;
+	for (int i = 0; i < SETTLING_TRAPS; i++)
+		if (trial_run(QUIET_LAPS) == TRAP_SYSCALL)
+			return NULL;
+	return "its interrupt cannot be turned off";
 }
 
 static bool makes_progress(const struct source *source)

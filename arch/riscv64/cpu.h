@@ -55,6 +55,21 @@ static inline void cpu_write_jvt(uint64_t value)
 	csr_write(0x017, value);
 }
 
+/*
+ * Writes satp. The first fence orders earlier stores to the tables before any walk
+ * of them, and the second drops the old translations.
+ */
+static inline void cpu_set_paging(uint64_t satp)
+{
+	__asm__ volatile("sfence.vma\n\tcsrw satp, %0\n\tsfence.vma"
+			 :
+			 : "r"(satp)
+			 : "memory");
+}
+
+/* From mmu.c: bits for every leaf of a page table. Set them before mmu_init(). */
+extern uint64_t cpu_memory_type;
+
 /* Only inside context_call(). */
 static inline void cpu_allow_interrupts(void)
 {

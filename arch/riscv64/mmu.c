@@ -2,6 +2,9 @@
  * Sv39: three levels of 512 entries. Every space maps the gigabytes that hold
  * RAM at their physical addresses, for S-mode only, so a trap need not switch
  * page tables. The rest of the lower half is the task's.
+ *
+ * Tasks are linked in the first gigabyte. If the supervisor lies there too, each
+ * space has its own table for it, and the task keeps what is below the supervisor.
  */
 #include "arch/mmu.h"
 
@@ -18,6 +21,7 @@
 #define PTE_A 0x40u
 #define PTE_D 0x80u
 #define PTE_PPN_SHIFT 10
+#define PTE_HIGH_BITS 10 /* above the page number */
 /* Hardware may trap instead of setting A and D, so they start out set. */
 #define PTE_LEAF (PTE_V | PTE_R | PTE_A | PTE_D)
 #define PTE_RAM (PTE_LEAF | PTE_W | PTE_X)
@@ -31,15 +35,20 @@
 
 /* The supervisor's part of every root table. Its entries are marked global. */
 static uint64_t *supervisor_root;
+/* Its first megapage, if that is in the first gigabyte; else ENTRIES. */
+static uint64_t first_low_megapage;
+
+uint64_t cpu_memory_type;
 
 static uint64_t entry_for(uintptr_t physical, uint64_t flags)
 {
-	return physical >> PAGE_SHIFT << PTE_PPN_SHIFT | flags;
+	return physical >> PAGE_SHIFT << PTE_PPN_SHIFT | flags |
+	       (flags & PTE_R ? cpu_memory_type : 0);
 }
 
 static void *target_of(uint64_t entry)
 {
-	return (void *)(entry >> PTE_PPN_SHIFT << PAGE_SHIFT);
+	return (void *)(entry << PTE_HIGH_BITS >> (PTE_HIGH_BITS + PTE_PPN_SHIFT) << PAGE_SHIFT);
 }
 
 static uint64_t flags_for(unsigned int access)
@@ -89,12 +98,26 @@ void mmu_init(uint64_t low, uint64_t high)
 	     i++)
 		supervisor_root[i] =
 			map_ram(i << GIGAPAGE_SHIFT, MEGAPAGE_SHIFT);
+	first_low_megapage = smaller(low >> MEGAPAGE_SHIFT, ENTRIES);
+}
+
+/* Brings a space's copy of the supervisor's part of that gigabyte up to date. */
+static void copy_low_megapages(const uint64_t *root)
+{
+	uint64_t *to = target_of(root[0]);
+	const uint64_t *from = target_of(supervisor_root[0]);
+
+	for (uint64_t i = first_low_megapage; i < ENTRIES; i++)
+		to[i] = from[i];
 }
 
 void mmu_create(struct mmu_space *space)
 {
 	space->root = memcpy(pool_take_aligned(MMU_PAGE, MMU_PAGE),
 			     supervisor_root, MMU_PAGE);
+	if (supervisor_root[0])
+		space->root[0] = entry_for((uintptr_t)new_table(), PTE_V);
+	copy_low_megapages(space->root);
 }
 
 bool mmu_map(struct mmu_space *space, uint64_t address, void *page,
@@ -134,7 +157,8 @@ bool mmu_is_for_tasks(uint64_t low, uint64_t high)
 {
 	for (uint64_t i = low >> GIGAPAGE_SHIFT; i << GIGAPAGE_SHIFT < high;
 	     i++)
-		if (supervisor_root[i])
+		if (supervisor_root[i] &&
+		    (i || high > first_low_megapage << MEGAPAGE_SHIFT))
 			return false;
 	return true;
 }
@@ -151,13 +175,15 @@ void *mmu_find(const struct mmu_space *space, uint64_t address,
 
 void mmu_activate(const struct mmu_space *space)
 {
-	csr_write(satp, SATP_SV39 | (uintptr_t)space->root >> PAGE_SHIFT);
-	__asm__ volatile("sfence.vma\n\tfence.i" : : : "memory");
+	copy_low_megapages(space->root);
+	cpu_set_paging(SATP_SV39 | (uintptr_t)space->root >> PAGE_SHIFT);
+	__asm__ volatile("fence.i" : : : "memory");
 }
 
 void mmu_add_fence(void *page)
 {
 	uintptr_t address = (uintptr_t)page;
+	const uint64_t *active = (void *)(csr_read(satp) << PAGE_SHIFT);
 	uint64_t *table = target_of(supervisor_root[address >> GIGAPAGE_SHIFT]);
 	uint64_t *entry = &table[(address >> MEGAPAGE_SHIFT) % ENTRIES];
 
@@ -165,6 +191,8 @@ void mmu_add_fence(void *page)
 		*entry = map_ram((uintptr_t)target_of(*entry), PAGE_SHIFT);
 	table = target_of(*entry);
 	table[(address >> PAGE_SHIFT) % ENTRIES] = 0;
+	if (active)
+		copy_low_megapages(active);
 	__asm__ volatile("sfence.vma" : : : "memory");
 }
 

@@ -7,6 +7,9 @@
 #define SSTATUS_FS_INITIAL 0x2000
 #define SCOUNTEREN_CY_TM_IR 0x7
 #define SBI_EXT_CONSOLE_PUTCHAR 0x01
+#define SBI_EXT_SHUTDOWN 0x08
+#define SBI_EXT_SRST 0x53525354
+#define SRST_SYSTEM_FAILURE 1
 #define HEADER_VERSION 2
 
 	.section .text.entry, "ax"
@@ -62,7 +65,7 @@ begin:
 	li	ra, 0
 	tail	boot_main
 
-/* No C can run in these two cases. Say why, and wait. */
+/* No C can run in these two cases. Say why, and power off. */
 	.balign	4
 no_instret:
 	lla	s0, no_instret_text
@@ -76,8 +79,14 @@ complain:
 	ecall
 	addi	s0, s0, 1
 	j	1b
-2:	wfi
-	j	2b
+2:	li	a7, SBI_EXT_SRST	/* a0 is 0, which asks for a shutdown */
+	li	a6, 0
+	li	a1, SRST_SYSTEM_FAILURE
+	ecall
+	li	a7, SBI_EXT_SHUTDOWN
+	ecall
+3:	wfi
+	j	3b
 
 	.section .rodata
 no_instret_text:

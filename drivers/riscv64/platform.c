@@ -7,6 +7,7 @@
 
 #include "arch/context.h"
 #include "drivers/fdt.h"
+#include "drivers/riscv64/finisher.h"
 #include "drivers/riscv64/sbi.h"
 #include "drivers/riscv64/sources.h"
 #include "drivers/riscv64/uart.h"
@@ -18,9 +19,13 @@
 #define SYS_EXIT 0x18
 #define ADP_STOPPED_APPLICATION_EXIT 0x20026
 
-/* The addresses below and above these are the tasks'. */
-#define LOWEST_RAM (UINT64_C(1) << 30)
+/* The addresses above this are the tasks'. */
 #define RAM_LIMIT (UINT64_C(1) << 37)
+
+#define VENDOR_THEAD 0x5b7
+#define TH_SXSTATUS_MAEE (1u << 21)
+/* Cacheable, bufferable and shareable. */
+#define TH_PTE_MEMORY (UINT64_C(7) << 60)
 
 #define SBI_DBCN_CONSOLE_WRITE 0
 #define SBI_DBCN_CONSOLE_READ 1
@@ -79,7 +84,7 @@ static struct platform_range range_of(uint64_t base, uint64_t size)
 	return (struct platform_range){ base, base + size };
 }
 
-/* If one of the node's banks holds the firmware, that is our RAM. */
+/* If one of the node's banks holds the firmware, our RAM is the rest of it. */
 static void read_memory(struct platform *platform, const struct fdt *fdt,
 			const struct fdt_node *node)
 {
@@ -89,7 +94,7 @@ static void read_memory(struct platform *platform, const struct fdt *fdt,
 		if (base <= (uintptr_t)firmware_text &&
 		    (uintptr_t)firmware_end - base <= size)
 			platform->ram = (struct platform_range){
-				base > LOWEST_RAM ? base : LOWEST_RAM,
+				(uintptr_t)firmware_text,
 				smaller(base + size, RAM_LIMIT)
 			};
 }
@@ -119,6 +124,17 @@ static void find_spare(struct platform *platform, const struct fdt *fdt,
 	platform->spare = platform_avoid(spare, platform->boot_data);
 }
 
+/*
+ * With its extended page attributes on, a T-Head core takes a page's memory type
+ * from the entry. Zeros there mean uncached, where atomic instructions fault.
+ */
+static void read_thead_status(void *unused)
+{
+	(void)unused;
+	if (csr_read(0x5c0) & TH_SXSTATUS_MAEE)
+		cpu_memory_type = TH_PTE_MEMORY;
+}
+
 const char *platform_describe(struct platform *platform, uintptr_t boot_word)
 {
 	struct fdt_node reserved = { 0 };
@@ -136,7 +152,11 @@ const char *platform_describe(struct platform *platform, uintptr_t boot_word)
 			read_memory(platform, &fdt, &node);
 		if (node.depth == 2 && fdt_node_is(&node, "reserved-memory"))
 			reserved = node;
+		finisher_consider(&fdt, &node);
 	}
+	if (sbi_call(SBI_EXT_BASE, SBI_BASE_GET_MVENDORID, 0).value ==
+	    VENDOR_THEAD)
+		context_call(&probe, read_thead_status, NULL, NULL);
 	if (!platform->ram.high)
 		return "the device tree describes no memory that holds the firmware";
 	find_spare(platform, &fdt, reserved);
@@ -208,7 +228,10 @@ void platform_power_off(bool success)
 
 	if (semihosting)
 		semihost(SYS_EXIT, reason);
+	if (!success)
+		finisher_fail();
 	sbi_call(SBI_EXT_SRST, SBI_SRST_SYSTEM_RESET, SBI_SRST_SHUTDOWN,
 		 !success);
+	sbi_call(SBI_EXT_SHUTDOWN, 0, 0);
 	__asm__ volatile("wfi");
 }

@@ -72,18 +72,6 @@ static uint64_t find(const struct fdt *fdt, const char *path,
 	return bytes_big_endian(reg.bytes, cells * 4);
 }
 
-static bool is_compatible(struct fdt_value list, const char *name)
-{
-	const char *text = (const char *)list.bytes;
-
-	if (!list.size || text[list.size - 1])
-		return false;
-	for (size_t at = 0; at < list.size; at += strlen(text + at) + 1)
-		if (strcmp(text + at, name) == 0)
-			return true;
-	return false;
-}
-
 static bool is_ready(void)
 {
 	uint32_t status = uart.wide ? *(volatile uint32_t *)uart.status :
@@ -109,13 +97,13 @@ bool uart_open(const struct fdt *fdt)
 	if (!uart.data)
 		return false;
 	kinds = fdt_property(fdt, &node, "compatible");
-	if (is_compatible(kinds, "sifive,uart0")) {
+	if (fdt_lists(kinds, "sifive,uart0")) {
 		uart.status = uart.data;
 		uart.wide = true;
 		uart.mask = SIFIVE_TXDATA_FULL;
-	} else if (is_compatible(kinds, "ns16550a") ||
-		   is_compatible(kinds, "ns16550") ||
-		   is_compatible(kinds, "snps,dw-apb-uart")) {
+	} else if (fdt_lists(kinds, "ns16550a") ||
+		   fdt_lists(kinds, "ns16550") ||
+		   fdt_lists(kinds, "snps,dw-apb-uart")) {
 		uart.data += number(fdt, &node, "reg-offset", 0);
 		uart.status =
 			uart.data + ((uint64_t)NS16550_LSR
@@ -140,22 +128,16 @@ static void put(char c)
 		*(volatile uint8_t *)uart.data = (uint8_t)c;
 }
 
-static void set_paging(uint64_t value)
-{
-	csr_write(satp, value);
-	__asm__ volatile("sfence.vma" : : : "memory");
-}
-
 void uart_write(const char *text, size_t size)
 {
 	/* Under paging, the UART's addresses are the task's. */
 	uint64_t paging = csr_read(satp);
 
-	set_paging(0);
+	cpu_set_paging(0);
 	for (; size--; text++) {
 		if (*text == '\n')
 			put('\r');
 		put(*text);
 	}
-	set_paging(paging);
+	cpu_set_paging(paging);
 }

@@ -1,13 +1,19 @@
 /* An s390x machine with an SCLP, which loads us as it would load Linux. */
 #include "drivers/platform.h"
 
+#include "arch/context.h"
 #include "arch/s390x/lowcore.h"
 #include "drivers/s390x/sclp.h"
+#include "lib/base/bytes.h"
 #include "lib/base/layout.h"
 
 /* QEMU takes a disabled wait at this address for a clean shutdown. */
 #define WAIT_SUCCESS 0xfff
 #define WAIT_FAILURE 0xbad0
+
+/* A prefix area must lie below it, and more RAM only needs more page tables. */
+#define RAM_LIMIT (UINT64_C(1) << 31)
+#define MEGABYTE (UINT64_C(1) << 20)
 
 /* The loader fills it in, at 0x10400 in our image. */
 struct parameter_area {
@@ -18,12 +24,34 @@ struct parameter_area {
 	char command_line[896];
 };
 
+static void touch(void *address)
+{
+	(void)*(volatile const uint8_t *)address;
+}
+
+/* Standby storage lies above the rest, and gives an addressing exception. */
+static uint64_t end_of_storage(uint64_t most)
+{
+	uint64_t good = 0, end = most;
+	struct context probe;
+
+	for (uint64_t at = most; good < end;
+	     at = round_up((good + end) / 2, MEGABYTE)) {
+		if (context_call(&probe, touch, (void *)(at - 1), NULL) ==
+		    TRAP_DONE)
+			good = at;
+		else
+			end = at - MEGABYTE;
+	}
+	return good;
+}
+
 const char *platform_describe(struct platform *platform, uintptr_t boot_word)
 {
 	const struct parameter_area *area = (const void *)boot_word;
 
 	platform->arguments = area->command_line;
-	platform->ram.high = sclp_memory_size();
+	platform->ram.high = end_of_storage(smaller(sclp_memory_size(), RAM_LIMIT));
 	platform->initrd = (struct platform_range){
 		area->initrd_start, area->initrd_start + area->initrd_size
 	};

@@ -9,13 +9,18 @@
 #include "lib/base/bytes.h"
 
 #define READ_SCP_INFO 0x00020001
+#define READ_SCP_INFO_FORCED 0x00120001
 #define WRITE_EVENT_DATA 0x00760005
 #define READ_EVENT_DATA 0x00770005
 #define WRITE_EVENT_MASK 0x00780005
 
 #define NORMAL_READ_COMPLETION 0x0010
 #define NORMAL_COMPLETION 0x0020
+#define INVALID_COMMAND 0x01f0
 #define CC_BUSY 2
+
+/* The function code and control mask with which Linux reads the information. */
+#define READ_INFO_FUNCTION 0x80000080
 
 #define SCCB_SIZE 4096
 #define SCCB_HEADER 8
@@ -39,10 +44,14 @@ static struct {
 			uint32_t it_receives, it_sends;
 		} mask;
 		struct {
-			uint16_t increments;
-			uint8_t megabytes_each;
+			uint16_t rnmax; /* how many increments of storage */
+			uint8_t rnsize; /* the megabytes in each */
 			uint8_t unused[37];
 			uint64_t facilities;
+			uint8_t more_unused[44];
+			/* Each stands in for its narrow field, if that is 0. */
+			uint32_t rnsize2;
+			uint64_t rnmax2;
 		} storage;
 	};
 } sccb __attribute__((aligned(SCCB_SIZE)));
@@ -76,14 +85,14 @@ static int service_call(uint64_t command)
 }
 
 /* Returns the response code, or 0 if the request was not accepted. */
-static uint16_t request(uint64_t command, size_t length)
+static uint16_t request(uint64_t command, uint32_t function, size_t length)
 {
 	struct context context;
 	int cc;
 
 	sccb.length = (uint16_t)length;
 	sccb.response = 0;
-	memset(sccb.function, 0, sizeof(sccb.function));
+	memcpy(sccb.function, &function, sizeof(sccb.function));
 	do
 		cc = service_call(command);
 	while (cc == CC_BUSY);
@@ -99,19 +108,30 @@ static uint16_t request(uint64_t command, size_t length)
 	return sccb.response;
 }
 
+/* A machine may have only one of the two commands. */
+static bool read_info(void)
+{
+	uint16_t response;
+
+	memset(&sccb.storage, 0, sizeof(sccb.storage));
+	response = request(READ_SCP_INFO_FORCED, READ_INFO_FUNCTION, SCCB_SIZE);
+	if (response == INVALID_COMMAND)
+		response = request(READ_SCP_INFO, READ_INFO_FUNCTION, SCCB_SIZE);
+	return response == NORMAL_READ_COMPLETION;
+}
+
 uint64_t sclp_memory_size(void)
 {
-	if (request(READ_SCP_INFO, SCCB_SIZE) != NORMAL_READ_COMPLETION)
+	if (!read_info())
 		return 0;
-	return (uint64_t)sccb.storage.increments * sccb.storage.megabytes_each
+	return (sccb.storage.rnmax ?: sccb.storage.rnmax2) *
+		       (sccb.storage.rnsize ?: sccb.storage.rnsize2)
 	       << 20;
 }
 
 uint64_t sclp_facilities(void)
 {
-	if (request(READ_SCP_INFO, SCCB_SIZE) != NORMAL_READ_COMPLETION)
-		return 0;
-	return sccb.storage.facilities;
+	return read_info() ? sccb.storage.facilities : 0;
 }
 
 uint32_t sclp_subscribe(uint32_t read_mask, uint32_t write_mask)
@@ -120,7 +140,7 @@ uint32_t sclp_subscribe(uint32_t read_mask, uint32_t write_mask)
 	sccb.mask.length = sizeof(sccb.mask.we_send);
 	sccb.mask.we_receive = read_mask;
 	sccb.mask.we_send = write_mask;
-	request(WRITE_EVENT_MASK, SCCB_HEADER + sizeof(sccb.mask));
+	request(WRITE_EVENT_MASK, 0, SCCB_HEADER + sizeof(sccb.mask));
 	return sccb.mask.it_receives;
 }
 
@@ -130,14 +150,14 @@ void sclp_write_event(uint8_t type, const void *data, size_t size)
 	sccb.event.length = (uint16_t)(EVENT_HEADER + size);
 	sccb.event.type = type;
 	memcpy(sccb.event.data, data, size);
-	request(WRITE_EVENT_DATA, SCCB_HEADER + EVENT_HEADER + size);
+	request(WRITE_EVENT_DATA, 0, SCCB_HEADER + EVENT_HEADER + size);
 }
 
 size_t sclp_read_event(uint8_t type, const uint8_t **data)
 {
 	memset(&sccb.event, 0, EVENT_HEADER);
 	*data = sccb.event.data;
-	if (request(READ_EVENT_DATA, SCCB_SIZE) != NORMAL_COMPLETION ||
+	if (request(READ_EVENT_DATA, 0, SCCB_SIZE) != NORMAL_COMPLETION ||
 	    sccb.event.type != type || sccb.event.length < EVENT_HEADER)
 		return 0;
 	return smaller(sccb.event.length - (size_t)EVENT_HEADER,

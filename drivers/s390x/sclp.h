@@ -9,7 +9,7 @@
 
 #define SCLP_MASK(type) (0x80000000u >> ((type)-1))
 
-/* 0 if the SCLP does not say. */
+/* The most that the machine can have, standby storage too; 0 if it does not say. */
 uint64_t sclp_memory_size(void);
 
 /* The bits that say which commands it has; 0 if it does not say. */

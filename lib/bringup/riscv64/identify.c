@@ -8,15 +8,6 @@
 #include "lib/bringup/riscv64/checks.h"
 #include "lib/bringup/riscv64/hardware.h"
 
-enum {
-	BASE_GET_SPEC_VERSION,
-	BASE_GET_IMPL_ID,
-	BASE_GET_IMPL_VERSION,
-	BASE_GET_MVENDORID = 4,
-	BASE_GET_MARCHID,
-	BASE_GET_MIMPID,
-};
-
 #define IMPL_OPENSBI 1
 
 #define CPU_DEPTH 3 /* as in /cpus/cpu@0 */
@@ -36,18 +27,6 @@ static uint64_t ask(uint64_t function)
 	return hardware_call(SBI_EXT_BASE, function, 0).value;
 }
 
-/* Whether a property that is a list of strings has this one. */
-static bool lists(struct fdt_value value, const char *text)
-{
-	size_t size = strlen(text) + 1;
-
-	for (size_t at = 0; at + size <= value.size; at++)
-		if ((!at || !value.bytes[at - 1]) &&
-		    !memcmp(value.bytes + at, text, size))
-			return true;
-	return false;
-}
-
 /* The SBI marks the harts that are not ours, such as one without S-mode. */
 static void read_hart(const struct fdt *fdt, const struct fdt_node *node,
 		      uint64_t boot_hart)
@@ -57,11 +36,11 @@ static void read_hart(const struct fdt *fdt, const struct fdt_node *node,
 	uint64_t id = bytes_big_endian(reg.bytes, reg.size);
 
 	if (!reg.size ||
-	    (status.bytes && !lists(status, "okay") && !lists(status, "ok")))
+	    (status.bytes && !fdt_lists(status, "okay") && !fdt_lists(status, "ok")))
 		return;
 	if (id == boot_hart)
 		tree.lists_ziccrse =
-			lists(fdt_property(fdt, node, "riscv,isa-extensions"),
+			fdt_lists(fdt_property(fdt, node, "riscv,isa-extensions"),
 			      "ziccrse");
 	else if (tree.hart_count < COUNT_OF(tree.harts))
 		tree.harts[tree.hart_count++] = id;
@@ -74,7 +53,7 @@ static void read_tree(const struct fdt *fdt, uint64_t boot_hart)
 			read_hart(fdt, &node, boot_hart);
 		else if (!machine_has_pmu_node)
 			machine_has_pmu_node =
-				lists(fdt_property(fdt, &node, "compatible"),
+				fdt_lists(fdt_property(fdt, &node, "compatible"),
 				      "riscv,pmu");
 	}
 }
@@ -85,8 +64,8 @@ static void read_tree(const struct fdt *fdt, uint64_t boot_hart)
  */
 static void identify_cpu(const char *model)
 {
-	uint64_t vendor = ask(BASE_GET_MVENDORID), arch = ask(BASE_GET_MARCHID);
-	uint64_t release = ask(BASE_GET_MIMPID);
+	uint64_t vendor = ask(SBI_BASE_GET_MVENDORID), arch = ask(SBI_BASE_GET_MARCHID);
+	uint64_t release = ask(SBI_BASE_GET_MIMPID);
 	uint64_t major = release >> 16, minor = release >> 8 & 0xff;
 
 	report_print("# CPU: mvendorid 0x%lx, marchid 0x%lx, mimpid 0x%lx\n",
@@ -105,8 +84,8 @@ static void identify_cpu(const char *model)
 
 static void identify_sbi(void)
 {
-	uint64_t spec = ask(BASE_GET_SPEC_VERSION), id = ask(BASE_GET_IMPL_ID);
-	uint64_t version = ask(BASE_GET_IMPL_VERSION);
+	uint64_t spec = ask(SBI_BASE_GET_SPEC_VERSION), id = ask(SBI_BASE_GET_IMPL_ID);
+	uint64_t version = ask(SBI_BASE_GET_IMPL_VERSION);
 
 	machine_has_start_race = id == IMPL_OPENSBI &&
 				 version == ERRATA_VERSION(1, 1);

@@ -19,6 +19,7 @@ struct image_options {
 	struct common_options common; /* its operands are the inner command */
 	const char *output;
 	const char *base;
+	const char *ram;
 	const char *format;
 };
 
@@ -27,6 +28,8 @@ static const struct option_spec option_table[] = {
 	  .help = "Where to put the image" },
 	{ "--base", "ADDRESS", OPTION(text, image_options, base),
 	  .help = "Where it will be loaded. Default: 0x80200000 (riscv64) or 0x10000 (s390x)" },
+	{ "--ram", "ADDRESS", OPTION(text, image_options, ram),
+	  .help = "riscv64: where RAM begins, for U-Boot's booti. Default: the base's gigabyte" },
 	{ "--format", "FORMAT", OPTION(choice, image_options, format),
 	  .choices = "elf bin hex", .help = "elf, bin or hex" },
 	{ .group = arch_group },
@@ -43,12 +46,14 @@ static struct words take_own_options(struct common_options *options)
 	for (; *word && !text_equal(*word, "--"); word++) {
 		bool has_value = text_equal(*word, "-o") ||
 				 text_equal(*word, "--base") ||
+				 text_equal(*word, "--ram") ||
 				 text_equal(*word, "--format");
 
 		if (has_value && word[1])
 			words_add(&own, *word++);
 		if (has_value || text_starts(*word, "-o") ||
 		    text_starts(*word, "--base=") ||
+		    text_starts(*word, "--ram=") ||
 		    text_starts(*word, "--format=") ||
 		    text_equal(*word, "--json"))
 			words_add(&own, *word);
@@ -106,21 +111,23 @@ static struct common_options *read_inner_command(struct common_options *own)
 	return inner;
 }
 
-static uint64_t read_base(const char *text)
+static uint64_t read_address(const char *option, const char *text,
+			     bool may_be_zero)
 {
-	uint64_t base;
+	uint64_t address;
 	char *end;
 
 	errno = 0;
-	base = strtoull(text, &end, text_starts(text, "0x") ? 16 : 10);
-	if (*text < '0' || *text > '9' || *end || errno || !base || base % PAGE)
+	address = strtoull(text, &end, text_starts(text, "0x") ? 16 : 10);
+	if (*text < '0' || *text > '9' || *end || errno || address % PAGE ||
+	    !(address || may_be_zero))
 		fail_input(
-			"--base needs a multiple of %d above 0, such as 0x80200000, not '%s'%s",
-			PAGE, text,
+			"%s needs a multiple of %d%s, such as 0x80200000, not '%s'%s",
+			option, PAGE, may_be_zero ? "" : " above 0", text,
 			text_starts(text, "0x") ?
 				"" :
 				" (without 0x it is decimal)");
-	return base;
+	return address;
 }
 
 static const char *choose_format(const struct image_options *options)
@@ -172,7 +179,11 @@ static int run(void *given)
 	if (!options->output)
 		fail_input("image needs -o FILE");
 	image.path = options->output;
-	image.base = options->base ? read_base(options->base) : 0;
+	if (options->base)
+		image.base = read_address("--base", options->base, false);
+	image.has_ram = options->ram != NULL;
+	if (image.has_ram)
+		image.ram = read_address("--ram", options->ram, true);
 	image.format = choose_format(options);
 	image.quiet = options->common.json;
 	if (inner->command->has_log)

@@ -1,15 +1,37 @@
 #include "machine/image.h"
 
+#include <endian.h>
+
 #include "base/cleanup.h"
 #include "base/process.h"
 #include "machine/firmware.h"
 
 #define MAX_ARGUMENTS 895
 
-static bool fits(const struct image *image, const struct isa *isa)
+#define GIGABYTE (UINT64_C(1) << 30)
+#define HEADER_TEXT_OFFSET 8 /* in boot/riscv64/entry.S */
+
+/* With no ISA chosen, a base in the first gigabyte means s390x. */
+static bool fits(const struct image *image, const struct machine_job *job,
+		 const struct isa *isa)
 {
-	return !image->base || (image->base >= isa->lowest_base &&
-				image->base < isa->base_limit);
+	uint64_t lowest = job->one_of_two && !isa->starts_from_psw ?
+				  GIGABYTE :
+				  isa->lowest_base;
+
+	return !image->base ||
+	       (image->base >= lowest && image->base < isa->base_limit);
+}
+
+/* U-Boot's booti moves an image to this offset from the start of RAM. */
+static void set_ram_offset(struct flat *flat, uint64_t ram)
+{
+	uint64_t offset = htole64(flat->entry - ram);
+
+	if (ram > flat->entry)
+		fail_input("--ram %#" PRIx64 " lies above the base, %#" PRIx64,
+			   ram, flat->entry);
+	memcpy(flat->bytes.bytes + HEADER_TEXT_OFFSET, &offset, sizeof(offset));
 }
 
 /* Wraps bytes in an object file, in the section that the linker script names. */
@@ -49,18 +71,18 @@ struct machine_outcome image_write(struct machine *machine,
 {
 	struct image *image = (struct image *)machine;
 	const struct isa *isa = job->isa, *other = &isa_table[isa == isa_table];
-	bool other_too = job->one_of_two && fits(image, other);
+	bool other_too = job->one_of_two && fits(image, job, other);
 	char *arguments = words_join(&job->boot_arguments, " ");
 	struct words objects = { 0 };
 	struct output output;
 	struct flat flat;
 
 	/* An address that only one of them can have picks that ISA. */
-	if (!fits(image, isa) && !other_too)
+	if (!fits(image, job, isa) && !other_too)
 		fail_input("--base for %s must be from %#" PRIx64
 			   " and below %#" PRIx64,
 			   isa->name, isa->lowest_base, isa->base_limit);
-	if (!fits(image, isa))
+	if (!fits(image, job, isa))
 		return (struct machine_outcome){ 0 };
 	if (strlen(arguments) > MAX_ARGUMENTS)
 		fail_input("the boot arguments are longer than %d characters",
@@ -77,6 +99,8 @@ struct machine_outcome image_write(struct machine *machine,
 		fail_input("the image would end at %#" PRIx64
 			   ", and for %s it must end below %#" PRIx64,
 			   flat.end, isa->name, isa->base_limit);
+	if (image->has_ram && !isa->starts_from_psw)
+		set_ram_offset(&flat, image->ram);
 	image_format_write(output.stream, image->format, isa, &flat);
 	output_commit(&output);
 	*array_add(&image->written) = (struct image_file){ isa, output.path,

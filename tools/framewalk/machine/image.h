@@ -17,6 +17,8 @@ struct image {
 	const char *path;
 	const char *format; /* "elf", "bin" or "hex" */
 	uint64_t base; /* 0 for each ISA's usual one */
+	uint64_t ram; /* where the board's RAM begins */
+	bool has_ram;
 	bool quiet; /* do not say what was written */
 
 	ARRAY(struct image_file)

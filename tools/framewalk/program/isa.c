@@ -15,10 +15,10 @@ const struct isa isa_table[ISA_COUNT] = {
 		.elf_machine = EM_RISCV,
 		.elf_data = ELFDATA2LSB,
 		.elf_target = "elf64-littleriscv",
-		/* Tasks use both ends of the address space that the firmware shares. */
 		.qemu_ram = 0x80000000,
 		.lengths = { 2, 2, 2, 4 },
-		.lowest_base = UINT64_C(1) << 30,
+		/* Tasks use both ends of the address space that the firmware shares. */
+		.lowest_base = 0x200000,
 		.base_limit = UINT64_C(1) << 37,
 		.registers = LIST("zero", "ra", "sp", "gp", "tp", "t0", "t1",
 				  "t2", "s0", "s1", "a0", "a1", "a2", "a3",
