@@ -92,8 +92,9 @@ static void move_initrd_aside(void)
 	if (initrd->high <= initrd->low || !(outside || splits))
 		return;
 	if (size + MMU_PAGE > spare.high - spare.low)
-		report_fatal(REPORT_PLATFORM,
-			     "the initrd does not fit in the firmware's bank of RAM");
+		report_fatal(
+			REPORT_PLATFORM,
+			"the initrd does not fit in the firmware's bank of RAM");
 	memmove((void *)low, (const void *)initrd->low, size);
 	*initrd = (struct platform_range){ low, low + size };
 }

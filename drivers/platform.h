@@ -19,6 +19,7 @@ struct platform {
 	struct platform_range initrd;
 	struct platform_range boot_data; /* to be kept: the device tree */
 	uint64_t boot_cpu; /* this hart's id, or this CPU's address */
+	bool has_slow_console; /* each byte is a call of the firmware below */
 };
 
 /* The larger of what lies below `used` and what lies above it. */

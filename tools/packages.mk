@@ -46,6 +46,9 @@ NEEDS_test-debian13 := /usr/sbin/debootstrap=debootstrap unshare=util-linux
 
 NEEDS_test-qemu10 := $(NEEDS_fuzz) mmdebstrap=mmdebstrap
 
+NEEDS_test-mutants := $(NEEDS_run) mmdebstrap=mmdebstrap dpkg-source=dpkg-dev \
+	fdtput=device-tree-compiler python3=python3
+
 NEEDS_test-distro := $(NEEDS_test) mmdebstrap=mmdebstrap
 
 NEEDS_test-full := $(NEEDS_fuzz) $(NEEDS_deb) $(NEEDS_lessons) \
@@ -68,7 +71,7 @@ packages = sh tools/packages.sh $(1) $(foreach need,$(NEEDS_$(2)),'$(need)')
 # These goals install what they lack, and then start a second make, because
 # the first has read its wildcards already. That one uses every core.
 INSTALLING_GOALS := run test test-full test-debian13 lint deb fuzz coverage \
-	lessons frame-pointers test-qemu10 test-distro
+	lessons frame-pointers test-qemu10 test-mutants test-distro
 PARALLEL_MAKE_FLAGS = --no-print-directory \
 	$(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 

@@ -48,7 +48,8 @@ static uint64_t entry_for(uintptr_t physical, uint64_t flags)
 
 static void *target_of(uint64_t entry)
 {
-	return (void *)(entry << PTE_HIGH_BITS >> (PTE_HIGH_BITS + PTE_PPN_SHIFT) << PAGE_SHIFT);
+	return (void *)(entry << PTE_HIGH_BITS >>
+			(PTE_HIGH_BITS + PTE_PPN_SHIFT) << PAGE_SHIFT);
 }
 
 static uint64_t flags_for(unsigned int access)

@@ -9,6 +9,7 @@
 #define SBI_EXT_CONSOLE_PUTCHAR 0x01
 #define SBI_EXT_SHUTDOWN 0x08
 #define SBI_EXT_SRST 0x53525354
+#define SRST_SHUTDOWN 0
 #define SRST_SYSTEM_FAILURE 1
 #define HEADER_VERSION 2
 
@@ -34,10 +35,9 @@ begin:
 	bne	t0, t1, misplaced
 
 	/* A hart that bring-up is starting must not boot the firmware again. */
-	ld	t0, machine_detour
+	lbu	t0, machine_starts_harts
 	beqz	t0, 2f
-	mv	a1, t0
-	tail	machine_entry
+	tail	machine_stray_entry
 
 2:	la	t0, firmware_bss
 	la	t1, firmware_bss_end
@@ -65,7 +65,7 @@ begin:
 	li	ra, 0
 	tail	boot_main
 
-/* No C can run in these two cases. Say why, and power off. */
+/* The supervisor cannot run in these two cases. Say why, and power off. */
 	.balign	4
 no_instret:
 	lla	s0, no_instret_text
@@ -73,13 +73,23 @@ no_instret:
 misplaced:
 	lla	s0, misplaced_text
 complain:
+	mv	s1, a1
 	li	a7, SBI_EXT_CONSOLE_PUTCHAR
 1:	lbu	a0, 0(s0)
 	beqz	a0, 2f
 	ecall
 	addi	s0, s0, 1
 	j	1b
-2:	li	a7, SBI_EXT_SRST	/* a0 is 0, which asks for a shutdown */
+2:	lla	t0, shut_down
+	csrw	stvec, t0
+	lla	sp, firmware_stack_end
+	mv	a0, s1
+	call	finisher_fail_early
+
+	.balign	4
+shut_down:
+	li	a7, SBI_EXT_SRST
+	li	a0, SRST_SHUTDOWN
 	li	a6, 0
 	li	a1, SRST_SYSTEM_FAILURE
 	ecall

@@ -2,9 +2,9 @@
 
 #include "arch/context.h"
 
-#define STATUS 1
-#define SIFIVE_TEST_FAIL (STATUS << 16 | 0x3333)
-#define HTIF_EXIT (STATUS << 1 | 1)
+#define SIFIVE_TEST_PASS 0x5555
+#define SIFIVE_TEST_FAIL (1 << 16 | 0x3333) /* with status 1 */
+#define HTIF_EXIT(status) ((status) << 1 | 1)
 #define HTIF_TOHOST 8 /* it follows fromhost */
 
 static volatile uint32_t *sifive_test;
@@ -32,19 +32,33 @@ void finisher_consider(const struct fdt *fdt, const struct fdt_node *node)
 		htif_tohost = (void *)(base + HTIF_TOHOST);
 }
 
-static void write_status(void *unused)
+static void write_status(void *argument)
 {
-	(void)unused;
+	bool success = *(bool *)argument;
+
 	if (sifive_test)
-		*sifive_test = SIFIVE_TEST_FAIL;
+		*sifive_test = success ? SIFIVE_TEST_PASS : SIFIVE_TEST_FAIL;
 	if (htif_tohost)
-		*htif_tohost = HTIF_EXIT;
+		*htif_tohost = HTIF_EXIT(success ? 0 : 1);
 }
 
-void finisher_fail(void)
+void finisher_exit(bool success)
 {
 	struct context guard; /* the SBI may deny S-mode access */
 
 	cpu_set_paging(0);
-	context_call(&guard, write_status, NULL, NULL);
+	context_call(&guard, write_status, &success, NULL);
+}
+
+void finisher_fail_early(const void *tree)
+{
+	struct fdt fdt;
+
+	sifive_test = NULL;
+	htif_tohost = NULL;
+	if (!fdt_open(&fdt, tree))
+		return;
+	for (struct fdt_node node = { 0 }; fdt_next_node(&fdt, &node);)
+		finisher_consider(&fdt, &node);
+	write_status(&(bool){ false });
 }

@@ -13,6 +13,7 @@
 #include "drivers/riscv64/uart.h"
 #include "lib/base/bytes.h"
 #include "lib/base/layout.h"
+#include "lib/base/report.h"
 
 #define SYS_WRITE0 0x04
 #define SYS_ERRNO 0x13
@@ -146,6 +147,8 @@ const char *platform_describe(struct platform *platform, uintptr_t boot_word)
 		return "the loader passed no device tree";
 	platform->boot_data = range_of(boot_word, fdt.size);
 	own_uart = !semihosting && !debug_console && uart_open(&fdt);
+	platform->has_slow_console = !semihosting && !debug_console &&
+				     !own_uart;
 	read_chosen(platform, &fdt);
 	for (struct fdt_node node = { 0 }; fdt_next_node(&fdt, &node);) {
 		if (node.depth == 2 && fdt_node_is(&node, "memory"))
@@ -194,7 +197,7 @@ static int64_t read_byte(void)
 static void write_by_sbi(const char *text, size_t size)
 {
 	/* spike's console has one register, so output overwrites input. */
-	if (early_input < 0)
+	if (early_input < 0 && !report_is_plain())
 		early_input = read_byte();
 	for (size_t done = 0; done < size;)
 		done += write_some(text + done, size - done);
@@ -228,8 +231,7 @@ void platform_power_off(bool success)
 
 	if (semihosting)
 		semihost(SYS_EXIT, reason);
-	if (!success)
-		finisher_fail();
+	finisher_exit(success);
 	sbi_call(SBI_EXT_SRST, SBI_SRST_SYSTEM_RESET, SBI_SRST_SHUTDOWN,
 		 !success);
 	sbi_call(SBI_EXT_SHUTDOWN, 0, 0);

@@ -51,7 +51,8 @@ const char *platform_describe(struct platform *platform, uintptr_t boot_word)
 	const struct parameter_area *area = (const void *)boot_word;
 
 	platform->arguments = area->command_line;
-	platform->ram.high = end_of_storage(smaller(sclp_memory_size(), RAM_LIMIT));
+	platform->ram.high =
+		end_of_storage(smaller(sclp_memory_size(), RAM_LIMIT));
 	platform->initrd = (struct platform_range){
 		area->initrd_start, area->initrd_start + area->initrd_size
 	};

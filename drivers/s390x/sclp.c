@@ -116,7 +116,8 @@ static bool read_info(void)
 	memset(&sccb.storage, 0, sizeof(sccb.storage));
 	response = request(READ_SCP_INFO_FORCED, READ_INFO_FUNCTION, SCCB_SIZE);
 	if (response == INVALID_COMMAND)
-		response = request(READ_SCP_INFO, READ_INFO_FUNCTION, SCCB_SIZE);
+		response =
+			request(READ_SCP_INFO, READ_INFO_FUNCTION, SCCB_SIZE);
 	return response == NORMAL_READ_COMPLETION;
 }
 

@@ -1,7 +1,7 @@
 /*
- * Runs the checks on one CPU after another. Only one is ever at work: it starts
- * the next, waits until that runs, and halts. So nothing here needs a lock, and
- * no CPU depends on being woken by another.
+ * Runs the checks on one CPU after another. Each starts the next, waits until that
+ * runs, and halts. So nothing here needs a lock, and no CPU depends on being woken
+ * by another. The checks that need two CPUs borrow the next one as a partner.
  */
 #include "lib/bringup/bringup.h"
 
@@ -12,25 +12,30 @@
 #include "lib/bringup/errata.h"
 #include "lib/bringup/handover.h"
 #include "lib/bringup/machine.h"
+#include "lib/bringup/partner.h"
 #include "lib/bringup/pattern.h"
 #include "lib/bringup/tap.h"
 #include "lib/bringup/user.h"
 
-static const struct bringup_config *config;
+const struct bringup_config *bringup_config;
+
+static struct expectation *rules; /* one for each check */
 
 static struct {
 	uint64_t id[BRINGUP_MAX_CPUS]; /* the boot CPU's comes first */
 	size_t found;
 	size_t count; /* to be checked */
+	size_t usable; /* as partners */
 	size_t current;
 	char label[32];
 } cpus;
 
 static bool is_chosen(const struct check *check)
 {
-	return (!config->filter ||
-		pattern_matches(config->filter, check->name)) &&
-	       !(config->skip && pattern_matches(config->skip, check->name));
+	return (!bringup_config->filter ||
+		pattern_matches(bringup_config->filter, check->name)) &&
+	       !(bringup_config->skip &&
+		 pattern_matches(bringup_config->skip, check->name));
 }
 
 static uint64_t count_chosen(void)
@@ -62,17 +67,42 @@ static void reset(void)
 	context_call(&guard, call_reset, NULL, NULL);
 }
 
+static struct expectation expect(const struct check *check)
+{
+	struct expectation expectation = rules[check - check_table];
+
+	if (bringup_config->require &&
+	    pattern_matches(bringup_config->require, check->name))
+		expectation.required = "a check that runs, as it is required";
+	/* The boot CPU has no start to check. */
+	if (check == check_table && !cpus.current)
+		return (struct expectation){ 0 };
+	return expectation;
+}
+
+static void end_check(const struct check *check)
+{
+	struct expectation expectation = expect(check);
+
+	tap_end(&expectation, bringup_config->strict);
+}
+
 static void run_check(const struct check *check)
 {
+	struct expectation expectation = expect(check);
 	struct context guard;
 
 	tap_begin(cpus.label, check);
+	reset(); /* printing may have unmasked something */
+	if (expectation.is_race && !bringup_config->strict)
+		check_skip("%s", expectation.defect);
+	else
+		user_expect(&guard,
+			    context_call(&guard, call_check, (void *)check,
+					 NULL),
+			    TRAP_DONE);
 	reset();
-	user_expect(&guard,
-		    context_call(&guard, call_check, (void *)check, NULL),
-		    TRAP_DONE);
-	reset();
-	tap_end(errata_find(check->name));
+	tap_end(&expectation, bringup_config->strict);
 }
 
 /* The table's first check is this one. */
@@ -92,15 +122,20 @@ static void check_this_cpu(void)
 	report_print("# %scalibration\n", cpus.label);
 	reset();
 	if (!cpus.current) {
-		alarm_set_pace(config->quick, config->patience);
+		alarm_set_pace(bringup_config->quick, bringup_config->patience);
+		errata_apply(rules);
 		user_activate();
 	}
+	reset();
 	alarm_calibrate();
+	partner_choose(cpus.id[cpus.current],
+		       cpus.id[(cpus.current + 1) % cpus.usable]);
 	/* Another CPU has passed the first check by getting here. */
 	for (const struct check *check = check_table + (cpus.current ? 1 : 0);
 	     check->name; check++)
 		if (is_chosen(check))
 			run_check(check);
+	partner_dismiss();
 }
 
 static void select_cpu(size_t index)
@@ -119,7 +154,7 @@ static void skip_checks(const struct check *first, const char *reason)
 		if (is_chosen(check)) {
 			tap_begin(cpus.label, check);
 			check_skip("%s", reason);
-			tap_end(NULL);
+			tap_end(&(struct expectation){ 0 }, false);
 		}
 	}
 }
@@ -148,7 +183,7 @@ static bool check_other_cpus(void)
 		user_expect(&guard, context_call(&guard, start_cpu, NULL, NULL),
 			    TRAP_DONE);
 		reset();
-		tap_end(NULL);
+		end_check(check_table);
 		skip_checks(check_table + 1, "the CPU did not start");
 	}
 	report_print("# memory used: %lu KB\n",
@@ -159,7 +194,7 @@ static bool check_other_cpus(void)
 
 static void take_over(void)
 {
-	tap_end(NULL);
+	end_check(check_table);
 	check_this_cpu();
 	report_stop(check_other_cpus());
 }
@@ -169,9 +204,10 @@ static void find_cpus(const struct platform *platform)
 	cpus.id[0] = platform->boot_cpu;
 	cpus.found = 1 + machine_other_cpus(platform, cpus.id + 1,
 					    BRINGUP_MAX_CPUS - 1);
-	cpus.count = config->quick ? 1 : cpus.found;
-	if (config->cpus)
-		cpus.count = config->cpus;
+	cpus.count = bringup_config->quick ? 1 : cpus.found;
+	cpus.usable = bringup_config->cpus ? cpus.found : cpus.count;
+	if (bringup_config->cpus)
+		cpus.count = bringup_config->cpus;
 	if (cpus.found > 1 || cpus.count > 1)
 		report_print("# CPUs: %lu found, %lu to check\n", cpus.found,
 			     cpus.count);
@@ -185,16 +221,18 @@ static bool list(void)
 }
 
 bool bringup_run(const struct platform *platform,
-		 const struct bringup_config *chosen_config)
+		 const struct bringup_config *config)
 {
 	uint64_t chosen;
 
-	config = chosen_config;
+	bringup_config = config;
 	report_print("# framewalk bringup on %s\n", CPU_NAME);
-	if (config->list)
+	if (bringup_config->list)
 		return list();
 	machine_identify(platform);
 	find_cpus(platform);
+	rules = rules_read((const char *)platform->initrd.low,
+			   platform->initrd.high - platform->initrd.low);
 	chosen = count_chosen();
 	if (!chosen) {
 		tap_plan(0, false);
@@ -203,7 +241,7 @@ bool bringup_run(const struct platform *platform,
 	/* No other check can run on a CPU without starting it. */
 	tap_plan(chosen * cpus.count +
 			 (is_chosen(check_table) ? 0 : cpus.count - 1),
-		 config->strict);
+		 config->quick && platform->has_slow_console);
 	select_cpu(0);
 	check_this_cpu();
 	return check_other_cpus();

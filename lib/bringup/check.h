@@ -19,7 +19,10 @@ struct check {
 	const char *specification; /* the part that demands what is expected */
 };
 
-/* This ISA's checks, in the order that they run. The last has no name. */
+/*
+ * This ISA's checks, in the order that they run. The last has no name. The host
+ * reads the names from the firmware's file.
+ */
 extern const struct check check_table[];
 
 /* These two return false, so that a helper can end with `return check_...`. */
@@ -49,6 +52,9 @@ void check_cancel(const void *subject);
 void check_mask(const void *subject);
 void check_withdraw(const void *subject);
 void check_past(const void *subject);
+void check_far(const void *subject);
+void check_prompt(const void *subject);
+void check_wakes(const void *subject);
 void check_skid(const void *subject);
 void check_chains(const void *subject);
 
@@ -57,10 +63,20 @@ void check_cpu_start(const void *subject);
 void check_user_entry(const void *subject);
 void check_supervisor_read(const void *subject);
 void check_general_registers(const void *subject);
+void check_own_timer(const void *subject);
+void check_restart(const void *subject);
+void check_common_clock(const void *subject);
 
-/* A timer's rows of the table. The last three arguments are specifications. */
+/*
+ * Maps another page at USER_MOVING, and calls `fence`. After that the partner, or
+ * this CPU, must see the new page. Returns whether it does.
+ */
+bool check_fence(const char *name, bool other, void (*fence)(void *),
+		 void *argument);
+
+/* A timer's rows of the table. The last four arguments are specifications. */
 /* clang-format off */
-#define CHECK_TIMER(name, alarm, clock, setting, masking)                    \
+#define CHECK_TIMER(name, alarm, clock, setting, masking, waiting)           \
 	{ "timer/" name "/monotonic", check_monotonic, alarm, clock },       \
 	{ "timer/" name "/fires", check_fires, alarm, setting },             \
 	{ "timer/" name "/once", check_once, alarm, setting },               \
@@ -68,7 +84,10 @@ void check_general_registers(const void *subject);
 	{ "timer/" name "/cancel", check_cancel, alarm, setting },           \
 	{ "timer/" name "/mask", check_mask, alarm, masking },               \
 	{ "timer/" name "/withdraw", check_withdraw, alarm, setting },       \
-	{ "timer/" name "/past", check_past, alarm, setting }
+	{ "timer/" name "/past", check_past, alarm, setting },           \
+	{ "timer/" name "/far", check_far, alarm, setting },                 \
+	{ "timer/" name "/prompt", check_prompt, alarm, setting },           \
+	{ "timer/" name "/wakes", check_wakes, alarm, waiting }
 /* clang-format on */
 
 /* One instruction that must fault, given `operand` as its address. */

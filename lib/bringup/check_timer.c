@@ -1,10 +1,24 @@
 /* What any timer must do. The PMU's overflow shares some of it. */
+#include "lib/base/bytes.h"
 #include "lib/bringup/alarm.h"
 #include "lib/bringup/check.h"
 #include "lib/bringup/machine.h"
 #include "lib/bringup/user.h"
 
 #define READINGS_PER_REPEAT 8
+
+/* A far deadline lies at least 2^this periods ahead. */
+#define FAR_PERIOD_BITS 12
+#define FAR_STRIDE 4
+#define FARTHEST_BIT 59 /* a TOD clock of our time wraps before 2^61 more */
+
+/*
+ * No specification bounds the delay. These allow a few traps through slow firmware;
+ * in real time a period is a hundred times as long, and a host may spoil many tries.
+ */
+#define STEADY_LATE_PERIODS 32
+#define UNSTEADY_LATE_PERIODS 4
+#define UNSTEADY_TRIES 1024
 
 /* An interrupt may stay pending for a moment. Waits, then unmasks it. */
 static void unmask_when_settled(const struct alarm *alarm)
@@ -191,4 +205,75 @@ void check_past(const void *subject)
 	alarm->enable(true);
 	if (!alarm_arrives(alarm))
 		check_fail("an interrupt for a deadline in the past", "none");
+}
+
+/* Cut to fewer bits, each of these deadlines would lie in the past. */
+void check_far(const void *subject)
+{
+	const struct alarm *alarm = subject;
+	uint64_t period = alarm->state->period;
+
+	if (!alarm_open_working(alarm))
+		return;
+	for (uint64_t bit = FARTHEST_BIT % FAR_STRIDE; bit <= FARTHEST_BIT;
+	     bit += FAR_STRIDE) {
+		uint64_t deadline;
+
+		if (UINT64_C(1) << bit < period << FAR_PERIOD_BITS)
+			continue;
+		deadline = alarm->arm((INT64_C(1) << bit) - (int64_t)period);
+		alarm->enable(true);
+		if (user_spin_for(alarm->state->laps / 4) == TRAP_INTERRUPT &&
+		    !alarm_is_due(alarm, deadline)) {
+			check_fail(
+				"silence until a far deadline",
+				"an interrupt at once, 2^%lu counts early: are its high bits lost?",
+				bit);
+			return;
+		}
+		alarm_quiet(alarm);
+	}
+}
+
+/* A stall can only add to the delay, so one prompt interrupt is enough. */
+void check_prompt(const void *subject)
+{
+	const struct alarm *alarm = subject;
+	uint64_t most =
+		alarm->state->period *
+		(pace.steady ? STEADY_LATE_PERIODS : UNSTEADY_LATE_PERIODS);
+	uint64_t least = UINT64_MAX;
+
+	if (!alarm_open_working(alarm))
+		return;
+	for (unsigned int i = pace.steady ? pace.repeats : UNSTEADY_TRIES; i;
+	     i--) {
+		uint64_t deadline = alarm_start(alarm);
+		int64_t late;
+
+		if (!alarm_wait(alarm))
+			return;
+		late = (int64_t)(alarm->read() - deadline);
+		if (late <= (int64_t)most)
+			return;
+		least = smaller(least, (uint64_t)late);
+		alarm_quiet(alarm);
+	}
+	check_fail("an interrupt soon after the deadline",
+		   "each at least %lu counts late, where %lu are allowed",
+		   least, most);
+}
+
+/* If the timer does not wake the CPU, the run hangs here. */
+void check_wakes(const void *subject)
+{
+	const struct alarm *alarm = subject;
+	uint64_t cause = 0;
+
+	if (!alarm_open_working(alarm))
+		return;
+	alarm_start(alarm);
+	for (uint64_t i = 0; i < alarm_patience(alarm) && !cause; i++)
+		cause = machine_idle();
+	check_equal("the end of idling, by interrupt", alarm->cause, cause);
 }

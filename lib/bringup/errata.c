@@ -1,65 +1,55 @@
 #include "lib/bringup/errata.h"
 
 #include "lib/base/bytes.h"
-#include "lib/bringup/pattern.h"
+#include "lib/bringup/alarm.h"
+#include "lib/bringup/check.h"
 
-#define ONLY(major, minor) \
-	ERRATA_VERSION(major, minor), ERRATA_VERSION(major, minor)
-#define EITHER ERRATA_VERSION(7, 2), ERRATA_VERSION(10, 0)
+struct errata_platform errata_platform;
 
-/*
- * An entry is strict: its check must fail. So it names only versions on which
- * the defect has been seen.
- */
-static const struct erratum {
-	enum errata_product product;
-	uint64_t first, last;
-	const char *checks; /* as pattern_matches() takes them */
-	const char *defect;
-} errata[] = {
-	{ ERRATA_QEMU_RISCV, ONLY(7, 2), "pmu/stop",
-	  "QEMU 7.2 forgets a stopped counter's count" },
-	{ ERRATA_QEMU_RISCV, ONLY(7, 2), "pmu/filter/*",
-	  "QEMU 7.2 ignores the mode filters" },
-	{ ERRATA_QEMU_RISCV, ONLY(7, 2), "pmu/from-zero",
-	  "QEMU 7.2 takes a start at 0 for an overflow" },
-	{ ERRATA_QEMU_RISCV, ONLY(7, 2), "pmu/stale-deadline",
-	  "QEMU 7.2 keeps a stopped counter's deadline" },
-	{ ERRATA_QEMU_RISCV, ONLY(7, 2), "pmu/shared-deadline",
-	  "QEMU 7.2 has one deadline for all counters" },
-	{ ERRATA_QEMU_RISCV, ONLY(7, 2), "pmu/same-event",
-	  "QEMU 7.2 gives an event to one counter only" },
-	{ ERRATA_QEMU_RISCV, ONLY(10, 0), "pmu/overflow/*",
-	  "QEMU 10.0 hides the overflow interrupt from S-mode" },
-
-	{ ERRATA_QEMU_S390X, EITHER, "timer/cpu-timer/withdraw",
-	  "QEMU keeps an expired CPU timer pending" },
-	{ ERRATA_QEMU_S390X, EITHER,
-	  "timer/cpu-timer/past,timer/cpu-timer/negative",
-	  "QEMU's CPU timer is unsigned" },
-	{ ERRATA_QEMU_S390X, ONLY(7, 2), "per/branch,per/stepped-branch",
-	  "QEMU 7.2 loses a taken branch at a PER event" },
-	{ ERRATA_QEMU_S390X, ONLY(7, 2), "per/condition-code",
-	  "QEMU 7.2 loses the condition code at a PER event" },
-	{ ERRATA_QEMU_S390X, ONLY(10, 0), "per/store,per/stepped-branch",
-	  "QEMU 10.0 reports this PER event late" },
-};
-
-static uint64_t versions[ERRATA_PRODUCTS]; /* 0 for what this platform is not */
-
-void errata_identify(enum errata_product product, uint64_t version)
+static bool covers(struct errata_range range, uint64_t version)
 {
-	versions[product] = version;
+	return !range.last || (version >= range.first && version <= range.last);
 }
 
-const char *errata_find(const char *check)
+/* Only where a defect has been seen can its absence count as a failure. */
+static bool has_been_tried(void)
 {
-	for (size_t i = 0; i < COUNT_OF(errata); i++) {
-		uint64_t version = versions[errata[i].product];
+	uint64_t sbi = errata_platform.opensbi;
 
-		if (version >= errata[i].first && version <= errata[i].last &&
-		    pattern_matches(errata[i].checks, check))
-			return errata[i].defect;
+	return errata_platform.qemu && (!sbi || sbi == ERRATA_VERSION(1, 1) ||
+					sbi == ERRATA_VERSION(1, 6));
+}
+
+/* The two tables are in much the same order, so the search goes on from the last. */
+static size_t find_check(const char *name, size_t index)
+{
+	size_t start = index;
+
+	while (strcmp(check_table[index].name, name) != 0) {
+		index = check_table[index + 1].name ? index + 1 : 0;
+		if (index == start)
+			report_fatal(REPORT_INTERNAL,
+				     "the errata name %s, which is no check",
+				     name);
 	}
-	return NULL;
+	return index;
+}
+
+void errata_apply(struct expectation *all)
+{
+	size_t index = 0;
+
+	for (const struct erratum *each = errata_table; each->check; each++) {
+		if (!covers(each->qemu, errata_platform.qemu) ||
+		    !covers(each->opensbi, errata_platform.opensbi) ||
+		    (each->is_race && pace.steady))
+			continue;
+		index = find_check(each->check, index);
+		if (!all[index].defect && !all[index].required)
+			all[index] = (struct expectation){
+				.defect = each->defect,
+				.certain = has_been_tried() && !each->varies,
+				.is_race = each->is_race,
+			};
+	}
 }

@@ -5,7 +5,7 @@
 #include "arch/context.h"
 #include "drivers/platform.h"
 
-/* Asks the platform what it is, prints that, and tells errata_identify(). */
+/* Asks the platform what it is, prints that, and sets errata_platform. */
 void machine_identify(const struct platform *platform);
 
 /* Masks every interrupt, and undoes whatever a check may have set up. */
@@ -30,13 +30,21 @@ struct machine_start {
 	void (*function)(struct machine_start *start); /* never returns */
 };
 
+/* Skips the check if the platform has no way to. */
+bool machine_can_start_cpus(void);
+
 /* Asks a CPU to start, set up like this one. Fails the check if it refuses. */
 bool machine_start_cpu(uint64_t id, struct machine_start *start);
 
-/* Idles until an interrupt that is not masked is pending. */
-void machine_idle(void);
+bool machine_is_stopped(uint64_t id);
 
-/* Stops this CPU for good. */
+/*
+ * Idles until an interrupt that is not masked is pending, and returns its cause. It
+ * may also end for no reason, and return 0.
+ */
+uint64_t machine_idle(void);
+
+/* Stops this CPU. Another may start it again. */
 _Noreturn void machine_park(void);
 
 #endif

@@ -28,7 +28,7 @@ static struct {
 
 static uint64_t number;
 static uint64_t totals[VERDICTS];
-static bool excuse_errata;
+static bool is_terse;
 
 static void set_verdict(enum verdict verdict, const char *expected,
 			const char *seen, va_list values)
@@ -91,9 +91,9 @@ void tap_format(char *to, size_t room, const char *format, ...)
 	va_end(values);
 }
 
-void tap_plan(uint64_t count, bool strict)
+void tap_plan(uint64_t count, bool terse)
 {
-	excuse_errata = !strict;
+	is_terse = terse;
 	report_print("1..%lu%s\n", count,
 		     count ? "" : " # SKIP no check matches");
 }
@@ -113,18 +113,32 @@ static void print_verdict(const char *directive, const char *reason)
 
 	report_print("%sok %lu - %s%s%s%s\n", ok ? "" : "not ", ++number,
 		     current.cpu, current.check->name, directive, reason);
-	if (ok)
+	if (ok || (is_terse && current.verdict == KNOWN))
 		return;
 	report_print("#   expected: %s\n", current.expected);
 	report_print("#   seen: %s\n", current.seen);
 	report_print("#   spec: %s\n", current.check->specification);
 }
 
-void tap_end(const char *erratum)
+static void fail_skip(const char *expected)
 {
-	if (erratum && excuse_errata && current.verdict == FAILED)
+	char reason[TEXT_SIZE];
+
+	memcpy(reason, current.seen, TEXT_SIZE);
+	current.verdict = PASSED;
+	check_fail(expected, "a skip: %s", reason);
+}
+
+void tap_end(const struct expectation *expectation, bool strict)
+{
+	const char *erratum = expectation->defect;
+
+	if (current.verdict == SKIPPED && expectation->required)
+		fail_skip(expectation->required);
+	else if (erratum && !strict && current.verdict == FAILED)
 		current.verdict = KNOWN;
-	else if (erratum && excuse_errata) /* a skip stays one */
+	else if (erratum && !strict &&
+		 expectation->certain) /* a skip stays one */
 		check_fail("a failure, since the errata table lists one",
 			   "a pass: the table is out of date");
 

@@ -38,6 +38,11 @@ void *user_memory(uint64_t address)
 	return mmu_find(&space, address, MMU_READ);
 }
 
+void user_map(uint64_t address, void *page, unsigned int access)
+{
+	mmu_map(&space, address, page, access);
+}
+
 uint64_t user_late_page(void)
 {
 	return late_page;
@@ -45,7 +50,7 @@ uint64_t user_late_page(void)
 
 void user_map_late_page(void)
 {
-	mmu_map(&space, late_page, user_memory(USER_DATA), MMU_READ);
+	user_map(late_page, user_memory(USER_DATA), MMU_READ);
 	late_page += MMU_PAGE;
 	user_activate();
 }

@@ -2,8 +2,8 @@
  * The address space in which checks run user code, and that code.
  *
  * It lies far above any RAM, in one page table: the code, a stack, a page of
- * data, a hole after the data, a read-only page, and for each CPU a page that is
- * mapped only once it has faulted.
+ * data, a hole after the data, a read-only page, a place for checks to map what they
+ * need, and for each CPU a page that is mapped only once it has faulted.
  */
 #ifndef USER_H
 #define USER_H
@@ -16,7 +16,8 @@
 #define USER_DATA (USER_CODE + 4 * MMU_PAGE)
 #define USER_HOLE (USER_DATA + MMU_PAGE)
 #define USER_READ_ONLY (USER_HOLE + MMU_PAGE)
-#define USER_LATE (USER_READ_ONLY + 2 * MMU_PAGE)
+#define USER_MOVING (USER_READ_ONLY + 2 * MMU_PAGE)
+#define USER_LATE (USER_MOVING + 2 * MMU_PAGE)
 
 /*
  * ISA/user.S has the code. Each piece takes up to four arguments, and ends with
@@ -46,6 +47,8 @@ extern const uint8_t user_copy[];
  */
 #define FAULT_OFFSET 4
 
+extern const uint8_t user_load[], user_store[], user_jump[];
+
 /* A task with a known call graph: see check_chains.c. */
 extern const uint8_t graph_root[], graph_left[], graph_right[], graph_middle[],
 	graph_leaf[], graph_end[];
@@ -61,6 +64,9 @@ void user_activate(void);
 
 /* The supervisor's view of a byte that is mapped. */
 void *user_memory(uint64_t address);
+
+/* Changes the page table, but no CPU's translations. */
+void user_map(uint64_t address, void *page, unsigned int access);
 
 /* Gives a page's address that is not mapped yet, and then maps the data there. */
 uint64_t user_late_page(void);

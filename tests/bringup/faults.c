@@ -3,16 +3,22 @@
 
 #include "boot/options.h"
 #include "drivers/platform.h"
+#include "drivers/trial.h"
 #include "lib/base/bytes.h"
+#include "lib/base/layout.h"
 #include "lib/bringup/alarm.h"
+#include "lib/bringup/machine.h"
 #include "lib/bringup/user.h"
 
 #define CLOBBERED_REGISTER 9
 #define LOST_ARMING 3
+#define LINGERING_TRAPS 5
 
 WRAP(context_run);
+WRAP(machine_idle);
 WRAP(mmu_map);
 WRAP(platform_write);
+WRAP(trial_run);
 
 static const char *chosen = "";
 static unsigned int armings;
@@ -27,6 +33,35 @@ bool fault(const char *name)
 bool fault_loses(void)
 {
 	return fault("lossy") && ++armings == LOST_ARMING;
+}
+
+bool fault_on_other_cpu(const char *name)
+{
+	return fault(name) &&
+	       (uintptr_t)__builtin_frame_address(0) > (uintptr_t)firmware_end;
+}
+
+uint64_t __wrap_machine_idle(void)
+{
+	if (fault("idle-traps"))
+		__builtin_trap();
+	if (fault_on_other_cpu("sleeps-on"))
+		machine_park();
+	return __real_machine_idle();
+}
+
+/* No fault, for the other modes: an interrupt may outlast its disarming. */
+int __wrap_trial_run(uint64_t laps)
+{
+	static int left;
+	int trap;
+
+	if (left && left--)
+		return TRAP_INTERRUPT;
+	trap = __real_trial_run(laps);
+	if (trap == TRAP_INTERRUPT && fault("lingering"))
+		left = LINGERING_TRAPS;
+	return trap;
 }
 
 void __wrap_platform_write(const char *text, size_t size)
@@ -66,6 +101,8 @@ int __wrap_context_run(struct context *context)
 	trap = __real_context_run(context);
 	if (trap == TRAP_INTERRUPT)
 		spoil_interrupt(context);
+	if (trap == TRAP_FAULT)
+		fault_after_exception(context);
 	/* The instruction after the faulting one has been done too. */
 	if (trap == TRAP_FAULT && fault("imprecise") &&
 	    *user_argument(context, 1) == 1)

@@ -1,13 +1,12 @@
 /* riscv64's alarms: two ways to set one timer interrupt, and two PMU events. */
+#include "lib/bringup/nap.h"
 #include "lib/bringup/riscv64/checks.h"
 #include "lib/bringup/riscv64/counter.h"
 #include "lib/bringup/user.h"
 
-#define SBI_TIME_SET_TIMER 0
-#define NEVER UINT64_MAX
-
 #define CSR_SHIFT 20 /* in a CSR instruction */
 #define SCOUNTEREN_ALL 0xffffffff
+#define LONGEST_STRETCH 8
 
 struct counter counter_of_alarm;
 
@@ -57,7 +56,7 @@ static uint64_t sstc_arm(int64_t ticks)
 
 static void sstc_cancel(void)
 {
-	hardware_set_stimecmp(NEVER);
+	hardware_set_stimecmp(TIME_NEVER);
 }
 
 static void sstc_touch(void *unused)
@@ -90,20 +89,20 @@ static uint64_t sbi_arm(int64_t ticks)
 {
 	uint64_t deadline = read_time() + (uint64_t)ticks;
 
-	hardware_call(SBI_EXT_TIME, SBI_TIME_SET_TIMER, deadline);
+	hardware_call(SBI_EXT_TIME, TIME_SET_TIMER, deadline);
 	return deadline;
 }
 
 static void sbi_cancel(void)
 {
-	hardware_call(SBI_EXT_TIME, SBI_TIME_SET_TIMER, NEVER);
+	hardware_call(SBI_EXT_TIME, TIME_SET_TIMER, TIME_NEVER);
 }
 
 static const char *sbi_open(const struct alarm *alarm)
 {
 	(void)alarm;
 	if (!sbi_has(SBI_EXT_TIME))
-		return "the SBI has no timer extension";
+		return "no TIME extension";
 	sbi_cancel();
 	return NULL;
 }
@@ -139,9 +138,33 @@ static uint64_t pmu_read(void)
 	return (uint64_t)counter_read(&counter_of_alarm);
 }
 
+/* An emulator's timers keep their order, so all earlier ones have run after this. */
+static void let_deadlines_pass(int64_t periods)
+{
+	const struct nap nap = nap_prepare();
+	uint64_t end = read_time() + nap.counts * (uint64_t)periods;
+
+	do
+		nap_take(&nap);
+	while (nap.timer && read_time() < end);
+}
+
+/*
+ * An SBI may write the counter before it lets it count. In real time the host can
+ * stall between the two, while QEMU 7.2 already times the wrap, and then drops the
+ * overflow. So a start that the wrap has overtaken is made again.
+ */
 static uint64_t pmu_arm(int64_t counts)
 {
 	counter_start(&counter_of_alarm, -counts);
+	for (int64_t i = 2; i <= LONGEST_STRETCH && !pace.steady &&
+			    counter_read(&counter_of_alarm) >= 0;
+	     i++) {
+		counter_acknowledge(&counter_of_alarm);
+		let_deadlines_pass(i / 2);
+		counter_acknowledge(&counter_of_alarm);
+		counter_start(&counter_of_alarm, -counts * i);
+	}
 	return 0;
 }
 

@@ -1,4 +1,5 @@
 /* Counters that wrap, and their interrupt: the Sscofpmf extension. */
+#include "lib/base/bytes.h"
 #include "lib/bringup/machine.h"
 #include "lib/bringup/riscv64/checks.h"
 #include "lib/bringup/riscv64/counter.h"
@@ -11,7 +12,8 @@
 
 /* A deadline that passes before the restart cannot be seen, so try later ones. */
 #define STEADY_ATTEMPTS 2
-#define UNSTEADY_ATTEMPTS 4
+#define UNSTEADY_ATTEMPTS 8
+#define LONGEST_PERIODS 64
 
 static const struct alarm *const alarm = &alarm_instructions;
 static const struct counter *const counter = &counter_of_alarm;
@@ -52,6 +54,27 @@ void check_scountovf(const void *subject)
 	check_equal("OF after a restart", 0, counter_overflowed(counter));
 }
 
+/* Each counter has an OF bit of its own, and the SBI must clear the right one. */
+void check_each_overflow(const void *subject)
+{
+	(void)subject;
+	if (!alarm_open_working(alarm))
+		return;
+	counter_each(index, counter_to_try(PMU_HW_INSTRUCTIONS))
+	{
+		counter_release();
+		counter_of_alarm = counter_at(index, PMU_HW_INSTRUCTIONS);
+		if (!counter_try(counter))
+			continue;
+		alarm_start(alarm);
+		if (!alarm_arrives(alarm) || !counter_overflowed(counter)) {
+			check_fail("an interrupt and OF from every counter",
+				   "not both from counter %lu", index);
+			return;
+		}
+	}
+}
+
 /* Catches a counter that interrupts only once. */
 void check_rearm(const void *subject)
 {
@@ -86,7 +109,7 @@ void check_lost_overflow(const void *subject)
 		uint64_t preload = alarm->state->period + SWEEP_STRIDE * i;
 
 		counter_acknowledge(counter);
-		counter_start(counter, -(int64_t)preload);
+		alarm->arm((int64_t)preload);
 		for (uint64_t lap = 0;
 		     lap < pace.period && !counter_overflowed(counter); lap++)
 			hardware_clear_pending(IRQ_BIT(IRQ_SOFTWARE));
@@ -123,7 +146,7 @@ static void use_up_deadline(void)
 {
 	alarm->enable(false);
 	counter_acknowledge(counter);
-	counter_start(counter, -1);
+	alarm->arm((int64_t)alarm->state->period);
 	alarm->await(alarm);
 }
 
@@ -174,7 +197,8 @@ void check_stale_deadline(const void *subject)
 		if (!is_silent_for(laps,
 				   "silence after a restart far from the wrap"))
 			return;
-		laps *= ALARM_BACK_OFF;
+		laps = smaller(laps * ALARM_BACK_OFF,
+			       LONGEST_PERIODS * alarm->state->period);
 	}
 }
 

@@ -37,6 +37,15 @@ uint64_t hardware_scountovf(void)
 	return csr_read(0xda0);
 }
 
+/* scountinhibit */
+void hardware_inhibit(uint64_t counters, bool inhibited)
+{
+	if (inhibited)
+		csr_set(0x120, counters);
+	else
+		csr_clear(0x120, counters);
+}
+
 void hardware_set_stimecmp(uint64_t deadline)
 {
 	csr_write(0x14d, deadline);

@@ -15,6 +15,7 @@
 
 #define CSR_CYCLE 0xc00
 #define CSR_TIME 0xc01
+#define CSR_INSTRET 0xc02
 #define CSR_HPMCOUNTER3 0xc03
 #define CSR_HPMCOUNTER31 0xc1f
 
@@ -31,6 +32,7 @@ struct sbi_result hardware_sbi(uint64_t extension, uint64_t function,
 /* `csr` is from CSR_CYCLE to CSR_HPMCOUNTER31. */
 uint64_t hardware_counter(uint64_t csr);
 uint64_t hardware_scountovf(void);
+void hardware_inhibit(uint64_t counters, bool inhibited);
 void hardware_set_stimecmp(uint64_t deadline);
 
 void hardware_enable(uint64_t bits, bool enabled);

@@ -6,14 +6,13 @@
 #include "lib/bringup/machine.h"
 #include "lib/bringup/pattern.h"
 #include "lib/bringup/riscv64/checks.h"
-#include "lib/bringup/riscv64/hardware.h"
 
 #define IMPL_OPENSBI 1
 
 #define CPU_DEPTH 3 /* as in /cpus/cpu@0 */
+#define SBI_MEMORY "mmode_resv" /* OpenSBI's nodes in /reserved-memory */
 
-bool machine_has_pmu_node;
-bool machine_has_start_race;
+struct machine_facts machine_facts;
 
 /* Walking the tree is slow, so one walk gathers everything. */
 static struct {
@@ -27,6 +26,22 @@ static uint64_t ask(uint64_t function)
 	return hardware_call(SBI_EXT_BASE, function, 0).value;
 }
 
+/* Older trees have only riscv,isa, where each long name follows an underscore. */
+static bool lists_extension(const struct fdt *fdt, const struct fdt_node *node,
+			    const char *name)
+{
+	struct fdt_value isa = fdt_property(fdt, node, "riscv,isa");
+	size_t length = strlen(name);
+
+	for (size_t at = 1; at + length < isa.size; at++)
+		if (isa.bytes[at - 1] == '_' &&
+		    (isa.bytes[at + length] == '_' ||
+		     !isa.bytes[at + length]) &&
+		    !memcmp(isa.bytes + at, name, length))
+			return true;
+	return fdt_lists(fdt_property(fdt, node, "riscv,isa-extensions"), name);
+}
+
 /* The SBI marks the harts that are not ours, such as one without S-mode. */
 static void read_hart(const struct fdt *fdt, const struct fdt_node *node,
 		      uint64_t boot_hart)
@@ -35,26 +50,35 @@ static void read_hart(const struct fdt *fdt, const struct fdt_node *node,
 	struct fdt_value reg = fdt_property(fdt, node, "reg");
 	uint64_t id = bytes_big_endian(reg.bytes, reg.size);
 
-	if (!reg.size ||
-	    (status.bytes && !fdt_lists(status, "okay") && !fdt_lists(status, "ok")))
+	if (!reg.size || (status.bytes && !fdt_lists(status, "okay") &&
+			  !fdt_lists(status, "ok")))
 		return;
-	if (id == boot_hart)
-		tree.lists_ziccrse =
-			fdt_lists(fdt_property(fdt, node, "riscv,isa-extensions"),
-			      "ziccrse");
-	else if (tree.hart_count < COUNT_OF(tree.harts))
+	if (id == boot_hart) {
+		tree.lists_ziccrse = lists_extension(fdt, node, "ziccrse");
+		machine_facts.lists_sstc = lists_extension(fdt, node, "sstc");
+		machine_facts.lists_ssccfg =
+			lists_extension(fdt, node, "ssccfg");
+	} else if (tree.hart_count < COUNT_OF(tree.harts)) {
 		tree.harts[tree.hart_count++] = id;
+	}
 }
 
 static void read_tree(const struct fdt *fdt, uint64_t boot_hart)
 {
+	uint64_t size;
+
 	for (struct fdt_node node = { 0 }; fdt_next_node(fdt, &node);) {
 		if (node.depth == CPU_DEPTH && fdt_node_is(&node, "cpu"))
 			read_hart(fdt, &node, boot_hart);
-		else if (!machine_has_pmu_node)
-			machine_has_pmu_node =
-				fdt_lists(fdt_property(fdt, &node, "compatible"),
-				      "riscv,pmu");
+		else if (!machine_facts.has_sbi_memory &&
+			 !memcmp(node.name, SBI_MEMORY, strlen(SBI_MEMORY)))
+			machine_facts.has_sbi_memory =
+				fdt_range(fdt, &node, 0,
+					  &machine_facts.sbi_memory, &size);
+		else if (!machine_facts.has_pmu_node)
+			machine_facts.has_pmu_node = fdt_lists(
+				fdt_property(fdt, &node, "compatible"),
+				"riscv,pmu");
 	}
 }
 
@@ -64,7 +88,8 @@ static void read_tree(const struct fdt *fdt, uint64_t boot_hart)
  */
 static void identify_cpu(const char *model)
 {
-	uint64_t vendor = ask(SBI_BASE_GET_MVENDORID), arch = ask(SBI_BASE_GET_MARCHID);
+	uint64_t vendor = ask(SBI_BASE_GET_MVENDORID),
+		 arch = ask(SBI_BASE_GET_MARCHID);
 	uint64_t release = ask(SBI_BASE_GET_MIMPID);
 	uint64_t major = release >> 16, minor = release >> 8 & 0xff;
 
@@ -74,21 +99,21 @@ static void identify_cpu(const char *model)
 		return;
 	if (major && major <= 0xff) {
 		report_print("# emulator: QEMU %lu.%lu\n", major, minor);
-		errata_identify(ERRATA_QEMU_RISCV,
-				ERRATA_VERSION(major, minor));
+		errata_platform.qemu = ERRATA_VERSION(major, minor);
 	} else if (pattern_matches("*qemu", model) && tree.lists_ziccrse) {
 		report_print("# emulator: QEMU, taken for 10.0\n");
-		errata_identify(ERRATA_QEMU_RISCV, ERRATA_VERSION(10, 0));
+		errata_platform.qemu = ERRATA_VERSION(10, 0);
 	}
 }
 
 static void identify_sbi(void)
 {
-	uint64_t spec = ask(SBI_BASE_GET_SPEC_VERSION), id = ask(SBI_BASE_GET_IMPL_ID);
+	uint64_t spec = ask(SBI_BASE_GET_SPEC_VERSION),
+		 id = ask(SBI_BASE_GET_IMPL_ID);
 	uint64_t version = ask(SBI_BASE_GET_IMPL_VERSION);
 
-	machine_has_start_race = id == IMPL_OPENSBI &&
-				 version == ERRATA_VERSION(1, 1);
+	machine_facts.sbi_major = spec >> 24;
+	errata_platform.opensbi = id == IMPL_OPENSBI ? version : 0;
 	if (id == IMPL_OPENSBI)
 		report_print("# SBI %lu.%lu: OpenSBI %lu.%lu\n", spec >> 24,
 			     spec & 0xffffff, version >> 16, version & 0xffff);
@@ -109,7 +134,7 @@ void machine_identify(const struct platform *platform)
 	read_tree(&fdt, platform->boot_cpu);
 	identify_cpu(model);
 	identify_sbi();
-	if (!machine_has_pmu_node)
+	if (!machine_facts.has_pmu_node)
 		report_print("# the device tree has no PMU node (riscv,pmu)\n");
 }
 

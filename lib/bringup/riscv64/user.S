@@ -53,6 +53,8 @@
 	fault_case user_store, sd, a2, 0(a0)
 	fault_case user_jump, jr, a0
 
+#include "lib/bringup/riscv64/probes.inc"
+
 /* The firmware is built for neither D nor V. */
 	.option push
 	.option arch, +d, +v

@@ -48,11 +48,12 @@ bool hardware_has(unsigned int facility)
 	return cpu_has_facility(facility);
 }
 
-int hardware_signal(uint64_t cpu, uint64_t order, uint64_t parameter)
+struct hardware_response hardware_signal(uint64_t cpu, uint64_t order,
+					 uint64_t parameter)
 {
 	register uint64_t status __asm__("2") = 0;
 	register uint64_t given __asm__("3") = parameter;
-	int cc;
+	uint32_t cc;
 
 	__asm__ volatile("sigp %1, %3, 0(%4)\n\t"
 			 "ipm %0\n\t"
@@ -60,7 +61,20 @@ int hardware_signal(uint64_t cpu, uint64_t order, uint64_t parameter)
 			 : "=d"(cc), "+d"(status)
 			 : "d"(given), "d"(cpu), "a"(order)
 			 : "cc", "memory");
-	return cc;
+	return (struct hardware_response){ cc, (uint32_t)status };
+}
+
+/* COMPARE AND SWAP AND PURGE does so if it swaps, and its address is odd. */
+void hardware_purge(void)
+{
+	register uint64_t old __asm__("2") = 0;
+	register uint64_t new __asm__("3") = 0;
+	static uint32_t word;
+
+	__asm__ volatile("csp %0, %2"
+			 : "+d"(old)
+			 : "d"(new), "a"((uintptr_t)&word | 1)
+			 : "cc", "memory");
 }
 
 void *hardware_lowcore(uint64_t offset)

@@ -49,8 +49,8 @@ static void identify_qemu(void)
 	bool old = sclp_facilities() & SCLP_CPU_RECONFIGURATION;
 
 	report_print("# emulator: QEMU, taken for %s\n", old ? "7.2" : "10.0");
-	errata_identify(ERRATA_QEMU_S390X,
-			old ? ERRATA_VERSION(7, 2) : ERRATA_VERSION(10, 0));
+	errata_platform.qemu = old ? ERRATA_VERSION(7, 2) :
+				     ERRATA_VERSION(10, 0);
 }
 
 void machine_identify(const struct platform *platform)

@@ -4,19 +4,15 @@
 #include "arch/s390x/lowcore.h"
 #include "lib/base/bytes.h"
 #include "lib/base/pool.h"
-#include "lib/bringup/check.h"
-#include "lib/bringup/s390x/hardware.h"
+#include "lib/bringup/s390x/checks.h"
+#include "lib/bringup/tap.h"
 
-#define LOWCORE_EXTERNAL_CODE 0x86
 #define LOWCORE_RESTART_NEW 0x1a0
 #define LOWCORE_SIZE 8192
 
 /* CPU addresses below this are tried. */
 #define CPU_ADDRESSES 256
 
-#define CC_ACCEPTED 0
-#define CC_BUSY 2
-#define CC_NOT_OPERATIONAL 3
 #define BUSY_ATTEMPTS 1000000
 
 /* In start.S. */
@@ -24,7 +20,9 @@ void machine_entry(void);
 
 void machine_reset(void)
 {
-	hardware_enable(CR0_CPU_TIMER | CR0_CLOCK_COMPARATOR, false);
+	hardware_enable(CR0_CPU_TIMER | CR0_CLOCK_COMPARATOR |
+				CR0_EMERGENCY_SIGNAL | CR0_EXTERNAL_CALL,
+			false);
 	hardware_set_per(&(struct hardware_per){ 0 });
 }
 
@@ -42,13 +40,14 @@ int machine_run_privileged(struct context *context)
 	return trap == TRAP_SYSCALL ? TRAP_DONE : trap;
 }
 
-static int order(uint64_t cpu, uint64_t code, uint64_t parameter)
+struct hardware_response machine_order(uint64_t cpu, uint64_t order,
+				       uint64_t parameter)
 {
-	int cc = CC_BUSY;
+	struct hardware_response response = { .cc = CC_BUSY };
 
-	for (int i = 0; i < BUSY_ATTEMPTS && cc == CC_BUSY; i++)
-		cc = hardware_signal(cpu, code, parameter);
-	return cc;
+	for (int i = 0; i < BUSY_ATTEMPTS && response.cc == CC_BUSY; i++)
+		response = hardware_signal(cpu, order, parameter);
+	return response;
 }
 
 size_t machine_other_cpus(const struct platform *platform, uint64_t *ids,
@@ -58,18 +57,41 @@ size_t machine_other_cpus(const struct platform *platform, uint64_t *ids,
 
 	for (uint64_t cpu = 0; cpu < CPU_ADDRESSES && count < room; cpu++)
 		if (cpu != platform->boot_cpu &&
-		    order(cpu, SIGP_SENSE, 0) != CC_NOT_OPERATIONAL)
+		    machine_order(cpu, SIGP_SENSE, 0).cc != CC_NOT_OPERATIONAL)
 			ids[count++] = cpu;
 	return count;
 }
 
-static bool accepts(uint64_t cpu, uint64_t code, uint64_t parameter)
+bool machine_responds(uint64_t cpu, uint64_t order, uint64_t parameter,
+		      uint32_t cc, uint32_t status)
 {
-	int cc = order(cpu, code, parameter);
+	struct hardware_response seen = machine_order(cpu, order, parameter);
+	char what[64];
 
-	return cc == CC_ACCEPTED ||
-	       check_fail("condition code 0 from SIGNAL PROCESSOR",
-			  "%ld, for order 0x%lx", (int64_t)cc, code);
+	tap_format(what, sizeof(what), "for SIGP order 0x%lx, %s", order,
+		   seen.cc == cc ? "status" : "condition code");
+	return check_equal(what, cc, seen.cc) &&
+	       (cc != CC_STATUS_STORED ||
+		check_equal(what, status, seen.status));
+}
+
+bool machine_accepts(uint64_t cpu, uint64_t order, uint64_t parameter)
+{
+	return machine_responds(cpu, order, parameter, CC_ACCEPTED, 0);
+}
+
+bool machine_can_start_cpus(void)
+{
+	return true;
+}
+
+/* While it stops, it may answer that it is busy. */
+bool machine_is_stopped(uint64_t id)
+{
+	struct hardware_response response = hardware_signal(id, SIGP_SENSE, 0);
+
+	return response.cc == CC_STATUS_STORED &&
+	       response.status & STATUS_STOPPED;
 }
 
 /* Each CPU needs a lowcore of its own, which its prefix register points to. */
@@ -81,8 +103,8 @@ bool machine_start_cpu(uint64_t id, struct machine_start *start)
 	memcpy(lowcore, hardware_lowcore(0), LOWCORE_SIZE);
 	memcpy(lowcore + LOWCORE_RESTART_NEW, psw, sizeof(psw));
 	*(struct machine_start **)(lowcore + LC_SCRATCH) = start;
-	return accepts(id, SIGP_SET_PREFIX, (uintptr_t)lowcore) &&
-	       accepts(id, SIGP_RESTART, 0);
+	return machine_accepts(id, SIGP_SET_PREFIX, (uintptr_t)lowcore) &&
+	       machine_accepts(id, SIGP_RESTART, 0);
 }
 
 static void wait_enabled(void *unused)
@@ -93,11 +115,14 @@ static void wait_enabled(void *unused)
 	__asm__ volatile("lpswe %0" : : "Q"(psw) : "memory");
 }
 
-void machine_idle(void)
+uint64_t machine_idle(void)
 {
 	struct context context;
 
-	context_call(&context, wait_enabled, NULL, NULL);
+	return context_call(&context, wait_enabled, NULL, NULL) ==
+			       TRAP_INTERRUPT ?
+		       machine_interrupt_cause() :
+		       0;
 }
 
 void machine_park(void)

@@ -58,6 +58,9 @@
 	fault_case user_privileged, stpt, 0(%r2)
 	fault_case user_illegal, .short, 0
 	fault_case user_divide, dsgr, %r4, %r2
+	fault_case user_odd_pair, .long, 0xb90d0052	/* dsgr %r5, %r2 */
+	fault_case user_unaligned, csg, %r4, %r4, 0(%r2)
+	fault_case user_execute_self, exrl, %r0, .
 	fault_case user_load, lg, %r4, 0(%r2)
 	fault_case user_store, stg, %r4, 0(%r2)
 	fault_case user_jump, br, %r2

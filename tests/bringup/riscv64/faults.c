@@ -1,15 +1,14 @@
-/* Faults in riscv64's timers, counters and SBI. */
+/* Faults in riscv64's traps, timers, counters and SBI. */
 #include "tests/bringup/faults.h"
 
 #include "lib/base/layout.h"
-#include "lib/bringup/riscv64/counter.h"
-#include "lib/bringup/user.h"
+#include "lib/bringup/riscv64/checks.h"
+#include "lib/bringup/riscv64/probe.h"
+#include "tests/bringup/riscv64/pmu.h"
 
-#define NEVER UINT64_MAX
-#define SBI_EXT_HSM 0x48534d
 #define SBI_ERR_FAILED (-1)
-#define OVERFLOW_BIT IRQ_BIT(IRQ_OVERFLOW)
-#define FAR_AWAY (-(INT64_C(1) << 40))
+#define MILLISECOND 10000
+#define T1 6
 
 WRAP(hardware_sbi);
 WRAP(hardware_counter);
@@ -19,8 +18,7 @@ WRAP(hardware_enable);
 WRAP(hardware_clear_pending);
 WRAP(hardware_permit_user_memory);
 
-extern const uint8_t user_privileged[], user_load[], user_load_float[],
-	user_load_vector[];
+extern const uint8_t user_privileged[], user_load_float[], user_load_vector[];
 
 /* S-mode cannot run a user page, so do for the user what it may not. */
 void fault_before_entry(struct context *context)
@@ -32,6 +30,23 @@ void fault_before_entry(struct context *context)
 	     (pc == user_address(user_load) &&
 	      *user_argument(context, 0) == (uintptr_t)firmware_text)))
 		context->regs.pc += UINT64_C(2) * FAULT_OFFSET;
+	if (fault("counters-open"))
+		csr_write(scounteren, UINT32_MAX);
+	if (fault("address-rounded") &&
+	    *user_argument(context, 0) - USER_DATA < MMU_PAGE)
+		*user_argument(context, 0) &= ~UINT64_C(1);
+}
+
+/* A probe's vector has left sstatus in t1. */
+void fault_after_exception(struct context *context)
+{
+	if (fault("no-spp"))
+		context->regs.reg[T1] &= ~(uint64_t)SSTATUS_SPP;
+	if (fault("call-clobbers") &&
+	    context->regs.pc - (uintptr_t)probe_ecall < 16)
+		context->regs.reg[T1] = 0;
+	if (fault("no-stval"))
+		context->address = 0;
 }
 
 void fault_after_interrupt(void)
@@ -50,17 +65,21 @@ static bool spoil_deadline(uint64_t *deadline)
 	int64_t ahead =
 		(int64_t)(*deadline - __real_hardware_counter(CSR_TIME));
 
-	if (*deadline == NEVER)
+	if (*deadline == TIME_NEVER)
 		return !fault("timer-no-cancel");
 	if (fault("slow-clock"))
 		*deadline *= SLOWNESS;
 	if (fault("slow-arming"))
 		*deadline -= (uint64_t)ahead;
+	if (fault("timer-cut"))
+		*deadline = (uint32_t)*deadline;
+	if (fault("timer-late"))
+		*deadline += MILLISECOND;
 	if (fault("timer-early"))
 		*deadline -= (uint64_t)(ahead * 3 / 4);
 	if (fault("timer-dead") || (fault("timer-on-equal") && ahead < 0) ||
 	    fault_loses())
-		*deadline = NEVER;
+		*deadline = TIME_NEVER;
 	return true;
 }
 
@@ -81,6 +100,8 @@ uint64_t __wrap_hardware_counter(uint64_t csr)
 		return value - 1000;
 	if (csr == CSR_TIME && fault("slow-clock"))
 		return value / SLOWNESS;
+	if (csr == CSR_TIME && fault_on_other_cpu("clock-skewed"))
+		return value + MILLISECOND / 10;
 	return value;
 }
 
@@ -128,89 +149,44 @@ void __wrap_hardware_permit_user_memory(bool permitted)
 		(permitted && !fault("sum-stuck-off")));
 }
 
-static struct sbi_result real_pmu(uint64_t function, struct sbi_arguments call)
+static struct sbi_result faulty_call(uint64_t extension, uint64_t function,
+				     struct sbi_arguments call)
 {
-	return __real_hardware_sbi(SBI_EXT_PMU, function, &call);
-}
+	bool starts = extension == SBI_EXT_HSM && function == HSM_HART_START;
 
-/* Not a fault: it hides QEMU 7.2's, to show that their checks can pass. */
-static void mend(uint64_t function, struct sbi_arguments *call)
-{
-	static bool instructions_taken;
-
-	if (function == PMU_STOP && call->a2 & PMU_STOP_RESET)
-		instructions_taken = false;
-	if (function == PMU_CONFIG_MATCHING &&
-	    call->a3 == PMU_HW_INSTRUCTIONS) {
-		if (instructions_taken)
-			call->a3 = PMU_HW_CPU_CYCLES;
-		instructions_taken = true;
-	}
-	if (function != PMU_START)
-		return;
-	if (!call->a3)
-		call->a3 = (uint64_t)FAR_AWAY;
-	if (!real_pmu(PMU_START, (struct sbi_arguments){ call->a0, 1, call->a2,
-							 UINT64_MAX, 0 })
-		     .error) {
-		real_pmu(PMU_STOP,
-			 (struct sbi_arguments){ call->a0, 1, 0, 0, 0 });
-		csr_clear(sip, OVERFLOW_BIT);
-	}
-}
-
-static void spoil_start(struct sbi_arguments *call)
-{
-	static uint64_t last_started;
-
-	if (fault("no-initial-value") && (int64_t)call->a3 < FAR_AWAY)
-		call->a3 = (uint64_t)FAR_AWAY;
-	if (fault("one-at-a-time") && last_started != call->a0)
-		real_pmu(PMU_STOP,
-			 (struct sbi_arguments){ last_started, 1, 0, 0, 0 });
-	if ((int64_t)call->a3 > FAR_AWAY && fault_loses())
-		call->a3 = (uint64_t)FAR_AWAY;
-	last_started = call->a0;
-}
-
-static struct sbi_result faulty_pmu(uint64_t function,
-				    struct sbi_arguments call)
-{
-	struct sbi_result result;
-
-	if (fault("mended"))
-		mend(function, &call);
-	if (function == PMU_START)
-		spoil_start(&call);
-	if (function == PMU_START && fault("no-start"))
+	if (extension == SBI_EXT_PMU)
+		return faulty_pmu(function, call);
+	if ((starts && call.a0 == 1 && fault("cpu-dead")) ||
+	    (extension == SBI_EXT_IPI && fault("ipi-dead")) ||
+	    (extension == SBI_EXT_RFENCE && fault("fence-dead")) ||
+	    (extension == SBI_EXT_TIME && !spoil_deadline(&call.a0)))
 		return (struct sbi_result){ 0 };
-	if (function == PMU_STOP && fault("no-stop") && !call.a2 &&
-	    (int64_t)__real_hardware_counter(CSR_CYCLE + call.a0) < 0)
-		return (struct sbi_result){ 0 };
-	result = real_pmu(function, call);
-	if (result.error && fault("one-error-code") && function != PMU_GET_INFO)
-		result.error = SBI_ERR_FAILED;
-	if (function == PMU_GET_INFO && call.a0 == 4 && fault("shared-csr"))
-		result.value--;
-	return result;
+	if (starts && fault("cpu-astray")) {
+		call.a1 = (uintptr_t)firmware_text;
+		call.a2 = 0;
+	}
+	if (extension == SBI_EXT_TIME && fault("timer-set-twice"))
+		__real_hardware_sbi(extension, function, &call);
+	return __real_hardware_sbi(extension, function, &call);
 }
 
 struct sbi_result __wrap_hardware_sbi(uint64_t extension, uint64_t function,
 				      const struct sbi_arguments *arguments)
 {
-	struct sbi_arguments call = *arguments;
+	struct sbi_result result = faulty_call(extension, function, *arguments);
 
-	if (extension == SBI_EXT_PMU)
-		return faulty_pmu(function, call);
-	if (extension == SBI_EXT_HSM && call.a0 == 1 && fault("cpu-dead"))
-		return (struct sbi_result){ 0 };
-	if (extension == SBI_EXT_HSM && fault("cpu-astray")) {
-		call.a1 = (uintptr_t)firmware_text;
-		call.a2 = 0;
+	if (result.error && fault("one-error-code") &&
+	    !(extension == SBI_EXT_PMU && function == PMU_GET_INFO))
+		result.error = SBI_ERR_FAILED;
+	/* It claims all that is new, and every call of that succeeds. */
+	if (fault("empty-promises")) {
+		machine_facts.lists_ssccfg = true;
+		result.value |= extension == SBI_EXT_BASE &&
+				function == SBI_BASE_PROBE_EXTENSION;
+		machine_facts.sbi_major = 3;
+		if (result.error == SBI_ERR_NOT_SUPPORTED &&
+		    (extension != SBI_EXT_PMU || function > PMU_FW_READ))
+			result.error = SBI_SUCCESS;
 	}
-	if (extension == SBI_EXT_TIME && !spoil_deadline(&call.a0))
-		return (struct sbi_result){ 0 };
-	if (extension == SBI_EXT_TIME && fault("timer-set-twice"))
-		__real_hardware_sbi(extension, function, &call);
-	return __real_hardware_sbi(extension, function, &call);
+	return result;
 }

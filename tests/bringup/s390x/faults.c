@@ -8,6 +8,7 @@
 
 #define NEVER (INT64_C(1) << 56)
 #define TIMERS (CR0_CPU_TIMER | CR0_CLOCK_COMPARATOR)
+#define MILLISECOND 4096000
 
 WRAP(hardware_clock);
 WRAP(hardware_set_comparator);
@@ -16,6 +17,7 @@ WRAP(hardware_enable);
 WRAP(hardware_set_per);
 WRAP(hardware_has);
 WRAP(hardware_signal);
+WRAP(hardware_purge);
 WRAP(mmu_create);
 
 extern const uint8_t user_load_float[], user_load_access[], user_load_vector[];
@@ -39,6 +41,17 @@ void fault_after_interrupt(void)
 		fault_clobber(user_load_vector);
 }
 
+void fault_after_exception(struct context *context)
+{
+	(void)context;
+}
+
+void __wrap_hardware_purge(void)
+{
+	if (!fault("fence-dead"))
+		__real_hardware_purge();
+}
+
 void __wrap_mmu_create(struct mmu_space *space)
 {
 	__real_mmu_create(space);
@@ -54,7 +67,7 @@ uint64_t __wrap_hardware_clock(void)
 
 	if (fault("clock-jitters") && ++readings % 16 == 0)
 		return now - 1000000;
-	return now;
+	return fault_on_other_cpu("clock-skewed") ? now + MILLISECOND : now;
 }
 
 /* Changes the time to a deadline. Returns false if it is not to be set at all. */
@@ -62,12 +75,17 @@ static bool spoil_delay(int64_t *ahead)
 {
 	static int64_t last;
 
+	if (fault("timer-cut") && *ahead > INT32_MAX &&
+	    *ahead % NEVER > NEVER / 4)
+		*ahead = 1;
 	if (*ahead > NEVER / 2) {
 		if (fault("timer-reloads") && last > 0)
 			*ahead = last;
 		return !fault("timer-no-cancel");
 	}
 	last = *ahead;
+	if (fault("timer-late"))
+		*ahead += MILLISECOND;
 	if (fault("timer-early"))
 		*ahead /= 4;
 	if (fault("timer-dead") || (fault("timer-on-equal") && *ahead < 0) ||
@@ -95,7 +113,7 @@ void __wrap_hardware_enable(uint64_t bits, bool enabled)
 {
 	/* Only the masks for both, between checks, still work. */
 	__real_hardware_enable(bits, enabled || (fault("unmaskable") &&
-						 bits != TIMERS));
+						 (bits & TIMERS) != TIMERS));
 }
 
 void __wrap_hardware_set_per(const struct hardware_per *per)
@@ -112,9 +130,18 @@ bool __wrap_hardware_has(unsigned int facility)
 	return fault("false-facilities") || __real_hardware_has(facility);
 }
 
-int __wrap_hardware_signal(uint64_t cpu, uint64_t order, uint64_t parameter)
+struct hardware_response __wrap_hardware_signal(uint64_t cpu, uint64_t order,
+						uint64_t parameter)
 {
-	if (order == SIGP_RESTART && cpu == 1 && fault("cpu-dead"))
-		return 0;
-	return __real_hardware_signal(cpu, order, parameter);
+	bool is_optional = order != SIGP_SENSE && order != SIGP_RESTART &&
+			   order != SIGP_SET_PREFIX && order != SIGP_STOP;
+	struct hardware_response response = { .cc = CC_ACCEPTED };
+
+	if ((order == SIGP_RESTART && cpu == 1 && fault("cpu-dead")) ||
+	    (is_optional && fault("orders-ignored")))
+		return response;
+	response = __real_hardware_signal(cpu, order, parameter);
+	if (fault("extra-status"))
+		response.status |= STATUS_INVALID_ORDER;
+	return response;
 }

@@ -1,57 +1,19 @@
 """An image boots with neither -initrd nor -append, under any loader."""
-import os
 import re
 import struct
-import subprocess
 
 import pytest
 
 from support import machine
-from support.harness import ROOT, binutil, execute, framewalk, one_run, walkers
+from support.boards import (LAST_OF_TAP, QEMU, U_BOOT, USUAL, console,
+                            hercules_files)
+from support.harness import binutil, execute, framewalk, one_run, walkers
 from support.machine import Log
 
 full = pytest.mark.full
 
 BASES = {"riscv64": [0x80200000, 0x84003000], "s390x": [0x10000, 0x1234000]}
 OPENSBI = "/usr/lib/riscv64-linux-gnu/opensbi/generic/fw_jump.bin"
-U_BOOT = "/usr/lib/u-boot/qemu-riscv64_smode/uboot.elf"
-
-# No icount, no semihosting, and nothing but a console.
-QEMU = {
-    "riscv64": "qemu-system-riscv64 -nic none -display none -monitor none "
-               "-serial stdio".split(),
-    "s390x": "qemu-system-s390x -nodefaults -nic none -display none "
-             "-no-reboot -chardev stdio,id=c -device sclpconsole,chardev=c"
-             .split(),
-}
-USUAL = {"riscv64": ["-M", "virt"], "s390x": ["-M", "s390-ccw-virtio"]}
-LAST_RECORD = r"fw \d+ end "
-LAST_OF_TAP = r"Bail out!|# done: "
-
-
-def console(command, last=LAST_RECORD, answers=(), **options):
-    """What a machine prints, up to the line that matches `last`.
-
-    Not every machine can turn itself off. Each of `answers` is a line to wait
-    for, and what to type then.
-    """
-    answers, lines = list(answers), []
-    with subprocess.Popen(["timeout", "-s", "KILL", "120", *map(str, command)],
-                          stdin=subprocess.PIPE, stdout=subprocess.PIPE,
-                          stderr=subprocess.DEVNULL, text=True,
-                          errors="replace", start_new_session=True,
-                          **options) as emulator:
-        try:
-            for line in emulator.stdout:
-                lines.append(line)
-                if re.match(last, line):
-                    break
-                if answers and answers[0][0] in line:
-                    emulator.stdin.write(answers.pop(0)[1])
-                    emulator.stdin.flush()
-        finally:
-            os.killpg(emulator.pid, 9)
-    return "".join(lines)
 
 
 def loading(arch, image, base):
@@ -136,11 +98,12 @@ def test_quick_bringup_fits_in_four_megabytes(arch, tmp_path):
     assert all(line.startswith("ok") or "# TODO" in line for line in results)
 
 
-def test_a_misplaced_image_says_so(build, greeter, tmp_path):
+def test_a_misplaced_image_says_so_and_powers_off(build, greeter, tmp_path):
     image = tmp_path / "image.bin"
     framewalk("image", "-o", image, "--base", "0x80400000", "run",
               build("riscv64", greeter))
-    text = console(QEMU["riscv64"] + ["-M", "virt", "-kernel", image], "Bail")
+    text = execute(*QEMU["riscv64"], "-M", "virt", "-kernel", image,
+                   status=1).stdout
     assert "not loaded at the address that it was linked for" in text
 
 
@@ -166,6 +129,10 @@ def test_sources_give_an_image_for_each_isa_that_can_have_the_base(greeter,
     ("-o OUT --base 80200000 bringup", "without 0x it is decimal"),
     ("-o OUT --base -4096 bringup", "a multiple of 4096"),
     ("-o OUT --base 0x1000 bringup", "--base for riscv64 must be from"),
+    ("-o OUT --ram 0x90000000 --arch riscv64 bringup", "above the base"),
+    ("-o OUT --ram 12 bringup", "--ram needs a multiple of 4096"),
+    ("-o OUT bringup --filter nothing", "leave no check"),
+    ("-o OUT --arch riscv64 bringup --filter sigp", "leave no check"),
     ("-o OUT --base 0x80200000 --arch s390x bringup", "--base for s390x"),
     ("-o OUT --base 0x100000000 --format hex bringup", "beyond 4 GB"),
     ("-o OUT --base 0x10000000 --format bin bringup", "begins at address 0"),
@@ -217,10 +184,7 @@ def test_u_boot_moves_and_starts_a_binary(build, greeter, tmp_path):
 
 @full
 def test_hercules_starts_a_binary_as_the_manual_says(build, greeter, tmp_path):
-    manual = (ROOT / "docs" / "boards.md").read_text()
-    for name, text in re.findall(r"^cat >(\S+) <<EOF\n(.*?)^EOF", manual,
-                                 re.M | re.S):
-        (tmp_path / name).write_text(text)
+    hercules_files(tmp_path)
     framewalk("image", "-o", tmp_path / "image.bin", "--base", "0x200000",
               "run", build("s390x", greeter), "--", "hello")
     text = console(["hercules", "-d"], cwd=tmp_path)

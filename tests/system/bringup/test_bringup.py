@@ -43,11 +43,11 @@ def check_published_cost(machine, tap, instructions):
 
 def test_a_quick_run_keeps_to_its_budget(arch):
     tap, instructions = quick(arch)
-    assert 100_000 < instructions <= 2_000_000
-    assert len(tap.text) <= 8000
+    assert 100_000 < instructions <= 2_240_000
+    assert len(tap.text) <= 11_000
     check_published_cost({"riscv64": "riscv64 virt"}.get(arch, arch), tap,
                          instructions)
-    assert int(re.search(r"memory used: (\d+) KB", tap.text)[1]) <= 1024
+    assert int(re.search(r"memory used: (\d+) KB", tap.text)[1]) <= 1536
     names = framewalk("bringup", "--list", "--arch", arch).stdout.split()
     assert [check.name for check in tap.checks] == names
 
@@ -58,7 +58,7 @@ def test_a_quick_run_keeps_to_its_budget(arch):
 def test_the_budget_holds_on_other_consoles(board):
     tap, instructions = boot_counted("riscv64", "quick=1", *board.split())
     assert tap["chains/sbi-timer"].result == "passed"
-    assert instructions <= 2_000_000
+    assert instructions <= 4_000_000
     check_published_cost(f"riscv64 {board.split()[1]}", tap, instructions)
 
 
@@ -87,7 +87,8 @@ def test_prove_accepts_both_isas_as_one_stream(tmp_path):
 def test_strict_turns_known_defects_into_failures(arch, tmp_path):
     tap = bringup("--arch", arch, "--quick", "--strict", status=1)
     assert tap.names("failed") == defects(arch)
-    assert all("QEMU" in tap[name].details["erratum"] for name in defects(arch))
+    assert all(tap[name].details["erratum"].startswith(("QEMU", "OpenSBI"))
+               for name in defects(arch))
     assert "Result: FAIL" in prove(tmp_path, tap.text, 1)
 
 
@@ -115,7 +116,8 @@ def test_the_skid_of_an_exact_timer_is_under_one_tick(arch):
 
 @pytest.mark.parametrize("options, names", [
     ("--filter user", "user/entry user/privilege"),
-    ("--filter trap --skip load --skip st*,f?tch", "trap/illegal trap/divide"),
+    ("--filter trap --skip load --skip st*,f?tch,o*,u*,e*",
+     "trap/illegal trap/divide"),
     ("--filter comparator/once --filter chains/*timer",
      "timer/comparator/once chains/cpu-timer"),
     ("--filter branch", "per/branch"),
@@ -142,7 +144,9 @@ def test_a_useless_pattern_is_refused(pattern, complaint):
 
 def test_every_cpu_is_checked(arch):
     tap = bringup("--arch", arch, "--quick", "--smp", "4")
-    one = [(check.name, check.result) for check in quick(arch)[0].checks]
+    one = [(check.name, check.result)
+           for check in bringup("--arch", arch, "--quick").checks]
+    assert ("cpu/restart", "passed") in one
     for cpu in range(4):
         own = [(check.name, check.result) for check in tap.checks
                if check.cpu == f"cpu{cpu}"]
@@ -202,7 +206,8 @@ def test_hercules_passes_what_qemu_fails():
 @pytest.mark.parametrize("options", ["--smp 4", "--no-icount --smp 2"])
 def test_a_whole_run(arch, options):
     tap = bringup("--arch", arch, *options.split())
-    assert tap.names("known") == defects(arch)
+    varies = {"trap/state/amo"}  # with a thread for each hart, it passes
+    assert tap.names("known") - varies == defects(arch) - varies
 
 
 @pytest.mark.full
@@ -230,10 +235,20 @@ def faulty_qemu(tmp_path):
     return write
 
 
+def test_a_verdict_is_found_after_the_unfinished_line_of_an_sbi(tmp_path):
+    path = tmp_path / "qemu"
+    path.write_text("#!/bin/sh\nprintf '# framewalk bringup on s390x\\n1..1\\n"
+                    "# user/entry\\noopsok 1 - user/entry\\n# done: \\n'")
+    path.chmod(0o755)
+    done = framewalk("bringup", "--arch", "s390x", "--qemu", path)
+    assert Tap(done.stdout)["user/entry"].result == "passed"
+    assert "the console says: oops\n" in done.stderr
+
+
 def test_an_unknown_defect_gives_status_1(faulty_qemu):
     tap = bringup("--arch", "s390x", "--quick", "--qemu",
                   faulty_qemu("no-protection"), status=1)
-    assert tap.names("failed") == {"memory/read-only"}
+    assert tap.names("failed") == {"memory/read-only", "memory/no-execute"}
     details = tap["memory/read-only"].details
     assert details["expected"] == "a fault"
     assert details["seen"].startswith("a system call")

@@ -18,6 +18,7 @@ from support.releases import COMMITS, Release, differences
 pytestmark = pytest.mark.full
 
 SMALL = "two_callers.c"
+OLD_CHECKS = "user/*,trap/illegal,trap/load,trap/store,trap/fetch"
 
 # Keys that hold the firmware's own costs and sizes.
 COSTS = ["tables", "overhead", "per_sample", "drain", "cost_mean", "cost_max"]
@@ -97,8 +98,8 @@ def test_json_of_the_other_commands(old, arch, tmp_path):
             TASKS / SMALL, cwd=tmp_path)
     compare(old, "image", "-o", "image.hex", "--arch", arch, "bringup",
             "--quick", varying=["end"], cwd=tmp_path)
-    compare(old, "bringup", "--arch", arch, "--quick", "--filter", "trap",
-            "--skip", "fetch")
+    compare(old, "bringup", "--arch", arch, "--quick", "--filter",
+            OLD_CHECKS, "--skip", "fetch", varying=["platform"])
     compare(old, "bench", "--arch", arch, varying=["runs"])
 
 
@@ -159,7 +160,8 @@ def test_boot_arguments(old, arch, arguments):
 
 def test_boot_arguments_of_bringup(old, arch):
     def results(arguments, build):
-        text = capture(arch, None, f"mode=bringup filter=trap {arguments}",
+        text = capture(arch, None,
+                       f"mode=bringup filter={OLD_CHECKS} {arguments}",
                        build / arch / "firmware.elf")
         return re.findall(r"^(?:not )?ok .*|^trap/.*", text, re.M)
 

@@ -19,14 +19,23 @@ MACHINES = {
 ICOUNT = {"riscv64": ["-icount", "shift=0,sleep=off"],
           "s390x": ["-icount", "shift=3,sleep=off"]}
 
-# The checks that each major version of QEMU fails.
+# The checks that each major version of QEMU fails, with its own OpenSBI: 1.1
+# for QEMU 7, and 1.6 for QEMU 10.
 CPU_TIMER = ("timer/cpu-timer/withdraw timer/cpu-timer/past "
              "timer/cpu-timer/negative ")
+OPENSBI = ("trap/vectored pmu/outside pmu/flags/cache pmu/errors/again "
+           "pmu/errors/set ")
 DEFECTS = {
-    ("riscv64", 7): "pmu/stop pmu/filter/user pmu/filter/supervisor "
-                    "pmu/from-zero pmu/stale-deadline pmu/shared-deadline "
-                    "pmu/same-event",
-    ("riscv64", 10): "pmu/overflow/instructions pmu/overflow/cycles",
+    ("riscv64", 7): OPENSBI + (
+        "trap/time pmu/flags/skip pmu/errors/undefined "
+        "pmu/errors/read trap/state/csr trap/state/amo pmu/stop "
+        "pmu/filter/user pmu/filter/supervisor pmu/filter/machine "
+        "pmu/from-zero pmu/stale-deadline pmu/shared-deadline "
+        "pmu/same-event"),
+    ("riscv64", 10): OPENSBI + (
+        "pmu/base/fw pmu/info/fw pmu/errors/read-hi "
+        "ipi/errors pmu/overflow/instructions "
+        "pmu/overflow/cycles pmu/sse"),
     ("s390x", 7): CPU_TIMER + "per/branch per/stepped-branch "
                               "per/condition-code",
     ("s390x", 10): CPU_TIMER + "per/store per/stepped-branch",
@@ -68,7 +77,7 @@ class Tap:
         assert int(planned) == len(self.checks), self.text
         assert announced.startswith("# done: "), self.text
         for check in self.checks:
-            if check.result in ("failed", "known"):
+            if check.result == "failed" or "seen" in check.details:
                 assert {"expected", "seen", "spec"} <= set(check.details)
 
     def add(self, match, announced):

@@ -52,7 +52,7 @@ static void write_memory(const struct machine_job *job)
 			   COMMAND_LINE_SIZE - 1);
 	memcpy(flat.bytes.bytes + COMMAND_LINE, arguments,
 	       strlen(arguments) + 1);
-	if (!job->take_line) {
+	if (machine_has_initrd(job)) {
 		uint64_t address = (flat.end / MEGABYTE + 1) * MEGABYTE;
 		struct buffer initrd = machine_initrd(job);
 

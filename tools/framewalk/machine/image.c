@@ -91,7 +91,7 @@ struct machine_outcome image_write(struct machine *machine,
 
 	words_add(&objects, wrap(isa, ".builtin.arguments", arguments,
 				 strlen(arguments)));
-	if (!job->take_line)
+	if (machine_has_initrd(job))
 		words_add(&objects, wrap_initrd(job));
 	flat = flat_read(
 		firmware_build(job->walkers, isa, &objects, image->base));

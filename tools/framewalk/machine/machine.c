@@ -30,9 +30,13 @@ void machine_narrow(struct isa_choice *choice,
 
 struct buffer machine_initrd(const struct machine_job *job)
 {
-	size_t size = bundle_size(&job->bundle);
+	size_t size = job->text_initrd ? strlen(job->text_initrd) :
+					 bundle_size(&job->bundle);
 	struct buffer initrd = { resize(NULL, size, 1), size, size };
 
-	bundle_write(&job->bundle, initrd.bytes);
+	if (job->text_initrd)
+		memcpy(initrd.bytes, job->text_initrd, size);
+	else
+		bundle_write(&job->bundle, initrd.bytes);
 	return initrd;
 }

@@ -40,6 +40,7 @@ struct machine_job {
  * of the console, without its ending. Returns false after the last.
  */
 	bool (*take_line)(void *context, const char *line);
+	const char *text_initrd; /* such a mode's initrd, if it has one */
 	/* Answers an `ask` record in at most `room` bytes. NULL if none may come. */
 	struct buffer (*answer)(void *context, const char *what,
 				const char *path, size_t room);
@@ -85,5 +86,10 @@ struct machine_outcome machine_run(const struct machine_job *job);
 void machine_narrow(struct isa_choice *choice,
 		    const struct machine_options *options);
 
-/* The job's bundle, as the firmware reads it. The caller frees the bytes. */
+static inline bool machine_has_initrd(const struct machine_job *job)
+{
+	return !job->take_line || job->text_initrd;
+}
+
+/* The job's bundle or text, as the firmware reads it. The caller frees the bytes. */
 struct buffer machine_initrd(const struct machine_job *job);

@@ -123,7 +123,7 @@ static pid_t start(const struct machine_job *job, const int streams[3])
 		add_s390x(&command, job);
 	WORDS_ADD(&command, "-kernel",
 		  firmware_build(job->walkers, job->isa, NULL, 0));
-	if (!job->take_line)
+	if (machine_has_initrd(job))
 		WORDS_ADD(&command, "-initrd", write_initrd(job));
 	asks = job->answer ? share_ram(&command, job) : "";
 	WORDS_ADD(&command, "-append",

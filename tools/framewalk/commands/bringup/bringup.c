@@ -5,10 +5,12 @@
 #include "commands/bringup/bringup.h"
 
 #include "commands/shared_options.h"
+#include "lib/bringup/pattern.h"
 
 #define PATTERN_CHARACTERS \
 	"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_/*?,"
 #define MAX_PATTERNS_LENGTH 800
+#define RAW_EVENT_BITS 48
 
 /*
  * QEMU's counters read as nanoseconds, but wrap by instructions. The two agree
@@ -23,13 +25,21 @@ static const struct option_spec option_table[] = {
 	  .help = "Run only the checks that match (repeatable)" },
 	{ "--skip", "PATTERN", OPTION(texts, bringup_options, skips),
 	  .help = "Leave out the checks that match (repeatable)" },
+	{ "--require", "PATTERN", OPTION(texts, bringup_options, required),
+	  .help = "Fail a check that matches, if it is skipped (repeatable)" },
+	{ "--baseline", "FILE", OPTION(input, bringup_options, baseline),
+	  .help = "Fail only for what has got worse since this TAP or JSON" },
+	{ "--errata", "FILE", OPTION(input, bringup_options, errata),
+	  .help = "The machine's own known defects: PATTERN DEFECT on each line" },
+	{ "--raw-event", "CODE", OPTION(text, bringup_options, raw_event),
+	  .help = "riscv64: a raw PMU event that counts in any loop" },
 	{ "--quick", NULL, OPTION(flag, bringup_options, quick),
 	  .help = "A short run, for FPGAs and RTL simulators" },
 	{ "--strict", NULL, OPTION(flag, bringup_options, strict),
 	  .help = "Count the platform's known defects as failures" },
 	{ "--smp", "N", OPTION(number, bringup_options, machine.smp),
 	  .least = 1, .most = 64,
-	  .help = "How many harts or CPUs the machine has. Default: 1" },
+	  .help = "How many harts or CPUs to check. Default: 1, with a second as its partner" },
 	{ .group = arch_group },
 	OPTION_GROUP(timeout_group, bringup_options, machine),
 	OPTION_GROUP(machine_group, bringup_options, machine),
@@ -39,6 +49,9 @@ static const struct option_spec option_table[] = {
 
 struct checker {
 	const struct bringup_options *options;
+	struct bringup_gate gate;
+	struct words arguments;
+	struct words chosen[ISA_COUNT]; /* the names of the checks to run */
 	const struct isa *isa;
 	bool joined; /* both ISAs run */
 	uint64_t verdicts; /* so far, on both */
@@ -64,6 +77,22 @@ static size_t add_patterns(struct words *arguments, const char *key,
 	return strlen(joined);
 }
 
+/* Boot arguments are decimal. */
+static const char *read_raw_event(const char *text)
+{
+	bool hex = text_starts(text, "0x");
+	uint64_t code = strtoull(text, NULL, hex ? 16 : 10);
+	const char *digits = hex ? text + 2 : text;
+
+	if (digits[strspn(digits,
+			  hex ? "0123456789abcdefABCDEF" : "0123456789")] ||
+	    !code || code >> RAW_EVENT_BITS)
+		fail_input(
+			"--raw-event needs a number above 0 of at most %d bits, such as 0x200, not '%s'",
+			RAW_EVENT_BITS, text);
+	return text_format("%" PRIu64, code);
+}
+
 static struct words boot_arguments(const struct bringup_options *options)
 {
 	struct words arguments = { 0 };
@@ -72,9 +101,10 @@ static struct words boot_arguments(const struct bringup_options *options)
 	words_add(&arguments, "mode=bringup");
 	length = add_patterns(&arguments, "filter", &options->filters);
 	length += add_patterns(&arguments, "skip", &options->skips);
+	length += add_patterns(&arguments, "require", &options->required);
 	if (length > MAX_PATTERNS_LENGTH)
 		fail_input(
-			"--filter and --skip take at most %d characters in all",
+			"--filter, --skip and --require take at most %d characters in all",
 			MAX_PATTERNS_LENGTH);
 	if (options->list)
 		words_add(&arguments, "list=1");
@@ -82,8 +112,54 @@ static struct words boot_arguments(const struct bringup_options *options)
 		words_add(&arguments, "quick=1");
 	if (options->strict)
 		words_add(&arguments, "strict=1");
+	if (options->raw_event)
+		words_add_setting(&arguments, "raw-event",
+				  read_raw_event(options->raw_event));
 	words_add_setting(&arguments, "cpus", options->machine.smp);
 	return arguments;
+}
+
+static bool matches_any(const struct words *patterns, const char *name)
+{
+	return pattern_matches(words_join(patterns, ","), name);
+}
+
+static bool will_run(const struct checker *checker, const char *pattern)
+{
+	for (size_t i = 0; i < ISA_COUNT; i++)
+		words_each(name, &checker->chosen[i])
+			if (pattern_matches(pattern, name))
+				return true;
+	return false;
+}
+
+/* A run of no check, or a requirement of none, would always pass. */
+static void choose_checks(struct checker *checker, const struct isa *only)
+{
+	const struct bringup_options *options = checker->options;
+
+	isa_each(isa, only) {
+		struct words names = bringup_names(isa);
+
+		words_each(name, &names)
+			if ((!options->filters.count ||
+			     matches_any(&options->filters, name)) &&
+			    !matches_any(&options->skips, name))
+				words_add(&checker->chosen[isa - isa_table],
+					  name);
+	}
+	if (!will_run(checker, "*"))
+		fail_input(
+			"--filter and --skip leave no check; --list names them all");
+	words_each(patterns, &options->required) {
+		char *rest = text_format("%s", patterns);
+
+		for (const char *one; (one = strsep(&rest, ","));)
+			if (!will_run(checker, one))
+				fail_input(
+					"--require '%s' matches no check that runs; --list names them all",
+					one);
+	}
 }
 
 static bool prints_tap(const struct bringup_options *options)
@@ -105,11 +181,27 @@ static void print_line(struct checker *checker, enum bringup_line kind,
 	fflush(stdout);
 }
 
+/* An SBI may print during a check, and not end its line. The verdict follows that. */
+static const char *find_verdict(const struct bringup_reader *reader,
+				const char *line)
+{
+	const char *next =
+		text_format("not ok %zu - ", reader->checks.count + 1);
+
+	return strstr(line, next) ?: strstr(line, next + strlen("not "));
+}
+
 static bool take_line(void *context, const char *line)
 {
 	struct checker *checker = context;
 	enum bringup_line kind = bringup_read_line(&checker->reader, line);
+	const char *verdict = kind == BRINGUP_FOREIGN ?
+				      find_verdict(&checker->reader, line) :
+				      NULL;
 
+	if (verdict)
+		return take_line(checker, text_until(line, verdict)) &&
+		       take_line(checker, verdict);
 	checker->verdicts += kind == BRINGUP_VERDICT;
 	if (kind == BRINGUP_FOREIGN)
 		message("%s: the console says: %s", checker->isa->name, line);
@@ -152,7 +244,10 @@ static enum status check_isa(struct checker *checker)
 		.one_of_two = checker->joined,
 		.icount_shift =
 			text_equal(arch, "riscv64") ? RISCV_ICOUNT_SHIFT : NULL,
-		.boot_arguments = boot_arguments(options),
+		.boot_arguments = checker->arguments,
+		.text_initrd = bringup_rules(
+			&checker->gate, checker->isa,
+			&checker->chosen[checker->isa - isa_table]),
 		.take_line = take_line,
 		.context = checker,
 	};
@@ -183,16 +278,29 @@ static enum status check_isa(struct checker *checker)
 
 static int bringup(void *given)
 {
-	const struct bringup_options *options = given;
+	struct bringup_options *options = given;
 	struct isa_choice choice = isa_choose(options->common.arch);
-	struct checker checker = { .options = options };
+	struct checker checker = { .options = options,
+				   .arguments = boot_arguments(options) };
+	bool is_image = !machine_choose(&options->machine)->gives_log;
 	enum status worst = STATUS_DONE;
 
 	machine_narrow(&choice, &options->machine);
+	choose_checks(&checker, choice.only);
+	checker.gate = bringup_read_gate(options, choice.only);
 	checker.joined = !choice.only;
+	if (!options->machine.smp && !is_image) {
+		words_add(&checker.arguments, "cpus=1");
+		options->machine.smp = "2";
+	}
 	isa_each(isa, choice.only) {
 		enum status status;
 
+		if (is_image && !checker.chosen[isa - isa_table].count) {
+			message("%s: no check matches, so there is no image",
+				isa->name);
+			continue;
+		}
 		checker.isa = isa;
 		status = check_isa(&checker);
 		if (status > worst)
@@ -200,11 +308,8 @@ static int bringup(void *given)
 		if (worst > STATUS_CHECK_FAILED)
 			break;
 	}
-	if (!machine_choose(&options->machine)->gives_log)
+	if (is_image)
 		return worst;
-	if (worst <= STATUS_CHECK_FAILED && !checker.verdicts)
-		fail_input(
-			"--filter and --skip leave no check; --list names them all");
 	if (options->common.json)
 		emit_print();
 	else if (prints_tap(options) && checker.joined &&

@@ -1,4 +1,4 @@
-/* framewalk bringup: its options, and its reader of TAP. */
+/* framewalk bringup: its options, its reader of TAP, and what it expects. */
 #pragma once
 
 #include "base/emit.h"
@@ -10,6 +10,10 @@ struct bringup_options {
 	struct machine_options machine;
 	struct words filters;
 	struct words skips;
+	struct words required;
+	const char *baseline;
+	const char *errata;
+	const char *raw_event;
 	bool list;
 	bool quick;
 	bool strict;
@@ -22,6 +26,10 @@ enum check_result {
 	CHECK_KNOWN, /* it failed, as the errata table expects */
 	CHECK_RESULTS
 };
+
+extern const char *const bringup_result_names[CHECK_RESULTS];
+
+#define BRINGUP_FIRST_LINE "# framewalk bringup on "
 
 struct skid_bucket {
 	uint64_t from, to, count;
@@ -63,3 +71,27 @@ enum bringup_line {
 enum bringup_line bringup_read_line(struct bringup_reader *reader,
 				    const char *line);
 void bringup_emit(json_t *json, const struct bringup_reader *reader);
+
+/* From bringup_names.c. In the order in which the checks run. */
+struct words bringup_names(const struct isa *isa);
+
+/* A line of --errata. */
+struct user_erratum {
+	const struct isa *isa; /* NULL for both */
+	bool flaky;
+	const char *pattern, *defect;
+};
+
+/* What --errata and --baseline say. */
+struct bringup_gate {
+	ARRAY(struct user_erratum) errata;
+	struct bringup_reader saved[ISA_COUNT];
+};
+
+/* From bringup_rules.c. `only` is the ISA that will run, or NULL for both. */
+struct bringup_gate bringup_read_gate(const struct bringup_options *options,
+				      const struct isa *only);
+
+/* The text of lib/bringup/rules.h for these checks, or NULL if none has a rule. */
+const char *bringup_rules(const struct bringup_gate *gate,
+			  const struct isa *isa, const struct words *names);

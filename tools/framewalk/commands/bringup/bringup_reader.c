@@ -3,7 +3,6 @@
 #include "base/phrase.h"
 #include "commands/bringup/bringup.h"
 
-#define FIRST_LINE "# framewalk bringup on "
 #define LAST_LINE "# done: "
 #define BAIL_OUT "Bail out! "
 #define DETAIL "#   "
@@ -15,14 +14,14 @@ static const char *after(const char *text, const char *prefix)
 	return text_starts(text, prefix) ? text + strlen(prefix) : NULL;
 }
 
-/* `text` is "[CPU ]NAME[ # DIRECTIVE REASON]". */
+/* `text` is "[ISA ][CPU ]NAME[ # DIRECTIVE REASON]". */
 static void read_verdict(struct bringup_reader *reader, bool ok,
 			 const char *text)
 {
 	struct check *check = array_add(&reader->checks);
 	const char *directive = strstr(text, " # ") ?: strchr(text, '\0');
 	char *name = text_until(text, directive);
-	const char *space = strchr(name, ' ');
+	const char *space = strrchr(name, ' ');
 
 	check->name = space ? space + 1 : name;
 	check->cpu = space ? after(name, "cpu") : NULL;
@@ -74,7 +73,7 @@ static void read_comment(struct bringup_reader *reader, const char *line)
 		reader->ended = true;
 	} else if (reader->has_plan) {
 		reader->place = after(line, "# ");
-	} else if (!after(line, FIRST_LINE)) {
+	} else if (!after(line, BRINGUP_FIRST_LINE)) {
 		words_add(&reader->platform, after(line, "# "));
 	}
 }
@@ -90,7 +89,7 @@ enum bringup_line bringup_read_line(struct bringup_reader *reader,
 		reader->bailed = after(line, BAIL_OUT);
 		return BRINGUP_NOISE;
 	}
-	reader->begun |= text_starts(line, FIRST_LINE);
+	reader->begun |= text_starts(line, BRINGUP_FIRST_LINE);
 	if (!reader->begun)
 		return BRINGUP_NOISE;
 	if (text_starts(line, "# ")) {
@@ -109,8 +108,8 @@ enum bringup_line bringup_read_line(struct bringup_reader *reader,
 	return BRINGUP_VERDICT;
 }
 
-static const char *const result_names[CHECK_RESULTS] = { "passed", "failed",
-							 "skipped", "known" };
+const char *const bringup_result_names[CHECK_RESULTS] = { "passed", "failed",
+							  "skipped", "known" };
 
 static void emit_check(json_t *json, const struct check *check)
 {
@@ -120,7 +119,7 @@ static void emit_check(json_t *json, const struct check *check)
 	emit_text(json, "reason", check->reason);
 	if (check->result == CHECK_KNOWN)
 		emit_text(json, "erratum", check->erratum);
-	emit_text(json, "result", result_names[check->result]);
+	emit_text(json, "result", bringup_result_names[check->result]);
 	emit_text(json, "expected", check->expected);
 	emit_text(json, "seen", check->seen);
 	emit_text(json, "spec", check->spec);
@@ -138,7 +137,7 @@ static void emit_check(json_t *json, const struct check *check)
 void bringup_emit(json_t *json, const struct bringup_reader *reader)
 {
 	for (size_t i = 0; i < CHECK_RESULTS; i++)
-		emit_number(json, result_names[i], reader->totals[i]);
+		emit_number(json, bringup_result_names[i], reader->totals[i]);
 	emit_words(json, "platform", &reader->platform);
 	emit_array(json, "checks");
 	array_each(check, &reader->checks)
