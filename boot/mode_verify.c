@@ -4,7 +4,7 @@
 #include "lib/verify/verify.h"
 
 static const char *only, *only_code;
-static uint64_t visits, against;
+static uint64_t visits, against, log_from;
 
 BOOT_KEY(only_key, .key = "only", .text = &only);
 BOOT_KEY(only_code_key, .key = "only-code", .text = &only_code);
@@ -12,6 +12,7 @@ BOOT_KEY(events_key, "events", .number = &recorder_level, RECORDER_OFF,
 	 RECORDER_WALKS);
 BOOT_KEY(visits_key, "visits", .number = &visits, 1, UINT32_MAX);
 BOOT_KEY(against_key, "against", .number = &against, 0, UINT16_MAX);
+BOOT_KEY(log_from_key, "log-from", .number = &log_from, 0, UINT64_MAX);
 
 static void verify(struct task *task, const struct options *options)
 {
@@ -21,6 +22,7 @@ static void verify(struct task *task, const struct options *options)
 		.log_steps = options->log_steps,
 		.visits = visits,
 		.period = options->period,
+		.log_from = log_from,
 		.against = (uint32_t)against,
 		.only = only,
 		.only_code = code,

@@ -47,9 +47,10 @@ struct judge *judge_open(const struct judge_config *config, struct truth *truth,
 	judge->tracker = position_open(truth);
 	judge->quota.visits = config->visits;
 	judge->scores = scores_open(
-		(struct scores_config){ config->walkers, config->walker_count,
-					config->examples, config->log_steps,
-					config->period, config->against },
+		(struct scores_config){
+			config->walkers, config->walker_count, config->examples,
+			config->log_steps ? config->log_from : UINT64_MAX,
+			config->period, config->against },
 		task);
 	follow_modules(judge);
 	return judge;

@@ -10,6 +10,7 @@ struct judge_config {
 	size_t walker_count;
 	size_t examples; /* how many sites keep one, for each walker */
 	bool log_steps;
+	uint64_t log_from; /* with that: the first step to log */
 	uint32_t against; /* see scores.h */
 	const char *only; /* names of functions, between commas; or NULL */
 	const uint64_t *only_code; /* and these ranges: see coverage.h */

@@ -65,7 +65,7 @@ void scores_add(struct scores *scores, struct sites_step step,
 	}
 	for (size_t i = 0; i < count; i++)
 		score_walk(&scores->each[i], walks[i], step, truth);
-	if (scores->config.log_steps)
+	if (step.number >= scores->config.log_from)
 		log_step(scores, step, truth, walks);
 }
 
@@ -74,7 +74,7 @@ void scores_add_unjudged(struct scores *scores, struct sites_step step,
 {
 	for (size_t i = 0; i < scores->config.walker_count; i++)
 		score_unjudged(&scores->each[i], walks[i], step.number);
-	if (!scores->config.log_steps)
+	if (step.number < scores->config.log_from)
 		return;
 	begin_step(scores, step);
 	log_put_number("unjudged", 1);

@@ -11,7 +11,7 @@ struct scores_config {
 	const char *const *walkers; /* their names */
 	size_t walker_count;
 	size_t examples; /* how many sites keep one, for each walker */
-	bool log_steps;
+	uint64_t log_from; /* the first step to log; UINT64_MAX for none */
 	uint64_t period; /* see struct score */
 	uint32_t against; /* a bit for each walker that is exact in every example */
 };

@@ -33,10 +33,10 @@ def misbehaving(source, name, misdeed):
                   f'#include "{WALKERS}/misbehaves.c"\n', f"{name}.c")
 
 
-def mended_example():
-    """The tutorial's walker, after the change that the tutorial shows."""
-    text = EXAMPLE.read_text()
-    [diff] = re.findall(r"```diff\n(.*?)```", TUTORIAL.read_text(), re.S)
+def mended_example(example=EXAMPLE, tutorial=TUTORIAL):
+    """A tutorial's walker, after the change that the tutorial shows."""
+    text = example.read_text()
+    [diff] = re.findall(r"```diff\n(.*?)```", tutorial.read_text(), re.S)
     old, new = ("".join(line[1:] for line in diff.splitlines(True)
                         if line[0] in " " + sign) for sign in "-+")
     assert text.count(old) == 1

@@ -2,12 +2,13 @@
 import collections
 import json
 import re
+import sys
 
 import pytest
 
 from support.harness import framewalk, one_run, walkers
-from support.own_walkers import EXAMPLE, RECURSION, hints, run_hint
-from support.recordings import with_steps
+from support.own_walkers import EXAMPLE, RECURSION, WALKERS, hints, run_hint
+from support.recordings import command, with_steps
 
 
 @pytest.fixture(scope="module")
@@ -62,6 +63,56 @@ def test_the_users_walker_comes_first_and_is_named(elf):
     assert re.search(r"Judged as libdw: elfutils 0\.\d+\n", report)
     assert re.search(r"silent\nmy_walker .*\nframe .*\nlibdw ", report)
     assert re.findall(r"^(\w+) fails at", report, re.M)[0] == "my_walker"
+
+
+REMEMBERS = """
+import json, sys
+first = {}
+for message in map(json.loads, sys.stdin):
+    if message["type"] == "walk":
+        ra = first.setdefault(message["pc"], message["regs"][1])
+        print(json.dumps({"chain": [message["pc"], ra]}), flush=True)
+"""
+
+
+def explained(hint):
+    """The walkers at the step of a printed command, and the messages."""
+    done = run_hint(hint.replace(" explain ", " explain --json "))
+    return walkers(json.loads(done.stdout)["runs"][0]), done.stderr
+
+
+@pytest.mark.parametrize("choice", [
+    ["--only", "leaf", "--period", 3],
+    pytest.param([], marks=pytest.mark.full)])
+def test_the_printed_command_shows_a_failure_that_needs_state(build, choice):
+    elf = build("riscv64", "two_callers.c")
+    report = framewalk("verify", elf, "--walker", WALKERS / "remembers.c",
+                       "--walker", "frame", "--against", "frame", *choice)
+    found, said = explained(hints(report.stdout)[0])
+    assert (found["remembers"]["verdict"], found["frame"]["verdict"]) == \
+        ("wrong", "exact")
+    assert "without its earlier walks, its verdict here is exact" in said
+
+
+def test_the_printed_command_runs_the_walkers_of_the_host(recording, source):
+    piped = command(sys.executable, source(REMEMBERS, "mine.py"))
+    arguments = ["replay", recording, *piped, "--walker", "libdw",
+                 "--max-stack", 2]
+    report = framewalk(*arguments, "--sites", 1).stdout
+    [hint] = hints(report)
+    step = int(hint.split()[-1])
+    [site] = [site for site in walkers(one_run(*arguments))["mine"]["sites"]
+              if site.get("step") == step]
+    found, _ = explained(hint + " --walker libdw")
+    assert found["mine"]["verdict"] == site["verdict"]
+    assert found["libdw"]["verdict"] == "exact"
+
+
+@pytest.mark.parametrize("options, cause", [
+    (["--step", 5, "--visits", 2], "need --history"),
+    (["--at", "main", "--walker", "gdb"], "need a lone --step")])
+def test_explain_refuses_what_it_cannot_repeat(elf, options, cause):
+    assert cause in framewalk("explain", elf, *options, status=2).stderr
 
 
 def test_linux_tree_needs_a_tree(elf):

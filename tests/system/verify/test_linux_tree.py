@@ -150,6 +150,7 @@ def test_ordinary_patches_compile_and_run(arch, linux, build, tmp_path):
     done = framewalk("verify", build(arch, RECURSION), "--linux", tree,
                      "--walker", "linux-2024", "--max-stack", 4, "--json")
     ours, theirs = json.loads(done.stdout)["runs"][0]["walkers"]
+    assert theirs.pop("origin").endswith("stacktrace.c")
     assert dict(theirs, name="linux-2024") == ours
     assert ours["stops"]["full"] and not done.stderr
 

@@ -190,13 +190,17 @@ def shape(line):
 
 
 @pytest.mark.full
-def test_the_tutorial(tmp_path):
+@pytest.mark.parametrize("example, tutorial", [
+    (EXAMPLE, TUTORIAL),
+    (EXAMPLE.with_name("my_unwinder.py"), ROOT / "docs/own-unwinder.md")])
+def test_the_tutorial(tmp_path, example, tutorial):
     (tmp_path / "build").symlink_to(ROOT / "build")
-    blocks = re.findall(r"```(\w*)\n(.*?)```", TUTORIAL.read_text(), re.S)
+    blocks = re.findall(r"```(\w*)\n(.*?)```", tutorial.read_text(), re.S)
     commands = 0
     for kind, block in blocks:
         if kind == "diff":
-            (tmp_path / "my_walker.c").write_text(mended_example())
+            (tmp_path / example.name).write_text(
+                mended_example(example, tutorial))
         for command, shown in re.findall(r"^\$ (.*)\n((?:[^$].*\n|\n)*)",
                                          block, re.M):
             command, _, saved = command.partition(" > ")

@@ -57,7 +57,7 @@ static void report(struct run *run, const struct mode *mode)
 		mode->conclude(run);
 }
 
-static void boot(struct run *run, const struct mode *mode)
+void mode_boot(struct run *run, const struct mode *mode)
 {
 	const struct session_options *options = run->options;
 
@@ -113,7 +113,7 @@ int mode_run(const struct session_options *options, const struct mode *mode)
 		if (run > runs && mode->print && reports && !json)
 			putchar('\n');
 		if (run->status == STATUS_DONE) {
-			boot(run, mode);
+			mode_boot(run, mode);
 			report(run, mode);
 		}
 		if (json)

@@ -27,3 +27,6 @@ struct mode {
 
 /* Returns the command's exit status. */
 int mode_run(const struct session_options *options, const struct mode *mode);
+
+/* The part of that from start() to the end of the machine's run. */
+void mode_boot(struct run *run, const struct mode *mode);

@@ -59,6 +59,14 @@ size_t session_prepare(const struct session_options *options, size_t state_size,
 	return count;
 }
 
+void session_reopen(struct run *again, const struct run *run,
+		    const struct session_options *options, size_t state_size)
+{
+	open_run(again, options, run->program, run->files, state_size);
+	again->task = again;
+	again->task_count = 1;
+}
+
 void session_boot_argument(struct run *run, const char *key, const char *value)
 {
 	words_add_setting(&run->boot_arguments, key, value);

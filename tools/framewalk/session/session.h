@@ -148,6 +148,8 @@ struct log_mode {
 	const char *summary;
 	/* The task's stdout and exit status are the command's. */
 	bool transparent;
+	/* The task will run again, so its output is dropped. */
+	bool is_quiet;
 	/* It samples with one walker, whose crashes the session gathers. */
 	bool samples;
 	/* After Ctrl-C it reports the results so far. */
@@ -165,6 +167,10 @@ struct log_mode {
  */
 size_t session_prepare(const struct session_options *options, size_t state_size,
 		       struct run runs[ISA_COUNT]);
+
+/* Prepares another run of a lone task, with other options. */
+void session_reopen(struct run *again, const struct run *run,
+		    const struct session_options *options, size_t state_size);
 
 /* Adds KEY=VALUE to the boot arguments, unless `value` is NULL. */
 void session_boot_argument(struct run *run, const char *key, const char *value);

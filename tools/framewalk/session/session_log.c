@@ -91,7 +91,7 @@ static void take_output(const struct listener *listener,
 {
 	const struct log_field *data = log_find(record, "data");
 
-	if (!data)
+	if (!data || listener->mode->is_quiet)
 		return;
 	if (listener->mode->transparent &&
 	    !listener->run->options->common.json &&

@@ -4,9 +4,11 @@
 #include "commands/explain/flags.h"
 #include "commands/explain/show.h"
 #include "commands/shared_options.h"
+#include "commands/verify/verify.h"
 
 static const struct option_spec option_table[] = {
 	{ .group = walkers_group },
+	{ .group = verify_pipe_group },
 	{ .group = stepper_group },
 	{ "--at", "PLACE", OPTION(text, explain_options, at),
 	  .help = "Where to stop: SYMBOL, SYMBOL+OFFSET, MODULE+OFFSET or FILE:LINE" },
@@ -35,6 +37,14 @@ static const struct option_spec option_table[] = {
 	{ "--core", "FILE", OPTION(text, explain_options, core_file),
 	  .for_report = true,
 	  .help = "Write an ELF core file of the step, for gdb" },
+	{ "--history", NULL, OPTION(flag, explain_options, history),
+	  .help = "For a walker that keeps state: let it walk the earlier steps first, as under verify" },
+	{ "--only", "FUNCTION", OPTION(list, explain_options, only),
+	  .help = "With --history: which steps, as for verify" },
+	{ "--visits", "N", OPTION(number, explain_options, visits), .least = 1,
+	  .most = UINT32_MAX, .help = "Likewise" },
+	{ "--period", "N", OPTION(number, explain_options, period), .least = 1,
+	  .most = UINT32_MAX, .help = "Likewise" },
 	{ .group = session_group },
 	{ 0 },
 };
@@ -57,7 +67,10 @@ static void start(struct run *run)
 	struct words walkers =
 		own_walker_list(&run->options->walkers, run->isa, NULL);
 
-	session_boot_argument(run, "walkers", words_join(&walkers, ","));
+	walkers = history_start(run, &walkers);
+	session_boot_argument(run, "walkers",
+			      walkers.count ? words_join(&walkers, ",") :
+					      "(none)");
 	if (explain_options(run)->core_file)
 		session_boot_argument(run, "dump", "1");
 	choice_boot_arguments(run);
@@ -67,6 +80,8 @@ static void take(struct run *run, const struct log_record *record)
 {
 	struct explanation *explanation = run->state;
 
+	if (history_take(run, record))
+		return;
 	recording_take(&explanation->recording, run->symbols, record);
 	core_take(&explanation->core, run->symbols, record);
 	if (log_is(record, "explain")) {
@@ -262,6 +277,7 @@ static int explain(void *given)
 	struct walker_options *walkers = &options->session.walkers;
 
 	check_options(options);
+	history_check(options);
 	/* lib/explain/probe.h says why. */
 	walkers->probed = true;
 	if (walkers->files.count || walkers->linux_tree)

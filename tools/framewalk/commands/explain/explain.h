@@ -19,6 +19,9 @@ struct explain_options {
 	const char *svg_file;
 	const char *core_file;
 	bool no_labels;
+	bool history;
+	struct words only;
+	const char *visits, *period;
 	struct output page; /* html_file, which shows both ISAs */
 };
 
@@ -26,6 +29,12 @@ static inline struct explain_options *explain_options(const struct run *run)
 {
 	return (struct explain_options *)run->options;
 }
+
+/* What verify's walker gave at the step, in the log's words. */
+struct past_walk {
+	const char *walker, *verdict, *chain;
+	const char *stop, *cause; /* one of them is NULL */
+};
 
 /* The run's `state`. */
 struct explanation {
@@ -37,6 +46,7 @@ struct explanation {
 	uint64_t steps, visits; /* how far the run got */
 	uint64_t thread_end; /* one more than --thread's last step, or 0 */
 	uint64_t from, span; /* of a page whose end was left open */
+	ARRAY(struct past_walk) past_walks;
 	bool is_shown;
 	struct output svg, core_file, core_program;
 };
@@ -53,3 +63,13 @@ const char *choice_problem(const struct run *run);
 
 /* Sets the model's `first`, `end` and `focus`, and says if steps are left out. */
 void choice_fit_page(const struct run *run);
+
+/* From history.c: --history, and the walkers that the firmware cannot run here. */
+
+void history_check(struct explain_options *options);
+
+/* Runs verify if need be. Returns those of the walkers that are for the firmware. */
+struct words history_start(struct run *run, const struct words *walkers);
+
+/* Sees each record first. Returns true if it has put another in its place. */
+bool history_take(const struct run *run, const struct log_record *record);

@@ -48,30 +48,65 @@ static void add_program(struct words *command, const struct run *task)
 		add_option(command, "--env", setting);
 }
 
-static void add_walker(struct words *command,
-		       const struct walker_options *options, const char *walker)
+/* `walker` is one of the user's own. */
+static void add_own_walker(struct words *command, const struct run *task,
+			   const char *walker)
 {
-	struct words names = own_walker_names(options);
+	const struct walker_options *options = &task->options->walkers;
+	const char *origin = own_walker_origin(options, task->isa, walker);
+
+	if (own_walker_command(options, walker)) {
+		WORDS_ADD(command, "--walker-command", origin);
+		if (options->timeout > 0)
+			WORDS_ADD(command, "--walker-timeout",
+				  text_format("%g", options->timeout));
+		return;
+	}
+	if (text_equal(walker, OWN_WALKER_LINUX)) {
+		WORDS_ADD(command, "--linux", options->linux_tree);
+	} else {
+		WORDS_ADD(command, "--walker", origin);
+		words_each(path, &options->sources)
+			WORDS_ADD(command, "--walker-source", path);
+	}
+	add_flags(command, "--walker-cflags", &options->cflags);
+}
+
+/* It may keep state, so it must first walk the steps that it has walked here. */
+static void add_history(struct words *command, const struct run *task)
+{
+	const struct verify_options *options = verify_options(task);
+	const struct results *results = task->state;
+
+	words_add(command, "--history");
+	words_each(name, options->only.count ? &options->only :
+					       &options->recorded_only)
+		WORDS_ADD(command, "--only", name);
+	if (results->choice.visits)
+		WORDS_ADD(command, "--visits",
+			  text_format("%" PRIu64, results->choice.visits));
+	if (results->choice.period)
+		WORDS_ADD(command, "--period",
+			  text_format("%" PRIu64, results->choice.period));
+}
+
+static void add_walker(struct words *command, const struct run *task,
+		       const char *walker)
+{
+	const char *against = verify_options(task)->against;
 
 	/* Unless one is named, all the usual walkers would be drawn too. */
-	WORDS_ADD(command, "--walker",
-		  own_walker_is_built_in(walker) &&
-				  !own_walker_is_peer(walker) ?
-			  walker :
-			  "exact");
-	if (own_walker_command(options, walker))
-		return;
-	for (size_t i = 0; i < names.count; i++) {
-		if (!text_equal(names.word[i], walker))
-			continue;
-		if (i == options->files.count) {
-			WORDS_ADD(command, "--linux", options->linux_tree);
-		} else {
-			WORDS_ADD(command, "--walker", options->files.word[i]);
-			words_each(path, &options->sources)
-				WORDS_ADD(command, "--walker-source", path);
-		}
-		add_flags(command, "--walker-cflags", &options->cflags);
+	if (against && own_walker_is_built_in(against) &&
+	    !text_equal(against, walker))
+		WORDS_ADD(command, "--walker", against);
+	else if (!own_walker_is_built_in(walker))
+		WORDS_ADD(command, "--walker", "exact");
+	if (own_walker_is_built_in(walker)) {
+		WORDS_ADD(command, "--walker", walker);
+	} else if (own_walker_origin(&task->options->walkers, task->isa,
+				     walker)) {
+		add_own_walker(command, task, walker);
+		add_history(command, task);
 	}
 }
 
@@ -110,7 +145,7 @@ char *hint_command(const struct run *task, const char *walker, uint64_t step)
 	WORDS_ADD(&command, program_invocation_name, "explain");
 	for (; i < run.count && !text_equal(run.word[i], "--"); i++)
 		words_add(&command, run.word[i]);
-	add_walker(&command, &options->walkers, walker);
+	add_walker(&command, task, walker);
 	add_option(&command, "--max-stack", options->max_stack);
 	WORDS_ADD(&command, "--step", text_format("%" PRIu64, step));
 	for (; i < run.count; i++)

@@ -54,7 +54,10 @@ static struct player *open_player(const struct run *run,
 		.max_stack = max_stack ? strtoul(max_stack, NULL, 10) :
 					 DEFAULT_MAX_STACK,
 		.examples = verify_examples(run),
-		.log_steps = options->steps_file,
+		.log_from = options->log_from ?
+				    strtoull(options->log_from, NULL, 10) :
+			    options->steps_file ? 0 :
+						  UINT64_MAX,
 		.period = partial_choice(options).period,
 		.against = others_bit(run, walkers),
 		.timeout = run->options->machine.timeout,
@@ -76,6 +79,7 @@ static char *write_head(const struct run *run)
 	emit_text(head, "release", VERSION);
 	emit_text(head, "max_stack", run->options->max_stack);
 	emit_text(head, "period", verify_options(run)->period);
+	emit_words(head, "only", &verify_options(run)->only);
 	run_each_task(task, run) {
 		struct words words = hint_run(task);
 

@@ -58,6 +58,8 @@ static void restore_options(struct verify_options *options,
 		*array_add(&options->recorded_hints) = words_of(
 			json_object_get(json_array_get(tasks, i), "explain"));
 	}
+	options->recorded_only =
+		words_of(json_object_get(playback->head, "only"));
 	session->recorded_names = playback->program_names;
 	session->files.sysroot = playback->sysroot;
 }

@@ -84,8 +84,9 @@ static void start(struct run *run)
 		session_boot_argument(run, "against",
 				      text_format("%u",
 						  others_bit(run, &walkers)));
-	if (options->steps_file && !host_scores())
+	if ((options->steps_file || options->log_from) && !host_scores())
 		session_boot_argument(run, "log-steps", "1");
+	session_boot_argument(run, "log-from", options->log_from);
 	session_boot_argument(run, "visits", options->visits);
 	session_boot_argument(run, "period", options->period);
 	if (options->only.count && !options->playback)
@@ -160,6 +161,35 @@ static void conclude(struct run *run)
 			verify_options(run)->baseline, worse);
 	if ((!require_conclude(run) || worse) && run->status == STATUS_DONE)
 		run->status = STATUS_CHECK_FAILED;
+}
+
+static void pass_on(struct run *run, const struct log_record *record)
+{
+	verify_options(run)->take(verify_options(run)->context, record);
+}
+
+void verify_up_to(struct run *run, struct verify_options *options,
+		  uint64_t step,
+		  void (*take_record)(void *run,
+				      const struct log_record *record))
+{
+	static const struct mode mode = {
+		.log = { "verify", .summary = "verify", .is_quiet = true,
+			 .take = pass_on },
+		.start = start,
+	};
+	struct run again;
+
+	options->log_from = text_format("%" PRIu64, step);
+	options->session.max_steps = text_format("%" PRIu64, step + 1);
+	options->take = take_record;
+	options->context = run;
+	host_prepare(options);
+	session_reopen(&again, run, &options->session, sizeof(struct results));
+	mode_boot(&again, &mode);
+	host_finish(&again);
+	if (again.failure && !again.fault)
+		fail_run("%s: %s", run->isa->name, again.failure);
 }
 
 static int verify(void *given)

@@ -26,12 +26,26 @@ struct verify_options {
 	const char *save;
 	ARRAY(struct requirement) requirements; /* from require_parse() */
 
+	/* From verify_up_to(). */
+	const char *log_from;
+	void (*take)(void *context, const struct log_record *record);
+	void *context;
+
 	/* From replay. */
 	struct playback *playback;
 	ARRAY(struct words) recorded_hints; /* each task's hint_run() */
+	struct words recorded_only;
 };
 
-/* What replay shares with verify. */
+/*
+ * For explain: runs the task of `run` up to a step, with no report. take() gets `run`,
+ * and each record. That step is the only one with `step` and `walk` records.
+ */
+void verify_up_to(struct run *run, struct verify_options *options,
+		  uint64_t step,
+		  void (*take)(void *run, const struct log_record *record));
+
+/* What replay and explain share with verify. */
 extern const struct command verify_command;
 extern const struct option_spec verify_pipe_group[], verify_report_group[];
 

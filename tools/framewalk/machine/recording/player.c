@@ -103,7 +103,7 @@ static void open_task(struct player *player, struct played_task *task)
 {
 	const struct player_plan *plan = &player->plan;
 	struct scores_config config = { plan->walkers.word, plan->walkers.count,
-					plan->examples,	    plan->log_steps,
+					plan->examples,	    plan->log_from,
 					plan->period,	    plan->against };
 
 	events_init(&task->events, plan->isa);

@@ -16,9 +16,9 @@ struct player_plan {
 	struct words walkers;
 	bool has_firmware; /* it runs those that it can, and sends their walks */
 	size_t max_stack, examples;
-	bool log_steps;
+	uint64_t log_from; /* as in struct scores_config */
 	uint64_t period; /* of --period, or 0 */
-	uint32_t against; /* as in struct scores_config */
+	uint32_t against; /* likewise */
 	double timeout; /* or 0 */
 
 	/* Unless `only` is NULL, the steps to walk are those that this allows. */
