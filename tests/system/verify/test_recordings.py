@@ -4,11 +4,13 @@ import shutil
 
 import pytest
 
+from support import manual
+from support.corpus import DUKTAPE
 from support.glibc import build_dynamic, build_library, build_static
-from support.harness import ROOT, TASKS, framewalk, one_run, walkers
-from support.recordings import (EVENTS, FILE, MAGIC, RECORD, on_pipe,
-                                read_parts, with_steps, without_tables,
-                                write_parts)
+from support.harness import ARCHES, ROOT, TASKS, framewalk, one_run, walkers
+from support.recordings import (EVENTS, FILE, MAGIC, RECORD, bytes_of_steps,
+                                on_pipe, read_parts, with_steps,
+                                without_tables, write_parts)
 
 full = pytest.mark.full
 PROBES = ROOT / "tests/walkers/probes.c"
@@ -137,6 +139,25 @@ def test_a_very_deep_truth_replays(arch, source, tmp_path):
                         "--max-stack", 5)
     assert max(site["depth"] for site in walkers(live)["frame"]["sites"]
                if "depth" in site) > 2
+
+
+def test_a_step_takes_few_bytes(small):
+    path, live = small
+    assert bytes_of_steps(path) < 16 * live["steps"]
+
+
+@full
+@pytest.mark.long
+def test_the_size_of_duktapes_recording(arch, build, tmp_path):
+    elf = build(arch, "corpus/duktape_main.c", f"{DUKTAPE}/duktape.c",
+                "--cflags", f"-I{DUKTAPE} -w -g0")
+    framewalk("verify", elf, "--walker", "exact", "--max-steps", 1000000,
+              "--save", tmp_path / "saved",
+              input=(TASKS / "corpus/script.js").read_text())
+    sizes = manual.figures("docs/replay.md",
+                           "takes # bytes a step on riscv64 and # on s390x")
+    assert bytes_of_steps(tmp_path / "saved") / 1000000 == \
+        manual.cost(sizes[ARCHES.index(arch)])
 
 
 def test_equal_runs_give_equal_bytes(small, build, tmp_path):
