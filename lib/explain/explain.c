@@ -2,15 +2,12 @@
 
 #include "lib/base/bytes.h"
 #include "lib/base/pool.h"
+#include "lib/explain/approach.h"
 #include "lib/explain/probe.h"
-#include "lib/explain/tracker.h"
 #include "lib/log/log_writer.h"
 #include "lib/harness/guarded.h"
 #include "lib/judge/coverage.h"
-#include "lib/judge/module_steps.h"
-#include "lib/judge/position.h"
 
-#define CHECKPOINT_INTERVAL 4096
 #define WORDS_PER_RECORD 256
 
 /* A list that the host has been sent. The next one mostly ends the same. */
@@ -230,28 +227,6 @@ static void log_step(struct explainer *explainer, enum position position,
 		explain_dump(explainer->stepper.task);
 }
 
-/* With a key, the address is one in that module's file. */
-static bool is_at(const struct task *task, uint64_t address, uint64_t key)
-{
-	uint64_t pc = task->context.regs.pc;
-
-	module_each(module, key ? task->view.modules : NULL)
-		if (address + module->bias == pc && key == module_key(module))
-			return true;
-	return !key && address == pc;
-}
-
-static bool is_visit(const struct explainer *explainer)
-{
-	const struct explain_config *config = explainer->config;
-
-	for (size_t i = 0; i < config->place_count; i++)
-		if (is_at(explainer->stepper.task, config->places[i],
-			  config->keys[i]))
-			return true;
-	return false;
-}
-
 static struct explainer *new_explainer(struct task *task,
 				       const struct explain_config *config)
 {
@@ -289,36 +264,37 @@ void explain_run(struct task *task, const struct explain_config *config)
 	uint64_t last_steps = EXPLAIN_NEVER, thread_end = 0;
 	bool waiting = config->span && config->start;
 	uint64_t from = config->from, to = config->to;
+	struct approach approach = { config, &explainer->tracker,
+				     &explainer->modules, NULL };
 
-	task_start(task, CHECKPOINT_INTERVAL);
+	approach_start(&approach, stepper, explainer->positions);
 	while (stepper_next(stepper)) {
 		enum position position = position_next(explainer->positions);
-		uint64_t step = stepper->step;
+		uint64_t step = stepper->step, pc = task->context.regs.pc;
 		bool counts = !config->thread ||
 			      config->thread == (uint64_t)task->thread->id;
 		bool is_focus = counts && seeking && step >= config->step;
 
 		tracker_follow(&explainer->tracker);
 		/* The halves of a double step are one visit. */
-		if (counts && task->steps != last_steps && is_visit(explainer))
+		if (counts && task->steps != last_steps &&
+		    approach_is_place(config, &task->view, pc))
 			is_focus = ++explainer->visits == config->hit;
 		last_steps = task->steps;
 		thread_end = counts ? step + 1 : thread_end;
-		module_steps_add(&explainer->modules, &task->view,
-				 task->context.regs.pc, 1);
+		module_steps_add(&explainer->modules, &task->view, pc, 1);
 
-		if (waiting ? is_focus || is_at(task, config->start,
-						config->start_key) :
+		if (waiting ? is_focus || approach_is_at(&task->view, pc,
+							 config->start,
+							 config->start_key) :
 			      is_focus && config->span && step >= to) {
 			waiting = false;
 			from = step;
 			to = step + config->span;
 		}
 		if ((step < from || step > to) && from != EXPLAIN_NEVER &&
-		    landmarks_is_function(stepper->truth->shadow.landmarks,
-					  task->context.regs.pc))
-			coverage_visit(&explainer->entries,
-				       task->context.regs.pc, 0);
+		    landmarks_is_function(stepper->truth->shadow.landmarks, pc))
+			coverage_visit(&explainer->entries, pc, 0);
 		if (is_focus || (step >= from && step <= to))
 			log_step(explainer, position, is_focus);
 		seeking &= !is_focus;
@@ -327,6 +303,9 @@ void explain_run(struct task *task, const struct explain_config *config)
 			task->state = TASK_AT_LIMIT;
 			break;
 		}
+		approach_go_on(&approach,
+			       smaller(seeking ? config->step : EXPLAIN_NEVER,
+				       step <= to ? from : EXPLAIN_NEVER));
 	}
 
 	coverage_log(&explainer->entries, task->number);

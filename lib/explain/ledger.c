@@ -11,6 +11,7 @@ struct ledger_block {
 	uint64_t address;
 	struct ledger_block *next;
 	const uint64_t *memory; /* NULL while the task cannot read it */
+	uint64_t gaps; /* the ledger's, when it was last looked at */
 	struct ledger_note note[BLOCK_WORDS];
 };
 
@@ -24,12 +25,30 @@ static size_t index_of(uint64_t address)
 	return address / LEDGER_WORD % BLOCK_WORDS;
 }
 
+/* After a gap any word may have been written, but for a save that is as it was. */
+static void bridge_gap(const struct ledger *ledger, struct ledger_block *block)
+{
+	block->gaps = ledger->gaps;
+	for (size_t i = 0; block->memory && i < BLOCK_WORDS; i++) {
+		struct ledger_note *note = &block->note[i];
+
+		if (note->value != block->memory[i] ||
+		    !(note->flags & (EXPLAIN_SAVED | EXPLAIN_BACKCHAIN)))
+			*note = (struct ledger_note){ block->memory[i],
+						      .flags = EXPLAIN_WRITTEN,
+						      .unlogged = true,
+						      .call = note->call };
+	}
+}
+
 static struct ledger_block *find_block(struct ledger *ledger, uint64_t address)
 {
 	struct ledger_block *block = *bucket_of(ledger, address);
 
 	while (block && block->address != round_down(address, BLOCK_SIZE))
 		block = block->next;
+	if (block && block->gaps != ledger->gaps)
+		bridge_gap(ledger, block);
 	return block;
 }
 
@@ -58,6 +77,8 @@ static struct ledger_block *need_block(struct ledger *ledger, uint64_t address)
 	}
 	if (!block->memory)
 		attach(ledger, block);
+	if (block->gaps != ledger->gaps)
+		bridge_gap(ledger, block);
 	return block;
 }
 

@@ -23,6 +23,7 @@ struct ledger_note {
 
 struct ledger {
 	const struct task *task;
+	uint64_t gaps; /* how often the task has run unwatched */
 	struct ledger_block *bucket[LEDGER_BUCKETS];
 };
 

@@ -176,6 +176,8 @@ static void follow_store(struct tracker *tracker, uint64_t address,
 	if (reg != FWALK_NO_REGISTER && address % LEDGER_WORD == 0 &&
 	    tracker->effect.size == LEDGER_WORD && is_private(tracker, address))
 		role = classify(tracker, address, reg);
+	if (role & EXPLAIN_SAVED)
+		tracker_add_save(tracker, address, role);
 
 	for (uint64_t at = address, bytes; at < end; at += bytes) {
 		struct ledger_note *note = ledger_note(&tracker->ledger, at);
@@ -306,8 +308,7 @@ static void follow_step(struct tracker *tracker)
 		follow_instruction(tracker, sp);
 }
 
-/* Looks at the next instruction while its operands are still there. */
-static void prepare(struct tracker *tracker)
+void tracker_prepare(struct tracker *tracker)
 {
 	const struct stepper *stepper = tracker->stepper;
 	struct fwalk_effect *effect = &tracker->effect;
@@ -347,6 +348,7 @@ static void change_thread(struct tracker *tracker)
 	tracker->stepper = last.stepper;
 	tracker->ledger = last.ledger;
 	tracker->owners = last.owners;
+	tracker->no_saves = last.no_saves;
 	tracker->others = last.others;
 }
 
@@ -358,5 +360,5 @@ void tracker_follow(struct tracker *tracker)
 	if (tracker->call)
 		follow_step(tracker);
 	tracker_find_call(tracker);
-	prepare(tracker);
+	tracker_prepare(tracker);
 }

@@ -12,6 +12,15 @@
 #include "lib/explain/ledger.h"
 #include "lib/harness/stepper.h"
 
+/* A store by which a call saved a register. Calls that did the same share a list. */
+struct tracker_save {
+	struct tracker_save *before, *children, *sibling;
+	int64_t offset; /* from the call's entry sp */
+	uint64_t writer;
+	uint32_t flags;
+	unsigned int count; /* with those before */
+};
+
 /* A running function. A tail call begins a new one. */
 struct tracker_call {
 	uint64_t serial; /* the shadow stack's */
@@ -25,6 +34,7 @@ struct tracker_call {
 	uint64_t last_call; /* the step of the last call that it made */
 	/* Registers that are as on entry, and that it has not stored. */
 	uint64_t untouched;
+	struct tracker_save *saves; /* its latest, or NULL */
 	bool link_saved;
 	bool filled_arguments; /* it set the last argument register since */
 };
@@ -33,6 +43,8 @@ struct tracker {
 	const struct stepper *stepper;
 	struct ledger ledger;
 	uint64_t owners;
+	struct tracker_save
+		*no_saves; /* the root of all lists; NULL if none are kept */
 
 	struct tracker *others; /* each thread's, by place, while another runs */
 
@@ -55,6 +67,24 @@ void tracker_follow(struct tracker *tracker);
 /* The call in which the truth's entry runs, or NULL if it has done nothing. */
 const struct tracker_call *tracker_call_of(struct tracker *tracker,
 					   size_t entry);
+
+/* ---- tracker_skip.c: going on after steps that were skipped ---- */
+
+/* What the running call has done, that holds for any call that comes the same way. */
+struct tracker_note {
+	struct tracker_save *saves;
+	uint64_t untouched;
+	bool link_saved, has_backchain;
+};
+
+/* Call it before the first step, if any may be skipped. */
+void tracker_expect_gaps(struct tracker *tracker);
+
+struct tracker_note tracker_note(const struct tracker *tracker);
+
+/* As `resume` in struct skipper_client. */
+void tracker_resume(struct tracker *tracker, const struct tracker_note *note,
+		    bool has_run);
 
 typedef void tracker_visitor(void *context, uint64_t address,
 			     struct ledger_note *note);

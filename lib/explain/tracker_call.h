@@ -19,4 +19,11 @@ static inline struct shadow_frame tracker_frame(const struct tracker *tracker,
 /* Sets tracker->call and tracker->writer. Millicode acts for its caller. */
 void tracker_find_call(struct tracker *tracker);
 
+/* From tracker.c: looks at the next instruction while its operands are still there. */
+void tracker_prepare(struct tracker *tracker);
+
+/* From tracker_skip.c: adds to the running call's saves, if they are kept. */
+void tracker_add_save(struct tracker *tracker, uint64_t address,
+		      uint32_t flags);
+
 #endif

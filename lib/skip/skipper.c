@@ -20,6 +20,7 @@ struct skipper {
 	uint64_t interval, stepped;
 
 	struct points *points; /* NULL if memory is too short to skip anything */
+	uint8_t *notes; /* the client's, one for each of those */
 	struct cache cache;
 	uint64_t code_version, module_version; /* that those two hold for */
 	uint64_t module_pc[CACHE_MODULES]; /* an address in each */
@@ -52,7 +53,8 @@ struct skipper *skipper_open(struct stepper *stepper,
 	size_t room =
 		smaller(pool_left() / task_count(stepper->task) / MEMORY_SHARE,
 			MAX_MEMORY);
-	size_t count = (room - smaller(room, CACHE_CODE)) / MEMORY_PER_POINT;
+	size_t count = (room - smaller(room, CACHE_CODE)) /
+		       (MEMORY_PER_POINT + client.note_size);
 
 	skipper->stepper = stepper;
 	skipper->client = client;
@@ -62,9 +64,16 @@ struct skipper *skipper_open(struct stepper *stepper,
 	skipper->points = pool_take(sizeof(*skipper->points));
 	skipper->points->all = pool_take(count * sizeof(struct point));
 	skipper->points->capacity = count;
+	skipper->notes = pool_take(count * client.note_size);
 	cache_open(&skipper->cache, stepper->task, count);
 	forget(skipper);
 	return skipper;
+}
+
+static void *note_of(const struct skipper *skipper, const struct point *point)
+{
+	return skipper->notes + (size_t)(point - skipper->points->all) *
+					skipper->client.note_size;
 }
 
 /* ---- Learning from a step ---- */
@@ -129,7 +138,8 @@ static void copy_if_hot(struct skipper *skipper, struct point *point)
 {
 	if (point->arrivals < ARRIVALS_TO_COPY)
 		point->arrivals++;
-	if (point->arrivals < ARRIVALS_TO_COPY || !may_copy(skipper, point))
+	if (point->arrivals < ARRIVALS_TO_COPY || !starts_block(skipper) ||
+	    !may_copy(skipper, point))
 		return;
 	block_make(&skipper->cache, skipper->stepper->truth->view, point,
 		   may_copy, skipper);
@@ -184,14 +194,16 @@ static void resume(struct skipper *skipper, const struct point *point,
 		position_resume(positions, &point->position);
 }
 
-static void tell_client(const struct skipper *skipper, bool has_run)
+static void tell_client(const struct skipper *skipper,
+			const struct point *point, bool has_run)
 {
 	const struct skipper_client *client = &skipper->client;
 
 	if (has_run && client->positions)
 		position_next(client->positions);
-	if (client->resumed)
-		client->resumed(client->context);
+	if (client->resume)
+		client->resume(client->context, note_of(skipper, point),
+			       has_run);
 }
 
 static void add_call(struct skipper *skipper, const struct cache_call *call)
@@ -203,7 +215,7 @@ static void add_call(struct skipper *skipper, const struct cache_call *call)
 	regs->reg[CPU_FRAME] = call->frame;
 	regs->reg[CPU_LINK] = call->link;
 	resume(skipper, point, true);
-	tell_client(skipper, true);
+	tell_client(skipper, point, true);
 	truth_add_call(skipper->stepper->truth, point->pc + point->length);
 	if (skipper->client.positions)
 		position_add_call(skipper->client.positions);
@@ -226,7 +238,7 @@ static void catch_up(struct skipper *skipper, const struct cache_stop *stop)
 	regs->reg[CPU_LINK] = link;
 	resume(skipper, stop->exit->point, has_run);
 	truth_look(stepper->truth);
-	tell_client(skipper, has_run);
+	tell_client(skipper, stop->exit->point, has_run);
 	remember(skipper, has_run ? stop->exit->point : NULL);
 	regs->pc = pc;
 	regs->reg[CPU_LINK] = link;
@@ -282,14 +294,26 @@ static bool is_stale(const struct skipper *skipper)
 	       cache_is_full(&skipper->cache);
 }
 
+static void count_step(struct skipper *skipper)
+{
+	if (++skipper->stepped % skipper->interval == 0)
+		task_hasten_checkpoint(skipper->stepper->task);
+}
+
+void skipper_pass(struct skipper *skipper)
+{
+	count_step(skipper);
+	skipper->last = NULL;
+	skipper->exit = NULL;
+}
+
 void skipper_run(struct skipper *skipper, uint64_t due)
 {
 	struct stepper *stepper = skipper->stepper;
 	struct point *point = NULL;
 	enum truth_move move;
 
-	if (++skipper->stepped % skipper->interval == 0)
-		task_hasten_checkpoint(stepper->task);
+	count_step(skipper);
 	if (!skipper->points)
 		return;
 	if (is_stale(skipper))
@@ -298,8 +322,11 @@ void skipper_run(struct skipper *skipper, uint64_t due)
 	if (stepper->task->steps == stepper->step)
 		point = points_find(skipper->points, stepper->truth,
 				    skipper->client.positions);
+	if (point && skipper->client.write_note)
+		skipper->client.write_note(skipper->client.context,
+					   note_of(skipper, point));
 	move = learn(skipper, point);
-	if (point && !point->code && starts_block(skipper))
+	if (point && !point->code)
 		copy_if_hot(skipper, point);
 	if (point && point->code && skipper->exit)
 		join(skipper, point, move);

@@ -27,8 +27,15 @@ struct skipper_client {
 	bool (*wants_call)(void *context);
 	/* So many steps were skipped in the module that holds `pc`. */
 	void (*skipped)(void *context, uint64_t pc, uint64_t steps);
-	/* The truth is at the last skipped step of a call that is still running. */
-	void (*resumed)(void *context);
+
+	/* A mode may keep a note of its own with each point, which it writes here. */
+	size_t note_size;
+	void (*write_note)(void *context, void *note);
+	/*
+	 * The truth is at the last skipped step of a call that is still running, or
+	 * else at the next step, whose instruction has not run.
+	 */
+	void (*resume)(void *context, const void *note, bool has_run);
 };
 
 /* The interval for task_start(). The skipper adds checkpoints as it steps. */
@@ -45,5 +52,8 @@ struct skipper *skipper_open(struct stepper *stepper,
  * gives may then be a later one, but it is no later than `due`.
  */
 void skipper_run(struct skipper *skipper, uint64_t due);
+
+/* In its place, where none will be skipped for a long time. It learns nothing. */
+void skipper_pass(struct skipper *skipper);
 
 #endif

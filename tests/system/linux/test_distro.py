@@ -8,7 +8,8 @@ import pytest
 
 from support import manual
 from support.glibc import exact_share
-from support.harness import BUILD, binutil, framewalk, one_run, walkers
+from support.harness import (BUILD, TASKS, binutil, framewalk, one_run,
+                             walkers)
 
 pytestmark = [pytest.mark.full, pytest.mark.distro]
 
@@ -40,20 +41,30 @@ def name(request):
     return request.param
 
 
-@pytest.fixture
-def command(arch, name, tmp_path):
+def lacks(arch, name):
+    """The program, or a library of it, if the mirror did not have that."""
     root = BUILD / "distro" / arch
     assert root.exists()
-    program = root / "usr/bin" / name
-    if not program.exists():
-        pytest.skip(f"the mirror has no {name} for {arch}")
-    for library in re.findall(r"Shared library: \[(.*)\]",
-                              binutil(arch, "readelf", "-d", program)):
-        if not any((root / "usr/lib").rglob(library)):
-            pytest.skip(f"the mirror has no {library} for {arch}")
+    if not (root / "usr/bin" / name).exists():
+        return name
+    return next((library for library in re.findall(
+        r"Shared library: \[(.*)\]",
+        binutil(arch, "readelf", "-d", root / "usr/bin" / name))
+        if not any((root / "usr/lib").rglob(library))), None)
+
+
+def command_for(arch, name, arguments):
+    root = BUILD / "distro" / arch
+    return ["--sysroot", root, "--file", "text", root / "usr/bin" / name, "--",
+            *arguments]
+
+
+@pytest.fixture
+def command(arch, name, tmp_path):
+    if lacks(arch, name):
+        pytest.skip(f"the mirror has no {lacks(arch, name)} for {arch}")
     (tmp_path / "text").write_bytes(TEXT)
-    return ["--sysroot", root, "--file", "text", program, "--",
-            *PROGRAMS[name][0]]
+    return command_for(arch, name, PROGRAMS[name][0])
 
 
 def test_it_runs(name, command, tmp_path):
@@ -69,3 +80,43 @@ def test_its_start_is_verified(name, command, tmp_path):
     assert "lost_track" not in run
     assert walkers(run)["exact"]["silent"] == 0
     assert name == "age" or exact_share(run) >= 99.9
+
+
+SCRIPTS = TASKS / "long" / "scripts"
+LONG_RUNS = {
+    "lua5.4": [SCRIPTS / "work.lua"],
+    "python3": ["-S", SCRIPTS / "work.py"],
+    "perl": [SCRIPTS / "work.pl"],
+    "sqlite3": [":memory:", f".read {SCRIPTS}/work.sql"],
+    "jq": ["-n", '[range(1e5) | {a: tostring, b: sin} | tojson | fromjson'
+           ' | .a |= gsub("1"; "x")] | group_by(.a) | length'],
+    "bash": ["-c", "f() { local w=${1//1/x}; a[$1]=$((${#w} * 7)); }; "
+             "for ((i = 0;; i++)); do f $((i % 999)); done"],
+    "gzip": ["-9", "-c", "text"],
+    "xz": ["-1", "-T2", "-c", "text"],
+    "sort": ["-k2n", "-r", "-o", "/tmp/sorted", "text"],
+    "rg": ["-j2", "-c", r"(\w+\s+){1,3}\d*(\d)7\b", "text", "text"],
+    "age": ["-r", RECIPIENT, "-o", "/tmp/sealed", "text"],
+    "openssl": ["genpkey", "-quiet", "-algorithm", "RSA"],
+}
+
+
+def test_a_billion_steps_have_no_silent_error(arch, tmp_path):
+    (tmp_path / "text").write_bytes(b"".join(
+        b"line %d\n" % (n * n % 1000003) for n in range(200_000)))
+    steps, faults = 0, {}
+    for name, arguments in LONG_RUNS.items():
+        if lacks(arch, name):
+            continue
+        run = one_run("verify", "--walker", "exact", "--visits", 2, "--period",
+                      10007, "--max-steps", 130_000_000, "--file", SCRIPTS,
+                      *command_for(arch, name, arguments), cwd=tmp_path,
+                      errors="replace", timeout=1200)
+        exact = walkers(run)["exact"]
+        print(f"{arch} {name}: {run['steps']:,} steps, {run['instructions']:,}"
+              f" instructions, {exact_share(run):.3f}% exact")
+        steps += run["steps"]
+        if exact["silent"] or "lost_track" in run or run.get("status"):
+            faults[name] = exact["sites"][:3], run.get("lost_track")
+    assert faults == {}
+    assert steps >= 10**9

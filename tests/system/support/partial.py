@@ -1,9 +1,11 @@
 """Runs that skip steps, against the run of all steps."""
 import collections
+import functools
+import itertools
 import json
 import os
 
-from support.harness import framewalk, json_lines
+from support.harness import framewalk
 
 PERIOD = 53
 
@@ -18,7 +20,11 @@ class Run:
                              "--steps", path, *arguments, input=given.read())
         [self.run] = json.loads(done.stdout)["runs"]
         self.output = done.stderr
-        self.lines = list(json_lines(path))
+        self.texts = path.read_text().splitlines()
+
+    @functools.cached_property
+    def lines(self):
+        return list(map(json.loads, self.texts))
 
 
 def is_entry(before, line):
@@ -35,7 +41,8 @@ def check_visits(full, part, visits):
     given = {line["step"] for line in part.lines}
     counts = collections.Counter()
     extra = collections.Counter()
-    for before, line in zip([None] + full.lines, full.lines):
+    for before, line in itertools.pairwise(
+            itertools.chain([None], map(json.loads, full.texts))):
         if "unjudged" in line:
             continue
         keys = [line["truth"][0]]
@@ -53,8 +60,9 @@ def check_visits(full, part, visits):
 
 def check_same_steps(full, part):
     """Each step has the full run's number, truth, position and verdicts."""
-    assert [line for line in part.lines
-            if line != full.lines[line["step"]]][:1] == []
+    assert [(text, full.texts[line["step"]])
+            for text, line in zip(part.texts, part.lines)
+            if text != full.texts[line["step"]]][:1] == []
     for key in "steps", "status", "modules", "threads":
         assert part.run.get(key) == full.run.get(key)
     assert part.output == full.output
@@ -72,5 +80,5 @@ def check_partial_runs(folder, *arguments, reuses_addresses=False, **options):
                 == full.run["module_instructions"])
     else:
         check_visits(full, visits, 2)
-    assert period.lines == full.lines[::PERIOD]
+    assert period.texts == full.texts[::PERIOD]
     return full

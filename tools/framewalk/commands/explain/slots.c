@@ -244,6 +244,9 @@ static void label_in_frame(struct model_state *state, struct model_slot *slot,
 			(EXPLAIN_SAVED | EXPLAIN_HOMED | EXPLAIN_BACKCHAIN);
 
 	slot->owner = find_owner(state, slot->frame, slot->address, word);
+	/* After skipped steps, a word has no writer. No caller can be this one's. */
+	if (!word->owner && (size_t)slot->frame + 1 == state->step.depth)
+		slot->owner = slot->frame;
 	slot->live = true;
 	if (frame->kind == MODEL_FRAME_SIGNAL && (!in_save_area || !offset)) {
 		label_signal(state, slot);
