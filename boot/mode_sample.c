@@ -7,11 +7,13 @@
 #include "lib/sample/skid.h"
 #include "lib/sample/trace.h"
 
-static uint64_t sample_kernel, packed;
+static uint64_t sample_kernel, packed, stack_copy;
 static uint64_t skid_budget = POLICY_USUAL_BUDGET;
 
 BOOT_KEY(kernel_key, "kernel", .number = &sample_kernel, 0, 1);
 BOOT_KEY(packed_key, "packed", .number = &packed, 0, 1);
+BOOT_KEY(stack_copy_key, "stack-copy", .number = &stack_copy, 0,
+	 LOG_MAX_STACK_COPY);
 BOOT_KEY(budget_key, "skid-budget", .number = &skid_budget, 0, UINT32_MAX);
 
 static const char *only_walker(const struct options *options)
@@ -33,6 +35,7 @@ static void record(struct task *task, const struct options *options)
 		.budget = skid_budget,
 		.seed = options->seed,
 		.packed = packed,
+		.stack_copy = stack_copy,
 		.kernel = sample_kernel,
 	};
 

@@ -13,6 +13,7 @@
 
 /* The limits of the boot arguments. */
 #define LOG_MAX_STACK 4096
+#define LOG_MAX_STACK_COPY 65528 /* perf's */
 #define LOG_VISITS 64 /* the most pcs in a `visits` record */
 #define LOG_MAX_SKIDS 32
 #define LOG_MAX_RANGES 24 /* in only-code */

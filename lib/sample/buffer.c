@@ -33,6 +33,14 @@ void buffer_init(struct buffer *buffer, size_t max_stack, bool packed)
 			pool_take(PACK_NUMBERS * sizeof(uint64_t) + longest);
 }
 
+/* Every commit now drains, so the task is still where its sample was taken. */
+void buffer_add_snapshots(struct buffer *buffer, size_t size)
+{
+	buffer->last = buffer->first;
+	buffer->stack = pool_take(size);
+	buffer->stack_words = size / sizeof(uint64_t);
+}
+
 static void begin_record(const char *type, const struct buffer_slot *slot)
 {
 	log_begin(type);
@@ -40,6 +48,26 @@ static void begin_record(const char *type, const struct buffer_slot *slot)
 	log_put_thread(slot->thread);
 	log_put_layout(slot->layout);
 	log_put_number("n", slot->number);
+}
+
+/* As Linux does, it copies from sp up to the first word that cannot be read. */
+static void log_snapshot(struct buffer *buffer, const struct buffer_slot *slot)
+{
+	const struct context *context = &slot->task->context;
+	uint64_t sp = context->regs.reg[CPU_SP];
+	size_t count = 0;
+
+	while (count < buffer->stack_words &&
+	       task_read(slot->task, sp + count * sizeof(uint64_t),
+			 &buffer->stack[count], sizeof(uint64_t)))
+		count++;
+	begin_record("snapshot", slot);
+	log_put_address("pc", context->regs.pc);
+	log_put_address("status", context->status);
+	log_put_list("regs", context->regs.reg, FWALK_REGISTERS);
+	if (count)
+		log_put_list("stack", buffer->stack, count);
+	log_end();
 }
 
 static void put_flags(const struct buffer_slot *slot)
@@ -130,6 +158,8 @@ void buffer_drain(struct buffer *buffer)
 {
 	uint64_t start = cpu_meter();
 
+	if (buffer->stack && buffer->next > buffer->first)
+		log_snapshot(buffer, buffer->first);
 	for (struct buffer_slot *slot = buffer->first; slot < buffer->next;)
 		slot = buffer->pack && can_pack(slot) ?
 			       log_several(buffer, slot) :

@@ -32,11 +32,17 @@ struct buffer {
 	struct buffer_slot *last; /* the last place with room for any chain */
 	size_t max_stack;
 	uint64_t *pack; /* NULL if each sample gets a record of its own */
+	uint64_t *stack; /* NULL unless each sample gets a snapshot */
+	size_t stack_words;
 	uint64_t logged;
 	uint64_t drain_cost; /* instructions */
 };
 
 void buffer_init(struct buffer *buffer, size_t max_stack, bool packed);
+
+/* Each sample will come after its task's registers, and up to `size` bytes of its stack. */
+void buffer_add_snapshots(struct buffer *buffer, size_t size);
+
 void buffer_drain(struct buffer *buffer);
 
 /* The place for sample `number`. Fill it in, then call buffer_commit(). */

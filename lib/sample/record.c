@@ -148,6 +148,8 @@ static void log_settings(const struct recorder *recorder)
 	log_put_number("period", recorder->period);
 	log_put_number("max_stack", recorder->config->max_stack);
 	log_put_number("kernel", recorder->config->kernel);
+	if (recorder->config->stack_copy)
+		log_put_number("stack_copy", recorder->config->stack_copy);
 	log_end();
 }
 
@@ -226,6 +228,8 @@ static struct recorder *new_recorder(struct task *first,
 	if (kernel)
 		kernel_open(&recorder->supervisor, config->walker, kernel);
 	buffer_init(&recorder->buffer, config->max_stack, config->packed);
+	if (config->stack_copy)
+		buffer_add_snapshots(&recorder->buffer, config->stack_copy);
 	return recorder;
 }
 

@@ -14,6 +14,7 @@ struct record_config {
 	uint64_t budget; /* see policy_budget() */
 	uint64_t seed;
 	bool packed;
+	size_t stack_copy; /* the bytes of stack in a sample's snapshot; 0 for none */
 	bool kernel; /* system calls are sampled too */
 };
 

@@ -44,8 +44,14 @@ struct sample_event {
 	uint64_t time;
 	uint64_t period;
 	uint64_t count;
-	uint64_t chain[SAMPLE_LONGEST_CHAIN + 2];
+	uint64_t chain[UINT16_MAX / sizeof(uint64_t)]; /* and then a snapshot */
 };
+
+/* The words that are left for those two, since a record's size has 16 bits. */
+#define SAMPLE_ROOM                                       \
+	((UINT16_MAX - sizeof(struct perf_event_header) - \
+	  offsetof(struct sample_event, chain)) /         \
+	 sizeof(uint64_t))
 
 /* A string ends in one to eight zeros, which pad it to whole words. */
 static size_t padded_size(const char *text)
@@ -109,6 +115,7 @@ void perf_data_add(struct perf_data *file, const struct sample *sample,
 	static struct sample_event event;
 	struct perf_event_header header = { .type = PERF_RECORD_SAMPLE };
 	const struct symbols *task = sample->symbols;
+	size_t words;
 
 	if (!file->output.stream)
 		return;
@@ -133,6 +140,8 @@ void perf_data_add(struct perf_data *file, const struct sample *sample,
 
 		if (!in_kernel)
 			perf_maps_vdso(file, sample, address);
+		if (!in_kernel && file->stack_copy)
+			continue;
 		if (i == 0 || i == sample->kernel_count)
 			event.chain[event.count++] =
 				in_kernel ? PERF_CONTEXT_KERNEL :
@@ -145,9 +154,14 @@ void perf_data_add(struct perf_data *file, const struct sample *sample,
 						     address :
 						     PERF_CONTEXT_MAX - 1;
 	}
+	words = event.count;
+	if (file->stack_copy)
+		words += perf_snapshot_put(&file->snapshot, file->run->isa,
+					   sample, event.chain + words,
+					   SAMPLE_ROOM - words);
 	perf_event_write(file->output.stream, header, &event,
 			 offsetof(struct sample_event, chain) +
-				 event.count * sizeof(*event.chain),
+				 words * sizeof(*event.chain),
 			 NULL);
 	output_check(&file->output);
 }
@@ -175,6 +189,13 @@ static struct file_attr describe_event(const struct perf_data *file,
 	if (text_equal(unit, "nanoseconds")) {
 		attr.type = PERF_TYPE_SOFTWARE;
 		attr.config = PERF_COUNT_SW_CPU_CLOCK;
+	}
+	if (file->stack_copy) {
+		attr.sample_type |= PERF_SAMPLE_REGS_USER |
+				    PERF_SAMPLE_STACK_USER;
+		attr.sample_regs_user = perf_snapshot_mask(file->run->isa);
+		attr.sample_stack_user = (uint32_t)file->stack_copy;
+		attr.exclude_callchain_user = 1;
 	}
 	memcpy(stored.attr, &attr, sizeof(stored.attr));
 	return stored;

@@ -2,13 +2,15 @@
 #pragma once
 
 #include "commands/record/elf_copies.h"
-#include "commands/record/sample.h"
+#include "commands/record/perf_snapshot.h"
 
 /* Start with it zeroed. */
 struct perf_data {
 	struct output output;
 	const struct run *run;
 	uint64_t time; /* of the last sample: the sum of all periods */
+	uint64_t stack_copy; /* not 0 if snapshots replace the tasks' chains */
+	struct perf_snapshot snapshot;
 	/* What perf has been told so far. The arrays are by task. */
 	struct intern threads;
 	struct intern files; /* each path's value is its struct object */

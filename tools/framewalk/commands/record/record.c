@@ -5,6 +5,24 @@
 #include "commands/record/record.h"
 #include "commands/shared_options.h"
 
+#define USUAL_STACK_COPY "8192"
+
+/* As perf takes it, which rounds the size up to whole words. */
+typedef const char *option_call_graph_type;
+static void option_call_graph(const struct option_spec *spec, const char *value,
+			      void *member)
+{
+	const char **size = member;
+
+	if (text_equal(value, "dwarf"))
+		value = "dwarf," USUAL_STACK_COPY;
+	if (!text_starts(value, "dwarf,"))
+		fail_input("--call-graph takes dwarf or dwarf,BYTES, not '%s'",
+			   value);
+	option_number(spec, strchr(value, ',') + 1, size);
+	*size = text_format("%lu", (strtoul(*size, NULL, 10) + 7) / 8 * 8);
+}
+
 static const struct option_spec option_table[] = {
 	{ .group = one_walker_group },
 	{ "--event", "EVENT", OPTION(choice, record_options, session.event),
@@ -32,6 +50,11 @@ static const struct option_spec option_table[] = {
 	{ "-o", "FILE", OPTION(text, record_options, output),
 	  .for_report = true,
 	  .help = "Write a perf.data file, with the task's ELF file beside it" },
+	{ "--call-graph", "dwarf[,BYTES]",
+	  OPTION(call_graph, record_options, stack_copy), .least = 1,
+	  .most = LOG_MAX_STACK_COPY,
+	  .help = "Give -o each sample's registers and this much of its stack (default: " USUAL_STACK_COPY
+		  "), in place of its chain" },
 	{ .group = task_group },
 	{ .group = session_group },
 	{ 0 },
@@ -82,6 +105,7 @@ static void start(struct run *run)
 			      session_sole_walker(run->options));
 	session_boot_argument(run, "period", options->period);
 	session_boot_argument(run, "packed", "1");
+	session_boot_argument(run, "stack-copy", options->stack_copy);
 	session_boot_argument(run, "kernel", options->kernel ? "1" : NULL);
 	/* A policy can be tried without skid, too. */
 	session_boot_argument(
@@ -121,6 +145,9 @@ static void take(struct run *run, const struct log_record *record)
 		sample_read(&recorder->reader, record);
 	} else if (log_is(record, "sampling")) {
 		recorder->reader.period = log_number(record, "period");
+		recorder->perf.stack_copy = log_number(record, "stack_copy");
+	} else if (log_is(record, "snapshot")) {
+		perf_snapshot_take(&recorder->perf.snapshot, record);
 	} else if (log_is(record, "kernel")) {
 		take_kernel(run, record);
 	} else if (log_is(record, "record")) {
@@ -224,6 +251,9 @@ static int record(void *given)
 	    !(options->skid_policy &&
 	      text_equal(options->skid_policy, "corrected")))
 		fail_input("--skid-budget needs --skid-policy corrected");
+	if (options->stack_copy && !options->output &&
+	    session_machine(&options->session)->gives_log)
+		fail_input("--call-graph needs -o FILE");
 	output_refuse_same(outputs, COUNT_OF(outputs));
 	if (options->svg_file)
 		flame_graph_find_script();

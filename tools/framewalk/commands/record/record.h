@@ -11,6 +11,7 @@ struct record_options {
 	struct session_options session;
 	const char *period;
 	bool kernel;
+	const char *stack_copy; /* from --call-graph: bytes, or NULL */
 	const char *skid;
 	const char *skid_policy;
 	const char *skid_budget;
