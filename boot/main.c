@@ -6,6 +6,7 @@
 #include "lib/base/pool.h"
 #include "lib/base/report.h"
 #include "lib/crash/crash.h"
+#include "lib/intask/intask.h"
 #include "lib/log/log_writer.h"
 #include "lib/harness/walker.h"
 #include "lib/task/host.h"
@@ -69,7 +70,8 @@ static const struct mode *read_arguments(uintptr_t boot_word)
 		report_fatal(REPORT_USAGE, "there is no mode named %s",
 			     options.mode);
 	for (size_t i = 0; i < options.walker_count; i++)
-		walker_find(options.walkers[i]);
+		if (!intask_is_known(options.walkers[i]))
+			walker_find(options.walkers[i]);
 	return mode;
 }
 

@@ -1,5 +1,6 @@
 #include "boot/modes.h"
 #include "lib/base/bytes.h"
+#include "lib/intask/intask.h"
 #include "lib/recorder/recorder.h"
 #include "lib/verify/verify.h"
 
@@ -8,6 +9,7 @@ static uint64_t visits, against, log_from;
 
 BOOT_KEY(only_key, .key = "only", .text = &only);
 BOOT_KEY(only_code_key, .key = "only-code", .text = &only_code);
+BOOT_KEY(functions_key, .key = "functions", .text = &intask_functions);
 BOOT_KEY(events_key, "events", .number = &recorder_level, RECORDER_OFF,
 	 RECORDER_WALKS);
 BOOT_KEY(visits_key, "visits", .number = &visits, 1, UINT32_MAX);

@@ -29,6 +29,9 @@ SECTIONS
 		walker_kinds = .;
 		KEEP(*(.walker_kinds))
 		walker_kinds_end = .;
+		direct_walkers = .;
+		KEEP(*(.direct_walkers))
+		direct_walkers_end = .;
 		boot_modes = .;
 		KEEP(*(.boot_modes))
 		boot_modes_end = .;

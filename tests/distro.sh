@@ -6,7 +6,7 @@
 set -eu
 
 packages='lua5.4 gzip openssl xz-utils python3-minimal libpython3-stdlib age
-	sqlite3 perl-base jq coreutils ripgrep bash'
+	sqlite3 perl-base jq coreutils ripgrep bash libunwind8 linux-perf'
 
 fetch() {
 	for version in $(apt-cache madison "$1" | cut -d '|' -f 2); do

@@ -98,6 +98,14 @@ uint64_t elf_word(const struct elf *elf, uint64_t offset);
 /* A section with contents, or one of zeros if there is none of that name. */
 struct elf_section elf_section_named(const struct elf *elf, const char *name);
 
+/* The section that holds the names of elf->symbols. The last may lack its zero byte. */
+static inline struct elf_section elf_symbol_names(const struct elf *elf)
+{
+	return elf_section_named(elf, elf->symbols.sh_type == SHT_DYNSYM ?
+					      ".dynstr" :
+					      ".strtab");
+}
+
 static inline bool elf_is_loaded(const struct elf_segment *segment)
 {
 	return segment->p_type == PT_LOAD && segment->p_memsz;

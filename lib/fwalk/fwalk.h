@@ -12,6 +12,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 /* ---- What a walker is given ---- */
 
 #define FWALK_REGISTERS 32
@@ -417,5 +421,9 @@ fwalk_skid_policy fwalk_skid_corrected;
 
 /* For samples whose chains have room for `capacity` entries. */
 size_t fwalk_skid_scratch_size(size_t capacity);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

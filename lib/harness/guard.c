@@ -1,7 +1,7 @@
 #include "lib/harness/guard.h"
 
-#include "arch/mmu.h"
 #include "lib/base/pool.h"
+#include "lib/task/task.h"
 
 #define STACK_SIZE (256u << 10)
 
@@ -14,6 +14,8 @@ static uint8_t *stack;
 
 /* Raising fences takes time, so a run that has asked for none goes without. */
 static bool has_fences;
+
+bool guard_saves_units;
 
 void *guard_take_fenced(size_t size)
 {
@@ -91,11 +93,17 @@ static void start_watchdog(struct guard *guard)
 static bool call(struct guard *guard, void (*function)(void *), void *argument,
 		 bool is_watching)
 {
+	bool saves = guard_saves_units && task_active;
+
+	if (saves)
+		context_units_save(&task_active->units);
 	guard->is_watching = is_watching;
 	guard->function = function;
 	guard->argument = argument;
 	guard->trap =
 		context_call(&guard->context, run, guard, stack + STACK_SIZE);
+	if (saves)
+		context_units_load(&task_active->units);
 	return guard->trap == TRAP_DONE;
 }
 

@@ -17,6 +17,9 @@ struct guard {
 	void *argument;
 };
 
+/* Set it if guarded code may use the FPU, which holds the active task's registers. */
+extern bool guard_saves_units;
+
 /* Code is given at least `patience` instructions. Changes the address space. */
 void guard_init(struct guard *guard, const struct source *task_source,
 		uint64_t patience);

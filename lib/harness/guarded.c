@@ -86,6 +86,15 @@ static const char *walk_on_copies(struct guarded *one,
 	return NULL;
 }
 
+const char *guarded_mistake(const struct walk *walk)
+{
+	if (walk->chain.count > walk->chain.capacity)
+		return "its count is more than the chain's capacity";
+	if ((unsigned int)walk->stop >= FWALK_STOP_COUNT)
+		return "it returned no enum fwalk_stop";
+	return NULL;
+}
+
 static void walk_one(struct guarded *one, const struct fwalk_regs *regs)
 {
 	struct walk *walk = &one->walk;
@@ -100,10 +109,7 @@ static void walk_one(struct guarded *one, const struct fwalk_regs *regs)
 	else
 		walk->stop = one->walker.walk(&one->walker.target, regs,
 					      &walk->chain);
-	if (!mistake && walk->chain.count > walk->chain.capacity)
-		mistake = "its count is more than the chain's capacity";
-	if (!mistake && (unsigned int)walk->stop >= FWALK_STOP_COUNT)
-		mistake = "it returned no enum fwalk_stop";
+	mistake = mistake ?: guarded_mistake(walk);
 	walk->verdict = VERDICT_EXACT;
 	if (mistake)
 		crash(one, (struct walk_failure){ .cause = mistake });

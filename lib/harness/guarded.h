@@ -22,6 +22,9 @@ void guarded_set_capacity(struct guarded *one, size_t capacity);
 /* The patience that a guard needs for guarded_walk(). */
 uint64_t guarded_patience(size_t max_stack);
 
+/* What is wrong with the count and the stop reason that a walker gave, or NULL. */
+const char *guarded_mistake(const struct walk *walk);
+
 /*
  * Lets each of them walk. They get the registers and memory, and no truth.
  * Returns true if one hung, which takes a while.

@@ -1,13 +1,13 @@
 # What the host command needs to build a user's walker, or a Linux tree's:
 #   $(BUILD)/ISA/walker.flags   the compiler's flags
 #   $(BUILD)/ISA/libwalker.a    the entry point, and a few C library functions
-#   $(BUILD)/share/walker/      fwalk.h, and the shim for Linux
+#   $(BUILD)/share/walker/      fwalk.h, a linker script, and the shim for Linux
 
 # The supervisor has one thread, and no thread pointer.
-WALKER_CFLAGS := -std=gnu11 -O2 -g -Wall -Werror=implicit-function-declaration \
+WALKER_CFLAGS := -O2 -g -Wall \
 	-fno-strict-aliasing -fno-delete-null-pointer-checks $(FREESTANDING) \
 	-D__thread= -D_Thread_local=
-WALKER_SOURCES := lib/harness/own/entry.c lib/harness/own/runtime.c
+WALKER_SOURCES := $(wildcard lib/harness/own/*.c)
 WALKER_SHIM := $(wildcard lib/harness/linux/*.[ch] lib/harness/linux/*/*.h \
 	lib/harness/linux/*/asm/*.h)
 
@@ -17,7 +17,14 @@ $(BUILD)/share/walker/fwalk.h: lib/fwalk/fwalk.h
 $(BUILD)/share/walker/linux/%: lib/harness/linux/%
 	$(Q)install -D -m 644 $< $@
 
-all: $(BUILD)/share/walker/fwalk.h \
+$(BUILD)/share/walker/walker.ld: linker/walker.ld
+	$(Q)install -D -m 644 $< $@
+
+# C++'s headers include glibc's, which want this one for riscv64's soft-float ABI.
+$(BUILD)/share/walker/gnu/stubs-lp64.h:
+	$(Q)install -D -m 644 /dev/null $@
+
+all: $(addprefix $(BUILD)/share/walker/,fwalk.h walker.ld gnu/stubs-lp64.h) \
 	$(WALKER_SHIM:lib/harness/%=$(BUILD)/share/walker/%)
 
 define own_walkers

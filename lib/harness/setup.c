@@ -4,19 +4,18 @@
 #include "lib/base/report.h"
 #include "lib/log/log_writer.h"
 #include "lib/harness/guard.h"
+#include "lib/harness/setup_section.h"
 #include "lib/harness/tables.h"
 
 /* On a small machine, the scratch memory is a share of what is free. */
 #define SCRATCH_SIZE (UINT64_C(32) << 20)
 #define SCRATCH_SHARE 8
 
-/* The instructions that the hook may take before it is said to hang. */
-#define PATIENCE (UINT64_C(1) << 30)
-
 struct setup {
 	struct fwalk_setup setup; /* first, so that find_section() finds us */
 	struct fwalk_memory memory;
 	const struct elf *elf;
+	struct walker_runtime *runtime;
 	struct file_entry {
 		struct fwalk_file file;
 		struct file_entry *next;
@@ -30,17 +29,7 @@ struct setup {
 static bool find_section(const struct fwalk_setup *setup, const char *name,
 			 struct fwalk_region *region)
 {
-	const struct elf *elf = ((const struct setup *)setup)->elf;
-	struct elf_section section = elf_section_named(elf, name);
-
-	*region = (struct fwalk_region){ 0 };
-	/* That one is part of the truth. */
-	if (!section.sh_type || !strcmp(name, ".framewalk.switch"))
-		return false;
-	*region = (struct fwalk_region){ section.sh_addr,
-					 elf->bytes + section.sh_offset,
-					 section.sh_size };
-	return true;
+	return setup_section(((const struct setup *)setup)->elf, name, region);
 }
 
 /* Its complaint may be a bad pointer too, so that is read under the guard. */
@@ -109,10 +98,24 @@ static void call_hook(struct walker *walker, walker_hook *hook,
 	report_abandon();
 }
 
+static const char *construct(struct fwalk_setup *setup)
+{
+	return walker_construct(((struct setup *)setup)->runtime);
+}
+
 void setup_walker(struct walker *walker, const struct task *task)
 {
-	struct setup *call = walker->setup = pool_take_zeroed(sizeof(*call));
+	const struct walker_kind *kind = walker->kind;
+	struct walker_runtime *runtime = kind->runtime;
+	struct setup *call;
 
+	guard_saves_units |= runtime->has_objects != NULL;
+	if (runtime->heap && !runtime->heap->base)
+		*runtime->heap = take_scratch();
+	if (!kind->init && !kind->modules && runtime->next == runtime->end)
+		return;
+	call = walker->setup = pool_take_zeroed(sizeof(*call));
+	call->runtime = runtime;
 	call->memory = walker->target.memory;
 	call->elf = &task->program.elf;
 	call->setup.memory = &call->memory;
@@ -121,9 +124,10 @@ void setup_walker(struct walker *walker, const struct task *task)
 	call->setup.arena = take_scratch();
 	list_files(call, task);
 
-	guard_init(&call->guard, task->source, PATIENCE);
+	guard_init(&call->guard, task->source, SETUP_PATIENCE);
 	mmu_activate(&task->space);
-	call_hook(walker, walker->kind->init, "fwalk_user_init");
+	call_hook(walker, construct, "a constructor");
+	call_hook(walker, kind->init, "fwalk_user_init");
 	setup_follow_modules(walker, task);
 }
 

@@ -114,7 +114,7 @@ static enum fwalk_error try_open(struct walker *walker, const char *name,
 				   .walk = kind->walk,
 				   .is_own = kind->is_own };
 	walker_describe_task(target, task);
-	if (kind->init || kind->modules)
+	if (kind->runtime)
 		setup_walker(walker, task);
 	if (kind->walk == fwalk_frame)
 		target->frame_cache = frame_cache_of(task);

@@ -6,6 +6,22 @@
 
 typedef const char *walker_hook(struct fwalk_setup *setup);
 
+typedef void walker_constructor(void);
+
+/* What a user's walker needs beside its hooks. All its tasks share it. */
+struct walker_runtime {
+	walker_constructor *const *next, *const *end; /* those yet to run */
+	struct fwalk_arena *heap; /* malloc()'s, if it has one */
+	const void *has_objects; /* not NULL if we did not compile all of it */
+};
+
+static inline const char *walker_construct(struct walker_runtime *runtime)
+{
+	while (runtime->next != runtime->end)
+		(*runtime->next++)();
+	return NULL;
+}
+
 struct walker_kind {
 	const char *name;
 	fwalk_walker *walk;
@@ -14,6 +30,7 @@ struct walker_kind {
 	bool without_cfi; /* its table is built from the code alone */
 	bool is_own; /* the user's, and so not known to behave */
 	walker_hook *init, *modules; /* either may be NULL */
+	struct walker_runtime *runtime; /* NULL unless it is the user's */
 };
 
 /* Makes a walker known. The linker gathers these from all files into a list. */

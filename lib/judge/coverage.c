@@ -53,9 +53,7 @@ static void choose_in(struct coverage *coverage, const struct module *module,
 		      const char *names)
 {
 	const struct elf *elf = &module->elf;
-	struct elf_section strings = elf_section_named(
-		elf,
-		elf->symbols.sh_type == SHT_DYNSYM ? ".dynstr" : ".strtab");
+	struct elf_section strings = elf_symbol_names(elf);
 	const char *text = (const char *)elf->bytes + strings.sh_offset;
 	struct elf_symbol symbol;
 

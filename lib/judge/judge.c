@@ -18,6 +18,7 @@ struct judge {
 	struct module_steps modules;
 	uint64_t module_version; /* the view's, when that was chosen */
 	bool has_entered; /* the program's entry point has run */
+	uint64_t first_pc; /* 0 once it has been reached */
 	struct scores *scores;
 	uint64_t steps;
 	uint64_t positions[POSITION_COUNT];
@@ -56,6 +57,11 @@ struct judge *judge_open(const struct judge_config *config, struct truth *truth,
 	return judge;
 }
 
+void judge_start_at(struct judge *judge, uint64_t pc)
+{
+	judge->first_pc = pc;
+}
+
 static struct quota_key key_of(struct judge *judge, uint64_t address,
 			       bool is_call)
 {
@@ -85,7 +91,9 @@ static bool is_asked_for(struct judge *judge, uint64_t pc)
 {
 	const struct judge_config *config = judge->config;
 
-	if (!coverage_is_chosen(&judge->coverage, pc))
+	if (judge->first_pc == pc)
+		judge->first_pc = 0;
+	if (judge->first_pc || !coverage_is_chosen(&judge->coverage, pc))
 		return false;
 	if (config->visits && take_visit(judge, pc))
 		return true;
@@ -148,6 +156,8 @@ bool judge_wants(struct judge *judge, uint64_t pc)
 {
 	const struct judge_config *config = judge->config;
 
+	if (judge->first_pc)
+		return pc == judge->first_pc;
 	if (!coverage_is_chosen(&judge->coverage, pc))
 		return false;
 	return config->visits ?

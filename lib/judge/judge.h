@@ -30,6 +30,9 @@ struct judge;
 struct judge *judge_open(const struct judge_config *config, struct truth *truth,
 			 uint64_t task);
 
+/* Leaves out all steps before the first at this address, unless it is 0. */
+void judge_start_at(struct judge *judge, uint64_t pc);
+
 /* Call it at every step. If it returns true, call judge_walks() too. */
 bool judge_step(struct judge *judge);
 

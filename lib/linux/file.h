@@ -67,7 +67,7 @@ extern const struct file_device {
 	const char *path;
 	const struct file_ops *ops;
 } file_devices[];
-extern const struct file_ops file_stdin, file_stdout, file_stderr;
+extern const struct file_ops file_stdin, file_stdout, file_stderr, file_null;
 
 /* Gives the task's next random bytes. It needs no file. */
 file_mover file_read_random;

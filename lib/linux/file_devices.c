@@ -113,15 +113,15 @@ const struct file_ops file_stdin = { S_IFIFO | 0600, .read = read_input };
 const struct file_ops file_stdout = { S_IFIFO | 0600, .write = write_console };
 const struct file_ops file_stderr = { S_IFIFO | 0600, .write = write_console };
 
-static const struct file_ops null = { .read = read_nothing,
-				      .write = write_nowhere };
+const struct file_ops file_null = { .read = read_nothing,
+				    .write = write_nowhere };
 static const struct file_ops zero = { .read = read_zeros,
 				      .write = write_nowhere };
 static const struct file_ops random = { .read = file_read_random,
 					.write = write_nowhere };
 
 const struct file_device file_devices[] = {
-	{ "/dev/null", &null },		 { "/dev/zero", &zero },
+	{ "/dev/null", &file_null },	 { "/dev/zero", &zero },
 	{ "/dev/random", &random },	 { "/dev/urandom", &random },
 	{ "/dev/stdin", &file_stdin },	 { "/dev/stdout", &file_stdout },
 	{ "/dev/stderr", &file_stderr }, { 0 },

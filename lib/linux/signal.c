@@ -8,8 +8,6 @@
 #include "lib/linux/errors.h"
 #include "lib/task/task.h"
 
-#define SA_RESTORER 0x04000000u
-#define SA_ONSTACK 0x08000000u
 #define SA_NODEFER 0x40000000u
 #define SA_RESETHAND 0x80000000u
 

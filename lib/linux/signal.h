@@ -22,6 +22,9 @@
 #define SI_TKILL (-6)
 #define SI_KERNEL 0x80
 
+#define SA_RESTORER 0x04000000u
+#define SA_ONSTACK 0x08000000u
+
 #define SS_ONSTACK 1u
 #define SS_DISABLE 2u
 #define SS_AUTODISARM 0x80000000u

@@ -68,10 +68,9 @@ void call_resume(struct task *task)
 		serve_at_once(task);
 }
 
-void call_begin(struct task *task)
+struct thread_call *call_note(struct task *task, uint64_t number)
 {
 	struct thread_call *call = &task->thread->call;
-	uint64_t number = context_take_syscall(&task->context);
 
 	*call = (struct thread_call){
 		.kind = syscall_find(number),
@@ -82,6 +81,12 @@ void call_begin(struct task *task)
 	};
 	memcpy(call->argument, &task->context.regs.reg[CPU_ARGUMENT],
 	       sizeof(call->argument));
+	return call;
+}
+
+void call_begin(struct task *task)
+{
+	call_note(task, context_take_syscall(&task->context));
 	task->entries++;
 	task->syscall_work++;
 	call_resume(task);

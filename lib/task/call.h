@@ -4,6 +4,9 @@
 
 #include "lib/task/task.h"
 
+/* Makes the call of that number, with the task's arguments, the running thread's. */
+struct thread_call *call_note(struct task *task, uint64_t number);
+
 /* The task has just trapped: notes the call, and goes on as below. */
 void call_begin(struct task *task);
 

@@ -21,6 +21,8 @@ struct mapping {
 	struct node *node; /* the file that it shows, or NULL for zeros */
 	uint64_t offset; /* of `low` in that file */
 	struct mapping *next;
+	/* In a fork: the space whose pages it shows first, where that has any. */
+	const struct mmu_space *origin;
 };
 
 /*
@@ -37,6 +39,13 @@ struct memory_watcher {
 		      uint64_t high, uint64_t to);
 };
 
+/* What gives a fork its pages, in place of the pool: see lib/intask/fork.h. */
+struct memory_lender {
+	bool (*fill)(struct memory_lender *lender, uint64_t page);
+	void (*empty)(struct memory_lender *lender, uint64_t low,
+		      uint64_t high);
+};
+
 struct task_memory {
 	struct mapping *mappings; /* the lowest first */
 	size_t mapping_count;
@@ -44,6 +53,7 @@ struct task_memory {
 	uint64_t heap_low, brk;
 	bool files_changed; /* so its modules may have */
 	struct memory_watcher *watcher; /* or NULL */
+	struct memory_lender *lender; /* or NULL */
 };
 
 /* ---- task_memory.c: pages, and their bytes ---- */
@@ -124,6 +134,9 @@ bool task_discard(struct task *task, uint64_t low, uint64_t high);
 
 /* Moves the pages of [low, high) to a new mapping at `to`, and unmaps them. */
 bool task_move(struct task *task, uint64_t low, uint64_t high, uint64_t to);
+
+/* Replaces a fork's list of mappings by one that shows what `origin` has. */
+void task_inherit_mappings(struct task *task, const struct task *origin);
 
 /* Moves the heap's end, if it can. Returns the end, as Linux's brk does. */
 uint64_t task_brk(struct task *task, uint64_t end);

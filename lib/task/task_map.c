@@ -144,7 +144,7 @@ static bool open_range(struct task *task, uint64_t low, uint64_t high)
 static bool continues(const struct mapping *one, const struct mapping *next)
 {
 	return next && next->low == one->high && next->access == one->access &&
-	       next->node == one->node &&
+	       next->node == one->node && next->origin == one->origin &&
 	       (!one->node ||
 		next->offset == one->offset + (one->high - one->low));
 }
@@ -156,7 +156,7 @@ static bool close_range(struct task *task, uint64_t low, uint64_t high)
 
 	for (const struct mapping *one = *link_to(task, low);
 	     one && one->low < high; one = one->next) {
-		if (!(one->access & MMU_EXECUTE))
+		if (!(one->access & MMU_EXECUTE) || task->memory.lender)
 			continue;
 		if (one->node)
 			filled &= task_fill(task, one->low, one->high);
@@ -249,6 +249,19 @@ bool task_move(struct task *task, uint64_t low, uint64_t high, uint64_t to)
 					    to);
 	clear_range(task, low, high);
 	return close_range(task, to, to + (high - low));
+}
+
+void task_inherit_mappings(struct task *task, const struct task *origin)
+{
+	struct mapping **link = &task->memory.mappings;
+
+	while (*link)
+		delete (task, link);
+	mapping_each(one, origin) {
+		insert(task, link, *one);
+		(*link)->origin = &origin->space;
+		link = &(*link)->next;
+	}
 }
 
 /* The heap gets its RAM at once, so that malloc() can fail when there is none. */

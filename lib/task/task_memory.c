@@ -27,9 +27,14 @@ void task_read_untouched(const struct mapping *mapping, uint64_t address,
 {
 	uint64_t offset = mapping->offset + (address - mapping->low);
 	const struct node *node = mapping->node;
+	const uint8_t *page =
+		mapping->origin ? mmu_page(mapping->origin, address) : NULL;
 	size_t count = 0;
 
-	if (node && offset < node->size) {
+	if (page) {
+		count = size;
+		memcpy(buffer, page + address % MMU_PAGE, count);
+	} else if (node && offset < node->size) {
 		count = smaller(size, node->size - offset);
 		memcpy(buffer, node->bytes + offset, count);
 	}
@@ -48,6 +53,8 @@ static bool fill_page(struct task *task, uint64_t address)
 	const struct mapping *mapping = task_mapping_at(task, address);
 	uint8_t *page = stack_page(task, address);
 
+	if (task->memory.lender)
+		return task->memory.lender->fill(task->memory.lender, address);
 	if (!page) {
 		if (task_memory_left(task) < MMU_PAGE)
 			return false;
@@ -107,6 +114,10 @@ static void store_again(volatile uint64_t *page)
 
 void task_empty(struct task *task, uint64_t low, uint64_t high)
 {
+	if (task->memory.lender) {
+		task->memory.lender->empty(task->memory.lender, low, high);
+		return;
+	}
 	mmu_each_page(at, &task->space, low, high) {
 		void *page = mmu_page(&task->space, at);
 

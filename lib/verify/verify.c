@@ -2,6 +2,7 @@
 
 #include "lib/base/pool.h"
 #include "lib/harness/guarded.h"
+#include "lib/intask/intask.h"
 #include "lib/recorder/recorder.h"
 #include "lib/skip/skipper.h"
 
@@ -14,10 +15,28 @@ struct verifier {
 	struct stepper stepper;
 	struct judge *judge;
 	struct skipper *skipper; /* NULL if every step is judged */
-	struct guarded *walkers;
+	struct guarded *walkers; /* those that run in the supervisor */
+	size_t guarded_count;
+	struct intask *intasks; /* and a list of the others */
 	struct walk **walks; /* where each of them leaves its walk */
 	struct recorder *recorder; /* or NULL */
 };
+
+static struct walk *open_walker(struct verifier *verifier, const char *name,
+				struct task *task, size_t max_stack)
+{
+	struct intask *intask = intask_open(name, task, max_stack);
+	struct guarded *guarded = &verifier->walkers[verifier->guarded_count];
+
+	if (intask) {
+		intask->next = verifier->intasks;
+		verifier->intasks = intask;
+		return &intask->walk;
+	}
+	guarded_open(guarded, name, task, max_stack);
+	verifier->guarded_count++;
+	return &guarded->walk;
+}
 
 static void prepare(struct verifier *verifier, struct task *task,
 		    const struct judge_config *config, size_t max_stack)
@@ -26,14 +45,13 @@ static void prepare(struct verifier *verifier, struct task *task,
 
 	verifier->walkers = pool_take(count * sizeof(struct guarded));
 	verifier->walks = pool_take(count * sizeof(struct walk *));
-	for (size_t i = 0; i < count; i++) {
-		guarded_open(&verifier->walkers[i], config->walkers[i], task,
-			     max_stack);
-		verifier->walks[i] = &verifier->walkers[i].walk;
-	}
+	for (size_t i = 0; i < count; i++)
+		verifier->walks[i] = open_walker(verifier, config->walkers[i],
+						 task, max_stack);
 	stepper_init(&verifier->stepper, task);
 	verifier->judge =
 		judge_open(config, verifier->stepper.truth, task->number);
+	judge_start_at(verifier->judge, intask_first_pc(task));
 	verifier->recorder = recorder_open(task, verifier->stepper.truth);
 }
 
@@ -70,10 +88,13 @@ static void walk(struct verifier *verifier, size_t count, struct guard *guard)
 	struct task *task = verifier->stepper.task;
 	struct sites_step step;
 
-	for (size_t i = 0; i < count; i++)
+	for (size_t i = 0; i < verifier->guarded_count; i++)
 		walker_update(&verifier->walkers[i].walker, task);
-	if (guarded_walk(verifier->walkers, count, guard, &task->context.regs))
+	if (guarded_walk(verifier->walkers, verifier->guarded_count, guard,
+			 &task->context.regs))
 		task_log_progress(task);
+	for (struct intask *one = verifier->intasks; one; one = one->next)
+		intask_walk(one, &guard->watchdog);
 	step = judge_walks(verifier->judge, verifier->walks);
 	if (verifier->recorder)
 		recorder_step(verifier->recorder, step, verifier->walks, count);
@@ -90,7 +111,8 @@ void verify_run(struct task *first, const struct judge_config *config,
 		prepare(&verifiers[task->number], task, config, max_stack);
 	guard_init(&guard, first->source, guarded_patience(max_stack));
 	for (size_t i = 0; i < config->walker_count; i++)
-		if (walker_find(config->walkers[i])->is_own)
+		if (verifiers->intasks ||
+		    walker_find(config->walkers[i])->is_own)
 			interval = CHECKPOINT_INTERVAL_OWN;
 	if (judge_is_partial(config)) {
 		task_each(task, first)

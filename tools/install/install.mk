@@ -6,7 +6,8 @@ DESTDIR ?=
 # What the command needs at run time, as paths below $(BUILD).
 RUN_TIME_FILES := bin/framewalk share \
 	$(foreach arch,$(ARCHES),$(addprefix $(arch)/, \
-	walker.flags libwalker.a libprobed.a suite.elf suite.shapes \
+	walker.flags libwalker.a libdirect.a direct.ld libgcc.elf \
+	libprobed.a suite.elf suite.shapes \
 	firmware.elf firmware.o firmware.ld vdso.elf system-calls libfwalk.a \
 	task/libfwalk.a sysroot bench/small.elf bench/large.elf))
 

@@ -4,10 +4,7 @@
  * function is weak, so that a walker may bring its own.
  */
 #include "lib/base/bytes.h"
-
-#define PROVIDE(declaration) \
-	declaration;         \
-	__attribute__((weak)) declaration
+#include "lib/harness/own/own.h"
 
 typedef int comparison(const void *a, const void *b);
 
@@ -94,6 +91,26 @@ PROVIDE(_Noreturn void __assert_func(const char *file, int line,
 	(void)file, (void)line, (void)function, (void)text;
 	__builtin_trap();
 }
+
+/* So do glibc's assert(), a pure virtual call, and libstdc++'s usual throws. */
+#define ABORTS(name)                               \
+	extern typeof(abort)(name) __attribute__(( \
+		weak, alias("abort"), noreturn, nothrow, leaf, cold))
+
+ABORTS(__assert_fail);
+ABORTS(__cxa_pure_virtual);
+ABORTS(_ZSt17__throw_bad_allocv);
+ABORTS(_ZSt20__throw_length_errorPKc);
+ABORTS(_ZSt24__throw_out_of_range_fmtPKcz);
+ABORTS(_ZSt28__throw_bad_array_new_lengthv);
+
+/* A walker never exits, so no global is destroyed. */
+PROVIDE(int __cxa_atexit(void))
+{
+	return 0;
+}
+
+__attribute__((weak)) void *__dso_handle;
 
 /* What GCC calls for its builtins, where the ISA has no instruction. */
 PROVIDE(int __popcountdi2(uint64_t word))

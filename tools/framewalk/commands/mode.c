@@ -29,7 +29,7 @@ static void emit_crashes(json_t *json, const struct run *run)
 		count += task != run ? task->walker.crashed : 0;
 	emit_number(json, "crashed", count);
 	fields_emit(json, crashes, walker_crashes_fields);
-	run_json_crashes(json, run, crashes);
+	run_json_crashes(json, run, run->walker.name, crashes);
 }
 
 static void report(struct run *run, const struct mode *mode)

@@ -1,5 +1,7 @@
 #include "commands/shared_options.h"
 
+#include <unistd.h>
+
 #include "session/session.h"
 
 /* A name has neither a dot nor a slash, and a file's path may have commas. */
@@ -15,6 +17,37 @@ static void option_walkers(const struct option_spec *spec, const char *value,
 	} else {
 		option_list(spec, value, &walkers->names);
 	}
+}
+
+/* It stands for a --file, and an entry in --env LD_PRELOAD. */
+typedef struct words option_preload_type;
+static void option_preload(const struct option_spec *spec, const char *value,
+			   void *member)
+{
+	struct files_options *files =
+		(void *)((char *)member -
+			 offsetof(struct files_options, environment));
+	const char *library;
+
+	option_text(spec, value, &library);
+	if (strchr(library, '/') || !access(library, F_OK)) {
+		free(file_read_up_to(library, PROGRAM_MODULE_LIMIT).bytes);
+		words_add(&files->files, library);
+		library = file_absolute(library);
+	}
+	if (strpbrk(library, ": "))
+		fail_input(
+			"--preload %s: the loader takes no path with a colon or a space",
+			library);
+	for (size_t i = 0; i < files->environment.count; i++) {
+		const char **setting = &files->environment.word[i];
+
+		if (text_starts(*setting, "LD_PRELOAD=")) {
+			*setting = text_format("%s:%s", *setting, library);
+			return;
+		}
+	}
+	words_add_setting(&files->environment, "LD_PRELOAD", library);
 }
 
 const struct option_spec arch_group[] = {
@@ -75,7 +108,7 @@ const struct option_spec machine_group[] = {
 
 static const struct option_spec own_walker_group[] = {
 	{ "--walker-source", "FILE", OPTION(inputs, walker_options, sources),
-	  .help = "One more source file of your walker (repeatable)" },
+	  .help = "One more source, object or archive of your walker (repeatable)" },
 	{ "--walker-cflags", "STRING", OPTION(words, walker_options, cflags),
 	  .help = "More flags for compiling your walker, or the Linux tree's" },
 	{ "--linux", "DIR", OPTION(text, walker_options, linux_tree),
@@ -92,8 +125,9 @@ static const struct option_spec tables_group[] = {
 
 const struct option_spec walkers_group[] = {
 	{ "--walker", "NAME|FILE.c", OPTION(walkers, session_options, walkers),
-	  .choices = WALKER_BUILT_INS " " WALKER_PEERS " " OWN_WALKER_LINUX,
-	  .help = "A walker to judge (repeatable): linux-2019 (riscv64), linux-2023 (s390x), linux-2024, frame, exact, cfi, code, libdw, gdb, or a file of your own. Default: Linux's, frame and exact" },
+	  .choices = WALKER_BUILT_INS " " WALKER_PEERS " " WALKER_LIBGCC
+				      " " OWN_WALKER_LINUX,
+	  .help = "A walker to judge (repeatable): linux-2019 (riscv64), linux-2023 (s390x), linux-2024, frame, exact, cfi, code, libdw, gdb, libgcc, or a file of your own. Default: Linux's, frame and exact" },
 	OPTION_GROUP(own_walker_group, session_options, walkers),
 	{ .group = tables_group },
 	{ 0 },
@@ -132,6 +166,8 @@ const struct option_spec sysroot_group[] = {
 static const struct option_spec environment_group[] = {
 	{ "--env", "NAME=VALUE", OPTION(texts, files_options, environment),
 	  .help = "A variable of the task's environment, which is otherwise empty (repeatable)" },
+	{ "--preload", "LIBRARY", OPTION(preload, files_options, environment),
+	  .help = "A shared library for a dynamic program to load first: a file, or a name in the sysroot (repeatable)" },
 	{ 0 },
 };
 

@@ -2,6 +2,7 @@
 
 #include "base/cleanup.h"
 #include "base/process.h"
+#include "walker/walker_link.h"
 
 /* The same command as in boot/boot.mk. */
 static const char *link_with(const struct isa *isa, const struct words *objects,
@@ -39,7 +40,7 @@ const char *firmware_build(const struct walker_options *options,
 	struct words all = { 0 };
 
 	if (options && !known->walkers.count)
-		own_walker_compile(options, isa, &known->walkers);
+		walker_link_all(options, isa, &known->walkers);
 	words_append(&all, &known->walkers);
 	if (objects)
 		words_append(&all, objects);

@@ -90,7 +90,7 @@ struct compiler compile_find_compiler(const char *name)
 		   target);
 }
 
-static bool is_cplusplus(const char *path)
+bool compile_is_cplusplus(const char *path)
 {
 	const char *extension = path_extension(path);
 
@@ -102,7 +102,7 @@ bool compile_is_source(const char *path)
 	const char *extension = path_extension(path);
 
 	return !strcasecmp(extension, ".c") || !strcasecmp(extension, ".s") ||
-	       is_cplusplus(path);
+	       compile_is_cplusplus(path);
 }
 
 bool compile_is_object(const char *path)
@@ -199,7 +199,7 @@ static const char *find_cplusplus(const struct words *inputs,
 				  const struct compile_options *options)
 {
 	words_each(input, inputs) {
-		if (!is_cplusplus(input))
+		if (!compile_is_cplusplus(input))
 			continue;
 		if (options->libc && !text_equal(options->libc, "glibc"))
 			fail_input("%s is C++, which needs --libc glibc",

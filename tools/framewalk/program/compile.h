@@ -22,6 +22,7 @@ struct compiler compile_find_compiler(const char *name);
 
 /* Judged by the name's extension. */
 bool compile_is_source(const char *path);
+bool compile_is_cplusplus(const char *path);
 bool compile_is_object(const char *path);
 
 /* The flags that shape a task's code, for people to read. */

@@ -1,5 +1,6 @@
 #include "program/table.h"
 
+#include "base/cache.h"
 #include "base/phrase.h"
 #include "program/elf_check.h"
 #include "program/table_cache.h"
@@ -98,14 +99,14 @@ static enum fwalk_error get_cached(struct table *table,
 	char *name = table_cache_name(program, kind);
 	enum fwalk_error error;
 
-	table->bytes = table_cache_read(name);
+	table->bytes = cache_read(name);
 	error = load(native, &table->bytes, &description->code,
 		     kind.with_flow_map);
 	if (error) {
 		table->bytes.size = 0;
 		error = build(table, native, description, kind);
 		if (!error)
-			table_cache_write(name, &table->bytes);
+			cache_write(name, &table->bytes);
 	} else {
 		table->bytes.size = native->fwalk_table_size(
 			(const void *)table->bytes.bytes);

@@ -127,7 +127,7 @@ void report_crashes(const struct run *task, const char *walker,
 	struct symbols *firmware = NULL;
 
 	if (crashes->kinds.count) {
-		firmware = session_firmware_symbols(task);
+		firmware = session_walker_symbols(task, walker);
 		putchar('\n');
 	}
 	array_each(crash, &crashes->kinds) {

@@ -149,11 +149,12 @@ void run_json_end(json_t *json, const struct run *run)
 	}
 }
 
-void run_json_crashes(json_t *json, const struct run *task,
+void run_json_crashes(json_t *json, const struct run *task, const char *walker,
 		      const struct walker_crashes *crashes)
 {
 	struct symbols *firmware =
-		crashes->kinds.count ? session_firmware_symbols(task) : NULL;
+		crashes->kinds.count ? session_walker_symbols(task, walker) :
+				       NULL;
 
 	array_each(crash, &crashes->kinds) {
 		json_t *object = emit_element(json, "crashes");

@@ -20,5 +20,5 @@ void run_json_names(json_t *json, const char *key,
 		    const struct symbols *symbols, const struct numbers *chain);
 
 /* "crashes", if the walker had any on this task. */
-void run_json_crashes(json_t *json, const struct run *task,
+void run_json_crashes(json_t *json, const struct run *task, const char *walker,
 		      const struct walker_crashes *crashes);

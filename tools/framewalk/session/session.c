@@ -1,6 +1,7 @@
 #include "session/session.h"
 
 #include "machine/firmware.h"
+#include "walker/walker_link.h"
 
 static void open_run(struct run *run, const struct session_options *options,
 		     const struct program *program, const struct files *files,
@@ -27,6 +28,10 @@ size_t session_prepare(const struct session_options *options, size_t state_size,
 	struct program_plan plan = { .options = &options->compile };
 	size_t count;
 
+	if (words_contain(&options->walkers.names, WALKER_LIBGCC) &&
+	    !text_equal(options->common.command->name, "verify"))
+		fail_input(
+			"libgcc runs inside the task, so only verify takes it");
 	program_plan(&plan, &options->common.operands, &options->tasks,
 		     &choice);
 	isa_narrow_by(&choice, ISA_SOURCES, "--source", options->source);
@@ -88,6 +93,19 @@ struct symbols *session_firmware_symbols(const struct run *run)
 		return NULL;
 	return symbols_open(program_of_file(run->program->isa, "firmware",
 					    session_firmware(run)));
+}
+
+struct symbols *session_walker_symbols(const struct run *task,
+				       const char *walker)
+{
+	const struct walker_options *options = &task->options->walkers;
+
+	if (words_contain(&options->functions, walker))
+		return task->symbols;
+	if (!own_walker_is_direct(options, walker))
+		return session_firmware_symbols(task);
+	return symbols_open(program_of_file(
+		task->isa, walker, walker_link_program(task->isa, walker)));
 }
 
 const char *session_sole_walker(const struct session_options *options)

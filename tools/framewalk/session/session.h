@@ -76,7 +76,7 @@ struct walker_crash {
 	struct presence present;
 	const char *cause;
 	uint64_t count, step;
-	uint64_t pc; /* in the firmware */
+	uint64_t pc; /* see session_walker_symbols() */
 	const char *wrote,
 		*stderr; /* a process's bad line, and its last words */
 };
@@ -188,6 +188,10 @@ const char *session_firmware(const struct run *run);
 
 /* Its symbols, or NULL: a saved log does not come with the firmware that ran. */
 struct symbols *session_firmware_symbols(const struct run *run);
+
+/* Those of the code in which that walker runs, or NULL. */
+struct symbols *session_walker_symbols(const struct run *task,
+				       const char *walker);
 
 /* For modes that take one walker: its name, or NULL. Fails if there are more. */
 const char *session_sole_walker(const struct session_options *options);

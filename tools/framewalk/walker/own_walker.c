@@ -1,28 +1,33 @@
-/*
- * Each walker becomes one self-contained object: its sources, its own copy of what
- * it uses of libfwalk and libwalker, and no global symbol. So two walkers may
- * use the same names, and none can name anything of the supervisor's.
- */
 #include "walker/own_walker.h"
 
 #include <ctype.h>
 #include <sys/stat.h>
 
-#include "base/cleanup.h"
 #include "base/file.h"
 #include "base/phrase.h"
-#include "base/process.h"
 #include "program/compile.h"
+#include "program/elf_check.h"
 #include "walker/linux_tree.h"
 
-/* The size of the section that holds the name: see lib/harness/own/entry.c. */
-#define NAME_SIZE 48
 #define LONGEST_STEM 40
+#define LONGEST_SYMBOL 100
 
 static bool is_reserved(const char *name)
 {
 	return text_equal(name, OWN_WALKER_LINUX) ||
 	       own_walker_is_built_in(name);
+}
+
+static void narrow_by_objects(struct isa_choice *choice,
+			      const struct words *paths)
+{
+	words_each(path, paths) {
+		struct buffer file = file_read(path);
+
+		if (compile_is_object(path))
+			isa_narrow(choice, elf_check_object(path, &file), path);
+		free(file.bytes);
+	}
 }
 
 /*
@@ -35,8 +40,11 @@ void own_walker_narrow(struct isa_choice *choice,
 	const struct words *walkers = &options->names;
 	const struct words *required = &options->required;
 	bool is_lone = walkers->count == 1 && !options->files.count &&
-		       !options->linux_tree && !options->commands.count;
+		       !options->linux_tree && !options->commands.count &&
+		       !options->functions.count;
 
+	narrow_by_objects(choice, &options->files);
+	narrow_by_objects(choice, &options->sources);
 	words_each(name, walkers)
 		if (choice->only || is_lone)
 			isa_narrow_by(choice, ISA_WALKERS, "--walker", name);
@@ -49,7 +57,8 @@ struct words own_walker_built_ins(void)
 {
 	struct words names = { 0 };
 
-	words_split(&names, WALKER_BUILT_INS " " WALKER_PEERS);
+	words_split(&names,
+		    WALKER_BUILT_INS " " WALKER_PEERS " " WALKER_LIBGCC);
 	return names;
 }
 
@@ -65,6 +74,11 @@ bool own_walker_is_peer(const char *name)
 	return strstr(" " WALKER_PEERS " ", phrase(" %s ", name));
 }
 
+static bool is_walker_file(const char *path)
+{
+	return compile_is_source(path) || compile_is_object(path);
+}
+
 /* A name must be valid in the boot arguments, and differ from all others. */
 static const char *name_of(const char *path, const struct words *taken)
 {
@@ -76,7 +90,8 @@ static const char *name_of(const char *path, const struct words *taken)
 			*at = '_';
 	if (!*stem || is_reserved(stem))
 		stem = text_format("%s%s", stem,
-				   compile_is_source(path) ? ".c" : "-command");
+				   is_walker_file(path) ? path_extension(path) :
+							  "-command");
 	name = stem;
 	for (int number = 2; words_contain(taken, name); number++)
 		name = text_format("%s-%d", stem, number);
@@ -86,8 +101,10 @@ static const char *name_of(const char *path, const struct words *taken)
 static void check_source(const char *option, const char *path)
 {
 	free(file_read(path).bytes);
-	if (!compile_is_source(path))
-		fail_input("%s %s: that is not a .c or .S file", option, path);
+	if (!is_walker_file(path))
+		fail_input(
+			"%s %s: that is not a .c or .S file, nor a .cc, .cpp, .o or .a file",
+			option, path);
 }
 
 /* The first of its words that is a file of the user's, as in "python3 mine.py". */
@@ -113,6 +130,21 @@ static const char *file_in(const char *command)
 	return words.word[0];
 }
 
+static void check_function(const char *symbol, const struct words *taken)
+{
+	size_t length = 0;
+
+	while (isalnum((unsigned char)symbol[length]) || symbol[length] == '_')
+		length++;
+	if (symbol[length] || length > LONGEST_SYMBOL)
+		fail_input(
+			"--walker-function needs a symbol of up to %d letters, digits and underscores, not '%s'",
+			LONGEST_SYMBOL, symbol);
+	if (is_reserved(symbol) || words_contain(taken, symbol))
+		fail_input("--walker-function %s: another walker has that name",
+			   symbol);
+}
+
 struct words own_walker_names(const struct walker_options *options)
 {
 	const struct words *files = &options->files;
@@ -130,11 +162,17 @@ struct words own_walker_names(const struct walker_options *options)
 	if (!options->linux_tree &&
 	    words_contain(&options->names, OWN_WALKER_LINUX))
 		fail_input("--walker " OWN_WALKER_LINUX " needs --linux DIR");
+	if (options->direct && !files->count)
+		fail_input("--walker-direct needs a --walker FILE.c");
 	if (options->linux_tree) {
 		linux_tree_check(options->linux_tree);
 		words_add(&names, OWN_WALKER_LINUX);
 	}
 	words_append(&names, &options->command_names);
+	words_each(symbol, &options->functions) {
+		check_function(symbol, &names);
+		words_add(&names, symbol);
+	}
 	return names;
 }
 
@@ -174,6 +212,24 @@ const char *own_walker_origin(const struct walker_options *options,
 	if (options->linux_tree && text_equal(name, OWN_WALKER_LINUX))
 		return linux_tree_source(options->linux_tree, isa);
 	return own_walker_command(options, name);
+}
+
+bool own_walker_is_direct(const struct walker_options *options,
+			  const char *name)
+{
+	struct words names = own_walker_names(options);
+
+	for (size_t i = 0; options->direct && i < options->files.count; i++)
+		if (text_equal(names.word[i], name))
+			return true;
+	return text_equal(name, WALKER_LIBGCC);
+}
+
+bool own_walker_is_in_task(const struct walker_options *options,
+			   const char *name)
+{
+	return own_walker_is_direct(options, name) ||
+	       words_contain(&options->functions, name);
 }
 
 const char *own_walker_name(const struct walker_options *options,
@@ -225,133 +281,4 @@ const char *own_walker_sole(const struct walker_options *options,
 		fail_input("%s takes only one --walker%s", command,
 			   options->linux_tree ? ", or --linux alone" : "");
 	return names.count ? names.word[0] : NULL;
-}
-
-static char *scratch(const struct isa *isa, const char *name, const char *part)
-{
-	return cleanup_scratch_path(
-		text_format("walker-%s-%s%s", isa->name, name, part));
-}
-
-/* The supervisor's flags, which the build has written down, then the user's. */
-static struct words compiler_for(const struct walker_options *options,
-				 const struct isa *isa)
-{
-	struct words command = { 0 };
-
-	words_add(&command, isa_tool(isa, "gcc"));
-	words_split(&command,
-		    file_read(isa_built_file(isa, "walker.flags")).bytes);
-	WORDS_ADD(&command, "-nostdinc", "-iwithprefix", "include", "-isystem",
-		  process_built_file("share/walker"), "-idirafter",
-		  isa_built_file(isa, "sysroot/include"));
-	words_append(&command, &options->cflags);
-	return command;
-}
-
-static const char *compile(const struct walker_options *options,
-			   const struct isa *isa, const char *source,
-			   const char *object)
-{
-	struct words command = compiler_for(options, isa);
-
-	/* A compiler takes "@name" for a file of options. */
-	WORDS_ADD(&command, "-c",
-		  strchr("@-", *source) ? text_format("./%s", source) : source,
-		  "-o", object);
-	message_progress("%s: compiling %s", isa->name, source);
-	if (!process_relay(&command))
-		fail_input("%s does not compile for %s", source, isa->name);
-	return object;
-}
-
-/* A walker may leave undefined only explain's hooks, which note its reads. */
-static void check_undefined(const struct isa *isa, const char *object,
-			    const char *origin)
-{
-	struct words command = { 0 }, listing = { 0 }, missing = { 0 };
-	struct buffer output = { 0 };
-
-	WORDS_ADD(&command, isa_tool(isa, "nm"), "--undefined-only", object);
-	if (process_run(&command, &output, true) && output.size)
-		words_split(&listing, output.bytes);
-	for (size_t i = 0; i + 1 < listing.count; i += 2)
-		if (text_equal(listing.word[i], "U") &&
-		    !text_starts(listing.word[i + 1], "__asan_") &&
-		    !text_equal(listing.word[i + 1], "_GLOBAL_OFFSET_TABLE_"))
-			words_add(&missing, listing.word[i + 1]);
-	if (words_contain(&missing, "fwalk_user_walk"))
-		fail_input(
-			"%s does not define fwalk_user_walk (see %s; a walker's other files go after --walker-source)",
-			origin, process_built_file("share/walker/fwalk.h"));
-	if (missing.count)
-		fail_input(
-			"%s does not link for %s: nothing defines %s (a walker has its own sources, libfwalk and <string.h>, but no other library and no floating point)",
-			origin, isa->name, words_join(&missing, ", "));
-}
-
-static const char *link_walker(const struct walker_options *options,
-			       const struct isa *isa, const struct words *parts,
-			       const char *name, const char *origin)
-{
-	char *object = scratch(isa, name, ".o");
-	char *label = scratch(isa, name, ".name");
-	struct words link = { 0 }, localize = { 0 };
-	char padded[NAME_SIZE] = { 0 };
-
-	WORDS_ADD(&link, isa_tool(isa, "ld"), "-r", "-d", "-z", "noexecstack",
-		  "-u", "own_walker_name", "-o", object);
-	words_append(&link, parts);
-	words_add(&link, isa_built_file(isa, "libwalker.a"));
-	if (options->probed)
-		words_add(&link, isa_built_file(isa, "libprobed.a"));
-	words_add(&link, isa_built_file(isa, "libfwalk.a"));
-	if (!process_relay(&link))
-		fail_input("%s does not link for %s", origin, isa->name);
-	check_undefined(isa, object, origin);
-
-	snprintf(padded, sizeof(padded), "%s", name);
-	file_write(label, padded, sizeof(padded));
-	WORDS_ADD(&localize, isa_tool(isa, "objcopy"), "--wildcard",
-		  "--localize-symbol=*", "--update-section",
-		  text_format(".rodata.own_walker_name=%s", label), object);
-	if (!process_relay(&localize))
-		fail_run("objcopy failed on %s", origin);
-	return object;
-}
-
-void own_walker_compile(const struct walker_options *options,
-			const struct isa *isa, struct words *objects)
-{
-	const struct words *files = &options->files;
-	const struct words *sources = &options->sources;
-	struct words names = own_walker_names(options);
-	struct words shared = { 0 };
-
-	for (size_t i = 0; i < sources->count; i++)
-		words_add(&shared,
-			  compile(options, isa, sources->word[i],
-				  scratch(isa, "", text_format("+%zu.o", i))));
-	for (size_t i = 0; i < files->count; i++) {
-		const char *name = names.word[i];
-		struct words parts = { 0 };
-
-		words_add(&parts, compile(options, isa, files->word[i],
-					  scratch(isa, name, "+main.o")));
-		words_append(&parts, &shared);
-		words_add(objects, link_walker(options, isa, &parts, name,
-					       files->word[i]));
-	}
-	if (options->linux_tree) {
-		struct words compiler = compiler_for(options, isa);
-		struct words parts = { 0 };
-
-		words_add(&parts, linux_tree_compile(options->linux_tree, isa,
-						     &compiler));
-		words_add(objects,
-			  link_walker(options, isa, &parts, OWN_WALKER_LINUX,
-				      text_format("the walker of %s",
-						  options->linux_tree)));
-	}
-	message_clear_progress();
 }

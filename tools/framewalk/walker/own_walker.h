@@ -5,6 +5,7 @@
 
 #define WALKER_BUILT_INS "linux-2019 linux-2023 linux-2024 frame exact cfi code"
 #define WALKER_PEERS "libdw gdb" /* built in too, but on the host */
+#define WALKER_LIBGCC "libgcc" /* and this one in the task */
 #define OWN_WALKER_LINUX "linux-tree"
 
 #define WALKER_MAX 16 /* the firmware's */
@@ -14,6 +15,8 @@ struct walker_options {
 	struct words files; /* --walker FILE.c */
 	struct words sources;
 	struct words cflags;
+	bool direct; /* the files run in the task */
+	struct words functions;
 	const char *linux_tree;
 	struct words commands, command_names;
 	double timeout; /* for a walk in another process; 0 for the default */
@@ -41,9 +44,15 @@ const char *own_walker_command(const struct walker_options *options,
 bool own_walker_is_on_host(const struct walker_options *options,
 			   const char *name);
 
+/* Whether it runs in a fork of the task; and whether as a program of its own there. */
+bool own_walker_is_in_task(const struct walker_options *options,
+			   const char *name);
+bool own_walker_is_direct(const struct walker_options *options,
+			  const char *name);
+
 /*
  * Their names: each file's, without directory and extension, then linux-tree,
- * then the commands'. Fails if a name, a file or the tree is of no use.
+ * the commands' and the functions'. Fails if a name, a file or the tree is of no use.
  */
 struct words own_walker_names(const struct walker_options *options);
 
@@ -65,7 +74,3 @@ struct words own_walker_list(const struct walker_options *options,
 /* For commands that take one walker, of any kind. NULL if none was chosen. */
 const char *own_walker_sole(const struct walker_options *options,
 			    const char *command);
-
-/* Compiles them, and adds an object file for each to `objects`. */
-void own_walker_compile(const struct walker_options *options,
-			const struct isa *isa, struct words *objects);

@@ -95,6 +95,11 @@ static void add_walker(struct words *command, const struct run *task,
 {
 	const char *against = verify_options(task)->against;
 
+	/* explain runs no walker inside the task. */
+	if (against && own_walker_is_in_task(&task->options->walkers, against))
+		against = NULL;
+	if (own_walker_is_in_task(&task->options->walkers, walker))
+		walker = "exact";
 	/* Unless one is named, all the usual walkers would be drawn too. */
 	if (against && own_walker_is_built_in(against) &&
 	    !text_equal(against, walker))

@@ -77,7 +77,7 @@ static void emit_walker(json_t *json, const struct walker_results *walker,
 				    &walker->in[i], tally_fields);
 	emit_modules(json, walker, run);
 	partial_emit_share(json, &walker->share);
-	run_json_crashes(json, run, &walker->crashes);
+	run_json_crashes(json, run, walker->name, &walker->crashes);
 	emit_array(json, "sites");
 	array_each(site, &walker->sites)
 		emit_site(emit_element(json, "sites"), site,

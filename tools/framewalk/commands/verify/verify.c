@@ -41,6 +41,12 @@ const struct option_spec verify_report_group[] = {
 
 static const struct option_spec option_table[] = {
 	{ .group = walkers_group },
+	{ "--walker-function", "SYMBOL",
+	  OPTION(list, verify_options, session.walkers.functions),
+	  .help = "Judge this function of the task, which is like backtrace(), from a signal frame (repeatable)" },
+	{ "--walker-direct", NULL,
+	  OPTION(flag, verify_options, session.walkers.direct),
+	  .help = "Run your walker files inside the task, so that they can follow its pointers" },
 	{ .group = verify_pipe_group },
 	{ .group = verify_report_group },
 	{ "--visits", "N", OPTION(number, verify_options, visits), .least = 1,
@@ -72,12 +78,16 @@ static void start(struct run *run)
 {
 	const struct verify_options *options = verify_options(run);
 	struct words walkers = choose_walkers(run);
+	const struct words *functions = &run->options->walkers.functions;
 	struct words in_firmware = host_start(run, &walkers);
 	struct results *results = run->state;
 
 	session_boot_argument(
 		run, "walkers",
 		in_firmware.count ? words_join(&in_firmware, ",") : "(none)");
+	if (functions->count)
+		session_boot_argument(run, "functions",
+				      words_join(functions, ","));
 	if (verify_examples(run) > VERIFY_EXAMPLES)
 		session_boot_argument(run, "examples", options->sites);
 	if (options->against && !host_scores())
