@@ -19,6 +19,18 @@ static bool leaves_function(const struct landmarks *landmarks,
 	       landmarks_apart(landmarks, move->from, move->pc);
 }
 
+/* A compiler may get such a value by chance: s390x's ICM replaces an old link's low byte. */
+static bool links_past_data(const struct shadow *shadow,
+			    const struct move *move)
+{
+	struct branch writer;
+
+	return move->link - move->next <= INLINE_DATA &&
+	       !move->branch->conditional &&
+	       branch_decode(&writer, shadow->view, shadow->linked_at) &&
+	       writer.sets_link;
+}
+
 /* Whether the link that the activation has set looks like a return address. */
 static bool is_new_link(const struct shadow *shadow, const struct move *move)
 {
@@ -29,8 +41,8 @@ static bool is_new_link(const struct shadow *shadow, const struct move *move)
 	bool leaves = leaves_function(landmarks, move);
 
 	if (landmarks_is_nameless(landmarks, move->from))
-		return move->link - move->next <=
-			       (move->branch->conditional ? 0 : INLINE_DATA) ||
+		return move->link == move->next ||
+		       links_past_data(shadow, move) ||
 		       (leaves && is_local && is_recent);
 	if (!leaves || move->link == move->next || is_local)
 		return leaves;

@@ -1,8 +1,8 @@
 """The truth of a dynamic program, against one rebuilt with objdump.
 
 The two loaders see other auxiliary vectors and files, so they take other paths.
-The two runs are compared step by step from main() to the end, which takes in lazy
-binding. Before that, the truth is rebuilt from our own run's instructions.
+The two runs are compared step by step from main() to the end, which takes in
+lazy binding. Before that, the truth is rebuilt from our own run's instructions.
 """
 import json
 import re

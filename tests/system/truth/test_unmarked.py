@@ -113,3 +113,27 @@ def test_glibc_throws_jumps_and_swaps_contexts(arch, tmp_path):
     assert exact["silent"] == 0
     assert exact["exact"] >= 0.995 * (run["steps"] - run["unjudged"])
     assert 0 < run["unjudged"] < 0.01 * run["steps"]
+
+
+def test_a_byte_inserted_into_an_old_link_makes_no_call(source, tmp_path):
+    """GCC does so in Debian 13's libc, where it may point just past a jump."""
+    framewalk("build", "--arch", "s390x", "-o", tmp_path / "elf", source("""
+        .globl main
+        .balign 256
+        main:   stmg %r14, %r15, 112(%r15)
+                aghi %r15, -160
+                brasl %r14, leaf
+                larl %r1, byte
+                icm %r14, 1, 0(%r1)
+                j 2f
+                nopr
+        1:      nopr
+        2:      brasl %r14, leaf
+                lmg %r14, %r15, 272(%r15)
+        leaf:   lghi %r2, 0
+                br %r14
+        byte:   .byte 1b - main
+        """, "task.s"))
+    run = one_run("verify", "--walker", "exact",
+                  without("s390x", tmp_path / "elf", tmp_path, "--strip-all"))
+    assert walkers(run)["exact"]["exact"] == run["steps"]
