@@ -185,7 +185,7 @@ static void follow_plain_jump(struct shadow *shadow, const struct move *move,
 	struct shadow_call *call = shadow_newest(shadow);
 
 	call->linked_by_hand &= move->link != move->pc;
-	if (move->branch->kind == BRANCH_JUMP)
+	if (move->branch->kind != BRANCH_DIRECT)
 		shadow->jumped_to = move->pc;
 	/* A retpoline calls a label, and returns to its real target. */
 	if (call->doubtful && was_switching &&

@@ -38,7 +38,7 @@ def parse_options():
     add("--without", type=shape_list, metavar="SHAPES", help="leave these out")
     add("--zcmp", action="store_true", help="add Zcmp and Zcmt; needs QEMU 10")
     add("--truth", type=int, default=1, metavar="N",
-        help="check the truth in every Nth task; default: 1")
+        help="check the truth and cfi in every Nth task; default: 1")
     add("--libgcc", type=int, default=1, metavar="N",
         help="check libgcc and the truth in every Nth task; default: 1")
     add("--keep", type=pathlib.Path, metavar="FOLDER",

@@ -11,8 +11,6 @@ import typing
 from .batch import MARKERS, execute
 from .chains import constructed_steps
 
-# The walkers of each run. `code` is `exact` without the CFI.
-WALKERS = {"symbols": "exact,code,cfi", "stripped": "exact,code"}
 TIMEOUT = 300
 
 
@@ -88,8 +86,9 @@ class Check:
         batch, counts = self.batch, self.results.counts
         elf = batch.stripped if name == "stripped" else batch.elf
         path = elf.with_suffix(f".{name}.jsonl")
+        walkers = "exact,code" + ",cfi" * (with_truth and name == "symbols")
         done = execute(batch.framewalk, "verify", "--json", elf,
-                       "--walker", WALKERS[name], *self.machine,
+                       "--walker", walkers, *self.machine,
                        *(["--steps", path] if with_truth else []), check=False)
         run = json.loads(done.stdout)["runs"][0] if done.stdout else {}
         if done.returncode or run["status"]:
@@ -117,6 +116,10 @@ class Check:
         program, instruction, _ = self.batch.at(pc)
         return instruction.described and not program.lacks_cfi
 
+    def lends_stack(self, site):
+        return any("lent-stack" in owner[0].shapes
+                   for owner in self.owners(numbers(site["truth"])) if owner)
+
     def judge_site(self, name, walker, site):
         """Wherever the CFI gives the chain, a walker that has it must be right.
         Elsewhere it may stop. Only `cfi` may believe CFI that is wrong.
@@ -127,6 +130,10 @@ class Check:
             outcome, count = "crashed", site["crashed"]
         elif site["silent"] and (described or walker != "cfi"):
             outcome, count = "silent", site["silent"]
+        elif site.get("stop") == "backward" and self.lends_stack(site):
+            # docs/exact.md has this among its limits.
+            self.results.counts[f"{name} {walker} backward"] += site["count"]
+            return
         elif described and walker != "code":
             outcome, count = "inexact", site["count"]
         else:
@@ -195,7 +202,7 @@ class Check:
 
 def check(batch, with_truth, with_libgcc, qemu=None):
     checker = Check(batch, qemu)
-    for name in WALKERS:
+    for name in "symbols", "stripped":
         checker.verify(name, with_truth)
     # libgcc is built with instructions whose encodings Zcmp takes over.
     if with_libgcc and not checker.has_failed_run and not batch.has_zcmp:

@@ -66,6 +66,23 @@ static bool has_grown(const struct state *state, value old_sp)
 		value_number(sp) < value_number(old_sp));
 }
 
+/* Only a part of a function takes sp from a register that it has not set. */
+static void note_reset(struct run *run, unsigned int base)
+{
+	struct state *state = &run->cursor.state;
+
+	if (base == NO_REG || base == ISA_SP ||
+	    !(ISA_PRESERVED & REG_BIT(base)))
+		return;
+	if (state->reg[base] == value_at_entry(base))
+		run_contradict(run);
+	if (!state_on_stack(state, base))
+		return;
+	run->flow->seen.reset_base = (uint8_t)base;
+	state_set_flag(state, STATE_SP_RESET, true);
+	state->frame_changed = true;
+}
+
 static void note_effects(struct run *run, value old_sp)
 {
 	const struct cursor *cursor = &run->cursor;
@@ -75,12 +92,9 @@ static void note_effects(struct run *run, value old_sp)
 	if (cursor->state.reg[ISA_SP] != old_sp) {
 		seen->grows |= has_grown(&cursor->state, old_sp);
 		seen->resets_sp |= insn->a != ISA_SP;
-		/* Only a part of a function takes sp from a register that it has not set. */
-		if (insn->op == OP_ADD && insn->a != NO_REG &&
-		    ISA_PRESERVED & REG_BIT(insn->a) &&
-		    cursor->state.reg[insn->a] == value_make(ENTRY, insn->a))
-			run_contradict(run);
 	}
+	if (insn->op == OP_ADD && insn->reg == ISA_SP)
+		note_reset(run, insn->a == NO_REG ? insn->b : insn->a);
 	seen->assumed_switch |= cursor->switched;
 	if (!run->flow->recording)
 		return;

@@ -182,6 +182,8 @@ static void return_by_hand(struct run *run, value old_sp)
 				cursor->return_point, EDGE_JUMP);
 	} else {
 		cell_note(cell, NOTE_RETURN_POINT);
+		if (!(cell->notes & NOTE_NAMED))
+			fwalk_entries_join(run->survey, cursor->return_point);
 		/* The rule there is too late if the callee pops. */
 		if (cursor->return_point == cursor->pc || !old_sp ||
 		    state->reg[ISA_SP] != old_sp)
@@ -210,6 +212,7 @@ void fwalk_run_call(struct run *run)
 		return_from_function(run, pop == POP_NEVER ? POP_NOTHING : pop);
 	else if (!fwalk_cursor_run_millicode(cursor, run->survey))
 		return_from_function(run, POP_UNKNOWN);
+	run->flow->seen.exits_unknown |= !fwalk_state_has_rule(&cursor->state);
 	if (cursor->linked_by_hand)
 		return_by_hand(run, sp);
 	else if (pop != POP_NEVER || run->flow->named)

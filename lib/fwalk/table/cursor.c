@@ -113,12 +113,6 @@ static void note_new_sp(struct cursor *cursor, value sp, value address)
 		    value_kind(now) == STACK && value_kind(sp) == STACK &&
 			    value_number(now) > value_number(sp))
 		cursor->raised_sp = true;
-	if (insn->op == OP_ADD && insn->a != ISA_SP) {
-		state_set_flag(&cursor->state, STATE_SP_RESET,
-			       insn->a != NO_REG &&
-				       ISA_PRESERVED & REG_BIT(insn->a));
-		cursor->state.frame_changed = true;
-	}
 	/* It has gone back to the stack that it left, or on to a third. */
 	if (insn->a != ISA_SP && value_kind(address) != STACK)
 		state_set_flag(&cursor->state, STATE_SWITCHED, false);

@@ -66,6 +66,7 @@ struct block {
 struct jump_frame {
 	struct state state;
 	rule_id rule;
+	rule_id cfi; /* at the first such jump */
 	bool wild; /* the jump's targets are unknown */
 };
 
@@ -81,13 +82,14 @@ struct findings {
 	bool resets_sp; /* sp is set from another register */
 	bool calls_unknown; /* a callee's effect on sp is only assumed */
 	bool returns;
-	bool exits_unknown; /* it jumps through a register with no rule */
+	bool exits_unknown; /* it calls, or jumps through a register, with no rule */
 	bool may_resume; /* its caller may go on even if it does not */
 	bool uses_link; /* it saves the return address, or passes it on */
 	bool assumed_switch; /* see STATE_SWITCHED */
 	bool confirmed_switch; /* and the other frame held a return address */
 	bool leaves_stack; /* it jumps away with another sp, as longjmp does */
 	bool leaves_by_jump; /* it may jump or fall into another function */
+	uint8_t reset_base; /* a preserved register that sp is set from, or NO_REG */
 	unsigned int pop;
 	/* If not NO_REG, it returns through this to an interrupted instruction, */
 	uint8_t resumes_by;

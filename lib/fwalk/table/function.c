@@ -18,7 +18,8 @@ static void run_pass(struct flow *flow)
 	}
 	flow->work = flow->tentative = NULL;
 	flow->jump_frame_count = 0;
-	flow->seen = (struct findings){ .resumes_by = NO_REG };
+	flow->seen =
+		(struct findings){ .reset_base = NO_REG, .resumes_by = NO_REG };
 	first->foreign = NULL;
 	fwalk_flow_reach(flow, first, &flow->start, ASSUME_NOTHING);
 	fwalk_flow_solve(flow);

@@ -105,6 +105,20 @@ static const struct state *nth_frame(const struct filler *filler,
 	return skip || cfi ? NULL : filler->call_frame;
 }
 
+/* The frame at a jump that has the same CFI as `address`, or NULL. */
+static const struct state *frame_with_cfi(const struct flow *flow,
+					  uint64_t address)
+{
+	for (unsigned int i = 0; i < flow->jump_frame_count; i++) {
+		const struct jump_frame *frame = &flow->jump_frames[i];
+
+		if (frame->rule &&
+		    frame->cfi == survey_cell(flow->survey, address)->cfi)
+			return &frame->state;
+	}
+	return NULL;
+}
+
 /* Finds the next state to try for a gap. False if all have been refuted. */
 static bool choose_state(const struct filler *filler, struct block *gap)
 {
@@ -115,14 +129,18 @@ static bool choose_state(const struct filler *filler, struct block *gap)
 	bool has_cfi = fwalk_cfi_direct(survey, gap->address, &rule) &&
 		       filler->flow->start.link != NO_REG;
 
-	/* CFI that no state can express is followed as it stands. */
+	/* CFI that no state can express is that of a jump, or is followed as it stands. */
 	if (!has_cfi && filler->flow->start.link != NO_REG &&
 	    rule.kind >= RULE_EXPRESSION) {
-		fwalk_gaps_cfi_state(survey, gap->address,
-				     filler->flow->start.link, state);
-		return !gap->gap_tries;
+		frame = frame_with_cfi(filler->flow, gap->address);
+		if (!frame || gap->gap_tries) {
+			fwalk_gaps_cfi_state(survey, gap->address,
+					     filler->flow->start.link, state);
+			return gap->gap_tries <= (frame != NULL);
+		}
+	} else {
+		frame = nth_frame(filler, has_cfi ? &rule : NULL, gap);
 	}
-	frame = nth_frame(filler, has_cfi ? &rule : NULL, gap);
 	if (!frame)
 		return false;
 	if (frame != state) {

@@ -211,6 +211,7 @@ void fwalk_run_note_frame(struct run *run, bool wild)
 		flow->jump_frame_count++;
 		fwalk_state_copy(&frame->state, state);
 		frame->rule = id;
+		frame->cfi = survey_cell(run->survey, run->at)->cfi;
 		frame->wild = wild;
 		return;
 	}

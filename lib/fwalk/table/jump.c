@@ -17,19 +17,31 @@ static bool can_tail_call(const struct run *run)
 	return state_is_frameless(state);
 }
 
+/* Does the CFI confirm the sp that the state has at the instruction in hand? */
+static bool cfi_confirms_sp(const struct run *run)
+{
+	const struct block *foreign = run->block->foreign;
+	struct rule cfi;
+
+	return !(foreign && foreign->is_guess) &&
+	       fwalk_cfi_direct(run->survey, run->at, &cfi) &&
+	       fwalk_cfi_agrees(&run->cursor.state, &cfi);
+}
+
 /*
  * A function may move sp for its caller, as when it pops its arguments. Code that
  * we have only guessed our way into is likelier to have another frame than we think,
- * unless it has found its return address in that frame.
+ * unless it has found its return address in that frame, or the CFI agrees.
  */
 static bool may_move_sp(const struct run *run)
 {
 	const struct block *blame = run->block->blame;
 	const struct block *foreign = run->block->foreign;
 
-	if (blame && !state_link_intact(&blame->state) &&
-	    state_link_intact(&run->cursor.state) &&
-	    !(foreign && foreign->is_guess))
+	if (cfi_confirms_sp(run) ||
+	    (blame && !state_link_intact(&blame->state) &&
+	     state_link_intact(&run->cursor.state) &&
+	     !(foreign && foreign->is_guess)))
 		return run->flow->start.rank >= RANK_SYMBOL;
 	if (run->flow->named)
 		return run->cursor.state.rank >= RANK_SYMBOL;
@@ -43,7 +55,8 @@ static bool has_popped_too_much(const struct run *run)
 
 	return state_on_stack(state, ISA_SP) &&
 	       value_number(state->reg[ISA_SP]) > 0 &&
-	       (!may_move_sp(run) || !fwalk_state_has_rule(state));
+	       (!may_move_sp(run) ||
+		!(fwalk_state_has_rule(state) || cfi_confirms_sp(run)));
 }
 
 /* Has an epilogue loaded the link register from a slot that does not hold it? */
@@ -220,7 +233,8 @@ static bool is_failed_retry(const struct run *run)
 	const struct block *blame = run->block->blame;
 
 	return blame && blame->assumption == ASSUME_GAP && blame->gap_tries &&
-	       !fwalk_state_has_rule(&run->cursor.state);
+	       !fwalk_state_has_rule(&run->cursor.state) &&
+	       !survey_cell(run->survey, run->at)->cfi;
 }
 
 static void jump_indirectly(struct run *run)
@@ -283,7 +297,10 @@ void fwalk_run_jump(struct run *run)
 
 	if (when != WHEN_ALWAYS)
 		fwalk_cursor_assume(cursor, when);
-	take_jump(run);
+	/* A loop that probes the stack may reach its mark in the first round. */
+	if (when & WHEN_EQUAL || !cursor->compared || !cursor->compared_sp ||
+	    value_kind(cursor->left) != STACK || cursor->left != cursor->right)
+		take_jump(run);
 	/* A loop that has just split this block will be run again as its own. */
 	if (when == WHEN_ALWAYS || (run->block->queued && direct &&
 				    to > run->block->address && to <= run->at))

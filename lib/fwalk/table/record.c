@@ -26,6 +26,10 @@ void fwalk_record_prepare(struct flow *flow)
 	flow->recording = true;
 	flow->fixed_base = flow->seen.wild ? (uint8_t)find_fixed_base(flow) :
 					     NO_REG;
+	/* Code that will reset sp may have ways in, unseen, that bring any sp. */
+	if (flow->fixed_base == NO_REG &&
+	    (flow->seen.wild || flow->seen.leaves_by_jump || !flow->named))
+		flow->fixed_base = flow->seen.reset_base;
 }
 
 /* The rule of a state in which the register `hidden` is not to be used. */

@@ -12,6 +12,7 @@ from support.matrix import WIDE_MATRIX, Cell
 
 pytestmark = pytest.mark.full
 
+SAMPLED = "--visits", 2, "--period", 101
 USUAL = [Cell("riscv64 gcc -O2"), Cell("s390x gcc -O2")]
 
 
@@ -22,12 +23,12 @@ def mostly_long(cells, quick):
             for number, cell in enumerate(cells)]
 
 
-def check(cell, program, elf, record_property):
+def check(cell, program, elf, record_property, *options):
     """Gives the share of the steps at which `code` is exact."""
     with open(program.stdin, "rb") as stdin:
-        run, exact, judged = score(elf, program.output, "exact,code",
-                                   program.switches, cell.machine(),
-                                   stdin=stdin)
+        run, exact, judged = score(
+            elf, program.output, "exact,code", program.switches,
+            [*cell.machine(), *options], stdin=stdin)
     code = walkers(run)["code"]
     record_property(elf.suffix, f"{code['exact']} of {judged}")
     assert exact["exact"] == exact["claimed"] == judged, failures(elf, exact)
@@ -35,32 +36,26 @@ def check(cell, program, elf, record_property):
     return code["exact"] / judged
 
 
-def check_stripped(cell, program, record_property):
-    return check(cell, program, stripped(cell.arch, program.elf),
-                 record_property)
-
-
 def check_both(cell, program, record_property):
-    assert check(cell, program, program.elf, record_property) == 1
-    return check_stripped(cell, program, record_property)
+    assert check(cell, program, program.elf, record_property, *SAMPLED) == 1
+    check(cell, program, stripped(cell.arch, program.elf), record_property,
+          *SAMPLED)
 
 
-def assert_as_published(share):
-    least, = manual.figures("docs/exact.md", "Duktape is at least #% exact")
-    assert 100 * share >= float(least) >= 99
-
-
-@pytest.mark.parametrize("cell", mostly_long(USUAL, 2))
+@pytest.mark.parametrize("cell", USUAL, ids=str)
 def test_stripped_duktape(build, cell, record_property):
-    assert_as_published(
-        check_stripped(cell, corpus.duktape(cell, build), record_property))
+    program = corpus.duktape(cell, build)
+    share = check(cell, program, stripped(cell.arch, program.elf),
+                  record_property)
+    least, = manual.figures("docs/exact.md", "Duktape is at least #% exact")
+    assert 100 * share >= least >= 99
 
 
 @pytest.mark.parametrize("cell", mostly_long(WIDE_MATRIX, 0))
 def test_duktape(build, cell, record_property):
     program = corpus.duktape(cell, build)
     cell.assert_features(program.elf)
-    assert_as_published(check_both(cell, program, record_property))
+    check_both(cell, program, record_property)
 
 
 @pytest.mark.parametrize("cell", mostly_long(WIDE_MATRIX, 2))

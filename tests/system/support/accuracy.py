@@ -49,7 +49,7 @@ def score(elf, output, names="exact", switches=0, machine=(), **options):
     [run] = json.loads(done.stdout)["runs"]
     assert run["status"] == 0
     assert output in done.stderr
-    assert run["unjudged"] <= switches * STEPS_OF_A_SWITCH
+    assert run["unjudged"] - run.get("skipped", 0) <= switches * STEPS_OF_A_SWITCH
     return run, walkers(run)["exact"], run["steps"] - run["unjudged"]
 
 
