@@ -27,13 +27,18 @@ def shape_list(text):
     return shapes
 
 
+def seed_list(text):
+    return [int(word) for word in text.split(",")]
+
+
 def parse_options():
     parser = argparse.ArgumentParser("python3 -m tests.generator",
                                      description=__doc__)
     add = parser.add_argument
     add("--arch", choices=ISAS, help="default: both")
-    add("--seed", type=int, default=0, help="the first program's; default: 0")
-    add("--count", type=int, default=1, help="programs for each ISA")
+    add("--seed", type=seed_list, default=[0], metavar="SEEDS",
+        help="the first program's, or several between commas; default: 0")
+    add("--count", type=int, default=1, help="programs from each seed")
     add("--only", type=shape_list, metavar="SHAPES", help="use only these")
     add("--without", type=shape_list, metavar="SHAPES", help="leave these out")
     add("--zcmp", action="store_true", help="add Zcmp and Zcmt; needs QEMU 10")
@@ -71,9 +76,11 @@ def check_batch(options, arch, number, seeds):
 
 
 def check_all(options, arch):
-    seeds = range(options.seed, options.seed + options.count)
+    seeds = sorted({first + number for first in options.seed
+                    for number in range(options.count)})
     size = ZCMT_PROGRAMS if options.zcmp else BATCH_PROGRAMS
     results = Results()
+    results.counts["programs"] = len(seeds)
     with multiprocessing.Pool(options.jobs) as pool:
         for part in pool.starmap(check_batch, [
                 (options, arch, at // size, seeds[at:at + size])
@@ -118,7 +125,7 @@ def main():
             "unused": [shape for shape in allowed_shapes(options, arch)
                        if not results.shapes[shape]]}
         if not options.json:
-            print(f"{arch}: {options.count} programs")
+            print(f"{arch}:")
             for name, count in sorted(results.counts.items()):
                 print(f"  {name:<30}{count:>12,}")
     if options.json:

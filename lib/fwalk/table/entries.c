@@ -103,7 +103,9 @@ static void follow(struct survey *survey, struct cell *cell, unsigned int link,
 	cell->marks |= MARK_TRIED;
 	survey->function = survey_address(survey, cell);
 	outcome = fwalk_function_survey(survey, survey->function, link, rank);
-	if (outcome != OUTCOME_SOUND)
+	if (outcome == OUTCOME_UNPROVEN && survey->defers_stubs)
+		cell->marks &= (uint8_t)~MARK_TRIED;
+	else if (outcome != OUTCOME_SOUND)
 		cell->marks |= MARK_DOUBTED;
 	if (outcome != OUTCOME_UNPROVEN) {
 		cell->notes &= 0xfff & ~(NOTE_ENTRY | NOTE_NO_ENTRY);
@@ -111,7 +113,9 @@ static void follow(struct survey *survey, struct cell *cell, unsigned int link,
 							     NOTE_ENTRY);
 	}
 	/* Without symbols, these notes say where the function before it ends. */
-	if (rank == RANK_POINTER && (cell->notes ^ before) & NOTES_KEPT)
+	if ((rank == RANK_POINTER ||
+	     (outcome == OUTCOME_REFUTED && !(cell->notes & NOTE_NAMED))) &&
+	    (cell->notes ^ before) & NOTES_KEPT)
 		survey->must_repeat = true;
 }
 
@@ -184,11 +188,13 @@ static void note_named(struct survey *survey)
 	}
 }
 
-static void explore_pointers(struct survey *survey)
+/* A stub may be a label of a function that only a later pointer leads to. */
+static void explore_pointers(struct survey *survey, bool defers_stubs)
 {
 	struct cell *end = survey->cells + survey->halfwords;
 
 	survey->finds_pointers = true;
+	survey->defers_stubs = defers_stubs;
 	for (struct cell *cell = survey->cells; cell < end; cell++) {
 		if (may_be_unnamed_entry(cell) && !survey->error)
 			explore(survey, cell, ISA_RA, RANK_POINTER);
@@ -253,7 +259,7 @@ void fwalk_entries_explore(struct survey *survey)
 	const struct fwalk_program *program = survey->program;
 
 	survey->queue = 0;
-	survey->finds_pointers = false;
+	survey->finds_pointers = survey->defers_stubs = false;
 	note_named(survey);
 	take_pointers(survey, &program->rodata);
 	take_pointers(survey, &program->data);
@@ -263,6 +269,7 @@ void fwalk_entries_explore(struct survey *survey)
 	explore_marked(survey, MARK_FUNCTION, RANK_SYMBOL);
 	explore_marked(survey, MARK_LABEL, RANK_LABEL);
 	explore_parts(survey);
-	explore_pointers(survey);
+	explore_pointers(survey, true);
+	explore_pointers(survey, false);
 	review(survey);
 }

@@ -213,8 +213,9 @@ enum outcome fwalk_function_survey(struct survey *survey, uint64_t entry,
 	flow.block_count = flow.table_count = 0;
 	flow.calls = CALLS_KEEP_SP;
 	flow.may_switch = true;
-	flow.may_be_label = rank == RANK_POINTER &&
-			    cell->notes & NOTE_MAYBE_LABEL;
+	flow.may_be_label =
+		rank == RANK_POINTER &&
+		(cell->notes & NOTE_MAYBE_LABEL || survey->defers_stubs);
 	flow.recording = flow.abandoned = flow.doubted = false;
 	if (rank == RANK_GAP)
 		fwalk_gaps_cfi_state(survey, entry, link, &flow.start);

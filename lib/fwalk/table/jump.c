@@ -96,6 +96,8 @@ static void tail_call(struct run *run, uint64_t to)
 	const struct cell *callee = survey_cell(run->survey, to);
 	struct flow *flow = run->flow;
 
+	if (callee->notes & NOTE_NO_ENTRY && flow->start.rank == RANK_POINTER)
+		run_contradict(run);
 	if (callee->pop != POP_NEVER) {
 		note_exit(run);
 		note_pop(&flow->seen, callee->pop);

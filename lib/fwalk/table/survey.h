@@ -132,6 +132,7 @@ struct survey {
 
 	enum fwalk_evidence evidence;
 	bool finds_pointers; /* addresses that are taken get queued as entries */
+	bool defers_stubs; /* those that show no use for a return address wait */
 	bool pointers_may_pop; /* a function whose address is taken moves sp */
 	bool must_repeat; /* this run has outdated some of its own work */
 

@@ -12,6 +12,11 @@ from support.harness import ROOT, execute
 
 # Shapes that are a property of others, and have no instructions of their own.
 UNCOUNTED = {"marked-switch", "partial-cfi"}
+# Programs with rare combinations of shapes, on which a guess goes wrong easily.
+HARD_SEEDS = {
+    "riscv64": "2,80,95,109,175,203,304,657,1072,1104,1195,1403,1418,1463",
+    "s390x": "26,115,171,309,351,360,386,508,515,741,747,754,1207,1212,1400,"
+             "1466,1552"}
 
 
 def generate(arch, *options):
@@ -25,6 +30,11 @@ def test_a_few_programs(arch):
     assert counts["symbols exact exact"] > 1000
     assert counts["stripped truth right"] > 1000
     assert counts["libgcc checked"] > 500
+
+
+def test_hard_programs(arch):
+    counts = generate(arch, "--seed", HARD_SEEDS[arch], "--libgcc", 2)["counts"]
+    assert counts["stripped truth right"] > 3000
 
 
 @pytest.mark.full

@@ -103,6 +103,15 @@ def test_a_frame_of_vectors(build):
         assert_always_right(run, ["exact", "code"])
 
 
+def test_the_code_outranks_clangs_cfi_for_an_outlined_call(build, tmp_path):
+    elf = build_sources("riscv64", build, "callers.c outlined_call.S")
+    trace = trace_of("riscv64", elf, tmp_path)
+    assert trace.names(trace.within("outlined_end")[-1].truth) == [
+        "outlined_end", "entry", "outer", "main", "_start"]
+    assert_always_right(trace.run, ["exact", "code"])
+    assert walkers(trace.run)["cfi"]["silent"] > 0
+
+
 @pytest.mark.full
 def test_an_outlined_tail_adds_no_caller(build):
     elf = build("riscv64", UNUSUAL / "outlined_restore.c", "--cc", "clang-22",

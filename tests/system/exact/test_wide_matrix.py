@@ -42,6 +42,7 @@ def check_both(cell, program, record_property):
           *SAMPLED)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("cell", USUAL, ids=str)
 def test_stripped_duktape(build, cell, record_property):
     program = corpus.duktape(cell, build)
