@@ -18,8 +18,11 @@ test-full:
 		'full and not long and not qemu10 and not distro'
 
 # In these three, DEBIAN_MIRROR=URL replaces the tool's own choice.
+test-debian12:
+	@sh tests/debian.sh bookworm $(DEBIAN_MIRROR)
+
 test-debian13:
-	@sh tests/debian13.sh $(DEBIAN_MIRROR)
+	@sh tests/debian.sh trixie $(DEBIAN_MIRROR)
 
 $(BUILD)/qemu10/qemu: .EXTRA_PREREQS :=
 $(BUILD)/qemu10/qemu: tests/qemu10.sh

@@ -15,14 +15,14 @@ NEEDS_build := gcc=gcc xz=xz-utils header:stdio.h=libc6-dev \
 	header:jansson.h=libjansson-dev header:zstd.h=libzstd-dev
 
 NEEDS_run := $(NEEDS_build) \
+	$(foreach arch,$(ARCHES),/usr/$(arch)-linux-gnu/lib/libc.a=libc6-dev-$(arch)-cross) \
 	qemu-system-riscv64=qemu-system-riscv|qemu-system-misc \
 	qemu-system-s390x=qemu-system-s390x|qemu-system-misc
 
 # pytest imports every file of tests, so it needs the slow ones' modules too.
 NEEDS_test := $(NEEDS_run) header:cmocka.h=libcmocka-dev \
 	python:pytest=python3-pytest python:xdist=python3-pytest-xdist \
-	$(foreach arch,$(ARCHES),$(arch)-linux-gnu-g++=g++-$(arch)-linux-gnu \
-		/usr/$(arch)-linux-gnu/lib/libc.a=libc6-dev-$(arch)-cross) \
+	$(foreach arch,$(ARCHES),$(arch)-linux-gnu-g++=g++-$(arch)-linux-gnu) \
 	qemu-riscv64=qemu-user qemu-s390x=qemu-user clang-19=clang-19 \
 	hercules=hercules /usr/lib/riscv64-linux-gnu/opensbi=opensbi \
 	zstd=zstd gdb-multiarch=gdb-multiarch \
@@ -42,7 +42,9 @@ NEEDS_lessons := $(NEEDS_run) cmark-gfm=cmark-gfm
 
 NEEDS_deb := $(NEEDS_build) dpkg-shlibdeps=dpkg-dev
 
-NEEDS_test-debian13 := /usr/sbin/debootstrap=debootstrap unshare=util-linux
+NEEDS_test-debian12 := /usr/sbin/debootstrap=debootstrap unshare=util-linux \
+	/usr/src/linux-source-6.12.tar.xz=linux-source-6.12
+NEEDS_test-debian13 := $(NEEDS_test-debian12)
 
 NEEDS_test-qemu10 := $(NEEDS_fuzz) mmdebstrap=mmdebstrap
 
@@ -70,7 +72,7 @@ packages = sh tools/packages.sh $(1) $(foreach need,$(NEEDS_$(2)),'$(need)')
 
 # These goals install what they lack, and then start a second make, because
 # the first has read its wildcards already. That one uses every core.
-INSTALLING_GOALS := run test test-full test-debian13 lint deb fuzz coverage \
+INSTALLING_GOALS := run test test-full test-debian12 test-debian13 lint deb fuzz coverage \
 	lessons frame-pointers test-qemu10 test-mutants test-distro
 PARALLEL_MAKE_FLAGS = --no-print-directory \
 	$(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))

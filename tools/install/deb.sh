@@ -35,11 +35,12 @@ Priority: optional
 Installed-Size: $(du -sk --apparent-size "$root/usr" | cut -f1)
 Depends: ${libraries#*=},
  gcc-riscv64-linux-gnu, binutils-riscv64-linux-gnu, qemu-system-riscv64,
- gcc-s390x-linux-gnu, binutils-s390x-linux-gnu, qemu-system-s390x
-Recommends: libdevel-nytprof-perl
+ gcc-s390x-linux-gnu, binutils-s390x-linux-gnu, qemu-system-s390x,
+ libc6-dev-riscv64-cross, libc6-dev-s390x-cross
+Recommends: g++-riscv64-linux-gnu, g++-s390x-linux-gnu, libdevel-nytprof-perl
 Suggests: clang-19, gdb-multiarch, hercules, linux-perf
 Description: bare-metal test bench for stack unwinders
- framewalk runs C programs under a small supervisor on riscv64 and s390x,
+ framewalk runs Linux programs under a small supervisor on riscv64 and s390x,
  interrupts them, and judges stack walkers against the true call chain at every
  instruction. It also profiles, checks a platform's timers and PMU, and draws
  stack frames.

@@ -1,17 +1,17 @@
 #!/bin/sh
-# Usage: debian13.sh [MIRROR]
+# Usage: debian.sh SUITE [MIRROR]
 #
-# Makes a minimal Debian 13 in a temporary directory, and runs `make run` and
-# `make test` there on a copy of the sources. Then it installs the result of
-# `make deb` in a second minimal system, and uses it as an ordinary user. Nothing
-# but make is installed beforehand, so a package that we fail to name is missed.
+# Makes a minimal Debian in a temporary directory, and runs the README's commands
+# there on a copy of the sources. It installs the result of `make deb` in a second
+# minimal system, and runs them as an ordinary user. Only make, and python3 for the
+# example unwinder, are installed beforehand, so a package that we fail to name is missed.
 set -eu
 
 [ "$(id -u)" = 0 ] || exec sudo sh "$0" "$@"
 # In namespaces of their own, the mounts and processes end with this script.
 [ $$ = 1 ] || exec unshare --mount --pid --fork --kill-child --mount-proc sh "$0" "$@"
 
-work=$(mktemp -d "${TMPDIR:-/var/tmp}/framewalk-debian13-XXXXXX")
+work=$(mktemp -d "${TMPDIR:-/var/tmp}/framewalk-debian-XXXXXX")
 trap 'rm -rf --one-file-system "$work"' EXIT
 trap 'exit 1' INT TERM
 
@@ -26,36 +26,38 @@ inside() {
 			sh -ec "$2"' sh "$@"
 }
 
+suite=$1
+shift
 builder=$work/builder
 user=$work/user
 echo "== debootstrap"
-PATH=$PATH:/usr/sbin debootstrap --variant=minbase --include=make trixie \
+PATH=$PATH:/usr/sbin debootstrap --variant=minbase --include=make,python3 "$suite" \
 	"$builder" "$@" >"$work/log" 2>&1 || {
 	cat "$work/log"
 	exit 1
 }
 cp /etc/hosts "$builder/etc"
+tar -xf /usr/src/linux-source-6.12.tar.xz -C "$builder/usr/src" --occurrence \
+	linux-source-6.12/arch/riscv linux-source-6.12/arch/s390
+cp tests/readme.sh "$builder/tmp"
 cp -a "$builder" "$user"
 mkdir "$builder/framewalk"
 tar -c --exclude=./build --exclude=./.git . | tar -x -C "$builder/framewalk"
 
-echo "== make run, make deb"
-inside "$builder" 'cd /framewalk && make run && make deb'
+echo "== make run, make install, make deb"
+# shellcheck disable=SC2016
+inside "$builder" 'cd /framewalk && make run && make install && make deb
+	PATH=/framewalk/build/bin:$PATH sh /tmp/readme.sh \
+		/usr/local/share/doc/framewalk /usr/src/linux-source-6.12'
 
 echo "== the package, in a system of its own"
 cp "$builder"/framewalk/build/framewalk_*.deb "$user/tmp"
-# shellcheck disable=SC2016
 inside "$user" '
 	apt-get update -qq
 	DEBIAN_FRONTEND=noninteractive apt-get install -qq \
 		--no-install-recommends /tmp/framewalk_*.deb >/dev/null
-	cd /tmp
-	demo=/usr/share/doc/framewalk/demo.c
-	for command in "verify --sites 0 --require exact $demo" \
-		"record $demo" "explain --at main $demo" "bringup --quick"; do
-		echo "framewalk $command"
-		runuser -u nobody -- framewalk $command >/dev/null
-	done'
+	runuser -u nobody -- sh /tmp/readme.sh \
+		/usr/share/doc/framewalk /usr/src/linux-source-6.12'
 
 echo "== make test"
 inside "$builder" 'cd /framewalk && make test'
