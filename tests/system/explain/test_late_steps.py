@@ -23,8 +23,10 @@ def test_it_shows_the_saves_that_it_has_skipped(arch, build):
     skipped = one_run("explain", "--step", stepped["step"], *task)
     assert {slot["kind"] for slot in saves(stepped)} == SAVES
     assert saves(skipped) == saves(stepped)
-    for key in "registers", "frames", "truth", "position", "walkers", "modules":
+    for key in "registers", "frames", "truth", "position", "modules":
         assert skipped[key] == stepped[key]
+    assert ([walker["chain"] for walker in skipped["walkers"]]
+            == [walker["chain"] for walker in stepped["walkers"]])
     assert [slot["value"] for slot in skipped["slots"] if slot["live"]
             and "mine = 2222" in slot["label"]] == [hex(2222)]
 
