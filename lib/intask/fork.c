@@ -6,11 +6,11 @@
 #define SIGPROF 27
 #define TRAMPOLINE_SIZE 8 /* at most */
 
-/*
- * The watchdog must go off this often. One interrupt says little: the guard's alarm
- * may cause it, or the time that the host took to send a file.
- */
+/* Where instructions cannot be counted, a hang is so many interrupts of the watchdog. */
 #define SLICES 8
+
+/* What a trap counts as, so that a loop of system calls is soon called a hang too. */
+#define TRAP_COST 200
 
 /* libunwind knows riscv64's trampoline only at a multiple of 8, and our vDSO's is at none. */
 static void copy_trampoline(struct fork *fork)
@@ -136,8 +136,7 @@ const struct walk_failure *fork_call(struct fork *fork, uint64_t handler,
 {
 	static struct walk_failure failure;
 	struct task *copy = &fork->copy;
-	unsigned int slices = 0;
-	uint64_t frame;
+	uint64_t slice = patience / SLICES, spent = 0, frame;
 
 	failure = (struct walk_failure){ 0 };
 	if (!deliver(copy, handler)) {
@@ -147,11 +146,15 @@ const struct walk_failure *fork_call(struct fork *fork, uint64_t handler,
 	frame = copy->context.regs.reg[CPU_SP];
 	memcpy(copy->context.regs.reg + CPU_ARGUMENT, argument,
 	       2 * sizeof(*argument));
-	source_arm(watchdog, patience / SLICES);
+	source_arm(watchdog, slice);
 	while (!failure.cause) {
 		int trap = context_run(&copy->context);
 
 		failure.address = 0;
+		if (meter.exact)
+			spent += meter_ran(&copy->context) + TRAP_COST;
+		else if (trap == TRAP_INTERRUPT)
+			spent += slice;
 		if (trap == TRAP_FAULT) {
 			failure.cause = take_fault(copy, &failure.address);
 		} else if (trap == TRAP_SYSCALL) {
@@ -162,9 +165,9 @@ const struct walk_failure *fork_call(struct fork *fork, uint64_t handler,
 			failure.cause = fork_serve(fork, number);
 			if (failure.cause)
 				context_repeat_syscall(&copy->context);
-		} else if (++slices < SLICES) {
+		} else if (spent < patience) {
 			watchdog->driver->disarm();
-			source_arm(watchdog, patience / SLICES);
+			source_arm(watchdog, slice);
 		} else {
 			failure.cause = "it hung";
 			failure.hung = true;

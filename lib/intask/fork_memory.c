@@ -9,10 +9,12 @@
 /* After so many walks, all pages go, so that those of past frames cost no more. */
 #define WALKS_PER_SWEEP 64
 
-static void *take_page(const struct fork *fork)
+#define POOL_LEFT_FREE (256u << 10) /* for page tables, and the results */
+
+/* They are not the task's, so its limit does not apply. */
+static void *take_page(void)
 {
-	return task_memory_left(&fork->copy) < MMU_PAGE ? NULL :
-							  pool_take_page();
+	return pool_pages_left() < POOL_LEFT_FREE ? NULL : pool_take_page();
 }
 
 static void hide(struct fork *fork, struct fork_page *page)
@@ -45,7 +47,7 @@ static bool show(struct fork *fork, struct fork_page *page)
 	if (mapping->origin && !(mapping->access & MMU_WRITE))
 		ram = mmu_page(mapping->origin, page->address);
 	if (!ram) {
-		ram = page->own = page->own ?: take_page(fork);
+		ram = page->own = page->own ?: take_page();
 		if (!ram)
 			return false;
 		if (mapping->access & MMU_EXECUTE)
@@ -66,7 +68,7 @@ static bool fill_kept(struct fork *fork, uint64_t address)
 
 	while (range < end && (address < range->low || address >= range->high))
 		range++;
-	ram = range < end ? take_page(fork) : NULL;
+	ram = range < end ? take_page() : NULL;
 	return ram && mmu_map(&fork->copy.space, address,
 			      memset(ram, 0, MMU_PAGE), MMU_READ | MMU_WRITE);
 }

@@ -10,6 +10,7 @@ from support.harness import (BUILD, TASKS, execute, framewalk, json_lines,
 
 SP = {"riscv64": 2, "s390x": 15}
 PC = {"riscv64": 0, "s390x": 33}
+CODE_START = 0x10000
 STACK_END = 0x3ffffff000
 
 
@@ -79,16 +80,27 @@ def test_a_mistake_is_named(options, message, tmp_path):
 
 @pytest.mark.full
 @pytest.mark.distro
-@on_isa("riscv64")
 def test_perf_unwinds_to_the_same_chains(arch, build, tmp_path):
-    root = BUILD / "distro" / arch
+    distro, root = BUILD / "distro" / arch, tmp_path / "root"
+    assert distro.exists()
+    if not (distro / "usr/bin/perf").exists():
+        pytest.skip(f"the mirror has no perf for {arch}")
+    # riscv64's perf crashes without these lines, and knows no "riscv64".
+    (root / "proc").mkdir(parents=True)
+    (root / "proc/cpuinfo").write_text(
+        "mvendorid\t: 0x0\nmarchid\t: 0x0\nmimpid\t: 0x0\n")
+    for name in "lib", "usr":
+        (root / name).symlink_to(distro / name)
     profile, samples = record(tmp_path, build(arch, "demo.c"), "--call-graph",
                               "dwarf")
+    data = profile.read_bytes()
+    profile.write_bytes(data[:-8] + data[-8:].replace(b"64", b"\0\0"))
+
     text = qemu_user(arch, "-L", root, root / "usr/bin/perf", "script", "-F",
                      "ip", "--no-inline", "-i", profile).stdout
-    # perf gives offsets in the file, and a call's last byte.
-    assert [[int(word, 16) + 0x10000 + (depth > 0)
+    # It gives a call's last byte; and in some versions, offsets in the file.
+    assert [[(int(word, 16) + (depth > 0)) % CODE_START
              for depth, word in enumerate(block.split())]
-            for block in text.strip().split("\n\n")
-            ] == [[int(entry, 16) for entry in sample["chain"]]
+            for block in re.split(r"\n\n+", text.strip())
+            ] == [[int(entry, 16) % CODE_START for entry in sample["chain"]]
                   for sample in samples]

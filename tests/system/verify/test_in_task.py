@@ -48,9 +48,11 @@ def test_the_run_is_the_same_with_and_without_a_function(task, tmp_path):
     assert without[0] + "\n" == framewalk("run", task).stdout
 
 
+@pytest.mark.full
 def test_a_function_that_misbehaves_is_reported_so(task, tmp_path):
     causes = {"locks": "it blocked on a lock", "hangs": "it hung",
-              "faults": ".* fault", "aborts": "it sent a signal, .*",
+              "polls": "it hung", "faults": ".* fault",
+              "aborts": "it sent a signal, .*",
               "sleeps": "it blocked in a system call",
               "overruns": "it ran past the end of its chain",
               "overcounts": "it returned a count .*"}
@@ -64,13 +66,22 @@ def test_a_function_that_misbehaves_is_reported_so(task, tmp_path):
         assert crash["function"] == name
         assert crash["file"].endswith("walkers.c")
 
-    # These two fail only while the task holds the lock, or the counter is 1.
-    for name in "locks", "hangs":
+    # These fail only while the task holds the lock, or the counter is 1.
+    for name in "locks", "hangs", "polls":
         verdicts = "".join(step["verdicts"][name][0] for step in steps)
         assert re.fullmatch("e+c+e+", verdicts)
     assert all(step["chains"]["backtrace"] == step["chains"]["exact"]
                for step in steps)
     assert run["status"] == 0
+
+
+@pytest.mark.full
+@on_isa("s390x")
+def test_a_fork_holds_only_so_much(task):
+    run = one_run("verify", task, "--only", "with_lock", "--walker-function",
+                  "gorges", "--require", "libgcc")
+    [crash] = walkers(run)["gorges"]["crashes"]
+    assert crash["cause"] == "it touched more memory than one walk may"
 
 
 @pytest.mark.full
@@ -143,7 +154,7 @@ def test_the_differences_on_the_suite_are_those_of_the_manual(arch, tmp_path):
 
 @pytest.mark.full
 @pytest.mark.parametrize("program", [
-    [TASKS / "dynamic" / "throws.cc"],
+    pytest.param([TASKS / "dynamic" / "throws.cc"], marks=pytest.mark.long),
     [TASKS / "threads" / "workers.c", *GLIBC, "--cflags", "-static"]],
     ids=["dynamic", "threads"])
 def test_libgcc_agrees_with_cfi_on_glibc(arch, program, tmp_path):
@@ -160,6 +171,17 @@ def test_libgcc_beside_the_host_and_other_tasks_and_steppers(
                   tmp_path / "saved")
     assert walkers(run["tasks"][1])["libgcc"]["exact"] > 100
     framewalk("replay", tmp_path / "saved", "--require", "exact")
+    assert "cannot walk a recording" in framewalk(
+        "replay", tmp_path / "saved", "--require", "libgcc", status=2).stderr
+
+
+@pytest.mark.full
+def test_only_cfi_reads_debug_frame(arch, build):
+    elf = build(arch, RECURSION, "--cflags",
+                "-fno-asynchronous-unwind-tables -fno-unwind-tables")
+    run = one_run("verify", elf, "--only", "main", "--walker", "libgcc",
+                  "--require", "cfi")
+    assert walkers(run)["libgcc"]["truncated"] == walkers(run)["cfi"]["exact"]
 
 
 @on_isa("s390x")

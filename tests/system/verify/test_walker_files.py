@@ -85,6 +85,7 @@ def test_an_object_for_the_other_isa_is_refused(build, tmp_path):
     assert f"is for {ARCHES[0]}" in done.stderr
 
 
+@pytest.mark.full
 @on_isa("riscv64")
 def test_an_object_is_compiled_once_for_each_input(arch, build, source,
                                                    tmp_path):

@@ -6,6 +6,7 @@
 
 int unw_backtrace(void **buffer, int size) __attribute__((weak));
 extern const char __executable_start[], etext[];
+int *nowhere;
 
 /* An entry in the program is given as its offset, one in a library as a dash. */
 static void handle(int number)
@@ -35,6 +36,6 @@ static __attribute__((noipa)) int leaf(const volatile int *pointer)
 
 int main(void)
 {
-	signal(SIGSEGV, handle);
-	return leaf(NULL) + 1;
+	sigaction(SIGSEGV, &(struct sigaction){ .sa_handler = handle }, NULL);
+	return leaf(nowhere) + 1;
 }

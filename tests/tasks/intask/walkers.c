@@ -15,7 +15,8 @@
 #include <unistd.h>
 
 typedef int walker(void **buffer, int size);
-walker vandal, locks, faults, hangs, aborts, sleeps, overruns, overcounts;
+walker vandal, locks, faults, hangs, polls, aborts, sleeps, overruns,
+	overcounts, gorges;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static const volatile char *const constant = "constant";
@@ -72,6 +73,13 @@ int hangs(void **buffer, int size)
 	return backtrace(buffer, size);
 }
 
+int polls(void **buffer, int size)
+{
+	while (counter == 1)
+		sched_yield();
+	return backtrace(buffer, size);
+}
+
 int aborts(void **buffer, int size)
 {
 	(void)buffer, (void)size;
@@ -94,6 +102,17 @@ int overcounts(void **buffer, int size)
 {
 	(void)buffer;
 	return size + 1;
+}
+
+int gorges(void **buffer, int size)
+{
+	size_t plenty = 16 << 20;
+	volatile char *block = malloc(plenty);
+
+	for (size_t at = 0; at < plenty; at += 4096)
+		block[at] = 1;
+	free((char *)block);
+	return backtrace(buffer, size);
 }
 
 static __attribute__((noipa)) void with_lock(void)

@@ -102,7 +102,8 @@ struct symbols *session_walker_symbols(const struct run *task,
 
 	if (words_contain(&options->functions, walker))
 		return task->symbols;
-	if (!own_walker_is_direct(options, walker))
+	if (!own_walker_is_direct(options, walker) ||
+	    !session_machine(task->options)->is_live)
 		return session_firmware_symbols(task);
 	return symbols_open(program_of_file(
 		task->isa, walker, walker_link_program(task->isa, walker)));

@@ -18,6 +18,10 @@ struct host_walker *host_walker_open(const struct walker_options *options,
 						DEFAULT_TIMEOUT;
 	const char *command = own_walker_command(options, name);
 
+	if (own_walker_is_in_task(options, name))
+		fail_input(
+			"%s runs inside the task, so it cannot walk a recording",
+			name);
 	if (command)
 		return command_walker_open(command, timeout);
 	if (text_equal(name, "libdw"))
