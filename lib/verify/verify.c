@@ -5,6 +5,7 @@
 #include "lib/intask/intask.h"
 #include "lib/recorder/recorder.h"
 #include "lib/skip/skipper.h"
+#include "lib/verify/saved.h"
 
 /* The host gives up on a silent firmware, and a user's walker may be slow. */
 #define CHECKPOINT_INTERVAL 4096
@@ -20,6 +21,7 @@ struct verifier {
 	struct intask *intasks; /* and a list of the others */
 	struct walk **walks; /* where each of them leaves its walk */
 	struct recorder *recorder; /* or NULL */
+	struct saved *saved; /* NULL unless registers are judged */
 };
 
 static struct walk *open_walker(struct verifier *verifier, const char *name,
@@ -65,6 +67,12 @@ static bool wants_call(void *judge)
 	return judge_wants_call(judge);
 }
 
+static bool wants_every_call(void *judge)
+{
+	(void)judge;
+	return true;
+}
+
 static void skipped(void *judge, uint64_t pc, uint64_t steps)
 {
 	judge_skip(judge, pc, steps);
@@ -76,7 +84,7 @@ static void prepare_to_skip(struct verifier *verifier, uint64_t interval)
 		.context = verifier->judge,
 		.positions = judge_positions(verifier->judge),
 		.wants = wants,
-		.wants_call = wants_call,
+		.wants_call = verifier->saved ? wants_every_call : wants_call,
 		.skipped = skipped,
 	};
 
@@ -96,19 +104,27 @@ static void walk(struct verifier *verifier, size_t count, struct guard *guard)
 	for (struct intask *one = verifier->intasks; one; one = one->next)
 		intask_walk(one, &guard->watchdog);
 	step = judge_walks(verifier->judge, verifier->walks);
+	if (verifier->saved)
+		saved_judge(verifier->saved, step);
 	if (verifier->recorder)
 		recorder_step(verifier->recorder, step, verifier->walks, count);
 }
 
 void verify_run(struct task *first, const struct judge_config *config,
-		size_t max_stack)
+		size_t max_stack, bool judges_registers)
 {
 	struct verifier verifiers[TASK_MAX] = { 0 };
 	uint64_t interval = CHECKPOINT_INTERVAL;
 	struct guard guard;
 
-	task_each(task, first)
-		prepare(&verifiers[task->number], task, config, max_stack);
+	task_each(task, first) {
+		struct verifier *verifier = &verifiers[task->number];
+
+		prepare(verifier, task, config, max_stack);
+		if (judges_registers)
+			verifier->saved =
+				saved_open(task, verifier->stepper.truth);
+	}
 	guard_init(&guard, first->source, guarded_patience(max_stack));
 	for (size_t i = 0; i < config->walker_count; i++)
 		if (verifiers->intasks ||
@@ -125,6 +141,8 @@ void verify_run(struct task *first, const struct judge_config *config,
 
 		if (!stepper_next(&verifier->stepper))
 			continue;
+		if (verifier->saved)
+			saved_follow(verifier->saved);
 		if (judge_step(verifier->judge))
 			walk(verifier, config->walker_count, &guard);
 		if (verifier->skipper)
@@ -134,5 +152,7 @@ void verify_run(struct task *first, const struct judge_config *config,
 	task_each(task, first) {
 		recorder_close(verifiers[task->number].recorder);
 		judge_log(verifiers[task->number].judge);
+		if (verifiers[task->number].saved)
+			saved_log(verifiers[task->number].saved);
 	}
 }

@@ -7,6 +7,6 @@
 
 /* Judges all tasks, of which `first` is the first. */
 void verify_run(struct task *first, const struct judge_config *config,
-		size_t max_stack);
+		size_t max_stack, bool judges_registers);
 
 #endif

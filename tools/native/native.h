@@ -8,6 +8,7 @@
 
 #include "lib/base/pool.h"
 #include "lib/base/report.h"
+#include "lib/fwalk/insn.h"
 #include "lib/judge/coverage.h"
 #include "lib/judge/judge.h"
 #include "lib/log/log_writer.h"
@@ -19,7 +20,7 @@
 	each(fwalk_table_size) each(fwalk_table_load) each(fwalk_error_text) \
 	each(fwalk_table_add_flow_map) each(fwalk_flow_map_load) \
 	each(fwalk_frame) each(fwalk_linux_2024) each(fwalk_exact_extras) \
-	each(fwalk_cache_clear) each(fwalk_stop_name) \
+	each(fwalk_cache_clear) each(fwalk_stop_name) each(fwalk_decode_in) \
 	each(coverage_visit) each(coverage_log) \
 	each(scores_open) each(scores_add) each(scores_add_unjudged) each(scores_log) \
 	each(truth_open) each(truth_follow) \

@@ -86,7 +86,9 @@ const char *require_failure(const struct run *run,
 			return "the task never reached its own entry point";
 	if (!verdicts_judged(&walker->all.verdicts))
 		return "no step was judged";
-	return NULL;
+	return text_equal(requirement->walker, "cfi") ?
+		       registers_failure(run, requirement->position) :
+		       NULL;
 }
 
 static bool overlap(int position, int other)

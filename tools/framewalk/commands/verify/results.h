@@ -71,6 +71,23 @@ struct walker_results {
 	site_list sites; /* the worst first, after results_finish() */
 };
 
+/* A rule of the CFI that gave a wrong value at one pc, and its first failure. */
+struct wrong_rule {
+	struct presence present;
+	uint64_t pc, count, step, layout;
+	const char *reg;
+	uint64_t positions; /* a set */
+	uint64_t truth, given;
+	const char *fault;
+};
+
+/* What --registers found, in steps. */
+struct rule_results {
+	struct presence present;
+	uint64_t right, wrong, no_rule, unjudged;
+	ARRAY(struct wrong_rule) sites;
+};
+
 /* The `state` of a task. That of a run of several tasks holds their sums. */
 struct results {
 	struct presence present;
@@ -84,6 +101,8 @@ struct results {
 	uint64_t instructions; /* the distinct ones that were judged */
 	struct intern distinct, module_instructions; /* see instructions.c */
 	ARRAY(struct walker_results) walkers;
+
+	struct rule_results rules; /* only of a task */
 
 	/* Once the run has reported. */
 	const char *identity; /* of the ELF file, or NULL */

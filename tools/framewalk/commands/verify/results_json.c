@@ -110,6 +110,7 @@ void results_emit(json_t *json, const struct run *run)
 	if (!is_sum && run->reported)
 		emit_array(json, "walkers");
 	instructions_emit(json, run);
+	registers_emit(json, run);
 	emit_text(json, "identity", results->identity);
 	for (size_t i = 0; i < results->libraries.count; i++)
 		emit_text(emit_object(json, "libraries"),

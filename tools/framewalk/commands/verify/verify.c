@@ -55,6 +55,8 @@ static const struct option_spec option_table[] = {
 	{ "--period", "N", OPTION(number, verify_options, period), .least = 1,
 	  .most = UINT32_MAX,
 	  .help = "For long runs: judge every Nth step, to estimate shares of the time. Best a prime" },
+	{ "--registers", NULL, OPTION(flag, verify_options, registers),
+	  .help = "Judge the CFI's rules for the CFA and the callee-saved registers too. A wrong one fails --require cfi" },
 	{ "--save", "FILE", OPTION(text, verify_options, save),
 	  .help = "Keep the judged steps as a recording, for replay" },
 	{ .group = stepper_group },
@@ -97,6 +99,8 @@ static void start(struct run *run)
 	if ((options->steps_file || options->log_from) && !host_scores())
 		session_boot_argument(run, "log-steps", "1");
 	session_boot_argument(run, "log-from", options->log_from);
+	session_boot_argument(run, "registers",
+			      options->registers ? "1" : NULL);
 	session_boot_argument(run, "visits", options->visits);
 	session_boot_argument(run, "period", options->period);
 	if (options->only.count && !options->playback)
@@ -116,6 +120,8 @@ static void take(struct run *run, const struct log_record *record)
 {
 	if (log_is(record, "step") || log_is(record, "walk"))
 		steps_file_take(run, record);
+	else if (log_is(record, "rules") || log_is(record, "rule"))
+		registers_take(run, record);
 	else
 		results_take(run, record);
 }
@@ -145,8 +151,10 @@ static void finish(struct run *run)
 		only_check_names(run);
 	steps_file_commit(run);
 	results_finish(run);
-	run_each_task(task, run)
+	run_each_task(task, run) {
+		registers_finish(task);
 		look_up(task);
+	}
 	if (!results->baseline)
 		return;
 	partial_check_baseline(run, results->choice);

@@ -19,6 +19,7 @@ struct verify_options {
 	const char *baseline;
 	struct words only;
 	const char *visits, *period;
+	bool registers;
 	bool tap;
 	const char *sites;
 	const char *against;
@@ -107,6 +108,16 @@ void instructions_add(struct results *results, const struct symbols *symbols,
 		      uint64_t pc);
 void instructions_print(const struct run *task);
 void instructions_emit(json_t *json, const struct run *run);
+
+/* ---- registers.c: --registers ---- */
+
+void registers_take(struct run *run, const struct log_record *record);
+void registers_finish(const struct run *task);
+void registers_print(const struct run *task);
+void registers_emit(json_t *json, const struct run *task);
+
+/* NULL unless a rule was wrong in that position. */
+const char *registers_failure(const struct run *run, int position);
 
 /* ---- require.c: --require ---- */
 

@@ -338,6 +338,7 @@ static void print_task(const struct run *task,
 		report_crashes(task, walker->name, &walker->crashes, "step");
 		print_sites(task, walker);
 	}
+	registers_print(task);
 }
 
 void verify_print(const struct run *run)

@@ -1,0 +1,49 @@
+"""Holds `check` and `verify --registers` against each other on one program."""
+import bisect
+import collections
+import tempfile
+
+from support.harness import json_lines, one_run
+
+
+def addresses(item):
+    return range(int(item["pc"], 16), int(item["end"], 16), 2)
+
+
+def wrong_rules(report):
+    """The set of (pc, register) that a run of `check` calls wrong."""
+    return {(pc, finding["register"]) for finding in report["findings"]
+            if finding["register"] for pc in addresses(finding)}
+
+
+def is_undecided(report, pc):
+    ranges = report["undecided_code"]
+    at = bisect.bisect(ranges, pc, key=lambda each: int(each["pc"], 16))
+    return at and pc in addresses(ranges[at - 1])
+
+
+def crosscheck(elf, *arguments, **options):
+    """Returns counts, and lists of what disagrees: `false` findings, which ran
+    and did not fail, and failures that `check` has `missed`.
+    """
+    report = one_run("check", elf, status=None)
+    with tempfile.TemporaryDirectory() as folder:
+        steps = f"{folder}/steps"
+        run = one_run("verify", elf, "--registers", "--visits", 2, "--walker",
+                      "frame", "--max-stack", 2, "--steps", steps,
+                      *arguments, **options)
+        ran = {int(step["truth"][0], 16) for step in json_lines(steps)
+               if not step.get("unjudged")}
+    found = {rule for rule in wrong_rules(report) if rule[0] in ran}
+    failed = {(int(site["pc"], 16), site["register"])
+              for site in run["registers"]["sites"]
+              if site["module"] != "[vdso]"}
+    missed = [rule for rule in failed - found
+              if not is_undecided(report, rule[0])]
+    counts = collections.Counter(
+        ran=len(ran), confirmed=len(found & failed),
+        undecided=len(failed - found) - len(missed),
+        ran_undecided=sum(bool(is_undecided(report, pc)) for pc in ran))
+    return counts, {
+        "false": [(hex(pc), name) for pc, name in sorted(found - failed)],
+        "missed": [(hex(pc), name) for pc, name in sorted(missed)]}

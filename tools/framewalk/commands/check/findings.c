@@ -1,0 +1,228 @@
+/* Goes through the code in order, and turns the verdicts into counts and findings. */
+#include "commands/check/findings.h"
+
+#include "base/phrase.h"
+#include "commands/check/follow.h"
+#include "program/columns.h"
+
+struct collector {
+	struct checked_file *file;
+	struct code code;
+	struct stated stated;
+	fault_list faults;
+	size_t next_fault;
+	size_t newest[CFI_COLUMNS]; /* each column's finding, plus one */
+};
+
+static const char *describe(const struct isa *isa, struct cfi_rule rule,
+			    unsigned int column)
+{
+	if (column == CFI_CFA)
+		return phrase("%s%+d", columns_name(isa, rule.reg),
+			      rule.offset);
+	if (rule.how == CFI_IS_REGISTER)
+		return phrase("in %s", columns_name(isa, rule.reg));
+	return phrase("%s cfa%+d", rule.how == CFI_AT_CFA ? "at" : "is",
+		      rule.offset);
+}
+
+static const char *function_name(const struct collector *c, uint64_t pc)
+{
+	const struct stated_function *function =
+		stated_function_at(&c->stated, pc);
+
+	if (function && !symbols_function(c->file->symbols, pc))
+		return phrase("[%s]", phrase_address(function->start));
+	return symbols_name(c->file->symbols, pc, false);
+}
+
+/* Lengthens the column's newest finding if `found` continues it. */
+static struct finding *add(struct collector *c, size_t *newest,
+			   struct finding found)
+{
+	struct finding *last = *newest ? &c->file->findings.item[*newest - 1] :
+					 NULL;
+
+	if (!last || last->end != found.pc || last->reg != found.reg ||
+	    last->stated != found.stated || last->right != found.right ||
+	    !text_equal(last->function, found.function)) {
+		last = array_add(&c->file->findings);
+		*last = found;
+		*newest = c->file->findings.count;
+	}
+	last->end = found.end;
+	last->instructions++;
+	last->breaks_exceptions |= found.breaks_exceptions;
+	return last;
+}
+
+static const char *kind_of(const struct cfi_abi *abi, const struct fault *fault)
+{
+	if (fault->is_released)
+		return "stale";
+	if (fault->column == CFI_CFA)
+		return "wrong-cfa";
+	return fault->column == abi->link ? "wrong-return-address" :
+					    "wrong-register";
+}
+
+static void add_fault(struct collector *c, const struct fault *fault,
+		      const struct stated_function *function,
+		      const struct insn *insn)
+{
+	const struct isa *isa = c->code.isa;
+	const struct cfi_abi *abi = c->code.abi;
+	unsigned int column = fault->column;
+	uint64_t end = fault->pc + insn->length;
+	const struct cfi_row *next = stated_row_at(function, end);
+	struct finding *finding = add(
+		c, &c->newest[column],
+		(struct finding){
+			.pc = fault->pc,
+			.end = end,
+			.function = function_name(c, fault->pc),
+			.kind = kind_of(abi, fault),
+			.reg = columns_title(isa, column),
+			.stated = describe(
+				isa,
+				compare_stated(
+					abi, stated_row_at(function, fault->pc),
+					column),
+				column),
+			.right = describe(isa, fault->instead, column),
+			.breaks_exceptions = fault->is_at_call,
+		});
+	struct cfi_rule then = next ? compare_stated(abi, next, column) :
+				      (struct cfi_rule){ 0 };
+
+	/* The right rule does come, after straight code. */
+	if (insn->flow == FLOW_NEXT &&
+	    (column == CFI_CFA || !fault->is_released) &&
+	    !memcmp(&then, &fault->instead, sizeof(then)))
+		finding->kind = "late";
+}
+
+static void add_undecided(struct checked_file *file, uint64_t pc, uint64_t end)
+{
+	size_t count = file->undecided_code.count;
+
+	if (count && file->undecided_code.item[count - 1].end == pc)
+		file->undecided_code.item[count - 1].end = end;
+	else
+		*array_add(&file->undecided_code) =
+			(struct code_range){ pc, end };
+	file->undecided++;
+}
+
+static void take_described(struct collector *c, uint64_t pc,
+			   const struct stated_function *function,
+			   const struct insn *insn)
+{
+	const struct spot *spot = code_spot(&c->code, pc);
+	uint64_t all = follow_columns(&c->code, &c->stated) | CFI_BIT(CFI_CFA);
+	/* What is right for one function and wrong for another is not reported. */
+	uint64_t wrong = spot->wrong & ~spot->right, left = wrong;
+
+	for (; c->next_fault < c->faults.count; c->next_fault++) {
+		const struct fault *fault = &c->faults.item[c->next_fault];
+
+		if (fault->pc > pc)
+			break;
+		if (fault->pc == pc && left & CFI_BIT(fault->column)) {
+			add_fault(c, fault, function, insn);
+			left &= ~CFI_BIT(fault->column);
+		}
+	}
+	c->file->wrong += wrong != 0;
+	if (wrong || (spot->right & ~spot->wrong) == all)
+		c->file->checked++;
+	else
+		add_undecided(c->file, pc, pc + insn->length);
+}
+
+/* Unreached bytes may be data, and must not hide an instruction that follows. */
+static void cut_at_known_code(const struct collector *c, uint64_t pc,
+			      struct insn *insn)
+{
+	for (uint8_t size = 2; size < insn->length; size += 2) {
+		const struct spot *spot = code_spot(&c->code, pc + size);
+
+		if (spot && spot->length) {
+			insn->length = size;
+			insn->flow = FLOW_INVALID;
+		}
+	}
+}
+
+static void take_section(struct collector *c, const struct fwalk_region *bytes)
+{
+	struct instruction instruction;
+	struct insn *insn = &instruction.insn;
+	size_t newest = 0;
+
+	for (uint64_t at = bytes->address % 2; at < bytes->size;
+	     at += insn->length) {
+		uint64_t pc = bytes->address + at;
+		const struct stated_function *function =
+			stated_function_at(&c->stated, pc);
+		bool is_reached = code_spot(&c->code, pc)->length;
+
+		code_decode(&c->code, pc, &instruction);
+		if (!is_reached)
+			cut_at_known_code(c, pc, insn);
+		if (!is_reached &&
+		    (insn->is_padding || insn->flow == FLOW_INVALID)) {
+			if (newest &&
+			    c->file->findings.item[newest - 1].end == pc)
+				c->file->findings.item[newest - 1].end +=
+					insn->length;
+		} else if (function) {
+			take_described(c, pc, function, insn);
+		} else {
+			c->file->missing++;
+			add(c, &newest,
+			    (struct finding){
+				    .pc = pc,
+				    .end = pc + insn->length,
+				    .function = function_name(c, pc),
+				    .kind = "missing",
+				    .breaks_exceptions =
+					    insn->flow == FLOW_CALL &&
+					    insn->link == c->code.abi->link,
+			    });
+		}
+	}
+}
+
+static int compare_faults(const void *left, const void *right)
+{
+	const struct fault *a = left, *b = right;
+
+	return COMPARE(a->pc, b->pc) ?: COMPARE(a->column, b->column);
+}
+
+static int compare_sections(const void *left, const void *right)
+{
+	const struct code_section *a = left, *b = right;
+
+	return COMPARE(a->bytes.address, b->bytes.address);
+}
+
+void findings_collect(struct checked_file *file)
+{
+	struct collector c = { .file = file };
+
+	code_open(&c.code, file->program);
+	if (!c.code.sections.count)
+		fail_input("%s has no code", file->path);
+	file->symbols = symbols_open(file->program);
+	stated_read_cfi(&c.stated, c.code.isa, &c.code.program);
+	c.faults = follow_all(&c.code, &c.stated);
+	array_sort(&c.faults, compare_faults);
+	array_sort(&c.code.sections, compare_sections);
+	array_each(section, &c.code.sections)
+		take_section(&c, &section->bytes);
+	code_close(&c.code);
+	intern_free(&c.stated.rows);
+	free(c.faults.item);
+}
