@@ -112,6 +112,16 @@ PROVIDE(int __cxa_atexit(void))
 
 __attribute__((weak)) void *__dso_handle;
 
+/* With explain's flags, GCC puts these around the constructors. */
+PROVIDE(void __asan_before_dynamic_init(const char *file))
+{
+	(void)file;
+}
+
+PROVIDE(void __asan_after_dynamic_init(void))
+{
+}
+
 /* What GCC calls for its builtins, where the ISA has no instruction. */
 PROVIDE(int __popcountdi2(uint64_t word))
 {

@@ -43,6 +43,14 @@ def test_cplusplus_with_constructors_and_a_heap(arch, build, direct, tmp_path):
     assert found["classes"] == found["twin"] == found["frame"]
 
 
+@pytest.mark.full
+@on_isa("riscv64")
+def test_explain_takes_cplusplus(arch, build):
+    assert "Walker classes: exact" in framewalk(
+        "explain", build(arch, RECURSION), "--walker", WALKERS / "classes.cc",
+        "--step", 0).stdout
+
+
 @DIRECT
 def test_an_archive_brings_its_hooks(arch, build, direct, tmp_path):
     parts = [compiled(arch, WALKERS / f"{name}.c", tmp_path / f"{name}.o",
