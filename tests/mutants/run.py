@@ -18,6 +18,7 @@ from faults import FAULTS, MENDS
 LEAST_SHARE = 0.9
 
 BUILD = pathlib.Path(sys.argv[1]).resolve()
+MANUAL = pathlib.Path(__file__).resolve().parents[2] / "docs" / "bringup.md"
 WORK = BUILD / "mutants"
 SOURCE = WORK / "source"
 TREE = WORK / "raw-events.dtb"
@@ -151,6 +152,10 @@ def main():
     caught, shown = len(faults) - len(missed), len(faults) - unseen
     print(f"{len(faults)} faults: {caught} caught of the {shown} that QEMU can "
           f"show, and {unseen} that it cannot")
+    if len(faults) == len(FAULTS):
+        figure = (f"catches {caught} of the {shown} faults that QEMU can show, "
+                  f"out of {len(FAULTS)}.")
+        assert figure in MANUAL.read_text(), f"the manual must say: {figure}"
     return caught < LEAST_SHARE * shown
 
 

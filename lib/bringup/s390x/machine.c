@@ -94,7 +94,10 @@ bool machine_is_stopped(uint64_t id)
 	       response.status & STATUS_STOPPED;
 }
 
-/* Each CPU needs a lowcore of its own, which its prefix register points to. */
+/*
+ * Each CPU needs a lowcore of its own, which its prefix register points to. The
+ * reset drops whatever was left pending when it last stopped.
+ */
 bool machine_start_cpu(uint64_t id, struct machine_start *start)
 {
 	uint8_t *lowcore = pool_take_aligned(LOWCORE_SIZE, LOWCORE_SIZE);
@@ -103,7 +106,8 @@ bool machine_start_cpu(uint64_t id, struct machine_start *start)
 	memcpy(lowcore, hardware_lowcore(0), LOWCORE_SIZE);
 	memcpy(lowcore + LOWCORE_RESTART_NEW, psw, sizeof(psw));
 	*(struct machine_start **)(lowcore + LC_SCRATCH) = start;
-	return machine_accepts(id, SIGP_SET_PREFIX, (uintptr_t)lowcore) &&
+	return machine_accepts(id, SIGP_INITIAL_CPU_RESET, 0) &&
+	       machine_accepts(id, SIGP_SET_PREFIX, (uintptr_t)lowcore) &&
 	       machine_accepts(id, SIGP_RESTART, 0);
 }
 

@@ -134,6 +134,7 @@ struct hardware_response __wrap_hardware_signal(uint64_t cpu, uint64_t order,
 						uint64_t parameter)
 {
 	bool is_optional = order != SIGP_SENSE && order != SIGP_RESTART &&
+			   order != SIGP_INITIAL_CPU_RESET &&
 			   order != SIGP_SET_PREFIX && order != SIGP_STOP;
 	struct hardware_response response = { .cc = CC_ACCEPTED };
 
