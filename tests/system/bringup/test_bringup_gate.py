@@ -52,7 +52,7 @@ def test_errata_name_a_machine_s_own_defects(tmp_path):
     name = "timer/cpu-timer/past"
     assert name in defects("s390x")
     errata = tmp_path / "errata"
-    errata.write_text(f"\ufeff# ours\r\n\r\n s390x\t{name}  ticket 7 \r\n"
+    errata.write_text(f"\ufeff# ours\r s390x\t{name}  ticket 7 \r\n"
                       "riscv64 user/entry not of this ISA")
     options = ["--arch", "s390x", *SOME, "--errata", errata]
     assert bringup(*options)[name].reason == "ticket 7"

@@ -21,7 +21,9 @@ static char *read_text(const char *option, const char *path)
 			   path);
 	/* A serial line gives zero bytes when a board is reset. */
 	for (size_t i = 0; i < file.size; i++)
-		file.bytes[i] = file.bytes[i] ?: '\n';
+		if (!file.bytes[i] ||
+		    (file.bytes[i] == '\r' && file.bytes[i + 1] != '\n'))
+			file.bytes[i] = '\n';
 	return file.bytes + (text_starts(file.bytes, BYTE_ORDER_MARK) ?
 				     strlen(BYTE_ORDER_MARK) :
 				     0);
