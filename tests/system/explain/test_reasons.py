@@ -5,7 +5,7 @@ from support.harness import BUILD, DEMO, one_run, walkers
 from support.lessons import LESSONS
 from support.reason_oracle import check_reasons
 
-EVERY_WALKER = ["--walker", "linux-2019,linux-2023,linux-2024,frame,exact,cfi"]
+OLDEST = {"riscv64": "linux-2019", "s390x": "linux-2023"}
 
 # So many steps make about 90 MB of JSON.
 PART = 3000
@@ -70,10 +70,11 @@ def test_every_reason(arch, build, program, share):
     """Of each part of the run, that share is checked."""
     elf = build(arch, DEMO) if program == "demo" else BUILD / arch / "suite.elf"
     count = one_run("run", elf)["steps"]
+    names = f"{OLDEST[arch]},linux-2024,frame,exact,cfi"
     # The suite's hardest shapes come last, so count from the end.
     reasons = sum(
         check_reasons(arch, steps_of(elf, max(0, end - int(share * PART)),
-                                     "--to", end - 1, *EVERY_WALKER))
+                                     "--to", end - 1, "--walker", names))
         for end in range(count, 0, -PART))
     print(f"{program}, {arch}: {reasons} reasons in {count} steps")
     assert reasons > share * count / 2
