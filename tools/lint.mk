@@ -30,7 +30,8 @@ lint_glibc = --target=$(call lint_arch,$(1))-linux-gnu -Ilib/fwalk
 
 lint_kind = $(firstword \
 	$(if $(filter tests/tasks/glibc/% tests/tasks/dynamic/% \
-		tests/tasks/threads/% tests/tasks/long/% tests/tasks/intask/%,$(1)),glibc) \
+		tests/tasks/threads/% tests/tasks/long/% tests/tasks/intask/% \
+		docs/lessons/plt.c docs/lessons/threads.c,$(1)),glibc) \
 	$(if $(filter lib/user/% tests/tasks/% tools/bench/% \
 		tools/suite/% docs/lessons/% docs/frame-pointers/%,$(1)),task) \
 	$(if $(filter $(FRAMEWALK_SOURCES) $(MANUAL_SOURCES),$(1)),host) \

@@ -32,13 +32,15 @@ NEEDS_test := $(NEEDS_run) header:cmocka.h=libcmocka-dev \
 NEEDS_coverage := $(NEEDS_test) gcovr=gcovr
 
 NEEDS_fuzz := $(NEEDS_test) clang-22=clang-22 ld.lld-22=lld-22 \
+	cmark-gfm=cmark-gfm \
 	/usr/share/duktape/duktape.c=duktape-dev header:stb/stb_image.h=libstb-dev \
 	csmith=csmith header:csmith/csmith.h=libcsmith-dev \
 	/usr/lib/llvm-19/lib/clang/19/lib/linux/libclang_rt.fuzzer-*.a=libclang-rt-19-dev
 
 NEEDS_frame-pointers := $(NEEDS_run) header:stb/stb_image.h=libstb-dev
 
-NEEDS_lessons := $(NEEDS_run) cmark-gfm=cmark-gfm
+NEEDS_lessons := $(NEEDS_run) cmark-gfm=cmark-gfm \
+	$(foreach arch,$(ARCHES),$(arch)-linux-gnu-g++=g++-$(arch)-linux-gnu)
 
 NEEDS_deb := $(NEEDS_build) dpkg-shlibdeps=dpkg-dev
 

@@ -59,7 +59,7 @@ page() {
 
 rm -rf "$draft"
 mkdir -p "$draft"
-cp "$lessons"/*.c "$lessons/style.css" "$draft"
+cp "$lessons"/*.c "$lessons"/*.cc "$lessons/style.css" "$draft"
 page "$lessons/README.md" >"$draft/index.html"
 for text in "$lessons"/[0-9]*.md; do
 	lesson=$(basename "$text" .md)

@@ -9,15 +9,18 @@ from support.lessons import (BLOCK, LESSONS, PAGES, follow,
                              has_the_lessons_compiler, locate)
 
 
-def test_the_index_lists_seven_lessons():
+def test_the_index_lists_ten_lessons():
     listed = re.findall(r"\]\((.*)\)", (LESSONS / "README.md").read_text())
-    assert listed == [page.name for page in PAGES] and len(listed) == 7
+    assert listed == [page.name for page in PAGES] and len(listed) == 10
 
 
-@pytest.mark.parametrize("lesson", PAGES, ids=lambda path: path.stem)
+@pytest.mark.parametrize("lesson", [
+    pytest.param(path, id=path.stem,
+                 marks=[pytest.mark.full] * (path in PAGES[7:]))
+    for path in PAGES])
 def test_it_shows_its_program_and_its_output(lesson):
     text = lesson.read_text()
-    name, listing = re.search(r"\]\((\w+\.c)\):\n\n```c\n(.*?)```", text,
+    name, listing = re.search(r"\]\((\w+\.cc?)\):\n\n```c\w*\n(.*?)```", text,
                               re.DOTALL).groups()
     assert listing == (LESSONS / name).read_text()
     blocks = BLOCK.findall(text)
@@ -57,22 +60,35 @@ def test_a_changed_label_or_value_is_noticed():
     assert not locate(["0x3fffffef68 +24 | 0x5 | hits = 5"], output, 0, False)
 
 
-@pytest.fixture(scope="module")
-def folder(tmp_path_factory):
-    path = tmp_path_factory.mktemp("lessons") / "for students"
-    execute("sh", LESSONS / "build.sh", FRAMEWALK, path, timeout=900)
-    assert list(path.parent.iterdir()) == [path]
+# The Linux programs' exercises take half a minute, so this draws another's.
+QUICK = f"""#!/bin/sh
+for file; do :; done
+case "$*" in *glibc* | *.cc*)
+    set -- explain -O0 record.c --at score "--${{file##*.}}" "$file"
+    case $file in *.svg) set -- "$@" --arch s390x ;; esac ;;
+esac
+exec '{FRAMEWALK}' "$@"
+"""
+
+
+def build_folder(command, parent):
+    """The folder must stand alone."""
+    path = parent / "for students"
+    execute("sh", LESSONS / "build.sh", command, path, timeout=900)
+    assert list(parent.iterdir()) == [path]
+    for name in ["index"] + [lesson.stem for lesson in PAGES]:
+        links = re.findall(r"""(?:href|src)=["']([^"'#]*)""",
+                           (path / f"{name}.html").read_text())
+        assert all((path / link).is_file() for link in links), links
+        assert sum(link.endswith(".svg") for link in links) == 2 * (
+            name != "index")
     return path
 
 
 @pytest.mark.full
-def test_the_folder_for_students_stands_alone(folder):
-    for name in ["index"] + [lesson.stem for lesson in PAGES]:
-        links = re.findall(r"""(?:href|src)=["']([^"'#]*)""",
-                           (folder / f"{name}.html").read_text())
-        assert all((folder / link).is_file() for link in links), links
-        assert sum(link.endswith(".svg") for link in links) == 2 * (
-            name != "index")
+@pytest.mark.long
+def test_every_exercise_can_be_made(tmp_path):
+    build_folder(FRAMEWALK, tmp_path)
 
 
 def check_text(page):
@@ -85,7 +101,11 @@ def check_text(page):
 
 
 @pytest.mark.full
-def test_a_student_goes_from_each_lesson_to_its_page_and_on(page, folder):
+def test_a_student_goes_from_each_lesson_to_its_page_and_on(
+        page, source, tmp_path_factory):
+    quick = source(QUICK, "quick")
+    quick.chmod(0o755)
+    folder = build_folder(quick, tmp_path_factory.mktemp("lessons"))
     page.open((folder / "index.html").as_uri(), "phone")
     check_text(page)
     assert page.find("table").text.startswith("Word Meaning")

@@ -62,19 +62,26 @@ def test_a_wrong_table_is_not_blamed_on_links(arch, build, source):
     assert check_reasons(arch, steps_of(elf, 0, "--walker", "cfi")) >= 3
 
 
+def check_part(arch, elf, end, count):
+    return check_reasons(arch, steps_of(
+        elf, max(0, end - count), "--to", end - 1,
+        "--walker", f"{OLDEST[arch]},linux-2024,frame,exact,cfi"))
+
+
 @pytest.mark.full
-@pytest.mark.parametrize("share", [
-    0.03, pytest.param(1, marks=pytest.mark.long)])
+def test_the_end_of_the_suite(arch):
+    """It has the context switches, the signals and the millicode."""
+    elf = BUILD / arch / "suite.elf"
+    assert check_part(arch, elf, one_run("run", elf)["steps"], 1500) > 1500
+
+
+@pytest.mark.full
+@pytest.mark.long
 @pytest.mark.parametrize("program", ["suite", "demo"])
-def test_every_reason(arch, build, program, share):
-    """Of each part of the run, that share is checked."""
+def test_every_reason(arch, build, program):
     elf = build(arch, DEMO) if program == "demo" else BUILD / arch / "suite.elf"
     count = one_run("run", elf)["steps"]
-    names = f"{OLDEST[arch]},linux-2024,frame,exact,cfi"
-    # The suite's hardest shapes come last, so count from the end.
-    reasons = sum(
-        check_reasons(arch, steps_of(elf, max(0, end - int(share * PART)),
-                                     "--to", end - 1, "--walker", names))
-        for end in range(count, 0, -PART))
+    reasons = sum(check_part(arch, elf, end, PART)
+                  for end in range(count, 0, -PART))
     print(f"{program}, {arch}: {reasons} reasons in {count} steps")
-    assert reasons > share * count / 2
+    assert reasons > count / 2

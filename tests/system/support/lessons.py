@@ -15,7 +15,8 @@ import sys
 from support.harness import ROOT, binutil, framewalk
 
 LESSONS = ROOT / "docs" / "lessons"
-PAGES = sorted(LESSONS.glob("[0-9]*.md"))
+PAGES = sorted(LESSONS.glob("[0-9]*.md"),
+               key=lambda path: int(path.name.split("-")[0]))
 COMPILER = "12"
 
 BLOCK = re.compile(r"(?<=```console\n)\$ framewalk (.*)\n((?:.*\n)*?)(?=```)")

@@ -24,7 +24,7 @@ STATED = {
 NAME = r"(\S+?(?: #\d+)?)"
 WORD = r"the word at (0x\w+) \(.*?\)"
 PLACE = rf"(?:{WORD}|(\w+))"
-ROLE = f"(?:a return address|the return address of {NAME})"
+ROLE = f"(?:a return address|the interrupted pc|the return address of {NAME})"
 CLAUSES = []
 
 

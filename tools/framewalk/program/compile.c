@@ -284,8 +284,13 @@ char *compile_task(const struct words *inputs,
 	}
 
 	words_append(&link, &options->cflags);
+	/* The driver is C's, so do what C++'s would. */
+	if (has_cplusplus && !words_contain(&link, "-static-libgcc"))
+		words_add(&link, "-shared-libgcc");
 	if (has_cplusplus)
-		WORDS_ADD(&link, "-shared-libgcc", "-lstdc++");
+		words_add(&link, words_contain(&link, "-static-libstdc++") ?
+					 "-l:libstdc++.a" :
+					 "-lstdc++");
 	if (has_glibc)
 		WORDS_ADD(&link, "-Wl,--as-needed", "-lm", "-o", task);
 	else

@@ -262,6 +262,8 @@ static const char *why_listed(const struct mistake *mistake)
 	size_t last = mistake->entry - 1;
 	const char *role = mistake->kind == ADDS ?
 				   "a return address" :
+			   state->frame[last].kind == MODEL_FRAME_SIGNAL ?
+				   "the interrupted pc" :
 				   phrase("the return address of %s",
 					  anomaly_name(mistake->step, last));
 	struct links_path path;

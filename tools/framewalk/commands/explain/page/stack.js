@@ -72,7 +72,7 @@ function stackItems(step) {
       case "gap":
         return heading("aside", "", `⋮ ${row.count} bytes are left out`);
       case "below-sp":
-        return heading("aside", "", `below the stack pointer, ${hex(sp.value)}: free for the next call`);
+        return heading("aside", "", `below the stack pointer, ${hex(sp.value)}`);
       default: {
         const names = pointers.filter(({ value }) => holds(row, value)).map(({ name }) => name);
         const mayBeRead = row.count > 1 || wordsRead.has(row.low);
