@@ -4,7 +4,7 @@ import re
 import pytest
 
 from support.explain_oracle import registers
-from support.harness import FRAMEWALK, execute, one_run
+from support.harness import FRAMEWALK, binutil, execute, one_run
 from support.lessons import (BLOCK, LESSONS, PAGES, follow,
                              has_the_lessons_compiler, locate)
 
@@ -51,6 +51,14 @@ def test_the_answers_that_show_no_output(arch, source):
     functions = [step["frames"][0]["function"] for step in steps(
         "--cflags", "-fomit-frame-pointer", "tables.c")]
     assert arch == "s390x" or functions[functions.index("work") + 8] == "left"
+
+
+@pytest.mark.full
+def test_the_libraries_of_cplusplus_can_be_linked_in(build):
+    elf = build("s390x", LESSONS / "throw.cc", "--cflags",
+                "-static-libstdc++ -static-libgcc")
+    needed = binutil("s390x", "readelf", "--dynamic", elf)
+    assert "libc.so" in needed and not re.search("libstdc|libgcc", needed)
 
 
 def test_a_changed_label_or_value_is_noticed():

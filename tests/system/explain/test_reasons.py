@@ -37,6 +37,40 @@ def test_the_word_that_was_dropped_gets_the_blame(build):
     assert frame["chain_frames"][:4] == [0, 2, 3, 4]
 
 
+def test_the_check_notices_another_word(build):
+    step = one_run("explain", build("riscv64", "explain/recursive.c", "-O1"),
+                   "--at", "factorial", "--hit", 5, "--walker", "linux-2024")
+    [walk] = step["walkers"]
+    dropped, equal = (walk["reads"][at] for at in (2, 5))
+    assert dropped["value"] == equal["value"]
+    walk["why"] = walk["why"].replace(dropped["address"], equal["address"])
+    with pytest.raises(AssertionError):
+        check_reasons("riscv64", [step])
+
+
+def test_a_copy_of_the_registers_leaves_two_suspects(build, source):
+    walker = source("""
+        #include <fwalk.h>
+        enum fwalk_stop fwalk_user_walk(const struct fwalk_target *target,
+                const struct fwalk_regs *regs, struct fwalk_chain *chain)
+        {
+            uint64_t fp, ra, word;
+
+            __asm__("ld %0, 64(%2); ld %1, 8(%2)"
+                    : "=&r"(fp), "=r"(ra) : "r"(regs->reg));
+            chain->count = 0;
+            fwalk_chain_add(chain, regs->pc);
+            for (; fwalk_read(&target->memory, fp - 8, &word) &&
+                   fwalk_read(&target->memory, fp - 16, &fp); ra = 0)
+                fwalk_chain_add(chain, ra ?: word);
+            return FWALK_STOP_UNSTATED;
+        }""", "mine.c")
+    step = one_run("explain", build("riscv64", "explain/recursive.c", "-O1"),
+                   "--at", "factorial", "--hit", 5, "--walker", walker)
+    walk = walkers(step)["mine"]
+    assert f": ra and the word at {walk['reads'][0]['address']} " in walk["why"]
+
+
 def test_a_backchain_is_not_called_a_return_address(build):
     """The word at r15 and the one 112 bytes above it are both 0."""
     step = next(step for step in steps_of(

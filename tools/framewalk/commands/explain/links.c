@@ -26,7 +26,7 @@ struct links_step links_step(struct model_state *state,
 	const struct convention *convention = state->convention;
 	struct links_step found = { LINKS_NO_ROLE, NULL };
 
-	if (*read->name)
+	if (*read->name || !(read->is_word || read->failed))
 		return found;
 	/* It may have read a copy of the registers, as Linux's walkers do. */
 	found.role = role_from(convention,
