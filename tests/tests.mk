@@ -40,3 +40,7 @@ $(BUILD)/distro/%: tests/distro.sh
 test-distro:
 	@$(MAKE) $(PARALLEL_MAKE_FLAGS) all $(ARCHES:%=$(BUILD)/distro/%)
 	@sh tests/run.sh $(BUILD)/$@.total distro
+
+scoreboard:
+	@$(MAKE) $(PARALLEL_MAKE_FLAGS) all $(ARCHES:%=$(BUILD)/distro/%)
+	$(Q)PYTHONPATH=tests/system $(PYTHON) -m support.scoreboard

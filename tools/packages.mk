@@ -55,6 +55,8 @@ NEEDS_test-mutants := $(NEEDS_run) mmdebstrap=mmdebstrap dpkg-source=dpkg-dev \
 
 NEEDS_test-distro := $(NEEDS_test) mmdebstrap=mmdebstrap
 
+NEEDS_scoreboard := $(NEEDS_test-distro)
+
 NEEDS_test-full := $(NEEDS_fuzz) $(NEEDS_deb) $(NEEDS_lessons) \
 	ld.lld-19=lld-19 git=git go=golang-go \
 	man=man-db perf=linux-perf chromium=chromium \

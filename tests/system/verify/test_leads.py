@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from support.harness import framewalk, one_run, walkers
+from support.harness import TASKS, framewalk, one_run, walkers
 from support.own_walkers import EXAMPLE, RECURSION, WALKERS, hints, run_hint
 from support.recordings import command, with_steps
 
@@ -106,6 +106,21 @@ def test_the_printed_command_runs_the_walkers_of_the_host(recording, source):
     found, _ = explained(hint + " --walker libdw")
     assert found["mine"]["verdict"] == site["verdict"]
     assert found["libdw"]["verdict"] == "exact"
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("name, options", [
+    ("libgcc", ["--only", "no_cfi", "--walker", "libgcc"]),
+    ("remembers", [TASKS / "two_callers.c", "--only", "leaf", "--walker",
+                   WALKERS / "remembers.c", "--walker-direct"]),
+    ("backtrace", [RECURSION, "--libc", "glibc", "--cflags",
+                   "-static -u backtrace -fno-asynchronous-unwind-tables",
+                   "--only", "main", "--walker-function", "backtrace"])])
+def test_the_printed_command_runs_a_walker_in_the_task(name, options):
+    report = framewalk("verify", "--arch", "riscv64", "--against", "exact",
+                       "--sites", 1, *options).stdout
+    verdict = re.search(r"; at step [\d,]+, (\w+)", report)[1]
+    assert explained(hints(report)[0])[0][name]["verdict"] == verdict != "exact"
 
 
 @pytest.mark.parametrize("options, cause", [

@@ -28,10 +28,6 @@ size_t session_prepare(const struct session_options *options, size_t state_size,
 	struct program_plan plan = { .options = &options->compile };
 	size_t count;
 
-	if (words_contain(&options->walkers.names, WALKER_LIBGCC) &&
-	    !text_equal(options->common.command->name, "verify"))
-		fail_input(
-			"libgcc runs inside the task, so only verify takes it");
 	program_plan(&plan, &options->common.operands, &options->tasks,
 		     &choice);
 	isa_narrow_by(&choice, ISA_SOURCES, "--source", options->source);

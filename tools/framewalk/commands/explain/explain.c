@@ -8,6 +8,7 @@
 
 static const struct option_spec option_table[] = {
 	{ .group = walkers_group },
+	{ .group = verify_in_task_group },
 	{ .group = verify_pipe_group },
 	{ .group = stepper_group },
 	{ "--at", "PLACE", OPTION(text, explain_options, at),
@@ -279,8 +280,8 @@ static int explain(void *given)
 	check_options(options);
 	history_check(options);
 	/* lib/explain/probe.h says why. */
-	walkers->probed = true;
-	if (walkers->files.count || walkers->linux_tree)
+	walkers->probed = !walkers->direct;
+	if ((walkers->files.count && !walkers->direct) || walkers->linux_tree)
 		words_split(&walkers->cflags, PROBE_CFLAGS);
 	options->page = output_open(options->html_file, NULL, 0666);
 	return mode_run(&options->session, &mode);

@@ -9,7 +9,8 @@
 
 static bool is_elsewhere(const struct walker_options *options, const char *name)
 {
-	return own_walker_is_on_host(options, name);
+	return own_walker_is_on_host(options, name) ||
+	       own_walker_is_in_task(options, name);
 }
 
 static bool is_needed(const struct explain_options *options)
@@ -35,7 +36,7 @@ void history_check(struct explain_options *options)
 	    (!options->step || options->thread || options->html_file ||
 	     options->from || options->to))
 		fail_input(
-			"--history, and a walker that runs outside the firmware, need a lone --step: no --at, --thread, --html, --from or --to");
+			"--history, and a walker that runs on the host or in the task, need a lone --step: no --at, --thread, --html, --from or --to");
 }
 
 static struct past_walk *find(const struct run *run, const char *walker)

@@ -68,6 +68,8 @@ static void add_own_walker(struct words *command, const struct run *task,
 		WORDS_ADD(command, "--walker", origin);
 		words_each(path, &options->sources)
 			WORDS_ADD(command, "--walker-source", path);
+		if (options->direct)
+			words_add(command, "--walker-direct");
 	}
 	add_flags(command, "--walker-cflags", &options->cflags);
 }
@@ -95,11 +97,6 @@ static void add_walker(struct words *command, const struct run *task,
 {
 	const char *against = verify_options(task)->against;
 
-	/* explain runs no walker inside the task. */
-	if (against && own_walker_is_in_task(&task->options->walkers, against))
-		against = NULL;
-	if (own_walker_is_in_task(&task->options->walkers, walker))
-		walker = "exact";
 	/* Unless one is named, all the usual walkers would be drawn too. */
 	if (against && own_walker_is_built_in(against) &&
 	    !text_equal(against, walker))
@@ -108,6 +105,8 @@ static void add_walker(struct words *command, const struct run *task,
 		WORDS_ADD(command, "--walker", "exact");
 	if (own_walker_is_built_in(walker)) {
 		WORDS_ADD(command, "--walker", walker);
+	} else if (words_contain(&task->options->walkers.functions, walker)) {
+		WORDS_ADD(command, "--walker-function", walker);
 	} else if (own_walker_origin(&task->options->walkers, task->isa,
 				     walker)) {
 		add_own_walker(command, task, walker);

@@ -5,6 +5,16 @@
 
 #define LONG_STEPS 1000000
 
+const struct option_spec verify_in_task_group[] = {
+	{ "--walker-function", "SYMBOL",
+	  OPTION(list, session_options, walkers.functions),
+	  .help = "Judge this function of the task, which is like backtrace(), from a signal frame (repeatable)" },
+	{ "--walker-direct", NULL,
+	  OPTION(flag, session_options, walkers.direct),
+	  .help = "Run your walker files inside the task, so that they can follow its pointers" },
+	{ 0 },
+};
+
 const struct option_spec verify_pipe_group[] = {
 	{ "--walker-command", "STRING",
 	  OPTION(texts, session_options, walkers.commands),
@@ -41,12 +51,7 @@ const struct option_spec verify_report_group[] = {
 
 static const struct option_spec option_table[] = {
 	{ .group = walkers_group },
-	{ "--walker-function", "SYMBOL",
-	  OPTION(list, verify_options, session.walkers.functions),
-	  .help = "Judge this function of the task, which is like backtrace(), from a signal frame (repeatable)" },
-	{ "--walker-direct", NULL,
-	  OPTION(flag, verify_options, session.walkers.direct),
-	  .help = "Run your walker files inside the task, so that they can follow its pointers" },
+	{ .group = verify_in_task_group },
 	{ .group = verify_pipe_group },
 	{ .group = verify_report_group },
 	{ "--visits", "N", OPTION(number, verify_options, visits), .least = 1,

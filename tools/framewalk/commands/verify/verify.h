@@ -48,7 +48,8 @@ void verify_up_to(struct run *run, struct verify_options *options,
 
 /* What replay and explain share with verify. */
 extern const struct command verify_command;
-extern const struct option_spec verify_pipe_group[], verify_report_group[];
+extern const struct option_spec verify_in_task_group[], verify_pipe_group[],
+	verify_report_group[];
 
 static inline const struct verify_options *verify_options(const struct run *run)
 {
