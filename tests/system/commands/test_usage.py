@@ -71,7 +71,8 @@ def test_a_missing_program_is_named_with_its_package(
     ("verify --linux t", ["tree"]), ("verify --walker m", ["my walker.c"]),
     ("verify --max-steps ''", []), ("image -o x bri", ["bringup"]),
     ("image -o x bringup --qui", ["--quick"]), ("help sk", ["skid"]),
-    ("image bringup --ba", ["--base"]), ("image bringup --format h", ["hex"]),
+    ("image bringup --ba", ["--base", "--baseline"]),
+    ("image bringup --format h", ["hex"]),
     ("bringup --machine si", ["sifive_u"])])
 def test_bash_completion(source, tmp_path, line, offered):
     source("", "task.c")
