@@ -49,7 +49,8 @@ def score(elf, output, names="exact", switches=0, machine=(), **options):
     [run] = json.loads(done.stdout)["runs"]
     assert run["status"] == 0
     assert output in done.stderr
-    assert run["unjudged"] - run.get("skipped", 0) <= switches * STEPS_OF_A_SWITCH
+    without_truth = run["unjudged"] - run.get("skipped", 0)
+    assert without_truth <= switches * STEPS_OF_A_SWITCH
     return run, walkers(run)["exact"], run["steps"] - run["unjudged"]
 
 
