@@ -181,7 +181,10 @@ static void note_new_sp(struct shadow *shadow, const struct branch *branch,
 		ahead = ahead_read(shadow->view, regs->pc);
 	links_back = sp != shadow->sp &&
 		     any_register_holds(regs, ahead.pushed, shadow->sp);
-	call->sp_replaced |= replaces;
+	call->sp_replaced |=
+		replaces &&
+		(branch->loads_sp ||
+		 !in_frame(call, shadow->sp, regs->reg[branch->sp_source]));
 	call->sp_cut = replaces && branch->loads_sp && sp == call->sp &&
 		       !call->links.home;
 	if (in_frame(call, shadow->sp, sp) && !links_back) {

@@ -26,6 +26,11 @@ void shadow_init(struct shadow *shadow, const struct view *view,
 	shadow_start_stack(shadow, shadow->sp);
 }
 
+static bool loads_other_sp(const struct branch *branch)
+{
+	return branch->loads_sp && branch_replaces_sp(branch);
+}
+
 /*
  * A real callee would not fetch its caller's link, or take its frame away, unless
  * it loads another sp as longjmp does.
@@ -39,7 +44,7 @@ static bool was_no_call(const struct shadow *shadow, const struct move *move)
 		       move->link != call->links.link;
 
 	return call->doubtful && move->link != back[0] && !call->away &&
-	       !(move->branch->loads_sp && branch_replaces_sp(move->branch)) &&
+	       !loads_other_sp(move->branch) &&
 	       (move->sp > call->sp ||
 		(fetches && move->link && move->link == back[1]));
 }
@@ -75,7 +80,8 @@ static const char *follow_switch(struct shadow *shadow, const struct move *move)
 	bool stays = landmarks_in_switch(landmarks, move->pc);
 	bool is_indirect = kind == BRANCH_JUMP || kind == BRANCH_RETURN;
 
-	if (move->sp != shadow->sp && !move->branch->adjusts_sp)
+	if ((move->sp != shadow->sp && !move->branch->adjusts_sp) ||
+	    loads_other_sp(move->branch))
 		range->sp_replaced = true;
 	if (stays && kind != BRANCH_CALL &&
 	    (range->sp_replaced || !is_indirect))

@@ -99,6 +99,14 @@ static value sp_after_call(struct run *run, unsigned int pop)
 	value sp = run->cursor.state.reg[ISA_SP], stated;
 	enum calls calls = run->flow->calls;
 
+	/* The callee may have other ways out than those that were seen. */
+	if (pop == POP_NOTHING && !cfi_is_steady(run) &&
+	    cfi_at(run, run->cursor.return_point).ra ==
+		    cfi_at(run, run->at).ra) {
+		stated = sp_from_cfi(run);
+		if (stated && value_number(stated) > value_number(sp))
+			return stated;
+	}
 	if (pop != POP_UNKNOWN && pop != POP_VARIES)
 		return fwalk_value_offset(sp,
 					  8 * ((uint64_t)pop - POP_NOTHING));

@@ -186,7 +186,8 @@ static enum outcome finish(struct flow *flow, unsigned int pop)
 	if (flow->abandoned || survey->error)
 		return OUTCOME_REFUTED;
 	if (flow->start.rank == RANK_POINTER && !flow->seen.uses_link &&
-	    (flow->may_be_label || flow->seen.exits_unknown))
+	    (flow->may_be_label || flow->seen.exits_unknown ||
+	     !flow->seen.returns))
 		return OUTCOME_UNPROVEN;
 	if (flow->start.rank != RANK_GAP)
 		note_pop(survey, entry, pop);

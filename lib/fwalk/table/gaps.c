@@ -18,12 +18,15 @@ enum source {
 };
 
 /* A gap may be entered many times over, so keep only what makes the frame. */
-static void keep_frame(struct state *state, const struct rule *rule)
+static void keep_frame(struct state *state, const struct rule *rule,
+		       unsigned int cfi_base)
 {
 	uint32_t keep = REG_BIT(ISA_SP) | REG_BIT(rule->base);
 
 	if (value_kind(state->reg[ISA_FP]) == STACK)
 		keep |= REG_BIT(ISA_FP);
+	if (state_on_stack(state, cfi_base))
+		keep |= REG_BIT(cfi_base);
 	keep |= place_register_bit(rule->ra);
 	for (unsigned int i = 0; i < CARRIED; i++)
 		keep |= place_register_bit(rule->carried[i]);
@@ -144,9 +147,12 @@ static bool choose_state(const struct filler *filler, struct block *gap)
 	if (!frame)
 		return false;
 	if (frame != state) {
+		unsigned int cfi_base =
+			rule.kind >= RULE_EXPRESSION ? rule.base : ISA_SP;
+
 		fwalk_state_copy(state, frame);
 		rule = fwalk_state_rule(state, survey, true);
-		keep_frame(state, &rule);
+		keep_frame(state, &rule, cfi_base);
 	}
 	if (state->link == ISA_RA && !state->reg[ISA_RA])
 		state_write(state, ISA_RA, LINK_OF_UNKNOWN);

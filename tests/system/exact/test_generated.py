@@ -14,9 +14,10 @@ from support.harness import ROOT, execute
 UNCOUNTED = {"marked-switch", "partial-cfi"}
 # Programs with rare combinations of shapes, on which a guess goes wrong easily.
 HARD_SEEDS = {
-    "riscv64": "2,80,95,109,175,203,304,657,1072,1104,1195,1403,1418,1463",
+    "riscv64": "2,80,95,109,175,203,304,657,1072,1104,1195,1403,1418,1463,"
+               "2149,2153,2361,2612",
     "s390x": "26,115,171,309,351,360,386,508,515,741,747,754,1207,1212,1400,"
-             "1466,1552"}
+             "1466,1552,2205,2455,2469,2494,2548"}
 
 
 def generate(arch, *options):
