@@ -15,9 +15,9 @@ test:
 test-full:
 	@$(MAKE) $(PARALLEL_MAKE_FLAGS) all unit-programs fuzz-programs
 	@sh tests/run.sh $(BUILD)/$@.total \
-		'full and not long and not qemu10 and not distro'
+		'full and not long and not qemu10 and not distro and not sid'
 
-# In these three, DEBIAN_MIRROR=URL replaces the tool's own choice.
+# In these four, DEBIAN_MIRROR=URL replaces the tool's own choice.
 test-debian12:
 	@sh tests/debian.sh bookworm $(DEBIAN_MIRROR)
 
@@ -31,6 +31,14 @@ $(BUILD)/qemu10/qemu: tests/qemu10.sh
 test-qemu10:
 	@$(MAKE) $(PARALLEL_MAKE_FLAGS) all $(BUILD)/qemu10/qemu
 	@sh tests/run.sh $(BUILD)/$@.total qemu10
+
+$(BUILD)/sid/readelf: .EXTRA_PREREQS :=
+$(BUILD)/sid/readelf: tests/sid.sh
+	sh $< $(@D) $(DEBIAN_MIRROR)
+
+test-sid:
+	@$(MAKE) $(PARALLEL_MAKE_FLAGS) all $(BUILD)/sid/readelf
+	@sh tests/run.sh $(BUILD)/$@.total sid
 
 $(BUILD)/distro/%: .EXTRA_PREREQS :=
 $(BUILD)/distro/%: tests/distro.sh

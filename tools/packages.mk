@@ -56,6 +56,8 @@ NEEDS_test-mutants := $(NEEDS_run) mmdebstrap=mmdebstrap dpkg-source=dpkg-dev \
 NEEDS_test-distro := $(NEEDS_test) mmdebstrap=mmdebstrap
 
 NEEDS_scoreboard := $(NEEDS_test-distro)
+NEEDS_test-sid := $(NEEDS_test)
+
 
 NEEDS_test-full := $(NEEDS_fuzz) $(NEEDS_deb) $(NEEDS_lessons) \
 	ld.lld-19=lld-19 git=git go=golang-go \
@@ -77,7 +79,7 @@ packages = sh tools/packages.sh $(1) $(foreach need,$(NEEDS_$(2)),'$(need)')
 # These goals install what they lack, and then start a second make, because
 # the first has read its wildcards already. That one uses every core.
 INSTALLING_GOALS := run test test-full test-debian12 test-debian13 lint deb fuzz coverage \
-	lessons frame-pointers test-qemu10 test-mutants test-distro
+	lessons frame-pointers test-qemu10 test-mutants test-distro test-sid
 PARALLEL_MAKE_FLAGS = --no-print-directory \
 	$(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 

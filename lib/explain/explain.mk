@@ -5,11 +5,13 @@ PROBE_CFLAGS := -fsanitize=kernel-address \
 	--param=asan-instrumentation-with-call-threshold=0 \
 	--param=asan-instrument-writes=0 --param=asan-stack=0 \
 	--param=asan-globals=0
-PROBED_WALKERS := linux_2019 linux_2023 linux_2024 frame exact exact_extras
+PROBED_WALKERS := linux_2019 linux_2023 linux_2024 frame exact exact_extras \
+	sframe_walk
 
 probed_objects = $(patsubst lib/fwalk/%.c,$(BUILD)/$(1)/probed/%.o, \
 	$(filter-out %/effect.c %/elf.c %/names.c,$(sort $(wildcard lib/fwalk/*.c))) \
-	lib/fwalk/$(1)/frame.c lib/fwalk/$(1)/linux.c)
+	lib/fwalk/$(1)/frame.c lib/fwalk/$(1)/linux.c \
+	$(wildcard lib/fwalk/$(1)/sframe_walk.c))
 
 define probed
 $(BUILD)/$(1)/probed/%.o: lib/fwalk/%.c lib/explain/explain.mk tools/toolchain.mk

@@ -2,7 +2,7 @@
 
 #include "lib/base/bytes.h"
 
-/* explain.mk makes the copies. Each ISA lacks one of the walkers. */
+/* explain.mk makes the copies. Each ISA lacks some of the walkers. */
 #define PROBED(name)                                    \
 	extern fwalk_walker name __attribute__((weak)); \
 	extern fwalk_walker probed_##name __attribute__((weak))
@@ -12,6 +12,7 @@ PROBED(fwalk_linux_2023);
 PROBED(fwalk_linux_2024);
 PROBED(fwalk_frame);
 PROBED(fwalk_exact);
+PROBED(fwalk_sframe_walk);
 extern fwalk_extension probed_fwalk_exact_extras __attribute__((weak));
 
 /* Fills the chain before a walk, to show which entries have been written. */
@@ -119,6 +120,7 @@ fwalk_walker *probe_attach(struct walker *walker)
 		{ fwalk_linux_2024, probed_fwalk_linux_2024 },
 		{ fwalk_frame, probed_fwalk_frame },
 		{ fwalk_exact, probed_fwalk_exact },
+		{ fwalk_sframe_walk, probed_fwalk_sframe_walk },
 	};
 	fwalk_walker *probed = walker->walk;
 

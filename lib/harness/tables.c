@@ -269,6 +269,12 @@ static const void *recall_sound(const struct module *module,
 	return thing == &nothing ? NULL : thing;
 }
 
+const struct fwalk_table *tables_find(const struct module *module,
+				      const struct walker_kind *kind)
+{
+	return recall_sound(module, kind);
+}
+
 /* The entries are used again, since a task may open libraries without end. */
 static void link_entries(struct walker *walker, const struct task *task)
 {
@@ -306,6 +312,8 @@ enum fwalk_error tables_update(struct walker *walker, const struct task *task)
 	if (walker->has_flow_maps)
 		tables_insist(add_all(task, &flow_map_kind), FLOW_MAP);
 	link_entries(walker, task);
+	if (walker->kind->follow)
+		walker->kind->follow(walker, task);
 	return error;
 }
 

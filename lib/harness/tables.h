@@ -16,6 +16,10 @@ enum fwalk_error tables_describe(const struct fwalk_program **program,
 enum fwalk_error tables_program(const struct fwalk_program **program,
 				const struct task *task);
 
+/* The table that tables_update() has got for that module and walker, or NULL. */
+const struct fwalk_table *tables_find(const struct module *module,
+				      const struct walker_kind *kind);
+
 /* Gives the walker the tables and flow maps that it needs, for the task's modules. */
 enum fwalk_error tables_update(struct walker *walker, const struct task *task);
 

@@ -22,12 +22,16 @@ static inline const char *walker_construct(struct walker_runtime *runtime)
 	return NULL;
 }
 
+struct walker;
+
 struct walker_kind {
 	const char *name;
 	fwalk_walker *walk;
 	bool needs_table;
 	enum fwalk_evidence evidence;
 	bool without_cfi; /* its table is built from the code alone */
+	/* Optional: runs whenever its tables have been brought up to date. */
+	void (*follow)(struct walker *walker, const struct task *task);
 	bool is_own; /* the user's, and so not known to behave */
 	walker_hook *init, *modules; /* either may be NULL */
 	struct walker_runtime *runtime; /* NULL unless it is the user's */

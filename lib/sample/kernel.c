@@ -50,7 +50,7 @@ void kernel_open(struct walker *walker, const char *name,
 	};
 	target->text_low = (uintptr_t)firmware_text;
 	target->text_high = (uintptr_t)firmware_text_end;
-	if (kind->needs_table && !kind->without_cfi) {
+	if (kind->walk == fwalk_exact && !kind->without_cfi) {
 		walker->walk = kind->walk;
 		build_table(target, kind);
 	} else if (!walker->walk) {

@@ -15,6 +15,7 @@ def pytest_configure(config):
     config.addinivalue_line("markers", "long: beside `full`; for `make fuzz`")
     config.addinivalue_line("markers", "qemu10: likewise; `make test-qemu10`")
     config.addinivalue_line("markers", "distro: likewise; `make test-distro`")
+    config.addinivalue_line("markers", "sid: likewise; `make test-sid`")
     config.addinivalue_line("markers", "all_cpus: its processes may use all")
     restore_signals()
 

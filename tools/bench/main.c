@@ -13,6 +13,7 @@
 #include <unistd.h>
 
 #include "descent.h"
+#include "fwalk_sframe.h"
 #include "machine.h"
 #include "rivals.h"
 
@@ -40,6 +41,9 @@ static struct contender contenders[] = {
 	  .in_modules = true,
 	  .cold = true },
 	{ .name = "libgcc", .walk = rivals_libgcc },
+#ifdef __s390x__
+	{ .name = "sframe", .walk = fwalk_sframe_walk },
+#endif
 };
 
 #define CONTENDERS (sizeof(contenders) / sizeof(*contenders))
@@ -186,6 +190,25 @@ static void build_modules(const struct fwalk_program *whole,
 	targets[1].modules = modules;
 }
 
+#ifdef __s390x__
+static void build_sframe(struct fwalk_arena *arena)
+{
+	static struct fwalk_sframe sframe;
+	struct fwalk_region section = { 0 };
+	enum fwalk_error error =
+		fwalk_sframe_write(&section, targets[0].table, arena);
+
+	if (!error)
+		error = fwalk_sframe_load(&sframe, &section);
+	if (error)
+		fail("sframe", fwalk_error_text(error));
+	targets[0].state = &sframe;
+	printf("sframe_bytes %zu\n", section.size);
+}
+#else
+#define build_sframe(arena) /* SFrame defines no ABI for riscv64 */
+#endif
+
 static void build_table(void)
 {
 	static _Alignas(8) char image[IMAGE_LIMIT], memory[ARENA_SIZE];
@@ -214,6 +237,7 @@ static void build_table(void)
 	printf("eh_frame_bytes %zu\n", program.eh_frame.size);
 	printf("table_bytes %zu\n", fwalk_table_size(targets[0].table));
 	build_modules(&program, &arena);
+	build_sframe(&arena);
 }
 
 int main(int argc, char **argv)

@@ -24,6 +24,7 @@ remove_all() {
 	rm -rf "$root/lib/framewalk" "$root/share/framewalk" \
 		"$root/share/doc/framewalk"
 	rm -f "$root/bin/framewalk" "$root/include/fwalk.h" \
+		"$root/include/fwalk_sframe.h" \
 		"$root/share/man/man1/framewalk.1" \
 		"$root/share/bash-completion/completions/framewalk"
 }
@@ -50,6 +51,7 @@ install_all() {
 	done
 	ln -s ../lib/framewalk/bin/framewalk "$root/bin/framewalk"
 	put lib/fwalk/fwalk.h include/fwalk.h
+	put lib/fwalk/fwalk_sframe.h include/fwalk_sframe.h
 	put lib/fwalk share/framewalk/fwalk
 	rm "$root/share/framewalk/fwalk/fwalk.mk"
 	put "$build/manual/framewalk.1" share/man/man1/framewalk.1

@@ -1,5 +1,13 @@
 #include "tools/native/native.h"
 
-#define INITIALIZER(name) (name),
+#include "isa.h"
 
-const struct native NATIVE = { NATIVE_FUNCTIONS(INITIALIZER) OLDER_LINUX };
+#define INITIALIZER(name) .name = (name),
+
+const struct native NATIVE = {
+#if ISA_ELF_MACHINE == EM_S390
+	NATIVE_SFRAME_FUNCTIONS(INITIALIZER)
+#endif
+		NATIVE_FUNCTIONS(INITIALIZER)
+			.older_linux = OLDER_LINUX
+};

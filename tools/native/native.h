@@ -8,6 +8,7 @@
 
 #include "lib/base/pool.h"
 #include "lib/base/report.h"
+#include "lib/fwalk/fwalk_sframe.h"
 #include "lib/fwalk/insn.h"
 #include "lib/judge/coverage.h"
 #include "lib/judge/judge.h"
@@ -26,6 +27,9 @@
 	each(truth_open) each(truth_follow) \
 	each(judge_open) each(judge_step) each(judge_walks) each(judge_log) \
 	each(pool_init) each(report_init) each(log_open) each(log_flush)
+#define NATIVE_SFRAME_FUNCTIONS(each) \
+	each(fwalk_sframe_load) each(fwalk_sframe_walk) each(fwalk_sframe_find) \
+	each(fwalk_sframe_write) each(fwalk_sframe_obstacle)
 /* clang-format on */
 
 #define NATIVE_MEMBER(name) __typeof__(name) *(name);
@@ -33,6 +37,7 @@
 struct native {
 	NATIVE_FUNCTIONS(NATIVE_MEMBER)
 	fwalk_walker *older_linux; /* linux-2019 or linux-2023 */
+	NATIVE_SFRAME_FUNCTIONS(NATIVE_MEMBER) /* NULL for riscv64 */
 };
 
 extern const struct native native_riscv64, native_s390x;

@@ -43,6 +43,15 @@ def test_yardsticks(program):
     assert costs["exact"] < costs["exact_cold"] < costs["libgcc"] / 5
 
 
+def test_sframe_is_measured_where_it_is_defined(arch, program):
+    costs = program["per_frame"]
+    assert ("sframe" in costs) == ("sframe_bytes" in program) == (
+        arch == "s390x")
+    if arch == "s390x":
+        assert costs["exact_cold"] < costs["sframe"] <= 700
+        assert 0 < program["sframe_bytes"] <= program["eh_frame_bytes"]
+
+
 def test_large_program_has_ten_times_the_functions(programs):
     small, large = programs.values()
     assert large["functions"] >= 10 * small["functions"]

@@ -127,7 +127,7 @@ const struct option_spec walkers_group[] = {
 	{ "--walker", "NAME|FILE.c", OPTION(walkers, session_options, walkers),
 	  .choices = WALKER_BUILT_INS " " WALKER_PEERS " " WALKER_LIBGCC
 				      " " OWN_WALKER_LINUX,
-	  .help = "A walker to judge (repeatable): linux-2019 (riscv64), linux-2023 (s390x), linux-2024, frame, exact, cfi, code, libdw, gdb, libgcc, or a file of your own. Default: Linux's, frame and exact" },
+	  .help = "A walker to judge (repeatable): linux-2019 (riscv64), linux-2023 (s390x), linux-2024, frame, exact, cfi, code, sframe (s390x), libdw, gdb, libgcc, or a file of your own. Default: Linux's, frame and exact" },
 	OPTION_GROUP(own_walker_group, session_options, walkers),
 	{ .group = tables_group },
 	{ 0 },
@@ -136,7 +136,7 @@ const struct option_spec walkers_group[] = {
 const struct option_spec one_walker_group[] = {
 	{ "--walker", "NAME|FILE.c", OPTION(walkers, session_options, walkers),
 	  .choices = WALKER_BUILT_INS " " OWN_WALKER_LINUX,
-	  .help = "linux-2019 (riscv64), linux-2023 (s390x), linux-2024, frame, exact (the default), cfi, code, or a file of your own" },
+	  .help = "linux-2019 (riscv64), linux-2023 (s390x), linux-2024, frame, exact (the default), cfi, code, sframe (s390x), or a file of your own" },
 	OPTION_GROUP(own_walker_group, session_options, walkers),
 	{ .group = tables_group },
 	{ 0 },

@@ -4,6 +4,7 @@
 #include "base/emit.h"
 #include "base/phrase.h"
 #include "commands/shared_options.h"
+#include "commands/table_sframe.h"
 #include "program/elf_check.h"
 #include "program/table.h"
 
@@ -18,6 +19,7 @@ struct table_options {
 	const char *symbol;
 	const char *walker;
 	bool skid;
+	bool sframe;
 	const char *check;
 };
 
@@ -34,6 +36,8 @@ static const struct option_spec option_table[] = {
 	  .help = "What to build it from: exact (the default: the code and the CFI), cfi or code" },
 	{ "--skid", NULL, OPTION(flag, table_options, skid),
 	  .help = "Add the flow map that the skid policy `corrected` needs" },
+	{ "--sframe", NULL, OPTION(flag, table_options, sframe),
+	  .help = "s390x: write it as a .sframe section, and list the instructions that SFrame cannot describe" },
 	{ "--check", "FILE", OPTION(input, table_options, check),
 	  .help = "Build nothing, but check that this table, or the one linked into this ELF file, is for ELF's code" },
 	{ .group = output_group },
@@ -59,6 +63,10 @@ static void check_options(const struct table_options *options)
 {
 	if (options->common.operands.count != 1)
 		fail_input("table takes one ELF file");
+	if (options->sframe && (options->check || options->format ||
+				options->symbol || options->skid))
+		fail_input(
+			"--sframe takes none of --check, --format, --symbol and --skid");
 	if (options->check &&
 	    (options->output || options->format || options->symbol ||
 	     options->walker || options->skid))
@@ -149,6 +157,12 @@ static int build(const struct table_options *options,
 	if (problem)
 		fail_input("cannot build a table for %s: %s", program->path,
 			   problem);
+	name_other_code(program, &table.code);
+	if (options->sframe) {
+		table_sframe_write(&table, program, &output, options->output,
+				   options->common.json);
+		return STATUS_DONE;
+	}
 	if (wants_assembly(options))
 		write_assembly(output.stream, &table.bytes,
 			       options->symbol ? options->symbol :
@@ -156,7 +170,6 @@ static int build(const struct table_options *options,
 	else
 		fwrite(table.bytes.bytes, 1, table.bytes.size, output.stream);
 	output_commit(&output);
-	name_other_code(program, &table.code);
 	report(&table, program, options);
 	return STATUS_DONE;
 }
@@ -202,6 +215,9 @@ static int table(void *given)
 
 	check_options(options);
 	program = program_of_module(options->common.operands.word[0]);
+	if (options->sframe && !isa_has_walker(program->isa, "sframe"))
+		fail_input("%s is for %s, for which SFrame defines no ABI",
+			   program->path, program->isa->name);
 	return options->check ? check(options, program) :
 				build(options, program);
 }

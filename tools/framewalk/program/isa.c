@@ -101,6 +101,9 @@ static const struct isa *sole_isa_with(enum isa_list list, const char *name)
 {
 	const struct isa *owner = NULL;
 
+	/* It is no default walker, so no list has it. */
+	if (list == ISA_WALKERS && text_equal(name, "sframe"))
+		return isa_by_machine(EM_S390);
 	for (size_t i = 0; i < ISA_COUNT; i++) {
 		if (!lists(&isa_table[i], list, name))
 			continue;

@@ -12,7 +12,7 @@
 
 bool table_is_for_walker(const char *walker)
 {
-	return strstr(" " TABLE_WALKERS " ", phrase(" %s ", walker));
+	return strstr(" " TABLE_WALKERS " sframe ", phrase(" %s ", walker));
 }
 
 /* The caller frees `*symbols`, which holds all that `description` points to. */

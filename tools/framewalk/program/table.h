@@ -21,6 +21,7 @@ struct table {
 	size_t peak; /* the memory that its build needed; 0 if it was cached */
 };
 
+/* Those, and `sframe`, whose sections may be written from the table of `exact`. */
 bool table_is_for_walker(const char *walker);
 
 /*

@@ -3,7 +3,8 @@
 
 #include "program/isa.h"
 
-#define WALKER_BUILT_INS "linux-2019 linux-2023 linux-2024 frame exact cfi code"
+#define WALKER_BUILT_INS \
+	"linux-2019 linux-2023 linux-2024 frame exact cfi code sframe"
 #define WALKER_PEERS "libdw gdb" /* built in too, but on the host */
 #define WALKER_LIBGCC "libgcc" /* and this one in the task */
 #define OWN_WALKER_LINUX "linux-tree"

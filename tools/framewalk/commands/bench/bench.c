@@ -34,15 +34,20 @@ static void print(const struct isa *isa, const struct bench_figures *small,
 	WORDS_ADD(&cells, "program", "small", "large");
 	add_row(&cells, "functions", small->functions, large->functions);
 	for (size_t i = 0; i < BENCH_WALKERS; i++)
-		WORDS_ADD(&cells, phrase("per frame: %s", bench_walkers[i]),
-			  phrase("%.1f", small->per_frame[i]),
-			  phrase("%.1f", large->per_frame[i]));
+		if (small->per_walk[i])
+			WORDS_ADD(&cells,
+				  phrase("per frame: %s", bench_walkers[i]),
+				  phrase("%.1f", small->per_frame[i]),
+				  phrase("%.1f", large->per_frame[i]));
 	add_row(&cells, phrase("per sample, 16 deep, by %s", small->source),
 		small->per_sample, large->per_sample);
 	add_row(&cells, "building the table", small->table_instructions,
 		large->table_instructions);
 	add_row(&cells, "bytes of table", small->table_bytes,
 		large->table_bytes);
+	if (small->sframe_bytes)
+		add_row(&cells, "bytes of .sframe", small->sframe_bytes,
+			large->sframe_bytes);
 	add_row(&cells, "bytes of .eh_frame", small->eh_frame_bytes,
 		large->eh_frame_bytes);
 	add_row(&cells, "bytes of code", small->code_bytes, large->code_bytes);
@@ -52,6 +57,8 @@ static void print(const struct isa *isa, const struct bench_figures *small,
 static void emit(json_t *json, const struct bench_figures *figures)
 {
 	for (size_t i = 0; i < BENCH_WALKERS; i++) {
+		if (!figures->per_walk[i])
+			continue;
 		json_object_set_new(emit_object(json, "per_frame"),
 				    bench_walkers[i],
 				    json_real(figures->per_frame[i]));
@@ -63,6 +70,8 @@ static void emit(json_t *json, const struct bench_figures *figures)
 	emit_number(json, "code_bytes", figures->code_bytes);
 	emit_number(json, "eh_frame_bytes", figures->eh_frame_bytes);
 	emit_number(json, "table_bytes", figures->table_bytes);
+	if (figures->sframe_bytes)
+		emit_number(json, "sframe_bytes", figures->sframe_bytes);
 	emit_number(json, "table_instructions", figures->table_instructions);
 	emit_number(json, "per_sample", figures->per_sample);
 }

@@ -3,7 +3,7 @@
 
 #include "machine/machine.h"
 
-#define BENCH_WALKERS 7
+#define BENCH_WALKERS 8
 extern const char *const bench_walkers[BENCH_WALKERS];
 
 /* Costs are in guest instructions. */
@@ -14,6 +14,7 @@ struct bench_figures {
 	uint64_t per_sample;
 	uint64_t functions, code_bytes, eh_frame_bytes, table_bytes;
 	uint64_t table_instructions;
+	uint64_t sframe_bytes; /* 0 on an ISA without SFrame */
 };
 
 /* Runs the task build/ISA/bench/SIZE.elf. Ends the command if a chain is wrong. */

@@ -12,7 +12,7 @@
 const char *const bench_walkers[BENCH_WALKERS] = { "floor",   "frame",
 						   "exact",   "exact_cold",
 						   "modules", "modules_cold",
-						   "libgcc" };
+						   "libgcc",  "sframe" };
 
 struct measurement {
 	const struct machine_options *options;
@@ -131,6 +131,8 @@ static void time_walkers(struct measurement *measurement)
 	for (size_t i = 0; i < BENCH_WALKERS; i++) {
 		uint64_t cost[2] = { 0 };
 
+		if (!isa_has_walker(measurement->isa, bench_walkers[i]))
+			continue;
 		read_line(measurement, bench_walkers[i], cost, 2);
 		figures->per_walk[i] = cost[0];
 		figures->per_frame[i] = ((double)cost[1] - (double)cost[0]) /
@@ -139,6 +141,9 @@ static void time_walkers(struct measurement *measurement)
 	read_line(measurement, "functions", &figures->functions, 1);
 	read_line(measurement, "code_bytes", &figures->code_bytes, 1);
 	read_line(measurement, "eh_frame_bytes", &figures->eh_frame_bytes, 1);
+	if (isa_has_walker(measurement->isa, "sframe"))
+		read_line(measurement, "sframe_bytes", &figures->sframe_bytes,
+			  1);
 	read_line(measurement, "table_bytes", &figures->table_bytes, 1);
 	read_line(measurement, "table_instructions",
 		  &figures->table_instructions, 1);

@@ -7,7 +7,7 @@
 static const struct option_spec option_table[] = {
 	{ "--walker", "NAME", OPTION(list, session_options, walkers.names),
 	  .choices = WALKER_BUILT_INS " " WALKER_PEERS,
-	  .help = "A walker to judge (repeatable): linux-2019 (riscv64), linux-2023 (s390x), linux-2024, frame, exact, cfi, code, libdw or gdb. Default: Linux's, frame and exact" },
+	  .help = "A walker to judge (repeatable): linux-2019 (riscv64), linux-2023 (s390x), linux-2024, frame, exact, cfi, code, sframe (s390x), libdw or gdb. Default: Linux's, frame and exact" },
 	{ .group = verify_pipe_group },
 	{ .group = verify_report_group },
 	{ "--max-stack", "N", OPTION(number, session_options, max_stack),

@@ -1,4 +1,5 @@
 /* libfwalk's walkers, compiled for the host, and told what the firmware tells them. */
+#include "program/sframe.h"
 #include "program/table.h"
 #include "tools/native/native.h"
 #include "walker/host/host_walker.h"
@@ -11,6 +12,8 @@ struct native_walker {
 	uint64_t module_version;
 	struct intern tables; /* by file */
 	ARRAY(struct fwalk_module) modules;
+	struct intern sframes; /* by file */
+	ARRAY(struct fwalk_sframe) sections;
 	struct fwalk_cache cache;
 	uint64_t window[(VIEW_SHOWN_BELOW + VIEW_SHOWN_ABOVE) / 8];
 };
@@ -75,6 +78,52 @@ static void link_tables(struct native_walker *native,
 	native->walk = library->fwalk_exact;
 }
 
+/* The file's own section, or one written from its table; empty if it has neither. */
+static const struct fwalk_sframe *sframe_of(struct native_walker *native,
+					    const struct snapshot *snapshot,
+					    size_t index)
+{
+	const struct snapshot_file *file = snapshot->modules.item[index].file;
+	const struct interned *known =
+		intern_find(&native->sframes, &file, sizeof(void *));
+	struct program program = { snapshot->isa, .name = file->name,
+				   .image = file->bytes };
+	const struct fwalk_table *table = table_of(native, snapshot, index);
+	struct fwalk_sframe *sframe;
+
+	if (known)
+		return (const void *)known->value;
+	sframe = zeroed(1, sizeof(*sframe));
+	if (!sframe_of_program(sframe, &program) && table) {
+		struct fwalk_region section =
+			sframe_from_table(snapshot->isa, table);
+
+		if (index != 1)
+			message("%s has no .sframe section, so one is written from its table",
+				file->name);
+		snapshot->isa->native->fwalk_sframe_load(sframe, &section);
+	}
+	*intern_value(&native->sframes, &file, sizeof(void *)) =
+		(uintptr_t)sframe;
+	return sframe;
+}
+
+static void link_sections(struct native_walker *native,
+			  const struct snapshot *snapshot)
+{
+	native->sections.count = 0;
+	for (size_t i = 0; i < snapshot->modules.count; i++) {
+		struct fwalk_sframe *section = array_add(&native->sections);
+
+		*section = *sframe_of(native, snapshot, i);
+		section->bias = snapshot->modules.item[i].bias;
+	}
+	for (size_t i = 1; i < native->sections.count; i++)
+		native->sections.item[i - 1].next = &native->sections.item[i];
+	native->target.state = native->sections.item;
+	native->walk = snapshot->isa->native->fwalk_sframe_walk;
+}
+
 static void follow_modules(struct native_walker *native,
 			   const struct snapshot *snapshot)
 {
@@ -92,6 +141,8 @@ static void follow_modules(struct native_walker *native,
 		native->walk = library->fwalk_linux_2024;
 	else
 		native->walk = library->older_linux;
+	if (text_equal(native->name, "sframe"))
+		link_sections(native, snapshot);
 }
 
 static void walk_natively(struct host_walker *walker,

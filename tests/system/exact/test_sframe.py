@@ -1,0 +1,207 @@
+"""The walker `sframe`, and `table --sframe`."""
+import random
+import re
+import struct
+
+import pytest
+
+from support import glibc
+from support.harness import (BUILD, TASKS, Symbols, execute, framewalk,
+                             json_lines, one_run, walkers)
+from support.sframe import (FP, HEADER, MASKED, PCREL, SIGNAL, SORTED, SP,
+                            section, with_section, written)
+
+SID = BUILD / "sid"
+LIBC = glibc.sysroot("s390x") / "lib/libc.so.6"
+F1, F2 = 20, 17  # as DWARF numbers them
+SIGNALS = ("#include <signal.h>\nstatic void on(int n) {}\n"
+           "int main(void) { signal(SIGINT, on); raise(SIGINT); }")
+
+
+@pytest.fixture(scope="module")
+def rows_elf(tmp_path_factory):
+    elf = tmp_path_factory.mktemp("sframe") / "rows"
+    execute("s390x-linux-gnu-gcc", "-nostdlib", "-static",
+            TASKS / "hard/sframe_s390x.S", "-o", elf)
+    return elf
+
+
+def functions(elf, version):
+    """The rows of sframe_s390x.S, worked out from its source."""
+    def register(number):
+        return [number << 1 | 1] if version == 2 else [number << 3 | 1, 0]
+
+    cfa = [0] if version == 2 else [15 << 3 | 1, 0]
+    described = {
+        "_start": {"rows": [(0, SP, [])]},
+        "moves_sp": {"rows": [
+            (0, SP, [0]), (6, SP, [0, -48, -72]), (10, SP, [20, -48, -72]),
+            (14, FP, [20, -48, -72]), (42, SP, [0])]},
+        "parks": {"flexible": 1, "rows": [
+            (0, SP, cfa), (4, SP, cfa + register(F2)),
+            (8, SP, cfa + register(F2) + register(F1))]},
+        "saves_only_fp": {"rows": [(0, SP, [0]), (6, SP, [0, 0, -72])]},
+        "repeats": {"info": MASKED, "repeat": 8,
+                    "rows": [(0, SP, [0]), (4, SP, [1])]}}
+    symbols = Symbols("s390x", elf)
+    for name, function in described.items():
+        span = symbols.range(name)
+        function.update(start=span.start, size=len(span))
+    return described
+
+
+def judge(elf, *options):
+    run = one_run("verify", elf, "--walker", "sframe", *options)
+    return walkers(run)["sframe"], run["steps"] - run["unjudged"]
+
+
+@pytest.mark.parametrize("version, flags", [
+    (2, SORTED), (2, SORTED | PCREL), (3, SORTED | PCREL), (3, PCREL)])
+def test_each_kind_of_row_is_followed(rows_elf, tmp_path, version, flags):
+    listed = list(functions(rows_elf, version).values())
+    data = section(version, flags, listed if flags & SORTED else listed[::-1],
+                   address=0x5000000, aux=b"more")
+    sframe, judged = judge(with_section(rows_elf, data, tmp_path / "elf",
+                                        0x5000000))
+    assert sframe["exact"] == sframe["claimed"] == judged > 25
+
+
+@pytest.mark.parametrize("name, change, stop", [
+    ("parks", {"size": 0}, "no-rule"),
+    ("parks", {"flexible": 2}, "unsupported"),
+    ("parks", {"rows": [(0, SP, [15 << 3 | 1])]}, "unsupported"),
+    ("repeats", {"repeat": 0}, "unsupported"),
+    ("repeats", {"rows": [(0, SP, [-1])]}, "backward"),
+    ("moves_sp", {"rows": [(0, SP, [20])]}, "lost-register")])
+def test_the_files_own_section_is_what_is_judged(rows_elf, tmp_path, name,
+                                                 change, stop):
+    described = functions(rows_elf, 3)
+    described[name].update(change)
+    sframe, judged = judge(with_section(
+        rows_elf, section(3, SORTED, described.values()), tmp_path / "elf"))
+    assert sframe["stops"][stop] and sframe["exact"] < judged
+
+
+def test_the_caller_of_a_signal_frame_is_looked_up_at_its_pc(rows_elf,
+                                                             tmp_path):
+    """The row after the call of parks says that there is no caller."""
+    described = functions(rows_elf, 3)
+    described["moves_sp"]["rows"][4:4] = [(24, SP, []),
+                                          (26, FP, [20, -48, -72])]
+    wrong = []
+    for described["parks"]["info"] in 0, SIGNAL:
+        sframe, judged = judge(with_section(
+            rows_elf, section(3, SORTED, described.values()), tmp_path / "e"))
+        wrong.append(judged - sframe["exact"])
+    assert wrong == [1, 1 + 7]
+
+
+@pytest.mark.parametrize("at, byte, words", [
+    (0, 0, "damaged"), (2, 1, "another version"), (4, 3, "another ISA"),
+    (8, 1, "damaged"), (16, 1, "damaged")])
+def test_a_bad_header_is_refused(rows_elf, tmp_path, at, byte, words):
+    data = bytearray(written(rows_elf))
+    data[at] = byte
+    done = framewalk("verify", "--walker", "sframe",
+                     with_section(rows_elf, data, tmp_path / "elf"), status=2)
+    assert "cannot read the .sframe section" in done.stderr
+    assert words in done.stderr
+
+
+@pytest.mark.full
+def test_damaged_rows_crash_no_walk(rows_elf, tmp_path):
+    sound, choose = written(rows_elf), random.Random(1).randrange
+    for _ in range(20):
+        data = bytearray(sound)
+        for _ in range(4):
+            data[choose(struct.calcsize(HEADER), len(data))] = choose(256)
+        sframe, _ = judge(with_section(rows_elf, data, tmp_path / "elf"))
+        assert sframe["crashed"] == 0
+
+
+def test_what_the_command_writes_is_right_at_every_step(rows_elf, tmp_path):
+    elf = with_section(rows_elf, written(rows_elf), tmp_path / "elf")
+    done = framewalk("verify", elf, "--require", "sframe")
+    assert "has no .sframe section" not in done.stderr
+
+
+def test_a_file_with_no_section_gets_one(build):
+    done = framewalk("verify", build("s390x", "demo.c"), "--require", "sframe")
+    assert "has no .sframe section" in done.stderr
+
+
+def test_a_walk_stops_at_a_signal_frame(source):
+    sframe, judged = judge(source(SIGNALS))
+    assert sframe["truncated"] == sframe["stops"]["no-rule"] > 0
+    assert sframe["exact"] + sframe["truncated"] == judged
+
+
+def test_what_is_left_out_is_listed(tmp_path):
+    vdso = BUILD / "s390x/vdso.elf"
+    arguments = ["--sframe", vdso, "-o", tmp_path / "out"]
+    run = one_run("table", *arguments)
+    [gap] = run["left_out"]
+    assert run["size"] == (tmp_path / "out").stat().st_size
+    assert gap["reason"] == "signal-frame"
+    assert gap["place"] == "__kernel_rt_sigreturn+0x0"
+    assert gap["place"] in framewalk("table", *arguments).stderr
+
+
+def test_riscv64_has_no_sframe(build, tmp_path):
+    elf = build("riscv64", "demo.c")
+    assert "SFrame defines no ABI" in framewalk(
+        "table", "--sframe", elf, "-o", tmp_path / "out", status=2).stderr
+    assert "sframe is for s390x" in framewalk(
+        "verify", "--walker", "sframe", elf, status=2).stderr
+    assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.full
+def test_a_dynamic_program_live_and_replayed(tmp_path):
+    elf = tmp_path / "demo"
+    execute("s390x-linux-gnu-gcc", "-O2", TASKS / "demo.c", "-o", elf)
+    live, judged = judge(elf, "--save", tmp_path / "recording")
+    assert live["silent"] == 0 and live["exact"] >= 0.999 * judged
+    again = one_run("replay", tmp_path / "recording", "--walker", "sframe")
+    assert walkers(again)["sframe"]["exact"] == live["exact"]
+
+
+@pytest.mark.sid
+@pytest.mark.parametrize("subject", ["rows", "libc"])
+def test_readelf_accepts_what_is_written(rows_elf, tmp_path, subject):
+    elf = rows_elf if subject == "rows" else LIBC
+    data = written(elf)
+    done = execute(SID / "readelf", "--sframe",
+                   with_section(elf, data, tmp_path / "elf"))
+    fdes, fres = struct.unpack_from(HEADER, data)[7:9]
+    rows = re.findall(r"^ +([0-9a-f]{16}) +(.*)", done.stdout, re.M)
+    assert not done.stderr
+    assert (done.stdout.count("func idx"), len(rows)) == (fdes, fres)
+    if subject == "rows":
+        rule = {int(at, 16): text.split() for at, text in rows}
+        start = {name: function["start"]
+                 for name, function in functions(elf, 3).items()}
+        assert rule[start["parks"] + 16] == ["sp+160", "r20+0", "r17+0"]
+        assert rule[start["moves_sp"] + 18] == ["sp+384", "c-72", "c-48"]
+        assert rule[start["_start"]] == ["RA", "undefined"]
+
+
+@pytest.mark.sid
+@pytest.mark.parametrize("flags", ["-O0", "-O2", "-Os -mpacked-stack",
+                                   "-O3 -march=z13 -fno-omit-frame-pointer"])
+def test_an_assemblers_section_agrees_with_cfi(tmp_path, flags):
+    elf = tmp_path / "demo"
+    execute("s390x-linux-gnu-gcc", f"-B{SID}/", "-fno-use-linker-plugin",
+            "-Wa,--gsframe", *flags.split(), TASKS / "demo.c", "-static",
+            "-o", elf)
+    done = framewalk("verify", elf, "--walker", "sframe,cfi", "--steps",
+                     tmp_path / "steps")
+    assert "has no .sframe section" not in done.stderr
+    followed = 0
+    for step in json_lines(tmp_path / "steps"):
+        if "position" in step:
+            ours, cfi = step["chains"]["sframe"], step["chains"]["cfi"]
+            assert ours == cfi[:len(ours)], step
+            assert step["stops"]["sframe"] == "no-rule", step
+            followed += len(ours) - 1
+    assert followed > 50000

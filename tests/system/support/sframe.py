@@ -1,0 +1,51 @@
+"""SFrame sections for s390x, made and read by the specification alone."""
+import struct
+
+from support.harness import binutil, framewalk
+
+SORTED, PCREL = 1, 4
+MASKED, SIGNAL = 0x10, 0x80
+FP, SP = 0, 1
+HEADER = ">HBBBbbBIIIII"
+
+
+def section(version, flags, functions, address=0, aux=b""):
+    """Each function is a dict: start, size, rows, and perhaps info, flexible
+    and repeat. Each row is (offset, base, data words)."""
+    fdes = fres = b""
+    first = struct.calcsize(HEADER) + len(aux)
+    for number, function in enumerate(functions):
+        rows, repeat = function["rows"], function.get("repeat", 0)
+        info = function.get("info", 0) | number % 3
+        start = function["start"] - address - (
+            first + len(fdes) if flags & PCREL else 0)
+        if version == 2:
+            fdes += struct.pack(">iIIIBBH", start, function["size"], len(fres),
+                                len(rows), info, repeat, 0)
+        else:
+            fdes += struct.pack(">qII", start, function["size"], len(fres))
+            fres += struct.pack(">HBBB", len(rows), info,
+                                function.get("flexible", 0), repeat)
+        for index, (offset, base, words) in enumerate(rows):
+            size = index % 3
+            fres += offset.to_bytes(1 << number % 3, "big")
+            fres += bytes([size << 5 | len(words) << 1 | base])
+            fres += b"".join(word.to_bytes(1 << size, "big", signed=word < 0)
+                             for word in words)
+    count = sum(len(function["rows"]) for function in functions)
+    return struct.pack(HEADER, 0xdee2, version, flags, 4, 0, 0, len(aux),
+                       len(functions), count, len(fres), 0,
+                       len(fdes)) + aux + fdes + fres
+
+
+def with_section(elf, data, output, address=0):
+    output.with_suffix(".sframe").write_bytes(data)
+    binutil("s390x", "objcopy", "--add-section",
+            f".sframe={output.with_suffix('.sframe')}",
+            "--change-section-address", f".sframe={address}", elf, output)
+    return output
+
+
+def written(elf, *options):
+    return framewalk("table", "--sframe", elf, *options, "-o", "/dev/stdout",
+                     text=False).stdout

@@ -1,0 +1,9 @@
+/* framewalk table --sframe */
+#pragma once
+
+#include "program/table.h"
+
+/* Writes the section to `output`, and lists the instructions that it leaves out. */
+void table_sframe_write(const struct table *table,
+			const struct program *program, struct output *output,
+			const char *path, bool as_json);
