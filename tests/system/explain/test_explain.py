@@ -262,6 +262,21 @@ def test_a_long_run_asks_for_a_range(optimised):
     assert "--from 0 --to 9999" in refusal(optimised, "--from", 0)
 
 
+@FULL
+def test_a_page_says_what_it_lacks_if_main_never_runs(source, tmp_path):
+    done = framewalk("explain", "--arch", "s390x", "--html", tmp_path / "page",
+                     source("""
+        #include <unistd.h>
+        __attribute__((constructor)) void early(void)
+        {
+            for (volatile int i = 0; i < 1000; i++)
+                continue;
+            _exit(0);
+        }
+        int main(void) { return 0; }"""))
+    assert "steps 0 to 1000 of a longer run; --from 1001 " in done.stderr
+
+
 def test_a_refusal_keeps_the_old_page(optimised, tmp_path):
     page = tmp_path / "page.html"
     page.write_text("old")

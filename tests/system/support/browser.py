@@ -17,8 +17,7 @@ SIZES = {"laptop": (1366, 768, 1), "phone": (390, 844, 1),
 # lies in the window, and in each pane that holds it.
 HELPERS = """
 const all = (selector, root = document) => [...root.querySelectorAll(selector)];
-const press = (key, shiftKey) =>
-  dispatchEvent(new KeyboardEvent("keydown", { key, shiftKey }));
+const press = (key) => dispatchEvent(new KeyboardEvent("keydown", { key }));
 const type = (value) => Object.assign(all("#number")[0], { value })
   .dispatchEvent(new Event("change"));
 function read(arch) {

@@ -228,9 +228,12 @@ void choice_fit_page(const struct run *run)
 	bool is_cut = explanation->span &&
 		      step[model->end - 1].number ==
 			      explanation->from + explanation->span;
+	uint64_t next;
 
 	model->end -= is_cut;
-	model->goes_on = is_cut || session_reached_limit(run);
+	next = step[model->end - 1].number + 1;
+	model->goes_on = next < explanation->steps ||
+			 session_reached_limit(run);
 	while ((is_cut || explanation->from > START_UP) &&
 	       model->first + 1 < model->end &&
 	       step[model->first].number < explanation->from)
@@ -241,10 +244,10 @@ void choice_fit_page(const struct run *run)
 		if (begins_main(&step[i]) ||
 		    (i == model->first && model->focus < i))
 			model->focus = i;
-	if (is_cut)
+	if (explanation->span && next < explanation->steps)
 		message("%s: the page has steps %" PRIu64 " to %" PRIu64
 			" of a longer run; --from %" PRIu64
 			" writes the next ones",
-			run->isa->name, step[model->first].number,
-			step[model->end - 1].number, step[model->end].number);
+			run->isa->name, step[model->first].number, next - 1,
+			next);
 }
