@@ -37,13 +37,15 @@ fwalk_walker fwalk_sframe_walk;
 /* A register or the CFA, plus an offset; or the word that is there. */
 struct fwalk_sframe_value {
 	int64_t offset;
-	uint8_t base; /* an index into fwalk_regs, or FWALK_SFRAME_CFA */
+	uint8_t base; /* a DWARF register number, or FWALK_SFRAME_CFA */
 	bool in_memory;
 };
 
 /* The caller's sp is always 160 below the CFA. */
 struct fwalk_sframe_rule {
 	struct fwalk_sframe_value cfa, ra, fp;
+	/* These two are set for the outermost frame too. */
+	uint64_t fde_start;
 	bool is_signal_frame; /* `ra` is an interrupted pc */
 };
 

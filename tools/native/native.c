@@ -1,11 +1,9 @@
 #include "tools/native/native.h"
 
-#include "isa.h"
-
 #define INITIALIZER(name) .name = (name),
 
 const struct native NATIVE = {
-#if ISA_ELF_MACHINE == EM_S390
+#ifdef HAS_SFRAME
 	NATIVE_SFRAME_FUNCTIONS(INITIALIZER)
 #endif
 		NATIVE_FUNCTIONS(INITIALIZER)

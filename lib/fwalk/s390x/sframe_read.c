@@ -214,10 +214,8 @@ static inline int64_t take_word(struct words *words, bool is_signed)
 
 static bool set_register(struct fwalk_sframe_value *value, int64_t number)
 {
-	int reg = isa_dwarf_register((uint64_t)number);
-
-	value->base = (uint8_t)reg;
-	return reg >= 0;
+	value->base = (uint8_t)number;
+	return isa_dwarf_register((uint64_t)number) >= 0;
 }
 
 /* Each of these two leaves `value` as it is if the register has not been saved. */
@@ -285,11 +283,12 @@ bool fwalk_sframe_find(const struct fwalk_sframe *sframe, uint64_t address,
 	    !find_fre(&sframe->fres, &function, address - function.start,
 		      &words))
 		return false;
+	rule->fde_start = function.start;
+	rule->is_signal_frame = function.info & FDE_SIGNAL;
 	if (!words.count) {
 		*stop = words.next ? FWALK_STOP_END : FWALK_STOP_NO_RULE;
 		return false;
 	}
-	rule->is_signal_frame = function.info & FDE_SIGNAL;
 	return take_rule(&words, sframe->version,
 			 function.type == SFRAME_FDE_TYPE_FLEX, rule);
 }

@@ -23,7 +23,9 @@ static inline bool evaluate(const struct fwalk_memory *memory,
 	else if (value->base == ISA_SP)
 		*result = frame->sp;
 	else if (frame->regs)
-		*result = frame->regs->reg[value->base];
+		*result = frame->regs->reg[(unsigned int)isa_dwarf_register(
+						   value->base) %
+					   FWALK_REGISTERS];
 	else if (value->base == ISA_FP && frame->has_fp)
 		*result = frame->fp;
 	else

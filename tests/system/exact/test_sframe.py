@@ -125,6 +125,31 @@ def test_what_the_command_writes_is_right_at_every_step(rows_elf, tmp_path):
     assert "has no .sframe section" not in done.stderr
 
 
+@pytest.mark.parametrize("version", [2, 3])
+def test_check_finds_a_wrong_slot(rows_elf, tmp_path, version):
+    described = functions(rows_elf, version)
+    found = []
+    for slot, status in (-72, 0), (-64, 1):
+        described["saves_only_fp"]["rows"][1] = (6, SP, [0, 0, slot])
+        elf = with_section(rows_elf, section(version, SORTED,
+                                             described.values()),
+                           tmp_path / "elf")
+        run = one_run("check", "--sframe", elf, status=status)
+        assert run["checked"] > 25 and run["missing"] == 0
+        found += [(each["function"], each["register"], each["right"])
+                  for each in run["findings"]]
+    assert set(found) <= {("saves_only_fp", "r11", "at cfa-72")}
+    assert "has no .sframe section" in framewalk(
+        "check", "--sframe", rows_elf, status=2).stderr
+
+
+@pytest.mark.full
+def test_check_accepts_what_is_written_for_the_c_library(tmp_path):
+    run = one_run("check", "--sframe",
+                  with_section(LIBC, written(LIBC), tmp_path / "libc"))
+    assert run["checked"] > 0.95 * run["instructions"]
+
+
 def test_a_file_with_no_section_gets_one(build):
     done = framewalk("verify", build("s390x", "demo.c"), "--require", "sframe")
     assert "has no .sframe section" in done.stderr
@@ -205,3 +230,5 @@ def test_an_assemblers_section_agrees_with_cfi(tmp_path, flags):
             assert step["stops"]["sframe"] == "no-rule", step
             followed += len(ours) - 1
     assert followed > 50000
+    checked = one_run("check", "--sframe", elf)
+    assert checked["checked"] > 10 * checked["undecided"]

@@ -7,12 +7,15 @@
 
 struct check_options {
 	struct common_options common;
+	bool sframe;
 	bool requires_cfi;
 	const char *baseline;
 	bool tap;
 };
 
 static const struct option_spec option_table[] = {
+	{ "--sframe", NULL, OPTION(flag, check_options, sframe),
+	  .help = "s390x: judge the .sframe section in place of the CFI" },
 	{ "--require-cfi", NULL, OPTION(flag, check_options, requires_cfi),
 	  .help = "Exit with 1 for code that has no CFI, too" },
 	{ "--baseline", "FILE", OPTION(input, check_options, baseline),
@@ -107,6 +110,7 @@ static int check(void *given)
 	for (size_t i = 0; i < paths->count; i++) {
 		files[i].path = paths->word[i];
 		files[i].program = check_load(paths->word[i], i);
+		files[i].by_sframe = options->sframe;
 		findings_collect(&files[i]);
 		failures += mark_failures(options, &files[i]);
 	}

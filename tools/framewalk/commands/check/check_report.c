@@ -11,6 +11,11 @@ static const char *breaks(const struct finding *finding)
 	return finding->breaks_exceptions ? "exceptions" : "sampling";
 }
 
+static const char *format(const struct checked_file *file)
+{
+	return file->by_sframe ? "SFrame" : "CFI";
+}
+
 static bool is_shown(const struct finding *finding)
 {
 	return finding->reg || finding->fails;
@@ -40,10 +45,10 @@ static void print_finding(const struct checked_file *file,
 		       source.line);
 	printf("\n%s    %s: ", margin, finding->kind);
 	if (finding->reg)
-		printf("the CFI has %s %s, the code has it %s", finding->reg,
-		       finding->stated, finding->right);
+		printf("the %s has %s %s, the code has it %s", format(file),
+		       finding->reg, finding->stated, finding->right);
 	else
-		printf("no CFI");
+		printf("no %s", format(file));
 	printf(", for %s; breaks %s%s\n",
 	       phrase_counted(finding->instructions, "instruction"),
 	       breaks(finding), finding->fails ? "" : "; in the baseline");
@@ -80,7 +85,8 @@ static void print_missing(const struct checked_file *file)
 			has_more = true;
 	}
 	if (names.count)
-		printf("No CFI in %s%s\n", words_join(&names, ", "),
+		printf("No %s in %s%s\n", format(file),
+		       words_join(&names, ", "),
 		       has_more ? " and more, which --json lists" : "");
 }
 
@@ -89,10 +95,11 @@ static const char *counts(const struct checked_file *file)
 	uint64_t all = file->checked + file->undecided + file->missing;
 
 	return phrase(
-		"%s: %s checked (%s), of which %s wrong; %s undecided; %s without CFI",
+		"%s: %s checked (%s), of which %s wrong; %s undecided; %s without %s",
 		phrase_counted(all, "instruction"), phrase_count(file->checked),
 		phrase_percent(file->checked, all), phrase_count(file->wrong),
-		phrase_count(file->undecided), phrase_count(file->missing));
+		phrase_count(file->undecided), phrase_count(file->missing),
+		format(file));
 }
 
 void check_print(const struct checked_file *file)

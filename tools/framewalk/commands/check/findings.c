@@ -4,6 +4,7 @@
 #include "base/phrase.h"
 #include "commands/check/follow.h"
 #include "program/columns.h"
+#include "program/sframe.h"
 
 struct collector {
 	struct checked_file *file;
@@ -52,7 +53,10 @@ static struct finding *add(struct collector *c, size_t *newest,
 	}
 	last->end = found.end;
 	last->instructions++;
-	last->breaks_exceptions |= found.breaks_exceptions;
+	/* Exceptions never follow SFrame. */
+	last->breaks_exceptions =
+		!c->file->by_sframe &&
+		(last->breaks_exceptions || found.breaks_exceptions);
 	return last;
 }
 
@@ -208,6 +212,22 @@ static int compare_sections(const void *left, const void *right)
 	return COMPARE(a->bytes.address, b->bytes.address);
 }
 
+static void read_rules(struct collector *c)
+{
+	const struct checked_file *file = c->file;
+	struct fwalk_sframe sframe;
+
+	if (!file->by_sframe)
+		stated_read_cfi(&c->stated, c->code.isa, &c->code.program);
+	else if (!isa_has_walker(c->code.isa, "sframe"))
+		fail_input("%s is for %s, for which SFrame defines no ABI",
+			   file->path, c->code.isa->name);
+	else if (sframe_of_program(&sframe, file->program))
+		stated_read_sframe(&c->stated, &c->code, &sframe);
+	else
+		fail_input("%s has no .sframe section", file->path);
+}
+
 void findings_collect(struct checked_file *file)
 {
 	struct collector c = { .file = file };
@@ -216,7 +236,7 @@ void findings_collect(struct checked_file *file)
 	if (!c.code.sections.count)
 		fail_input("%s has no code", file->path);
 	file->symbols = symbols_open(file->program);
-	stated_read_cfi(&c.stated, c.code.isa, &c.code.program);
+	read_rules(&c);
 	c.faults = follow_all(&c.code, &c.stated);
 	array_sort(&c.faults, compare_faults);
 	array_sort(&c.code.sections, compare_sections);

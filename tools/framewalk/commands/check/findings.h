@@ -22,6 +22,7 @@ struct code_range {
 struct checked_file {
 	const char *path; /* as it was given */
 	const struct program *program;
+	bool by_sframe; /* its .sframe is judged, and not its CFI */
 	const struct symbols *symbols;
 	ARRAY(struct finding) findings; /* by address */
 	ARRAY(struct code_range) undecided_code;
@@ -30,7 +31,7 @@ struct checked_file {
 	uint64_t wrong; /* of the checked ones */
 };
 
-/* Fills in all that follows `program`. */
+/* Fills in all that follows `by_sframe`. */
 void findings_collect(struct checked_file *file);
 
 /* From check_input.c. Each file needs a `number` of its own. */

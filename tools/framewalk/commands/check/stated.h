@@ -47,3 +47,10 @@ const struct cfi_row *stated_row_at(const struct stated_function *function,
 /* The reader of .eh_frame and .debug_frame. */
 void stated_read_cfi(struct stated *stated, const struct isa *isa,
 		     const struct fwalk_program *program);
+
+struct code;
+struct fwalk_sframe;
+
+/* The reader of .sframe, from stated_sframe.c. */
+void stated_read_sframe(struct stated *stated, const struct code *code,
+			const struct fwalk_sframe *sframe);
