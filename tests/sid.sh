@@ -3,6 +3,7 @@
 #
 # Unpacks Debian unstable's binutils for s390x into FOLDER, with their own
 # libraries, and writes FOLDER/as, ld and readelf, which run on any release.
+# The walkers' part of its Linux source goes into FOLDER/linux.
 set -eu
 
 folder=$(realpath -m "$1")
@@ -21,11 +22,16 @@ sid() {
 }
 
 sid update
-sid install --download-only --no-install-recommends binutils-s390x-linux-gnu
+sid install --download-only --no-install-recommends binutils-s390x-linux-gnu \
+	linux-source
 for deb in apt/archives/*.deb; do
 	dpkg-deb --extract "$deb" root
 done
-rm -r apt
+mkdir linux
+tar -xf root/usr/src/linux-source-*.tar.xz -C linux --strip-components=1 \
+	--wildcards --no-wildcards-match-slash '*/arch/riscv' '*/arch/s390' \
+	'*/kernel/unwind' '*/include/linux/unwind_user*'
+rm -r apt root/usr/src
 for tool in as ld readelf; do
 	cat >"$tool" <<'END'
 #!/bin/sh

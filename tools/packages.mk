@@ -64,6 +64,7 @@ NEEDS_test-full := $(NEEDS_fuzz) $(NEEDS_deb) $(NEEDS_lessons) \
 	man=man-db perf=linux-perf chromium=chromium \
 	chromedriver=chromium-driver \
 	/usr/src/linux-source-6.12.tar.xz=linux-source-6.12 \
+	/usr/src/linux-source-6.1.tar.xz=linux-source-6.1 \
 	/usr/lib/u-boot/qemu-riscv64_smode=u-boot-qemu \
 	fdtput=device-tree-compiler dwz=dwz
 

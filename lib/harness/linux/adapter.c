@@ -1,6 +1,6 @@
 /*
- * Makes Linux's arch_stack_walk_user() a walker. The shim and the tree's source
- * file are put in front of this one: see tools/framewalk/walker/linux_tree.c.
+ * Makes one of Linux's entry points a walker. The shim and the tree's source
+ * files are put in front of this one: see tools/framewalk/walker/linux_tree.c.
  */
 struct shim_task {
 	struct task_struct task;
@@ -40,6 +40,28 @@ static void shim_describe(struct mm_struct *mm,
 	mm->start_stack = target->memory.high;
 }
 
+/* Each shim_enter() returns whether the chain was cut, as far as it can tell. */
+#if defined(SHIM_ENTRY_perf_callchain_user)
+
+static bool shim_enter(struct perf_callchain_entry_ctx *entry)
+{
+	perf_callchain_user(entry, shim_regs);
+	return entry->nr == entry->max_stack;
+}
+
+#elif defined(SHIM_ENTRY_unwind_user)
+
+static bool shim_enter(struct perf_callchain_entry_ctx *entry)
+{
+	struct unwind_stacktrace trace = { .entries = entry->chain->entry };
+
+	unwind_user(&trace, entry->max_stack);
+	entry->chain->count = trace.nr;
+	return trace.nr == entry->max_stack;
+}
+
+#else
+
 /* As perf's does, it takes addresses until one more is offered than fits. */
 static bool shim_consume(void *cookie, unsigned long address)
 {
@@ -50,6 +72,14 @@ static bool shim_consume(void *cookie, unsigned long address)
 	entry->nr++;
 	return false;
 }
+
+static bool shim_enter(struct perf_callchain_entry_ctx *entry)
+{
+	arch_stack_walk_user(shim_consume, entry, shim_regs);
+	return entry->nr > entry->max_stack;
+}
+
+#endif
 
 enum fwalk_stop fwalk_user_walk(const struct fwalk_target *target,
 				const struct fwalk_regs *regs,
@@ -66,7 +96,5 @@ enum fwalk_stop fwalk_user_walk(const struct fwalk_target *target,
 	shim_target = target;
 	shim_regs = &saved;
 	current = &shim->task;
-	arch_stack_walk_user(shim_consume, &entry, &saved);
-	return entry.nr > entry.max_stack ? FWALK_STOP_FULL :
-					    FWALK_STOP_UNSTATED;
+	return shim_enter(&entry) ? FWALK_STOP_FULL : FWALK_STOP_UNSTATED;
 }

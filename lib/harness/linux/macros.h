@@ -113,6 +113,10 @@ typedef u32 compat_ulong_t, compat_uptr_t;
 #define sign_extend32(word, bit) ((s32)sign_extend64(word, bit))
 #define hweight_long __builtin_popcountl
 #define __ffs __builtin_ctzl
+#define for_each_set_bit(bit, words, size)                      \
+	for ((bit) = 0; (bit) < (size); (bit)++)                \
+		if (!((words)[(bit) / 64] & BIT((bit) % 64))) { \
+		} else
 
 #define swab16 __builtin_bswap16
 #define swab32 __builtin_bswap32

@@ -10,25 +10,28 @@ from support.harness import (BUILD, execute, framewalk, json_lines, one_run,
                              walkers)
 from support.own_walkers import RECURSION, hints, run_hint
 
-PACKAGE = "linux-source-6.12"
 NAMES = {"riscv64": "riscv", "s390x": "s390"}
+
+
+def unpacked(package):
+    """The two ISAs' part of the source. Unpacking is slow, so it is kept."""
+    tarball = f"/usr/src/{package}.tar.xz"
+    tree = BUILD / f"{package}-{os.stat(tarball).st_mtime_ns}"
+    if not tree.exists():
+        with tempfile.TemporaryDirectory(dir=BUILD) as draft:
+            execute("tar", "-xf", tarball, "-C", draft, "--occurrence", *[
+                f"{package}/arch/{name}/{part}" for name in NAMES.values()
+                for part in ("include", "kernel")])
+            try:
+                os.rename(f"{draft}/{package}", tree)
+            except OSError:
+                assert tree.exists()  # another process was quicker
+    return tree
 
 
 @pytest.fixture(scope="module")
 def linux():
-    """The two ISAs' part of the source. Unpacking is slow, so it is kept."""
-    tarball = f"/usr/src/{PACKAGE}.tar.xz"
-    tree = BUILD / f"{PACKAGE}-{os.stat(tarball).st_mtime_ns}"
-    if not tree.exists():
-        with tempfile.TemporaryDirectory(dir=BUILD) as draft:
-            execute("tar", "-xf", tarball, "-C", draft, "--occurrence", *[
-                f"{PACKAGE}/arch/{name}/{part}" for name in NAMES.values()
-                for part in ("include", "kernel")])
-            try:
-                os.rename(f"{draft}/{PACKAGE}", tree)
-            except OSError:
-                assert tree.exists()  # another process was quicker
-    return tree
+    return unpacked("linux-source-6.12")
 
 
 def walker_file(tree, arch):
@@ -68,6 +71,60 @@ def test_debians_walker_is_ours_at_every_step_of_the_suite(arch, linux,
         compared += "position" in step
     assert compared == run["steps"] - run["unjudged"] > 20000
     assert walkers(run)["linux-tree"]["crashed_unjudged"] == 0
+
+
+def compare_entry(elf, tree, entry, ours, folder):
+    """The entry point gives the chain of our walker at every step."""
+    framewalk("verify", elf, "--linux", tree, "--linux-entry", entry,
+              "--walker", ours, "--steps", folder / "steps")
+    chains = [step["chains"] for step in json_lines(folder / "steps")
+              if "position" in step]
+    assert max(len(chain[ours]) for chain in chains) > 4
+    for chain in chains:
+        assert chain["linux-tree"] == chain[ours]
+
+
+@pytest.mark.full
+def test_perfs_entry_point(arch, linux, build, tmp_path):
+    compare_entry(build(arch, RECURSION), linux, "perf_callchain_user",
+                  "linux-2024", tmp_path)
+
+
+@pytest.mark.full
+def test_linux_6_1_has_only_perfs_and_only_for_riscv64(build, tmp_path):
+    old, elf = unpacked("linux-source-6.1"), build("riscv64", RECURSION)
+    compare_entry(elf, old, "perf_callchain_user", "linux-2019", tmp_path)
+    assert "try --linux-entry perf_callchain_user" in framewalk(
+        "verify", elf, "--linux", old, status=2).stderr
+    assert "too old for s390x" in framewalk(
+        "verify", build("s390x", RECURSION), "--linux", old, "--linux-entry",
+        "perf_callchain_user", status=2).stderr
+
+
+RISCV_HOOKS = """
+#define unwind_user_word_size(regs) 8
+#define ARCH_INIT_USER_FP_FRAME(size) \\
+    .use_fp = true, .ra_off = -(size), .fp_off = -2 * (size),
+"""
+
+
+@pytest.mark.sid
+def test_the_generic_walker_with_hooks_for_riscv64(build, tmp_path):
+    tree = shutil.copytree(BUILD / "sid/linux", tmp_path / "linux",
+                           symlinks=True)
+    hooks = tree / "arch/riscv/include/asm/unwind_user.h"
+    arguments = [build("riscv64", RECURSION), "--linux", tree,
+                 "--linux-entry", "unwind_user", "--walker", "linux-2024"]
+    hooks.unlink(missing_ok=True)
+    assert "does not serve riscv64" in framewalk("verify", *arguments,
+                                                 status=2).stderr
+    hooks.write_text(RISCV_HOOKS)
+    exact = []
+    for kconfig in "", "\tselect HAVE_UNWIND_USER_FP\n":
+        (tree / "arch/riscv/Kconfig").write_text(kconfig)
+        run = one_run("verify", *arguments)
+        exact.append(walkers(run)["linux-tree"]["exact"])
+    assert exact[0] < 0.1 * run["steps"] and exact[1] > 0.4 * run["steps"]
 
 
 ONE_LINE = {"riscv64": ("!(fp & 0x7))", "!(fp & 0x1f))"),
@@ -244,6 +301,39 @@ def test_no_output_replaces_a_file_of_the_tree(build, tree):
 def test_a_walker_in_another_file(build, tree):
     framewalk("verify", build("s390x", RECURSION), "--require",
               "linux-tree:body", "--linux", tree(BACKCHAIN, "unwind_user.c"))
+
+
+PERF = """
+void perf_callchain_user(struct perf_callchain_entry_ctx *entry,
+                         struct pt_regs *regs)
+{
+    arch_stack_walk_user(store, entry, regs)%s
+}
+"""
+STORE = """#include <linux/perf_event.h>
+long outside(long);
+bool store(void *entry, unsigned long address)
+{
+    return !perf_callchain_store(entry, outside(address));
+}
+"""
+
+
+def test_perfs_entry_point_with_more_sources(build, tmp_path):
+    file = walker_file(tmp_path / "linux", "s390x")
+    file.parent.mkdir(parents=True)
+    file.write_text(BACKCHAIN + "bool store(void *, unsigned long);\n")
+    file.with_name("store.c").write_text(STORE)
+    (tmp_path / "outside.c").write_text("long outside(long a) { return a; }")
+    arguments = ["verify", build("s390x", RECURSION), "--require",
+                 "linux-tree:body", "--linux", tmp_path / "linux",
+                 "--linux-entry", "perf_callchain_user",
+                 "--walker-source", file.with_name("store.c"),
+                 "--walker-source", tmp_path / "outside.c"]
+    file.with_name("perf_event.c").write_text(PERF % ";")
+    framewalk(*arguments)
+    file.with_name("perf_event.c").write_text(PERF % "")
+    assert "perf_event.c:5:" in framewalk(*arguments, status=2).stderr
 
 
 @pytest.mark.parametrize("register, status", [(15, 0), (14, 1)])

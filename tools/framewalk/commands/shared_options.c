@@ -108,11 +108,14 @@ const struct option_spec machine_group[] = {
 
 static const struct option_spec own_walker_group[] = {
 	{ "--walker-source", "FILE", OPTION(inputs, walker_options, sources),
-	  .help = "One more source, object or archive of your walker (repeatable)" },
+	  .help = "One more source, object or archive of your walker, or of the Linux tree's (repeatable)" },
 	{ "--walker-cflags", "STRING", OPTION(words, walker_options, cflags),
 	  .help = "More flags for compiling your walker, or the Linux tree's" },
 	{ "--linux", "DIR", OPTION(text, walker_options, linux_tree),
 	  .help = "Take the user-stack walker of this Linux source tree, as linux-tree" },
+	{ "--linux-entry", "NAME", OPTION(choice, walker_options, linux_entry),
+	  .choices = LINUX_ENTRIES,
+	  .help = "Its function to call: arch_stack_walk_user (the default), perf_callchain_user or unwind_user" },
 	{ 0 },
 };
 

@@ -2,7 +2,7 @@
  * The walker shares its file with kernel-only code, and the file includes much
  * of the kernel. So it is preprocessed after our shim (lib/harness/linux), with
  * the tree's own <asm/...> headers and an empty file for every other one. Then
- * all that arch_stack_walk_user() cannot reach is cut, and the rest compiled.
+ * all that the entry point cannot reach is cut, and the rest compiled.
  */
 #include "walker/linux_tree.h"
 
@@ -17,7 +17,10 @@
 #include "base/process.h"
 #include "walker/slice.h"
 
-#define ENTRY "arch_stack_walk_user"
+#define USUAL_ENTRY "arch_stack_walk_user"
+#define PERF_ENTRY "perf_callchain_user"
+#define GENERIC_ENTRY "unwind_user"
+#define GENERIC_HOOKS "include/asm/unwind_user.h"
 
 /* The shim replaces these headers, whose macros would override the shim's. */
 static const char *const replaced[] = {
@@ -35,6 +38,8 @@ static const char *const implied[] = { "<asm/ptrace.h", "<asm/sigcontext.h" };
 
 struct headers {
 	struct words directories; /* where real ones are found */
+	const char *
+		generic; /* the tree's include/, for the generic walker's own */
 	const char *blanks; /* the directory of the empty ones */
 	struct words seen;
 };
@@ -83,28 +88,30 @@ static size_t search(const char *path, const char *pattern,
 }
 
 /* In Linux's style, only a function's definition starts in the first column. */
-static bool defines_entry(const char *path)
+static bool defines_entry(const char *path, const char *entry)
 {
 	return !access(path, F_OK) &&
-	       search(path, "^([a-z_][a-z_ \t]*[ \t])?" ENTRY "[ \t]*\\(",
+	       search(path,
+		      text_format("^([a-z_][a-z_ \t]*[ \t])?%s[ \t]*\\(",
+				  entry),
 		      NULL);
 }
 
-/* The file in that directory which defines ENTRY, or NULL. */
-static const char *find_entry(const char *directory)
+/* The file in that directory which defines `entry`, or NULL. */
+static const char *find_entry(const char *directory, const char *entry)
 {
 	const char *usual = text_format("%s/stacktrace.c", directory);
 	struct dirent **files;
 	int count;
 
-	if (defines_entry(usual))
+	if (defines_entry(usual, entry))
 		return usual;
 	count = scandir(directory, &files, NULL, alphasort);
 	for (int i = 0; i < count; i++) {
 		char *path = text_format("%s/%s", directory, files[i]->d_name);
 
 		if (text_equal(path_extension(path), ".c") &&
-		    defines_entry(path))
+		    defines_entry(path, entry))
 			return path;
 	}
 	return NULL;
@@ -139,6 +146,8 @@ static const char *find_header(const struct headers *headers,
 	words_each(directory, &headers->directories)
 		if (has(directory, name))
 			return text_format("%s/%s", directory, name);
+	if (strstr(name, "/" GENERIC_ENTRY) && has(headers->generic, name))
+		return text_format("%s/%s", headers->generic, name);
 	return NULL;
 }
 
@@ -174,23 +183,98 @@ static const char *arch_folder(const char *tree, const struct isa *isa)
 	return text_format("%s/arch/%s", realpath(tree, NULL), linux_name(isa));
 }
 
-const char *linux_tree_source(const char *tree, const struct isa *isa)
+static const char *entry_of(const struct walker_options *options)
 {
+	return options->linux_entry ?: USUAL_ENTRY;
+}
+
+bool linux_tree_owns(const struct walker_options *options, const char *path)
+{
+	const char *real = realpath(path, NULL);
+
+	return options->linux_tree && real &&
+	       text_equal(path_extension(path), ".c") &&
+	       text_starts(real,
+			   text_format("%s/",
+				       realpath(options->linux_tree, NULL)));
+}
+
+static const char *generic_source(const char *tree, const struct isa *isa)
+{
+	const char *source = find_entry(text_format("%s/kernel/unwind",
+						    realpath(tree, NULL)),
+					GENERIC_ENTRY);
+
+	if (!source)
+		fail_input(
+			"--linux %s is too old: nothing in kernel/unwind defines " GENERIC_ENTRY,
+			tree);
+	if (!has(arch_folder(tree, isa), GENERIC_HOOKS))
+		fail_input("--linux %s has no arch/%s/" GENERIC_HOOKS
+			   ", so its " GENERIC_ENTRY
+			   " does not serve %s (--arch picks one ISA)",
+			   tree, linux_name(isa), isa->name);
+	return source;
+}
+
+const char *linux_tree_source(const struct walker_options *options,
+			      const struct isa *isa)
+{
+	const char *tree = options->linux_tree, *entry = entry_of(options);
 	const char *arch = arch_folder(tree, isa);
 	const char *kernel = text_format("%s/kernel", arch);
-	const char *source = find_entry(kernel);
+	const char *source = text_equal(entry, GENERIC_ENTRY) ?
+				     generic_source(tree, isa) :
+				     find_entry(kernel, entry);
 
 	if (source)
 		return source;
 	if (!has(arch, "kernel"))
 		fail_input(
-			"--linux %s has no arch/%s/kernel, so no " ENTRY
-			": it is too old or incomplete (--arch picks one ISA)",
-			tree, linux_name(isa));
+			"--linux %s has no arch/%s/kernel, so no %s: it is too old or incomplete (--arch picks one ISA)",
+			tree, linux_name(isa), entry);
 	fail_input(
-		"--linux %s is too old for %s: nothing in arch/%s/kernel defines " ENTRY
-		", which both ISAs have in Linux 6.12",
-		tree, isa->name, linux_name(isa));
+		"--linux %s is too old for %s: nothing in arch/%s/kernel defines %s, which both ISAs have in Linux 6.12%s",
+		tree, isa->name, linux_name(isa), entry,
+		find_entry(kernel, PERF_ENTRY) ?
+			" (try --linux-entry " PERF_ENTRY ")" :
+			"");
+}
+
+/* They are compiled as one. The other entry points may call the usual one's file. */
+static struct words list_sources(const struct walker_options *options,
+				 const struct isa *isa)
+{
+	const char *usual = find_entry(
+		text_format("%s/kernel", arch_folder(options->linux_tree, isa)),
+		USUAL_ENTRY);
+	struct words sources = { 0 };
+
+	if (usual)
+		words_add(&sources, usual);
+	words_add_once(&sources, linux_tree_source(options, isa));
+	words_each(path, &options->sources)
+		if (linux_tree_owns(options, path))
+			words_add_once(&sources, realpath(path, NULL));
+	return sources;
+}
+
+/* The ways of unwinding that the architecture selects for the generic walker. */
+static void add_selected(struct words *flags, const char *arch)
+{
+	struct words selected = { 0 };
+
+	words_add(flags, "-DCONFIG_UNWIND_USER=1");
+	if (has(arch, "Kconfig"))
+		search(text_format("%s/Kconfig", arch),
+		       "^[ \t]*select[ \t]+(HAVE_UNWIND_USER_[A-Z_]+)",
+		       &selected);
+	words_each(name, &selected)
+		if (text_equal(name, "HAVE_UNWIND_USER_SFRAME"))
+			message("the shim cannot run the tree's SFrame reader, so " GENERIC_ENTRY
+				" is judged without it");
+		else
+			words_add(flags, text_format("-DCONFIG_%s=1", name));
 }
 
 static void run_compiler(const struct words *command, const char *source,
@@ -202,34 +286,44 @@ static void run_compiler(const struct words *command, const char *source,
 			source, isa->name);
 }
 
-const char *linux_tree_compile(const char *tree, const struct isa *isa,
+const char *linux_tree_compile(const struct walker_options *options,
+			       const struct isa *isa,
 			       const struct words *compiler)
 {
 	const char *shim = process_built_file("share/walker/linux");
-	const char *arch = arch_folder(tree, isa);
-	const char *source = linux_tree_source(tree, isa);
+	const char *arch = arch_folder(options->linux_tree, isa);
+	const char *source = linux_tree_source(options, isa);
+	struct words sources = list_sources(options, isa);
 	const char *stem =
 		cleanup_scratch_path(text_format("linux-%s", isa->name));
 	const char *text = text_format("%s.i", stem);
 	const char *object = text_format("%s.o", stem);
 	struct words expand = { 0 }, compile = { 0 };
-	struct headers headers = { .blanks = stem };
+	struct headers headers = { .generic = text_format(
+					   "%s/include",
+					   realpath(options->linux_tree, NULL)),
+				   .blanks = stem };
 	struct buffer unit;
 
 	message_progress("%s: compiling %s", isa->name, source);
 	WORDS_ADD(&headers.directories, text_format("%s/include", arch),
 		  text_format("%s/include/uapi", arch),
 		  text_format("%s/%s", shim, isa->name));
-	provide_headers(&headers, source);
+	words_each(path, &sources)
+		provide_headers(&headers, path);
 
 	/* The shim comes before any -include of the user's. */
 	WORDS_ADD(&expand, compiler->word[0], "-include",
 		  text_format("%s/kernel.h", shim), "-include",
 		  text_format("%s/%s/machine.h", shim, isa->name));
+	words_add(&expand, text_format("-DSHIM_ENTRY_%s", entry_of(options)));
+	if (text_equal(entry_of(options), GENERIC_ENTRY))
+		add_selected(&expand, arch);
 	words_add_each(&expand, compiler->word + 1);
 	WORDS_ADD(&expand, "-I", headers.blanks);
 	words_each(directory, &headers.directories)
 		WORDS_ADD(&expand, "-I", directory);
+	WORDS_ADD(&expand, "-idirafter", headers.generic);
 	for (size_t i = 0; i < COUNT_OF(implied); i++) {
 		const char *header = find_header(&headers, implied[i], source);
 
@@ -238,8 +332,10 @@ const char *linux_tree_compile(const char *tree, const struct isa *isa,
 			WORDS_ADD(&expand, "-include", header);
 		}
 	}
-	WORDS_ADD(&expand, "-w", "-include", source, "-E",
-		  text_format("%s/adapter.c", shim), "-o", text);
+	words_each(path, &sources)
+		WORDS_ADD(&expand, "-include", path);
+	WORDS_ADD(&expand, "-w", "-E", text_format("%s/adapter.c", shim), "-o",
+		  text);
 	run_compiler(&expand, source, isa);
 
 	unit = file_read(text);

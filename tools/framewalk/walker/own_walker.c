@@ -157,8 +157,11 @@ struct words own_walker_names(const struct walker_options *options)
 	}
 	for (size_t i = 0; i < sources->count; i++)
 		check_source("--walker-source", sources->word[i]);
-	if (sources->count && !files->count)
-		fail_input("--walker-source needs a --walker FILE.c");
+	if (sources->count && !files->count && !options->linux_tree)
+		fail_input(
+			"--walker-source needs a --walker FILE.c or --linux DIR");
+	if (options->linux_entry && !options->linux_tree)
+		fail_input("--linux-entry needs --linux DIR");
 	if (!options->linux_tree &&
 	    words_contain(&options->names, OWN_WALKER_LINUX))
 		fail_input("--walker " OWN_WALKER_LINUX " needs --linux DIR");
@@ -210,7 +213,7 @@ const char *own_walker_origin(const struct walker_options *options,
 		if (text_equal(names.word[i], name))
 			return options->files.word[i];
 	if (options->linux_tree && text_equal(name, OWN_WALKER_LINUX))
-		return linux_tree_source(options->linux_tree, isa);
+		return linux_tree_source(options, isa);
 	return own_walker_command(options, name);
 }
 

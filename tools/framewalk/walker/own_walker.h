@@ -8,6 +8,7 @@
 #define WALKER_PEERS "libdw gdb" /* built in too, but on the host */
 #define WALKER_LIBGCC "libgcc" /* and this one in the task */
 #define OWN_WALKER_LINUX "linux-tree"
+#define LINUX_ENTRIES "arch_stack_walk_user perf_callchain_user unwind_user"
 
 #define WALKER_MAX 16 /* the firmware's */
 
@@ -18,7 +19,7 @@ struct walker_options {
 	struct words cflags;
 	bool direct; /* the files run in the task */
 	struct words functions;
-	const char *linux_tree;
+	const char *linux_tree, *linux_entry;
 	struct words commands, command_names;
 	double timeout; /* for a walk in another process; 0 for the default */
 	struct words required; /* --require's NAME[:POSITION] */

@@ -179,16 +179,18 @@ static void add_part(struct linking *linking,
 }
 
 static const char *link_tree(const struct walker_options *options,
-			     const struct isa *isa)
+			     const struct linking *shared)
 {
+	const struct isa *isa = shared->isa;
 	struct words compiler = walker_compiler(options, isa);
-	struct linking linking = { isa, OWN_WALKER_LINUX,
-				   text_format("the walker of %s",
-					       options->linux_tree),
-				   .probed = options->probed };
+	struct linking linking = {
+		isa, OWN_WALKER_LINUX,
+		text_format("the walker of %s", options->linux_tree),
+		.has_objects = shared->has_objects, .probed = options->probed
+	};
 
-	words_add(&linking.parts,
-		  linux_tree_compile(options->linux_tree, isa, &compiler));
+	words_add(&linking.parts, linux_tree_compile(options, isa, &compiler));
+	words_append(&linking.parts, &shared->parts);
 	return link_for_supervisor(&linking);
 }
 
@@ -200,8 +202,9 @@ void walker_link_all(const struct walker_options *options,
 	struct linking shared = { isa, .name = "" };
 
 	for (size_t i = 0; i < options->sources.count; i++)
-		add_part(&shared, options, options->sources.word[i],
-			 text_format("+%zu.o", i));
+		if (!linux_tree_owns(options, options->sources.word[i]))
+			add_part(&shared, options, options->sources.word[i],
+				 text_format("+%zu.o", i));
 	for (size_t i = 0; i < files->count; i++) {
 		struct linking linking = { isa, names.word[i], files->word[i],
 					   .has_objects = shared.has_objects,
@@ -214,6 +217,6 @@ void walker_link_all(const struct walker_options *options,
 					   link_for_supervisor(&linking));
 	}
 	if (options->linux_tree)
-		words_add(objects, link_tree(options, isa));
+		words_add(objects, link_tree(options, &shared));
 	message_clear_progress();
 }

@@ -4,6 +4,7 @@
 
 #include "commands/verify/verify.h"
 #include "program/suite.h"
+#include "walker/linux_tree.h"
 
 static void add_option(struct words *command, const char *name,
 		       const char *value)
@@ -64,13 +65,16 @@ static void add_own_walker(struct words *command, const struct run *task,
 	}
 	if (text_equal(walker, OWN_WALKER_LINUX)) {
 		WORDS_ADD(command, "--linux", options->linux_tree);
+		add_option(command, "--linux-entry", options->linux_entry);
 	} else {
 		WORDS_ADD(command, "--walker", origin);
-		words_each(path, &options->sources)
-			WORDS_ADD(command, "--walker-source", path);
 		if (options->direct)
 			words_add(command, "--walker-direct");
 	}
+	words_each(path, &options->sources)
+		if (text_equal(walker, OWN_WALKER_LINUX) ||
+		    !linux_tree_owns(options, path))
+			WORDS_ADD(command, "--walker-source", path);
 	add_flags(command, "--walker-cflags", &options->cflags);
 }
 
