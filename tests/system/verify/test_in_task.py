@@ -213,3 +213,13 @@ def test_libunwind(arch, build, tmp_path):
     assert chain[:2] == [int(entry, 16) for entry in steps[-1]["truth"][:2]]
     assert steps[-1]["verdicts"]["unw_backtrace"] == {
         "riscv64": "wrong", "s390x": "truncated"}[arch]
+
+
+def test_steps_give_a_long_name_whole(source, tmp_path):
+    name = "w" * 100
+    program = source(f"int {name}(void) {{ return 0; }}\n"
+                     "int main(void) { return 0; }\n", "named.c")
+    _, steps = verify(tmp_path, "--arch", "riscv64", program, "--only", "main",
+                      "--cflags", f"-Wl,-u,{name}", "--walker-function", name)
+    for key in "chains", "verdicts", "stops":
+        assert set(steps[0][key]) == {"exact", name}

@@ -67,8 +67,8 @@ static void take_step(const struct run *run, const struct log_record *record)
 static void add_member(struct buffer *members, const struct log_record *record,
 		       const char *key)
 {
-	char text[128];
-	int size = snprintf(text, sizeof(text), "%s\"%.48s\": \"%.48s\"",
+	char text[256];
+	int size = snprintf(text, sizeof(text), "%s\"%.128s\": \"%.48s\"",
 			    members->size ? ", " : "",
 			    log_text(record, "walker"), log_text(record, key));
 
