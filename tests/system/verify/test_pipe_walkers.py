@@ -161,3 +161,19 @@ def test_a_working_walkers_stderr_is_passed_on(short, walker):
 def test_a_bad_command_is_refused(short, text, cause):
     assert cause in framewalk("replay", short, "--walker-command", text,
                               status=2).stderr
+
+
+def test_a_virtual_environment_does_not_name_the_walker(short, walker,
+                                                        tmp_path):
+    (tmp_path / "venv/bin").mkdir(parents=True)
+    (tmp_path / "venv/bin/python").symlink_to(sys.executable)
+    script = walker("pass")[1].split(" ", 1)[1]
+    assert "mine" in walkers(one_run("replay", short, "--walker-command",
+                                     f"venv/bin/python {script}", cwd=tmp_path))
+
+
+def test_no_output_replaces_the_walker(short, source):
+    script = source(ANSWERS % "pass", "mine.py")
+    done = framewalk("replay", short, *command(sys.executable, script),
+                     "--steps", script, status=2)
+    assert "it is also an input" in done.stderr

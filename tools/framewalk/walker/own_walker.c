@@ -119,13 +119,16 @@ static const char *file_in(const char *command)
 	if (!words.count)
 		fail_input("--walker-command is empty");
 	words_each(word, &words) {
-		bool is_interpreter = text_starts(word, "/") &&
-				      word == words.word[0] &&
-				      words.count > 1 && strstr(word, "/bin/");
+		bool is_interpreter =
+			word == words.word[0] && words.count > 1 &&
+			strstr(word, text_starts(word, "/") ? "/bin/" :
+							      "/bin/python");
 
 		if (!is_interpreter && !stat(word, &status) &&
-		    S_ISREG(status.st_mode))
+		    S_ISREG(status.st_mode)) {
+			file_protect(word);
 			return word;
+		}
 	}
 	return words.word[0];
 }
