@@ -177,3 +177,14 @@ def test_no_output_replaces_the_walker(short, source):
     done = framewalk("replay", short, *command(sys.executable, script),
                      "--steps", script, status=2)
     assert "it is also an input" in done.stderr
+
+
+def test_a_command_of_two_lines_stays_a_comment_in_tap(short, walker, tmp_path):
+    baseline = tmp_path / "baseline.json"
+    baseline.write_text(
+        framewalk("replay", short, "--json", *walker("pass")).stdout)
+    option, text = walker("reply['chain'] = []")
+    done = framewalk("replay", short, option, text + "\ntrue", "--tap",
+                     "--baseline", baseline, status=1)
+    assert "\n# true' --history" in done.stdout
+    assert "\ntrue" not in done.stdout

@@ -53,6 +53,16 @@ const char *phrase_printable(const char *text)
 	return text;
 }
 
+const char *phrase_lines(const char *text, const char *margin)
+{
+	const char *end = strchr(text, '\n');
+
+	if (!end)
+		return text;
+	return phrase("%.*s\n%s%s", (int)(end - text), text, margin,
+		      phrase_lines(end + 1, margin));
+}
+
 const char *phrase_address(uint64_t address)
 {
 	return phrase("0x%" PRIx64, address);

@@ -14,6 +14,9 @@ const char *phrase_utf8(const char *text);
 /* The same text, with '?' for each byte that would control a terminal. */
 const char *phrase_printable(const char *text);
 
+/* With the margin before each line but the first. */
+const char *phrase_lines(const char *text, const char *margin);
+
 /* "0x101ee" */
 const char *phrase_address(uint64_t address);
 

@@ -43,7 +43,9 @@ static void print_tally(const struct run *task, const char *walker,
 		       " # TODO not required" :
 		       "");
 	if (HAS(tally, step))
-		printf("# %s\n", hint_command(task, walker, tally->step));
+		printf("# %s\n",
+		       phrase_lines(hint_command(task, walker, tally->step),
+				    "# "));
 }
 
 static void print_walker(const struct run *task,

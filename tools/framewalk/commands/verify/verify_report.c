@@ -255,13 +255,14 @@ static void print_changes(const struct run *run,
 	       worse ? "worse" : "better", count ? ":" : "");
 	for (size_t i = 0; i < count && i < limit; i++) {
 		const struct change *change = &changes->item[i];
+		const char *hint;
 
 		print_change(run, change, margin);
-		if (worse && change->site)
-			printf("%s    %s\n", margin,
-			       hint_command(&run->task[change->task],
-					    change->walker,
-					    results_site_step(change->site)));
+		if (!worse || !change->site)
+			continue;
+		hint = hint_command(&run->task[change->task], change->walker,
+				    results_site_step(change->site));
+		printf("%s    %s\n", margin, phrase_lines(hint, margin));
 	}
 	if (count > limit)
 		printf("%s  ... and %s more, which --sites or --json shows\n",
