@@ -258,3 +258,23 @@ def test_a_recording_writes_no_file_outside_its_folder(small, tmp_path):
 ])
 def test_bad_usage_is_refused(tmp_path, arguments, cause):
     assert cause in framewalk(*arguments, status=2, cwd=tmp_path).stderr
+
+
+def test_a_recording_of_one_function_answers_for_no_other(build, tmp_path):
+    program, saved = build("riscv64", "demo.c"), tmp_path / "main.rec"
+    baseline = tmp_path / "insert.json"
+    framewalk("verify", program, "--only", "main", "--registers", "--save",
+              saved)
+    baseline.write_text(
+        framewalk("verify", program, "--only", "insert", "--json").stdout)
+    assert "none of the functions" in framewalk(
+        "replay", saved, "--baseline", baseline, status=2).stderr
+    assert "The CFI's rules" in framewalk("replay", saved).stdout
+    done = framewalk("replay", saved, "--only", "insert")
+    assert "no function of --only ran at a recorded step" in done.stderr
+    assert "The CFI's rules" not in done.stdout
+
+
+def test_a_walker_of_the_other_isa_is_refused(small):
+    assert "but the recording is for s390x" in framewalk(
+        "replay", small[0], "--walker", "linux-2019", status=2).stderr

@@ -30,6 +30,8 @@ size_t session_prepare(const struct session_options *options, size_t state_size,
 
 	program_plan(&plan, &options->common.operands, &options->tasks,
 		     &choice);
+	if (options->recorded_names.count)
+		choice.reason = "the recording";
 	isa_narrow_by(&choice, ISA_SOURCES, "--source", options->source);
 	isa_narrow_by(&choice, ISA_EVENTS, "--event", options->event);
 	isa_narrow_by(&choice, ISA_STEPPERS, "--stepper", options->stepper);

@@ -85,8 +85,7 @@ static void add_history(struct words *command, const struct run *task)
 	const struct results *results = task->state;
 
 	words_add(command, "--history");
-	words_each(name, options->only.count ? &options->only :
-					       &options->recorded_only)
+	words_each(name, verify_only(options))
 		WORDS_ADD(command, "--only", name);
 	if (results->choice.visits)
 		WORDS_ADD(command, "--visits",

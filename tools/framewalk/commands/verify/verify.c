@@ -70,6 +70,11 @@ static const struct option_spec option_table[] = {
 	{ 0 },
 };
 
+const struct words *verify_only(const struct verify_options *options)
+{
+	return options->only.count ? &options->only : &options->recorded_only;
+}
+
 static struct words choose_walkers(const struct run *run)
 {
 	struct words required = { 0 };
@@ -114,8 +119,8 @@ static void start(struct run *run)
 	if (!session_machine(run->options)->is_live && !options->playback)
 		walkers = (struct words){ 0 };
 	if (options->baseline)
-		results->baseline = baseline_open(options->baseline, run,
-						  &walkers, &options->only);
+		results->baseline = baseline_open(
+			options->baseline, run, &walkers, verify_only(options));
 	if (options->baseline && session_machine(run->options)->is_live)
 		partial_check_baseline(run, partial_choice(options));
 	steps_file_open(run);
@@ -123,12 +128,15 @@ static void start(struct run *run)
 
 static void take(struct run *run, const struct log_record *record)
 {
+	const struct verify_options *options = verify_options(run);
+
 	if (log_is(record, "step") || log_is(record, "walk"))
 		steps_file_take(run, record);
-	else if (log_is(record, "rules") || log_is(record, "rule"))
-		registers_take(run, record);
-	else
+	else if (!log_is(record, "rules") && !log_is(record, "rule"))
 		results_take(run, record);
+	/* A recording's --registers are of all its steps, whatever --only says now. */
+	else if (!options->playback || !options->only.count)
+		registers_take(run, record);
 }
 
 /* Asks for the code of all the sites that will be shown, so that it is read at once. */
@@ -178,7 +186,9 @@ static void conclude(struct run *run)
 		tap_print(run);
 	if (results->skipped && results->skipped == results->steps)
 		message("%s: no function of --only ran%s", isa,
-			results->choice.period ? " at a step of --period" : "");
+			verify_options(run)->playback ? " at a recorded step" :
+			results->choice.period ? " at a step of --period" :
+						 "");
 	if (worse)
 		message("%s: --baseline %s failed: %s", isa,
 			verify_options(run)->baseline, worse);

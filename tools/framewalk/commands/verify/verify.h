@@ -46,6 +46,9 @@ void verify_up_to(struct run *run, struct verify_options *options,
 		  uint64_t step,
 		  void (*take)(void *run, const struct log_record *record));
 
+/* The names of --only, or else those that the recording was made with. */
+const struct words *verify_only(const struct verify_options *options);
+
 /* What replay and explain share with verify. */
 extern const struct command verify_command;
 extern const struct option_spec verify_in_task_group[], verify_pipe_group[],
