@@ -32,6 +32,16 @@ def test_a_baseline_fails_what_is_lost_and_excuses_what_failed(form, tmp_path):
     assert tap["timer/cpu-timer/past"].reason == "it fails in the baseline too"
 
 
+@pytest.mark.parametrize("before, after", [("", "  "), ("sbi: hello", "")],
+                         ids=["padded", "amid-the-sbi-s-words"])
+def test_a_baseline_keeps_a_verdict_on_an_untidy_line(before, after, tmp_path):
+    saved = tmp_path / "saved"
+    saved.write_text("# framewalk bringup on riscv64\n1..1\n"
+                     f"{before}ok 1 - pmu/start{after}\n# done: 1 passed\n")
+    tap = bringup(*NO_PMU, *SOME, "--baseline", saved, status=1)
+    assert tap.names("failed") == {"pmu/start"}
+
+
 def test_an_image_has_its_baseline_and_errata_within_it(arch, tmp_path):
     """The baseline is a console's capture, of a board that had two CPUs."""
     image, saved, errata = (tmp_path / name for name in "abc")
@@ -68,6 +78,8 @@ def test_errata_name_a_machine_s_own_defects(tmp_path):
     ("--baseline", b"{", "is not what `bringup --json` prints"),
     ("--baseline", b'{"format": 99}', "is not in format"),
     ("--baseline", b"# framewalk bringup on riscv64\n1..2\n", "is incomplete"),
+    ("--baseline", b"# framewalk bringup on riscv64\n1..2\nok 2 - user/entry\n"
+     b"# done: 2 passed\n", "has only 1 of its 2 verdicts"),
 ])
 def test_a_bad_file_is_refused(option, text, complaint, tmp_path):
     (tmp_path / "file").write_bytes(text)

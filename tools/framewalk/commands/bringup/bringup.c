@@ -181,23 +181,14 @@ static void print_line(struct checker *checker, enum bringup_line kind,
 	fflush(stdout);
 }
 
-/* An SBI may print during a check, and not end its line. The verdict follows that. */
-static const char *find_verdict(const struct bringup_reader *reader,
-				const char *line)
-{
-	const char *next =
-		text_format("not ok %zu - ", reader->checks.count + 1);
-
-	return strstr(line, next) ?: strstr(line, next + strlen("not "));
-}
-
 static bool take_line(void *context, const char *line)
 {
 	struct checker *checker = context;
 	enum bringup_line kind = bringup_read_line(&checker->reader, line);
-	const char *verdict = kind == BRINGUP_FOREIGN ?
-				      find_verdict(&checker->reader, line) :
-				      NULL;
+	const char *verdict =
+		kind == BRINGUP_FOREIGN ?
+			bringup_find_verdict(&checker->reader, line) :
+			NULL;
 
 	if (verdict)
 		return take_line(checker, text_until(line, verdict)) &&

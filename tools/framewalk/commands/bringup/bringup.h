@@ -70,6 +70,11 @@ enum bringup_line {
 /* From bringup_reader.c. */
 enum bringup_line bringup_read_line(struct bringup_reader *reader,
 				    const char *line);
+
+/* An SBI may print during a check, and not end its line. The verdict follows that. */
+const char *bringup_find_verdict(const struct bringup_reader *reader,
+				 const char *line);
+
 void bringup_emit(json_t *json, const struct bringup_reader *reader);
 
 /* From bringup_names.c. In the order in which the checks run. */

@@ -108,6 +108,15 @@ enum bringup_line bringup_read_line(struct bringup_reader *reader,
 	return BRINGUP_VERDICT;
 }
 
+const char *bringup_find_verdict(const struct bringup_reader *reader,
+				 const char *line)
+{
+	const char *next =
+		text_format("not ok %zu - ", reader->checks.count + 1);
+
+	return strstr(line, next) ?: strstr(line, next + strlen("not "));
+}
+
 const char *const bringup_result_names[CHECK_RESULTS] = { "passed", "failed",
 							  "skipped", "known" };
 

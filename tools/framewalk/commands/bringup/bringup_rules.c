@@ -29,6 +29,15 @@ static char *read_text(const char *option, const char *path)
 				     0);
 }
 
+static char *trim(char *line)
+{
+	size_t length = strlen(line);
+
+	while (length && strchr(BLANKS "\r", line[length - 1]))
+		line[--length] = '\0';
+	return line + strspn(line, BLANKS);
+}
+
 /* Returns the first word, and leaves the rest. */
 static char *take_word(char **line)
 {
@@ -78,11 +87,7 @@ static void read_errata(struct bringup_gate *gate, const char *path)
 	char *rest = read_text("--errata", path), *line;
 
 	for (size_t number = 1; (line = strsep(&rest, "\n")); number++) {
-		size_t length = strlen(line);
-
-		while (length && strchr(BLANKS "\r", line[length - 1]))
-			line[--length] = '\0';
-		line += strspn(line, BLANKS);
+		line = trim(line);
 		if (*line && *line != '#')
 			*array_add(&gate->errata) = read_erratum(
 				line, text_format("%s:%zu", path, number));
@@ -141,17 +146,19 @@ static void read_tap(struct bringup_gate *gate, char *rest)
 	struct bringup_reader *saved = NULL;
 
 	for (char *line; (line = strsep(&rest, "\r\n"));) {
-		const struct isa *isa =
-			text_starts(line, BRINGUP_FIRST_LINE) ?
-				isa_by_name(line + strlen(BRINGUP_FIRST_LINE)) :
-				NULL;
+		const struct isa *isa = NULL;
 
+		line = trim(line);
+		if (text_starts(line, BRINGUP_FIRST_LINE))
+			isa = isa_by_name(line + strlen(BRINGUP_FIRST_LINE));
 		if (isa) {
 			saved = &gate->saved[isa - isa_table];
 			*saved = (struct bringup_reader){ 0 };
 		}
-		if (saved && !saved->ended)
-			bringup_read_line(saved, line);
+		if (saved && !saved->ended &&
+		    bringup_read_line(saved, line) == BRINGUP_FOREIGN)
+			bringup_read_line(
+				saved, bringup_find_verdict(saved, line) ?: "");
 	}
 }
 
@@ -175,6 +182,12 @@ static void read_baseline(struct bringup_gate *gate, const char *path,
 		if (!saved->ended)
 			fail_input("--baseline %s: the run on %s is incomplete",
 				   path, isa->name);
+		/* A verdict that the console lost would no longer be required. */
+		if (saved->checks.count < saved->planned)
+			fail_input(
+				"--baseline %s: the run on %s has only %zu of its %lu verdicts",
+				path, isa->name, saved->checks.count,
+				saved->planned);
 	}
 }
 
