@@ -11,8 +11,8 @@
 #define WAIT_SUCCESS 0xfff
 #define WAIT_FAILURE 0xbad0
 
-/* A prefix area must lie below it, and more RAM only needs more page tables. */
-#define RAM_LIMIT (UINT64_C(1) << 31)
+/* The fenced space has a page-table entry for each page of RAM. */
+#define RAM_LIMIT (UINT64_C(1) << 36)
 #define MEGABYTE (UINT64_C(1) << 20)
 
 /* The loader fills it in, at 0x10400 in our image. */

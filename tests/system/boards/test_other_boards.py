@@ -1,4 +1,6 @@
 """Machines whose memory, timers or way of stopping are not the usual ones."""
+import re
+
 import pytest
 
 from support import machine
@@ -17,6 +19,16 @@ def test_s390x_boots_with_64_gigabytes(build):
         *machine.replaced(command, "-m", "64G"), "-machine", "memory-backend=m",
         "-object", "memory-backend-ram,id=m,size=64G,reserve=off").stdout)
     assert log.one("walker")["exact"] == log.end["steps"] > 0
+
+
+def test_s390x_offers_tasks_its_storage_above_two_gigabytes(build, source):
+    """The refusal says how much is free, and no page need be touched."""
+    task = source("char big[3500ul << 20]; int main(void) { return *big; }")
+    command = machine.qemu_command("s390x", build("s390x", task), "mode=run")
+    log = Log(execute(*machine.replaced(command, "-m", "3G"),
+                      status=1).stdout)
+    free = re.search(r"(\d+) bytes are free", log.one("error")["text"])
+    assert 3000 << 20 < int(free[1]) < 3 << 30
 
 
 def with_memory(tmp_path, board, *banks):
