@@ -100,3 +100,9 @@ def test_a_useless_option_is_refused(words, complaint):
 def test_only_an_isa_with_a_matching_check_gets_an_image(tmp_path):
     framewalk("image", "-o", tmp_path / "a.elf", "bringup", "--filter", "sigp")
     assert [path.name for path in tmp_path.iterdir()] == ["a.s390x.elf"]
+
+
+def test_a_base_and_a_filter_that_leave_no_image_are_refused(tmp_path):
+    done = framewalk("image", "-o", tmp_path / "a.elf", "--base", "0x400000",
+                     "bringup", "--filter", "pmu", status=2)
+    assert "give --arch" in done.stderr

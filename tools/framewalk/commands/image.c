@@ -191,6 +191,10 @@ static int run(void *given)
 
 	machine->replacement = &image.machine;
 	status = inner->command->run(inner);
+	if (status == STATUS_DONE && !image.written.count)
+		fail_input(
+			"--base %s picks an ISA that gets no image; give --arch",
+			options->base);
 	if (options->common.json)
 		emit(&image);
 	return status;
