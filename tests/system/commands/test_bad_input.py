@@ -19,6 +19,7 @@ def rejected(*arguments, **options):
 @pytest.mark.parametrize("arguments, message", [
     ("profile x.c", "'profile' is not a command"),
     ("record", "record needs a program"),
+    ("table", "table needs an elf"),
     ("verify x.c --fast", "unknown option --fast"),
     ("verify x.c --wal frame", "unknown option --wal"),
     ("verify x.c -DX", "compiler flags go in --cflags"),

@@ -201,9 +201,10 @@ void options_parse(struct common_options *options, const char *const *arguments)
 
 	if (*command->operands && *command->operands != '[' &&
 	    !options->operands.count)
-		fail_input("%s needs a %s; see `framewalk %s --help`",
-			   command->name, first_operand(command),
-			   command->name);
+		fail_input("%s needs %s %s; see `framewalk %s --help`",
+			   command->name,
+			   strchr("AEIOU", *command->operands) ? "an" : "a",
+			   first_operand(command), command->name);
 	if (!*command->operands && options->operands.count)
 		fail_input("%s takes no program, not '%s'", command->name,
 			   options->operands.word[0]);
