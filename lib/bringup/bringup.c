@@ -21,6 +21,9 @@ const struct bringup_config *bringup_config;
 
 static struct expectation *rules; /* one for each check */
 
+static uint64_t
+	unused_bytes; /* between the firmware and an initrd below the pool */
+
 static struct {
 	uint64_t id[BRINGUP_MAX_CPUS]; /* the boot CPU's comes first */
 	size_t found;
@@ -187,7 +190,8 @@ static bool check_other_cpus(void)
 		skip_checks(check_table + 1, "the CPU did not start");
 	}
 	report_print("# memory used: %lu KB\n",
-		     ((uintptr_t)pool_next() - (uintptr_t)firmware_text) /
+		     ((uintptr_t)pool_next() - (uintptr_t)firmware_text -
+		      unused_bytes) /
 			     1024);
 	return tap_summarize();
 }
@@ -233,6 +237,9 @@ bool bringup_run(const struct platform *platform,
 	find_cpus(platform);
 	rules = rules_read((const char *)platform->initrd.low,
 			   platform->initrd.high - platform->initrd.low);
+	if (platform->initrd.low > (uintptr_t)firmware_end &&
+	    platform->initrd.high <= (uintptr_t)pool_next())
+		unused_bytes = platform->initrd.low - (uintptr_t)firmware_end;
 	chosen = count_chosen();
 	if (!chosen) {
 		tap_plan(0, false);

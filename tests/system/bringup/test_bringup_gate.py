@@ -1,4 +1,6 @@
 """--require, --baseline and --errata: what makes bringup a gate for CI."""
+import re
+
 import pytest
 
 from support.boards import LAST_OF_TAP, QEMU, USUAL, console
@@ -67,6 +69,12 @@ def test_errata_name_a_machine_s_own_defects(tmp_path):
     options = ["--arch", "s390x", *SOME, "--errata", errata]
     assert bringup(*options)[name].reason == "ticket 7"
     assert bringup(*options, "--strict", status=1).names("failed") == {name}
+
+
+def test_the_ram_below_the_rules_does_not_count_as_used(arch, tmp_path):
+    (tmp_path / "errata").write_text("flaky user/entry wobbles")
+    tap = bringup("--arch", arch, *SOME, "--errata", tmp_path / "errata")
+    assert int(re.search(r"memory used: (\d+) KB", tap.text)[1]) <= 1536
 
 
 @pytest.mark.parametrize("option, text, complaint", [
