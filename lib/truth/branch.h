@@ -24,6 +24,7 @@ struct branch {
 	bool loads_sp; /* it sets sp, from memory */
 	bool sets_link; /* loads, copies or computes the usual link register */
 	bool makes_link; /* it does so by completing an address */
+	bool makes_other_link; /* it completes an address in one of CPU_OTHER_LINKS */
 	struct store store;
 	/* The rest describe a call. */
 	bool direct; /* its target is in the instruction */

@@ -11,6 +11,7 @@
 
 /* An instruction that sets the link for a jump lies this close before it. */
 #define LINK_DISTANCE 32
+#define OTHER_LINK_DISTANCE 10
 
 static bool leaves_function(const struct landmarks *landmarks,
 			    const struct move *move)
@@ -89,6 +90,18 @@ static bool calls_by_hand(const struct shadow *shadow, const struct move *move)
 	return ahead_read(shadow->view, move->pc).link == LINK_NEEDED;
 }
 
+/* These are scratch registers, which may hold a label's address from long ago. */
+static bool has_just_made_other_link(const struct shadow *shadow, uint64_t from)
+{
+	struct branch branch;
+
+	for (uint64_t at = from - OTHER_LINK_DISTANCE; at < from; at += 2)
+		if (branch_decode(&branch, shadow->view, at) &&
+		    branch.makes_other_link)
+			return true;
+	return false;
+}
+
 static bool calls_millicode_by_hand(const struct shadow *shadow,
 				    const struct move *move)
 {
@@ -97,6 +110,7 @@ static bool calls_millicode_by_hand(const struct shadow *shadow,
 	       move->next != shadow->jumped_to &&
 	       landmarks_is_function(shadow->landmarks, move->pc) &&
 	       !landmarks_is_function(shadow->landmarks, move->next) &&
+	       has_just_made_other_link(shadow, move->from) &&
 	       !ahead_read(shadow->view, move->pc).is_thunk;
 }
 

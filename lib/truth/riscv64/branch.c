@@ -47,6 +47,7 @@ static void decode_full(struct branch *branch, uint32_t word)
 	case OPCODE_OP_IMM:
 		branch->sets_link = to_link;
 		branch->makes_link = to_link && RS1(word) == CPU_LINK;
+		branch->makes_other_link = RD(word) == CPU_OTHER_LINK;
 		branch->adjusts_sp = to_sp && from_sp && !FUNCT3(word);
 		set_sp(branch, to_sp && !from_sp, RS1(word));
 		break;

@@ -144,6 +144,7 @@ static void decode_link(struct branch *branch, const uint8_t *bytes)
 	case LARL:
 	case LAY:
 		branch->sets_link = branch->makes_link = first == CPU_LINK;
+		branch->makes_other_link = CPU_OTHER_LINKS >> first & 1;
 		break;
 	case LG:
 	case LGRL:

@@ -15,6 +15,7 @@ THUNKS = "-mindirect-branch=thunk -mfunction-return=thunk"
 ASSEMBLY = {
     "callee-pops": ("callers.c callee_pops.S", "", "work entry outer"),
     "hand-link": ("callers.c hand_link.S", "", "work entry outer"),
+    "hook-by-hand": ("callers.c hook_by_hand.S", "", "hook entry outer"),
     "expressions": ("callers.c expressions.S", "", "work entry outer"),
     "sp-rule": ("sp_rule.c sp_rule.S", "", "work on_stack outer top"),
     "sp-rule-local": ("sp_rule.c sp_rule.S", "-DLOCAL",
@@ -22,8 +23,9 @@ ASSEMBLY = {
     "injected-call": ("injected_call.c injected_call.S", "",
                       "preempt spin outer"),
 }
-# Only CFI can describe the one, and the other has none.
-CANNOT = {("expressions", "code"), ("injected-call", "cfi")}
+# Only CFI can describe the first, and the others have none.
+CANNOT = {("expressions", "code"), ("injected-call", "cfi"),
+          ("hook-by-hand", "cfi")}
 
 
 def build_sources(arch, build, sources, flags=""):
