@@ -49,11 +49,19 @@ def test_threads(arch, tmp_path):
 @full
 @pytest.mark.long
 @pytest.mark.parametrize("name", [
-    "hello.c", "throws.cc", "../threads/workers.c", "../threads/futures.cc",
-    "../threads/waits.c"])
+    "hello.c", "../threads/workers.c", "../threads/waits.c"])
 def test_dynamic_and_threaded_programs(arch, name, tmp_path):
     check_partial_runs(tmp_path,
                        build_dynamic(arch, name, tmp_path / "task", "-w"))
+
+
+@full
+@pytest.mark.long
+@pytest.mark.parametrize("name", ["../dynamic/throws.cc",
+                                  "../threads/futures.cc"])
+def test_exceptions(arch, name, tmp_path):
+    """Loading libstdc++ would take millions of steps, so these are static."""
+    check_partial_runs(tmp_path, build_static(arch, name, tmp_path))
 
 
 @full
