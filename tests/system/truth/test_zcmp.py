@@ -5,6 +5,7 @@ import pytest
 
 from support.accuracy import Trace
 from support.harness import BUILD, ROOT, execute, walkers
+from support.partial import check_partial_runs
 
 pytestmark = [pytest.mark.full, pytest.mark.qemu10]
 
@@ -52,6 +53,11 @@ def test_every_step_of_compiled_code(build, tmp_path):
     assert all(trace.names(step.truth)[-1] == "_start" for step in trace.steps)
     # A pop that returns, as objdump 2.40 reads it.
     assert trace.find("main", r"fsd\b|cm\.popret")
+
+
+def test_skipping_copies_pushes_and_pops(build, tmp_path):
+    check_partial_runs(tmp_path, *MACHINE,
+                       build("riscv64", "varied/control.c", *FLAGS))
 
 
 def test_table_jumps(build, source, tmp_path):
