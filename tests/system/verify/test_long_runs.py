@@ -57,11 +57,11 @@ def test_dynamic_and_threaded_programs(arch, name, tmp_path):
 
 @full
 @pytest.mark.long
-@pytest.mark.parametrize("name", ["../dynamic/throws.cc",
-                                  "../threads/futures.cc"])
+@pytest.mark.parametrize("name", ["throws.cc", "../threads/futures.cc"])
 def test_exceptions(arch, name, tmp_path):
-    """Loading libstdc++ would take millions of steps, so these are static."""
-    check_partial_runs(tmp_path, build_static(arch, name, tmp_path))
+    """Loading libstdc++ would take millions of steps, so it is linked in."""
+    check_partial_runs(tmp_path, build_dynamic(
+        arch, name, tmp_path / "task", "-static-libstdc++", "-static-libgcc"))
 
 
 @full
