@@ -118,6 +118,32 @@ def test_visits_judge_what_a_full_run_does(arch, build):
     assert sites and results("--visits", 2) == (unjudged, sites)
 
 
+def test_nothing_is_said_after_a_callee_that_pops(tmp_path):
+    """The caller's CFI is right, and would look wrong if sp stayed."""
+    text = """
+        pops: .cfi_startproc; addi sp, sp, 16; ret; .cfi_endproc
+        caller: .cfi_startproc; mv s1, sp; .cfi_def_cfa s1, 0
+        .cfi_undefined s1; addi sp, sp, -16; jal pops
+        li a0, 0; .cfi_def_cfa sp, 0; j .; .cfi_endproc
+    """
+    report = one_run("check", assemble("riscv64", text, tmp_path / "pops.o"))
+    assert report["instructions"] == 7 and not report["wrong"]
+
+
+def test_another_convention_is_undecided(tmp_path):
+    """s1 is an argument here, and the caller does not expect it back."""
+    text = "f: .cfi_startproc; mv a0, s1; li s1, 1; ret; .cfi_endproc\n"
+    report = one_run("check", assemble("riscv64", text, tmp_path / "own.o"))
+    assert (report["undecided"], report["wrong"]) == (3, 0)
+
+
+def test_go_saves_no_registers(tmp_path):
+    text = "f: .cfi_startproc; mv a0, s1; li s1, 1; j .; .cfi_endproc\n"
+    framewalk("check", assemble("riscv64", text, tmp_path / "c.o"), status=1)
+    text += '.section .go.buildinfo, "aw"; .quad 0\n'
+    framewalk("check", assemble("riscv64", text, tmp_path / "go.o"))
+
+
 def test_objects_and_archives(arch, tmp_path):
     hidden = "\t.hidden elsewhere\n\t.data\n\t.quad elsewhere\n"
     member = assemble(arch, rules_source(arch) + hidden, tmp_path / "one.o")

@@ -215,6 +215,8 @@ void code_open(struct code *code, const struct program *program)
 					    header.sh_addr,
 					    image->bytes + header.sh_offset,
 					    header.sh_size });
+	if (!elf_check_section(elf, ".go.buildinfo", &header))
+		code->saved = code->abi->saved;
 	if (!elf_nextscn(elf, NULL))
 		add_section(code, code->program.code);
 	elf_end(elf);

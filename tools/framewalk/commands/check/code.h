@@ -14,6 +14,7 @@ struct spot {
 	/* How direct calls come here: through the usual link register, or another. */
 	bool is_called;
 	uint8_t other_link; /* its number plus one */
+	bool is_unusual; /* the function here breaks the ABI: it pops its arguments, say */
 };
 
 struct code_section {
@@ -24,6 +25,7 @@ struct code_section {
 struct code {
 	const struct isa *isa;
 	const struct cfi_abi *abi;
+	uint64_t saved; /* the callee-saved registers. Go has none */
 	struct fwalk_program program;
 	ARRAY(struct code_section) sections;
 };

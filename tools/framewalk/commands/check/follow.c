@@ -37,6 +37,7 @@ struct follower {
 	struct intern reached; /* the pcs of instructions */
 	uint64_t steps_left;
 	bool is_contradicted, is_judging;
+	uint64_t unkept; /* callee-saved registers that it returns with changed */
 	bool switches; /* it takes sp from elsewhere */
 	bool rewrites; /* it replaces its saved return address, as libgcc does to throw */
 };
@@ -113,6 +114,10 @@ static void jump(struct follower *f, const struct cursor *at,
 	const struct stated_function *there;
 
 	if (value_equal(target, value_entry(state->link))) {
+		cfi_each(reg, state->abi->saved)
+			if (!(value_may_be(state, state->reg[reg]) &
+			      CFI_BIT(reg)))
+				f->unkept |= CFI_BIT(reg);
 		f->is_contradicted |= state_depth(state) &&
 				      state_depth(state) != STATE_ANY_DEPTH;
 		return;
@@ -145,6 +150,9 @@ static bool call(struct follower *f, struct cursor *at, const struct insn *insn,
 {
 	uint64_t back = at->pc + insn->length;
 	const struct spot *spot = code_spot(f->code, back);
+	const struct spot *callee = target.base == VALUE_CONSTANT ?
+					    code_spot(f->code, target.number) :
+					    NULL;
 	bool is_inner = target.base == VALUE_CONSTANT &&
 			target.number > at->function->start &&
 			target.number < at->function->end;
@@ -156,6 +164,8 @@ static bool call(struct follower *f, struct cursor *at, const struct insn *insn,
 	}
 	if (insn->link != f->code->abi->link)
 		return callee_run_millicode(f->code, &at->state, target, back);
+	if (callee && callee->is_unusual)
+		return false;
 	state_return(&at->state);
 	if (at->function->has_handlers)
 		depart(f, at);
@@ -174,7 +184,7 @@ static void judge(struct follower *f, const struct cursor *at,
 {
 	const struct cfi_abi *abi = f->code->abi;
 	struct spot *spot = code_spot(f->code, at->pc);
-	uint64_t columns = follow_columns(f->code, f->stated);
+	uint64_t columns = follow_columns(f->code, f->stated) & ~f->unkept;
 	struct comparison result;
 
 	/* Millicode and outlined code may change any register for their callers. */
@@ -333,6 +343,7 @@ static bool follow(struct follower *f, const struct stated_function *function,
 	f->nodes.count = f->queue.count = f->parts.count = 0;
 	f->returns.count = f->unknown.count = 0;
 	f->is_contradicted = f->switches = f->rewrites = f->is_judging = false;
+	f->unkept = 0;
 	f->steps_left = SPARE_STEPS;
 
 	state_enter(&state, f->code->abi,
@@ -351,7 +362,15 @@ static bool follow(struct follower *f, const struct stated_function *function,
 fault_list follow_all(const struct code *code, const struct stated *stated)
 {
 	struct follower f = { .code = code, .stated = stated };
+	struct numbers unusual = { 0 };
 
+	array_each(function, &stated->functions)
+		if (callee_is_entry(code, function) &&
+		    !follow(&f, function, false))
+			*array_add(&unusual) = function->start;
+	array_each(start, &unusual)
+		code_spot(code, *start)->is_unusual = true;
+	free(unusual.item);
 	array_each(function, &stated->functions) {
 		if (!callee_is_entry(code, function) ||
 		    !(follow(&f, function, true) ||

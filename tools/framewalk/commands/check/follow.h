@@ -23,7 +23,7 @@ static inline uint64_t follow_columns(const struct code *code,
 	const struct cfi_abi *abi = code->abi;
 
 	return stated->columns &
-	       (abi->saved | CFI_BIT(abi->link) | CFI_BIT(abi->sp));
+	       (code->saved | CFI_BIT(abi->link) | CFI_BIT(abi->sp));
 }
 
 /* Fills in the verdicts of the code's spots. */
