@@ -4,6 +4,8 @@
 #include "lib/harness/walker.h"
 #include "lib/recorder/writes.h"
 
+#define LONG_GAP 65536 /* steps */
+
 uint64_t recorder_level;
 
 struct recorder {
@@ -159,6 +161,12 @@ void recorder_step(struct recorder *recorder, struct sites_step step,
 	recorder->next_step = step.number + 1;
 	recorder->thread = thread->id;
 	recorder->had_truth = judged;
+}
+
+void recorder_skipped(struct recorder *recorder)
+{
+	if (recorder && recorder->task->steps > recorder->next_step + LONG_GAP)
+		events_flush(&recorder->events);
 }
 
 void recorder_close(struct recorder *recorder)

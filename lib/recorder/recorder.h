@@ -27,6 +27,12 @@ struct recorder *recorder_open(struct task *task, const struct truth *truth);
 void recorder_step(struct recorder *recorder, struct sites_step step,
 		   struct walk *const *walks, size_t count);
 
+/*
+ * After a long run of skipped steps, sends those that were judged before it: the
+ * host walks none that come after a time-out or Ctrl-C. `recorder` may be NULL.
+ */
+void recorder_skipped(struct recorder *recorder);
+
 /* `recorder` may be NULL. */
 void recorder_close(struct recorder *recorder);
 

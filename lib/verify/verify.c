@@ -145,9 +145,10 @@ void verify_run(struct task *first, const struct judge_config *config,
 			saved_follow(verifier->saved);
 		if (judge_step(verifier->judge))
 			walk(verifier, config->walker_count, &guard);
-		if (verifier->skipper)
-			skipper_run(verifier->skipper,
-				    judge_due(verifier->judge));
+		if (!verifier->skipper)
+			continue;
+		skipper_run(verifier->skipper, judge_due(verifier->judge));
+		recorder_skipped(verifier->recorder);
 	}
 	task_each(task, first) {
 		recorder_close(verifiers[task->number].recorder);

@@ -188,3 +188,16 @@ def test_a_command_of_two_lines_stays_a_comment_in_tap(short, walker, tmp_path):
                      "--baseline", baseline, status=1)
     assert "\n# true' --history" in done.stdout
     assert "\ntrue" not in done.stdout
+
+
+def test_steps_before_an_endless_loop_reach_the_walker(source, walker,
+                                                       tmp_path):
+    program = source("int main(void) { for (volatile int i = 0;; i = 1); }\n",
+                     "endless.c")
+    run = ["verify", "--arch", "riscv64", program, "--visits", 2]
+    _, steps = with_steps(tmp_path, *run, "--max-steps", 1000)
+    done = framewalk(*run, "--json", *walker(
+        f"step == {steps[-1]['step']} and os.kill(os.getppid(), 2)"), status=-2)
+    [stopped] = json.loads(done.stdout)["runs"]
+    assert stopped["steps"] - stopped["unjudged"] == len(steps)
+    assert stopped["steps"] > 1000
