@@ -201,3 +201,9 @@ def test_steps_before_an_endless_loop_reach_the_walker(source, walker,
     [stopped] = json.loads(done.stdout)["runs"]
     assert stopped["steps"] - stopped["unjudged"] == len(steps)
     assert stopped["steps"] > 1000
+
+
+def test_a_null_is_an_absent_key(short, walker):
+    found = mine(short, *walker(
+        "reply.update(read=None, size=None, whole=None, stop=None)"))
+    assert (found["crashed"], found["claimed"]) == (0, 0)

@@ -127,6 +127,14 @@ void pipe_add_memory(struct buffer *text, const struct snapshot *snapshot,
 	}
 }
 
+/* Many libraries write null for a member that is not set. */
+static bool has(const json_t *json, const char *key)
+{
+	const json_t *value = json_object_get(json, key);
+
+	return value && !json_is_null(value);
+}
+
 static bool parse_address(const json_t *json, uint64_t *address)
 {
 	const char *text = json_string_value(json);
@@ -170,11 +178,11 @@ static const char *parse_chain(struct walk *walk, const json_t *json,
 			       const struct isa *isa)
 {
 	const json_t *chain = json_object_get(json, "chain");
-	const json_t *whole = json_object_get(json, "whole");
 
 	if (!json_is_array(chain))
 		return "it wrote a line with no \"read\" and no \"chain\" array";
-	if (whole && !json_is_boolean(whole))
+	if (has(json, "whole") &&
+	    !json_is_boolean(json_object_get(json, "whole")))
 		return "its \"whole\" is neither true nor false";
 	walk->stop = parse_stop(json, isa);
 	for (size_t i = 0; i < json_array_size(chain); i++) {
@@ -201,7 +209,7 @@ const char *pipe_parse_reply(struct pipe_reply *reply, struct walk *walk,
 		reply->version = phrase("%.80s", version);
 	if (!json_is_object(json))
 		problem = "it wrote a line that is no JSON object";
-	else if (json_object_get(json, "read"))
+	else if (has(json, "read"))
 		problem = parse_read(reply, json);
 	else
 		problem = parse_chain(walk, json, isa);
