@@ -174,7 +174,7 @@ static struct outcome apply(struct saved *saved, struct cfi_rule rule,
 	} else if (cfa) {
 		out.value = *cfa + (uint64_t)rule.offset;
 	}
-	if (!out.is_known ||
+	if (!out.is_known || !cfa ||
 	    (rule.how != CFI_AT_CFA && rule.how != CFI_AT_EXPRESSION))
 		return out;
 	/* Neither ABI has a red zone. A frame that was left for another stack is safe. */

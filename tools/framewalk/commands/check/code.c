@@ -162,20 +162,21 @@ static void mark_target(const struct code *code, const struct insn *insn,
 /* Notes where direct jumps and calls go, and those that follow an auipc. */
 static void sweep(const struct code *code, const struct fwalk_region *bytes)
 {
-	struct instruction now, before = { 0 };
-	const struct insn *insn = &now.insn, *last = &before.insn;
+	struct instruction now;
+	const struct insn *insn = &now.insn;
+	struct insn last = { 0 };
 
 	for (uint64_t at = 0; at < bytes->size; at += insn->length) {
 		code_decode(code, bytes->address + at, &now);
 		if (insn->flow == FLOW_JUMP || insn->flow == FLOW_CALL) {
 			if (insn->via == NO_REG)
 				mark_target(code, insn, insn->target);
-			else if (last->op == OP_ADD && last->reg == insn->via &&
-				 last->a == NO_REG && last->b == NO_REG)
+			else if (last.op == OP_ADD && last.reg == insn->via &&
+				 last.a == NO_REG && last.b == NO_REG)
 				mark_target(code, insn,
-					    last->imm + insn->target);
+					    last.imm + insn->target);
 		}
-		before = now;
+		last = *insn;
 	}
 }
 
