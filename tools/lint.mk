@@ -21,9 +21,12 @@ lint_firmware = $(call lint_cross,$(1)) -ffreestanding \
 lint_adapter = $(call lint_fwalk,$(1)) -include lib/harness/linux/kernel.h \
 	-include lib/harness/linux/riscv64/machine.h \
 	-Wno-implicit-function-declaration
+# Clang 14's vector intrinsics lack the prefix.
+lint_vectors := -march=rv64gcv -D__riscv_vle32_v_i32m2=vle32_v_i32m2
 lint_task = $(call lint_cross,$(1)) -Ilib/fwalk \
 	$(addsuffix /$(call lint_arch,$(1)),-Ilib/user -Itools/bench) \
 	-idirafter $(call user_sysroot,$(call lint_arch,$(1)))/include \
+	$(if $(findstring vector_frame,$(1)),$(lint_vectors)) \
 	-isystem /usr/share/duktape -isystem /usr/include/stb
 
 lint_glibc = --target=$(call lint_arch,$(1))-linux-gnu -Ilib/fwalk

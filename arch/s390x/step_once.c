@@ -45,7 +45,8 @@ struct step_result step_once(struct context *context)
 
 	if (fetched && encoding_is_execute(bytes)) {
 		fetched = encoding_fetch_target(bytes, &view, view.regs->pc);
-		counts_twice = !encoding_executes_as_one(encoding_opcode(bytes));
+		counts_twice =
+			!encoding_executes_as_one(encoding_opcode(bytes));
 	}
 	/* A system call stops by itself, and its event would come in trap_svc. */
 	if (fetched && encoding_opcode(bytes) != SVC) {

@@ -28,7 +28,7 @@ static inline struct cfi_bytes cfi_take(struct cfi_bytes *bytes, uint64_t size)
 
 static inline uint64_t cfi_extend(uint64_t value, unsigned int bits)
 {
-	uint64_t sign = UINT64_C(1) << (bits - 1) % 64;
+	uint64_t sign = UINT64_C(1) << ((bits - 1) & 63);
 
 	return (value ^ sign) - sign;
 }

@@ -134,8 +134,8 @@ void fwalk_cursor_execute(struct cursor *cursor, const struct survey *survey)
 {
 	const struct insn *insn = &cursor->insn;
 	struct state *state = &cursor->state;
-	value old_sp = state->reg[ISA_SP], operand = state_read(state, insn->a);
 	uint32_t written = insn_written(insn);
+	value old_sp = state->reg[ISA_SP], operand = state_read(state, insn->a);
 	rule_id cfi = survey_cell(survey, cursor->pc)->cfi;
 
 	if (cursor->may_switch && fwalk_cursor_saves_context(cursor)) {

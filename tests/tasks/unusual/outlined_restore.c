@@ -19,7 +19,7 @@ KEPT void clear(int *p)
 	{                       \
 		int *p = get(); \
 		clear(p);       \
-		p[n & 3] = n;   \
+		p[(n)&3] = n;   \
 		return p;       \
 	}
 MAKE(a, 1)
