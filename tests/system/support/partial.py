@@ -4,6 +4,7 @@ import functools
 import itertools
 import json
 import os
+import re
 
 from support.harness import framewalk
 
@@ -13,14 +14,16 @@ PERIOD = 53
 class Run:
     """`run` is its JSON, `output` the task's, and `lines` those of --steps."""
 
-    def __init__(self, folder, *arguments, stdin=os.devnull):
+    def __init__(self, folder, *arguments, stdin=os.devnull, positions=True):
         path = folder / "steps"
         with open(stdin) as given:
             done = framewalk("verify", "--json", "--walker", "frame,exact",
                              "--steps", path, *arguments, input=given.read())
         [self.run] = json.loads(done.stdout)["runs"]
         self.output = done.stderr
-        self.texts = path.read_text().splitlines()
+        text = path.read_text()
+        self.texts = (text if positions else re.sub(
+            r'("position": ?)"\w+"', r"\1null", text)).splitlines()
 
     @functools.cached_property
     def lines(self):

@@ -191,6 +191,7 @@ def test_only_cfi_reads_debug_frame(arch, build):
     (["verify", "--walker-function", "frame"], "another walker has that name"),
     (["verify", "--walker-direct"], "needs a --walker FILE.c"),
     (["verify", "--preload", "./absent.so"], "absent.so: No such file"),
+    (["verify", "--preload", "libm.so.6"], "needs a dynamic program"),
     (["explain", "--at", "main", "--walker", "libgcc"], "a lone --step")])
 def test_a_mistake_is_named(arch, build, arguments, message):
     assert message in framewalk(*arguments, build(arch, RECURSION),

@@ -58,13 +58,14 @@ def test_dynamic_and_threaded_programs(arch, name, tmp_path):
 @full
 @pytest.mark.long
 @pytest.mark.parametrize("name", ["throws.cc", "../threads/futures.cc"])
-def test_exceptions(arch, name, tmp_path, request):
-    """Loading libstdc++ would take millions of steps, so it is linked in."""
-    if arch == "riscv64":
-        request.applymarker(pytest.mark.xfail(
-            reason="a position in uw_init_context_1: see docs/skipping.md"))
+def test_exceptions(arch, name, tmp_path):
+    """Loading libstdc++ would take millions of steps, so it is linked in.
+
+    On riscv64 a position in uw_init_context_1 differs: see docs/skipping.md.
+    """
     check_partial_runs(tmp_path, build_dynamic(
-        arch, name, tmp_path / "task", "-static-libstdc++", "-static-libgcc"))
+        arch, name, tmp_path / "task", "-static-libstdc++", "-static-libgcc"),
+        positions=arch != "riscv64")
 
 
 @full

@@ -30,6 +30,7 @@ static void option_preload(const struct option_spec *spec, const char *value,
 	const char *library;
 
 	option_text(spec, value, &library);
+	files->preloads = true;
 	if (strchr(library, '/') || !access(library, F_OK)) {
 		free(file_read_up_to(library, PROGRAM_MODULE_LIMIT).bytes);
 		words_add(&files->files, library);

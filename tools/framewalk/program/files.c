@@ -100,14 +100,28 @@ const char *files_sysroot(const struct files *files)
 	return files->options->sysroot ?: files->mounts.item[0].host_path;
 }
 
-bool files_are_wanted(const struct files *files, const struct program *program)
+static bool is_dynamic(const struct program *program)
 {
 	struct elf elf;
 
+	return !elf_open(&elf, program->image.bytes, program->image.size,
+			 NULL) &&
+	       elf.loader;
+}
+
+bool files_are_wanted(const struct files *files, const struct program *program)
+{
 	return files->options->sysroot || files->options->files.count ||
-	       (!elf_open(&elf, program->image.bytes, program->image.size,
-			  NULL) &&
-		elf.loader);
+	       is_dynamic(program);
+}
+
+void files_check_preload(const struct files *files,
+			 const struct program *program)
+{
+	if (files->options->preloads && !is_dynamic(program))
+		fail_input(
+			"--preload needs a dynamic program, and %s is static",
+			program->name);
 }
 
 const char *files_program_path(const struct files *files,

@@ -11,6 +11,7 @@ struct files_options {
 	const char *sysroot; /* NULL for the cross toolchain's */
 	struct words files;
 	struct words environment;
+	bool preloads; /* --preload has added to both */
 	struct buffer
 		carried; /* no option's: the answers in the image that `decode` is given */
 };
@@ -25,6 +26,10 @@ const char *files_sysroot(const struct files *files);
 
 /* Whether the task gets any. A static program gets them only if an option names some. */
 bool files_are_wanted(const struct files *files, const struct program *program);
+
+/* Fails if there is a --preload, and no loader to obey it. */
+void files_check_preload(const struct files *files,
+			 const struct program *program);
 
 /* The task's own path to its program, and its working directory. */
 const char *files_program_path(const struct files *files,

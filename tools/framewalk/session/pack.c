@@ -20,8 +20,10 @@ static struct bundle pack_task(const struct run *run, const struct run *task)
 	struct words arguments = { 0 }, environment = { 0 }, paths = { 0 };
 
 	words_add(&arguments, program->name);
-	if (!task->number)
+	if (!task->number) {
+		files_check_preload(run->files, program);
 		words_append(&arguments, &run->options->common.task_arguments);
+	}
 	words_append(&environment, &run->options->files.environment);
 	if (files_are_wanted(run->files, program))
 		WORDS_ADD(&paths, files_program_path(run->files, program),
