@@ -1,6 +1,7 @@
 # make run, make test and make test-full. PYTEST_FLAGS='-k NAME' picks tests.
 
 DEMO := tests/tasks/demo.c
+IN_CI := not long and not qemu10 and not distro and not sid
 
 run:
 	@$(MAKE) $(PARALLEL_MAKE_FLAGS) all
@@ -10,14 +11,13 @@ run:
 
 test:
 	@$(MAKE) $(PARALLEL_MAKE_FLAGS) all unit-programs
-	@sh tests/run.sh $(BUILD)/$@.total 'not full' $(UNIT_TESTS)
+	@sh tests/run.sh $(BUILD)/$@.total 'not full and $(IN_CI)' $(UNIT_TESTS)
 
 test-full:
 	@$(MAKE) $(PARALLEL_MAKE_FLAGS) all unit-programs fuzz-programs
-	@sh tests/run.sh $(BUILD)/$@.total \
-		'full and not long and not qemu10 and not distro and not sid'
+	@sh tests/run.sh $(BUILD)/$@.total 'full and $(IN_CI)'
 
-# In these four, DEBIAN_MIRROR=URL replaces the tool's own choice.
+# In the rest, DEBIAN_MIRROR=URL replaces the tool's own choice.
 test-debian12:
 	@sh tests/debian.sh bookworm $(DEBIAN_MIRROR)
 

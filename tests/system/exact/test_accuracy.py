@@ -37,8 +37,9 @@ def test_code_walker_is_exact_on_a_file_without_cfi(build, arch):
     elf = build(arch, "varied/escapes.c")
     withheld = one_run("verify", "--walker", "code", elf)
     removed = one_run("verify", "--walker", "exact", without_cfi(arch, elf))
-    assert walkers(withheld)["code"] == {**walkers(removed)["exact"],
-                                         "name": "code"}
+    code, exact = walkers(withheld)["code"], walkers(removed)["exact"]
+    assert [*code.pop("modules").values()] == [*exact.pop("modules").values()]
+    assert code == {**exact, "name": "code"}
     assert tables(withheld)["code"]["size"] == tables(removed)["exact"]["size"]
 
 

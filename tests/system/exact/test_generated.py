@@ -27,7 +27,7 @@ def generate(arch, *options):
 
 
 def test_a_few_programs(arch):
-    counts = generate(arch, "--count", 6)["counts"]
+    counts = generate(arch, "--count", 8)["counts"]
     assert counts["symbols exact exact"] > 1000
     assert counts["stripped truth right"] > 1000
     assert counts["libgcc checked"] > 500

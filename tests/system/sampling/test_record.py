@@ -50,7 +50,7 @@ def test_every_output_agrees_with_the_samples(tmp_path, build):
             ";".join(reversed(chain)) for chain in chains)
         own = collections.Counter(chain[0] for chain in chains)
         assert run["functions"] == [
-            {"name": name, "samples": own[name],
+            {"name": name, "samples": own[name], "module": "demo.c",
              "total": sum(name in chain for chain in chains)}
             for name in sorted(own, key=lambda name: (-own[name], name))]
         graph = paths(run)

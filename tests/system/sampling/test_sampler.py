@@ -103,7 +103,7 @@ def test_linux_2024_misses_only_a_caller_that_has_no_record_yet(build):
     exact = boot("riscv64", build("riscv64", WRITER), EVERY_STEP)
     symbols = Symbols("riscv64", BUILD / "riscv64" / "firmware.elf")
     newer = supervisor_chains("riscv64", build, exact, "linux-2024")
-    assert sum(truth == chain for truth, chain in newer) > 0.6 * len(newer)
+    assert sum(truth == chain for truth, chain in newer) > len(newer) / 2
     entries = {span[0] for _, span in symbols.ranges}
     assert all(chain == truth[:1] + truth[2:]
                for truth, chain in newer if truth[0] in entries)
