@@ -65,7 +65,7 @@ static inline void cache_fill(struct fwalk_cache_line *line, uint64_t address,
 {
 	line[1] = line[0];
 	line->address = address;
-	line->frame = offset - ISA_CFA_BIAS;
+	line->frame = (int32_t)((uint32_t)offset - ISA_CFA_BIAS);
 	line->ra = 0;
 	line->fp = STORED(shape->link);
 	if (unlikely(shape->kind != RULE_PLAIN)) {

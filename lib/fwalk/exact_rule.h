@@ -156,6 +156,8 @@ static inline enum fwalk_stop leave(struct walk *walk, const struct rule *shape,
 			place_kind(link) == PLACE_AT_CFA ? cfa : base, value))
 		return why_unread(link);
 	sp = value[0];
+	if (sp % 8)
+		return FWALK_STOP_MISALIGNED;
 
 	/* Each place is in terms of this frame, so read all before any is set. */
 	for (int16_t place = STORED(shape->ra);;

@@ -97,7 +97,9 @@ class Ordinary(Frame):
             with code.making("stack-probes"):
                 self.probe(code)
         else:
-            code.move_sp(-self.spare)
+            with code.making("large-frame" if self.spare > PAGE
+                             else code.shape):
+                code.move_sp(-self.spare)
         if self.vectors:
             with code.making("vlenb"):
                 code.move_sp_by_vectors(-self.vectors)

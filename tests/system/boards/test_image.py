@@ -166,7 +166,10 @@ def test_decode_reads_an_image_with_an_own_walker_and_two_tasks(arch, build,
     log.write_text(execute(
         *machine.qemu_command(arch, None, None, image)).stdout)
     decoded = one_run("decode", "--elf", first, "--elf", second, log)
-    assert walkers(decoded) == walkers(one_run(*command))
+    live = walkers(one_run(*command))
+    # A log does not say which file a walker came from.
+    assert live["mine"].pop("origin").endswith("mine.c")
+    assert walkers(decoded) == live
 
 
 @full

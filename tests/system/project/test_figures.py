@@ -86,11 +86,12 @@ def test_the_benchmark(arch):
             "Building the table, millions": run["table_instructions"] / 1e6,
             "Bytes of the table": run["table_bytes"],
             "Bytes of .eh_frame": run["eh_frame_bytes"],
+            "Bytes of .sframe": run.get("sframe_bytes"),
             "Bytes of code": run["code_bytes"]}
         column = f"{arch}, {size}"
         for row in manual.table("docs/benchmarks.md", column):
-            assert measured[row[""]] == manual.cost(
-                *manual.numbers(row[column])), (column, row[""])
+            assert measured.get(row[""]) == (manual.cost(*manual.numbers(
+                row[column])) if row[column] else None), (column, row[""])
 
     column = f"Cost on {arch}"
     for row in manual.table("README.md", column):

@@ -170,7 +170,7 @@ def test_the_man_page_is_found_and_has_every_option(top):
     assert done.stderr == ""
     overview = execute(prefix / "bin/framewalk", "--help").stdout
     commands = re.findall(r"^  ([a-z]+)  +[A-Z]", overview, re.MULTILINE)
-    assert len(commands) == 12
+    assert len(commands) == 14
     for command in commands:
         assert f"framewalk {command} [OPTION...]" in done.stdout
         usage = execute(prefix / "bin/framewalk", command, "--help").stdout

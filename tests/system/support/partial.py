@@ -18,7 +18,8 @@ class Run:
         path = folder / "steps"
         with open(stdin) as given:
             done = framewalk("verify", "--json", "--walker", "frame,exact",
-                             "--steps", path, *arguments, input=given.read())
+                             "--steps", path, *arguments, input=given.read(),
+                             timeout=1800)
         [self.run] = json.loads(done.stdout)["runs"]
         self.output = done.stderr
         text = path.read_text()
