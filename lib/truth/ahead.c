@@ -34,12 +34,14 @@ static enum link_use link_use_of(const struct branch *branch)
 
 struct ahead ahead_read(const struct view *view, uint64_t pc)
 {
-	struct ahead ahead = { BRANCH_NONE };
+	struct ahead ahead = { .first_sp_source = CPU_SP };
 	struct branch branch;
 
 	for (int i = 0; i < LOOKAHEAD && !ahead.ends_in &&
 			branch_decode(&branch, view, pc);
 	     i++, pc += branch.length) {
+		if (branch.sets_sp && !ahead.sets_sp)
+			ahead.first_sp_source = branch.sp_source;
 		ahead.sets_sp |= branch.sets_sp;
 		if (branch_replaces_sp(&branch))
 			ahead.sp_sources |= 1u << branch.sp_source;

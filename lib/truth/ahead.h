@@ -16,6 +16,7 @@ struct ahead {
 	enum branch_kind ends_in; /* BRANCH_NONE if that is too far */
 	bool is_thunk; /* it is only an EXECUTE of a jump */
 	bool sets_sp;
+	uint8_t first_sp_source; /* the register that it first sets sp from, or sp */
 	uint32_t sp_sources; /* the registers that it replaces sp from */
 	uint32_t pushed; /* the registers that it stores on the stack */
 	enum link_use link;

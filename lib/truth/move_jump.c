@@ -157,6 +157,16 @@ static bool returns_oddly(const struct shadow *shadow, const struct move *move)
 	       !call->away;
 }
 
+/* Where a jump was made. A branch thunk stands for the jump that led to it. */
+static uint64_t origin(const struct shadow *shadow, const struct move *move)
+{
+	return shadow_newest(shadow)->links.home &&
+			       move->from == shadow->direct_to &&
+			       ahead_read(shadow->view, move->from).is_thunk ?
+		       shadow->direct_from :
+		       move->from;
+}
+
 /* Whether an indirect jump that is no return leaves the newest activation. */
 static bool abandons_frame(const struct shadow *shadow, const struct move *move)
 {
@@ -165,11 +175,15 @@ static bool abandons_frame(const struct shadow *shadow, const struct move *move)
 	uint64_t back = shadow->address[shadow->top];
 	bool returns = move->branch->kind == BRANCH_RETURN;
 	bool is_entry = landmarks_is_function(landmarks, move->pc);
-	bool stays = !is_entry &&
-		     !landmarks_apart(landmarks, move->from, move->pc);
+	bool stays =
+		!is_entry &&
+		!landmarks_apart(landmarks, origin(shadow, move), move->pc);
 
 	if (call->away)
 		return !stays || call->switching;
+	/* A frame that an earlier visit left on that stack is not resumed. */
+	if (call->carried && stays && !call->switching)
+		return false;
 	/* On a stack that it has borrowed, sp says nothing of its frame. */
 	if (call->carried || (call->links.home && stays && !call->switching))
 		return call->switching ||
@@ -192,6 +206,25 @@ static bool abandons_frame(const struct shadow *shadow, const struct move *move)
 	       !landmarks_apart(landmarks, back - 2, move->pc);
 }
 
+/*
+ * A switch may end in a direct jump, but only to a new coroutine's entry. Code
+ * that goes on to take sp from a pointer into the frame is a shared epilogue.
+ */
+static bool starts_coroutine(const struct shadow *shadow,
+			     const struct move *move)
+{
+	const struct shadow_call *call = shadow_newest(shadow);
+	uint32_t source;
+
+	if (!call->away || move->branch->conditional ||
+	    !landmarks_is_function(shadow->landmarks, move->pc))
+		return false;
+	source = ahead_read(shadow->view, move->pc).first_sp_source;
+	return source == CPU_SP ||
+	       move->regs->reg[source] - move->sp > call->sp - move->sp ||
+	       move->sp > call->sp;
+}
+
 /* A tail call, a jump table or a branch. The activation goes on. */
 static void follow_plain_jump(struct shadow *shadow, const struct move *move,
 			      bool was_switching)
@@ -199,8 +232,12 @@ static void follow_plain_jump(struct shadow *shadow, const struct move *move,
 	struct shadow_call *call = shadow_newest(shadow);
 
 	call->linked_by_hand &= move->link != move->pc;
-	if (move->branch->kind != BRANCH_DIRECT)
+	if (move->branch->kind != BRANCH_DIRECT) {
 		shadow->jumped_to = move->pc;
+	} else {
+		shadow->direct_from = move->from;
+		shadow->direct_to = move->pc;
+	}
 	/* A retpoline calls a label, and returns to its real target. */
 	if (call->doubtful && was_switching &&
 	    move->branch->kind == BRANCH_RETURN)
@@ -227,11 +264,8 @@ const char *move_follow_jump(struct shadow *shadow, const struct move *move)
 		shadow_drop(shadow, shadow->top);
 		return NULL;
 	}
-	/* A switch may end in a direct jump, but only to a new coroutine's entry. */
 	abandons = call->kind != SHADOW_INTERRUPTED &&
-		   (is_direct ? call->away && !branch->conditional &&
-					landmarks_is_function(shadow->landmarks,
-							      move->pc) :
+		   (is_direct ? starts_coroutine(shadow, move) :
 				abandons_frame(shadow, move));
 	if (calls_by_hand(shadow, move) &&
 	    !(abandons &&

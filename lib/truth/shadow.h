@@ -98,6 +98,7 @@ struct shadow {
 	uint64_t sp, frame; /* at the current step */
 	uint64_t linked_at; /* the last instruction that set the link by hand */
 	uint64_t jumped_to; /* the last target of a jump through a register */
+	uint64_t direct_from, direct_to; /* the last direct jump */
 	uint64_t watched; /* the serial of the entry that was newest at the last step */
 	uint64_t serial;
 	struct census census;
