@@ -12,6 +12,8 @@ from .batch import MARKERS, execute
 from .chains import constructed_steps
 
 TIMEOUT = 300
+# A site is judged by its example, and by default only 256 have one.
+SITES = 2000
 
 
 class Failure(typing.NamedTuple):
@@ -88,7 +90,7 @@ class Check:
         path = elf.with_suffix(f".{name}.jsonl")
         walkers = "exact,code" + ",cfi" * (with_truth and name == "symbols")
         done = execute(batch.framewalk, "verify", "--json", elf,
-                       "--walker", walkers, *self.machine,
+                       "--walker", walkers, "--sites", SITES, *self.machine,
                        *(["--steps", path] if with_truth else []), check=False)
         run = json.loads(done.stdout)["runs"][0] if done.stdout else {}
         if done.returncode or run["status"]:

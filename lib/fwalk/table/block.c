@@ -1,4 +1,5 @@
 /* Runs the instructions of one block. */
+#include "extent.h"
 #include "run.h"
 
 void fwalk_run_add_entry(const struct run *run, uint64_t address,
@@ -161,10 +162,24 @@ static bool may_be_past_end(const struct flow *flow, const struct block *block)
 	       next->refuted & ASSUME_RETURN;
 }
 
+/* Has the way here run on from a call that never returns, into a function? */
+static bool is_past_end(const struct flow *flow, const struct block *block)
+{
+	const struct block *blame = block->blame;
+
+	if (!blame || blame->assumption != ASSUME_RETURN)
+		return false;
+	return survey_cell(flow->survey, blame->address)->marks & MARK_CALLED ||
+	       (may_be_past_end(flow, block) &&
+		fwalk_extent_is_prologue(flow, block->address));
+}
+
 void fwalk_block_run(struct flow *flow, struct block *block)
 {
 	struct run run;
 
+	if (flow->recording && is_past_end(flow, block))
+		return;
 	run.flow = flow;
 	run.survey = flow->survey;
 	run.block = block;

@@ -215,7 +215,7 @@ static enum fwalk_error build_one(const struct fwalk_table **first,
 
 	do
 		error = try_build(first, program, evidence, arena, &carried);
-	while (error == FWALK_ERROR_TOO_LARGE && (carried /= 2));
+	while (error == FWALK_ERROR_TOO_LARGE && --carried);
 	return error;
 }
 

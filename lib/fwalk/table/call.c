@@ -128,10 +128,8 @@ static bool has_hidden_link(const struct run *run)
 	struct rule cfi = fwalk_shapes_rule(
 		run->survey, survey_cell(run->survey, run->at)->cfi);
 
-	for (unsigned int i = 0; i < state->slot_count; i++) {
-		if (state->slot[i].is_side && state->slot[i].reg == state->link)
-			return true;
-	}
+	if (fwalk_state_has_side_slot(state, state->link))
+		return true;
 	return cfi.kind >= RULE_EXPRESSION &&
 	       cfi.ra != place_in_register(ISA_RA) &&
 	       fwalk_cfi_is_usable(state, &cfi);
@@ -154,6 +152,10 @@ static void return_from_function(struct run *run, unsigned int pop)
 	else
 		state_forget(state, ~(ISA_PRESERVED | REG_BIT(ISA_RA)) |
 					    REG_BIT(run->cursor.insn.link));
+	/* With no symbols, a return through one of these is outlined code's. */
+	for (uint32_t set = ISA_OTHER_LINKS & ~state->known;
+	     set && !run->flow->named; set &= set - 1)
+		state_write(state, lowest(set), LINK_OF_CALLEE);
 	if (had_rule && !fwalk_state_has_rule(state) && !has_hidden_link(run))
 		run_contradict(run);
 	if (sp == state->reg[ISA_SP])

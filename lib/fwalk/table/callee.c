@@ -22,7 +22,8 @@ void fwalk_state_return(struct state *state)
 	 * Code that keeps its only return address in a scratch register knows
 	 * that this callee leaves it alone, as in libgcc's division routines.
 	 */
-	if (!copies || fwalk_state_holds(state, state->link))
+	if (!copies || fwalk_state_holds(state, state->link) ||
+	    fwalk_state_has_side_slot(state, state->link))
 		return;
 	for (; copies; copies &= copies - 1)
 		state_write(state, lowest(copies), value_at_entry(state->link));

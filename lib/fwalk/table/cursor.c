@@ -126,8 +126,19 @@ static void note_comparison(struct cursor *cursor)
 	cursor->compared_signed = insn->is_signed;
 	cursor->compared_sp = insn->a == ISA_SP && cursor->moved_sp;
 	cursor->left = state_read(&cursor->state, insn->a);
+	cursor->state.checked = value_kind(cursor->left) == CONSTANT ? insn->b :
+								       insn->a;
 	cursor->right =
 		fwalk_state_sum(&cursor->state, insn->b, NO_REG, insn->imm);
+}
+
+/* Has a small constant, such as a mask, replaced the value that was checked? */
+static bool starts_new_index(const struct cursor *cursor)
+{
+	const struct insn *insn = &cursor->insn;
+
+	return insn->op == OP_ADD && insn->reg == cursor->state.checked &&
+	       insn->a == NO_REG && insn->b == NO_REG && insn->imm <= UINT8_MAX;
 }
 
 void fwalk_cursor_execute(struct cursor *cursor, const struct survey *survey)
@@ -149,6 +160,8 @@ void fwalk_cursor_execute(struct cursor *cursor, const struct survey *survey)
 	fwalk_state_execute(state, insn, survey->program);
 	cursor->pc += insn->length;
 
+	if (state->limit && starts_new_index(cursor))
+		state->limit = 0;
 	if (written & REG_BIT(survey->shapes[cfi % ROW_SHAPES].base))
 		state_set_flag(state, STATE_CFI_CURRENT, false);
 	if (written & REG_BIT(ISA_SP))

@@ -92,6 +92,11 @@ bool fwalk_state_holds(const struct state *state, unsigned int reg)
 	       (is_on_linked_stack(state) && side_place(state, reg));
 }
 
+bool fwalk_state_has_side_slot(const struct state *state, unsigned int reg)
+{
+	return find_slot(state, reg, true);
+}
+
 bool fwalk_state_has_base(const struct state *state)
 {
 	return find_base(state) != NO_REG;
@@ -145,7 +150,9 @@ static int16_t find_place(const struct state *state, unsigned int reg,
 	if (rule->kind == RULE_INDIRECT && side_place(state, reg))
 		return side_place(state, reg);
 	if (at_home)
-		among = ~ISA_GENERAL | (reg == state->link ? ISA_PRESERVED : 0);
+		among = ~ISA_GENERAL |
+			(reg == state->link || reg == ISA_RA ? ISA_PRESERVED :
+							       0);
 	copy = find_copy(state, reg, among);
 	if (copy == NO_REG && !at_home)
 		return PLACE_LOST;

@@ -122,15 +122,6 @@ static void drop_overwritten(struct state *state, const struct insn *insn,
 	}
 }
 
-static bool has_side_slot_for_sp(const struct state *state)
-{
-	for (unsigned int i = 0; i < state->slot_count; i++) {
-		if (state->slot[i].is_side && state->slot[i].reg == ISA_SP)
-			return true;
-	}
-	return false;
-}
-
 /*
  * Is a register that is stored off the frame a copy of sp? Any other pointer into
  * the frame is one to a variable, unless nothing else leads back to the frame.
@@ -153,7 +144,8 @@ static void store_word(struct state *state, unsigned int reg, unsigned int base,
 		return;
 	slot.reg = value_kind(v) == ENTRY ? (uint8_t)value_number(v) : ISA_SP;
 	if (slot.is_side && slot.reg == ISA_SP) {
-		if (!saves_sp(state, reg, base) || has_side_slot_for_sp(state))
+		if (!saves_sp(state, reg, base) ||
+		    fwalk_state_has_side_slot(state, ISA_SP))
 			return;
 		state->side_sp = v;
 	} else if (v != value_at_entry(slot.reg) ||

@@ -106,6 +106,10 @@ static enum calls judge_calls(const struct flow *flow, struct attempt attempt)
 		return CALLS_KEEP_SP;
 	if (!attempt.holds && attempt.had_wrong_sp)
 		return CALLS_LOSE_SP;
+	/* What a callee has popped, we would take to be left on the stack. */
+	if (seen->wrong_sp ||
+	    (seen->pop != POP_UNKNOWN && seen->pop < POP_NOTHING))
+		return CALLS_NEED_CFI;
 	if (flow->survey->pointers_may_pop &&
 	    (attempt.was_contradicted || !seen->returns || seen->resets_sp))
 		return CALLS_NEED_CFI;
@@ -185,9 +189,8 @@ static enum outcome finish(struct flow *flow, unsigned int pop)
 
 	if (flow->abandoned || survey->error)
 		return OUTCOME_REFUTED;
-	if (flow->start.rank == RANK_POINTER && !flow->seen.uses_link &&
-	    (flow->may_be_label || flow->seen.exits_unknown ||
-	     !flow->seen.returns))
+	/* Code that only jumps on through a pointer fits any frame. */
+	if (flow->start.rank == RANK_POINTER && !flow->seen.uses_link)
 		return OUTCOME_UNPROVEN;
 	if (flow->start.rank != RANK_GAP)
 		note_pop(survey, entry, pop);

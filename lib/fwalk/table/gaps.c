@@ -92,6 +92,9 @@ static const struct state *nth_frame(const struct filler *filler,
 	unsigned int skip = gap->gap_tries;
 
 	for (enum source source = 0; source < FROM_CALL; source++) {
+		/* A jump whose frame is lost is the likelier way in. */
+		if (source == FROM_FRAMELESS_JUMP && flow->seen.exits_unknown)
+			continue;
 		if (source == FROM_CFI && cfi && !skip--) {
 			fwalk_gaps_cfi_state(flow->survey, gap->address,
 					     flow->start.link, &gap->state);

@@ -17,6 +17,24 @@ static bool can_tail_call(const struct run *run)
 	return state_is_frameless(state);
 }
 
+/* Does a jump into a function's body bring a register that it has yet to restore? */
+static bool rejoins_body(const struct run *run, uint64_t to)
+{
+	const struct cell *cell = survey_cell(run->survey, to);
+
+	if (!(cell->notes & NOTE_NAMED) ||
+	    cell->marks & (MARK_FUNCTION | MARK_CALLED))
+		return false;
+	for (unsigned int i = 0; i < run->survey->carried_count; i++) {
+		unsigned int reg = run->survey->carried[i];
+
+		if (ISA_PRESERVED & REG_BIT(reg) &&
+		    run->cursor.state.reg[reg] != value_at_entry(reg))
+			return true;
+	}
+	return false;
+}
+
 /* Does the CFI confirm the sp that the state has at the instruction in hand? */
 static bool cfi_confirms_sp(const struct run *run)
 {
@@ -63,9 +81,11 @@ static bool has_popped_too_much(const struct run *run)
 static bool has_missed_link(const struct run *run)
 {
 	const struct state *state = &run->cursor.state;
+	unsigned int kind = value_kind(state->reg[ISA_RA]);
 
 	return run->cursor.raised_sp && state->link == ISA_RA &&
-	       value_kind(state->reg[ISA_RA]) == OTHER_SLOT &&
+	       (kind == OTHER_SLOT ||
+		(kind == ENTRY && !state_link_intact(state))) &&
 	       !(state->flags & STATE_LINK_REPLACED);
 }
 
@@ -161,7 +181,7 @@ void fwalk_run_go(struct run *run, uint64_t to, enum way way, enum edge edge)
 	    survey_cell(run->survey, to)->notes & NOTE_TAKEN)
 		fwalk_entries_join(run->survey, to);
 	if ((outside || (way == WAY_JUMP && looks_like_tail_call(run, to))) &&
-	    can_tail_call(run))
+	    can_tail_call(run) && !rejoins_body(run, to))
 		tail_call(run, to);
 	else if (!flow->recording)
 		fwalk_flow_edge(flow, run->block, &run->cursor.state, to, edge);
@@ -250,7 +270,8 @@ static void jump_indirectly(struct run *run)
 	if (kind == STALE_LINK)
 		fwalk_flow_contradict_link(run->flow, run->block);
 	else if (has_popped_too_much(run) ||
-		 (kind == OTHER_SLOT && has_missed_link(run)))
+		 ((kind == OTHER_SLOT || kind == ENTRY) &&
+		  has_missed_link(run)))
 		contradict_sp(run);
 	else if ((kind == ENTRY && !may_leave) || is_failed_retry(run))
 		run_contradict(run);

@@ -71,6 +71,17 @@ static bool thunk_returns(const struct run *run)
 	       state->reg[run->thunk_via] == value_make(ENTRY, state->link);
 }
 
+/* Such a thunk may also serve jumps that we have not seen, with any frame. */
+static bool is_called_thunk(const struct run *run)
+{
+	const struct insn *insn = &run->cursor.insn;
+
+	return run->at == run->flow->entry && insn->is_executed &&
+	       insn->flow == FLOW_JUMP && insn->when == WHEN_ALWAYS &&
+	       insn->via != NO_REG && insn->index == NO_REG && !insn->target &&
+	       !cursor_returns(&run->cursor);
+}
+
 /*
  * Millicode returns with sp moved, by an amount that varies, and a thunk is reached
  * with any frame. At those jumps a walk goes on from where the jump leads.
@@ -84,9 +95,10 @@ static enum rule_kind jump_kind(const struct run *run)
 		return run->thunk_via == ISA_RA && state->link == ISA_RA ?
 			       RULE_NONE :
 			       RULE_RESUME;
-	if (run->thunk_via != NO_REG)
+	if (run->thunk_via != NO_REG || is_called_thunk(run))
 		return fwalk_state_has_rule(state) &&
-				       !state_is_frameless(state) ?
+				       (!state_is_frameless(state) ||
+					cursor->insn.is_executed) ?
 			       RULE_FORWARD :
 			       RULE_NONE;
 	if (cursor_returns(cursor) && !state_sp_intact(state) &&
@@ -210,6 +222,13 @@ static rule_id merge_thunk(struct survey *survey, struct rule thunk,
 	return fwalk_shapes_intern(survey, &thunk);
 }
 
+/* A return that goes on from its target also serves a way in that knows sp. */
+static bool resumes_like(const struct rule *rule, const struct rule *other)
+{
+	return rule->kind == RULE_RESUME && !rule->link &&
+	       rule_is_entry(other) && rule->ra == other->ra;
+}
+
 /* What holds for code that is entered in two ways. 0 if they disagree. */
 static rule_id merge(struct survey *survey, rule_id a, rule_id b,
 		     rule_id stated)
@@ -218,8 +237,10 @@ static rule_id merge(struct survey *survey, rule_id a, rule_id b,
 	struct rule other = fwalk_shapes_rule(survey, b);
 	struct rule cfi = fwalk_shapes_rule(survey, stated);
 
-	if (a == b)
+	if (a == b || resumes_like(&rule, &other))
 		return a;
+	if (resumes_like(&other, &rule))
+		return b;
 	if (rule.kind == RULE_RESUME || other.kind == RULE_RESUME ||
 	    rule.kind == RULE_FORWARD || other.kind == RULE_FORWARD) {
 		a = merge_thunk(survey, rule, &other);
@@ -260,6 +281,23 @@ static void write_cell(struct survey *survey, struct cell *cell, rule_id id,
 		cell_note(cell, NOTE_SHARED);
 }
 
+/* A call may be injected anywhere, as in a leaf that has parked registers. */
+static void want_parked(const struct run *run, rule_id id)
+{
+	struct survey *survey = run->survey;
+	uint32_t before = survey->wanted;
+	struct rule rule;
+
+	if (!survey->has_injected && survey_kind(survey, id) != RULE_RESUME)
+		return;
+	rule = fwalk_shapes_rule(survey, id);
+	if (!survey->has_injected && run->cursor.state.link == ISA_RA &&
+	    rule.ra != place_in_register(ISA_RA))
+		survey->has_injected = survey->must_repeat = true;
+	fwalk_shapes_want(survey, &rule);
+	survey->wanted &= before | ~ISA_GENERAL;
+}
+
 void fwalk_record(struct run *run)
 {
 	const struct block *foreign = run->block->foreign;
@@ -271,6 +309,8 @@ void fwalk_record(struct run *run)
 	rule_id id = find_rule(run, cell->cfi);
 
 	run->recorded = id;
+	if (ISA_GENERAL != UINT32_MAX)
+		want_parked(run, id);
 	if (is_shared)
 		rank = RANK_POINTER;
 	if (rank < RANK_CALLED &&

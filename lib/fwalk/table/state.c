@@ -6,6 +6,7 @@ void fwalk_state_enter(struct state *state, const struct survey *survey,
 {
 	state->slot_count = 0;
 	state->limit = 0;
+	state->checked = NO_REG;
 	state->side_origin = state->side_sp = UNKNOWN;
 	state->flags = STATE_CFI_CURRENT;
 	state->link = (uint8_t)link;
@@ -34,6 +35,7 @@ void fwalk_state_copy(struct state *to, const struct state *from)
 	to->slot_count = from->slot_count;
 	to->tracked = from->tracked;
 	to->limit = from->limit;
+	to->checked = from->checked;
 	to->link = from->link;
 	to->rank = from->rank;
 	to->flags = from->flags;

@@ -51,6 +51,7 @@ struct state {
 	uint32_t tracked; /* the registers whose slots are worth noting */
 	/* Just after an unsigned range check: how many values pass it, else 0. */
 	uint32_t limit;
+	uint8_t checked; /* the register that it checked */
 	uint8_t link; /* held the return address at entry; NO_REG if none did */
 	uint8_t rank;
 	uint8_t flags;
@@ -144,6 +145,7 @@ bool fwalk_read_constant(const struct fwalk_program *program, uint64_t address,
 
 /* describe.c */
 bool fwalk_state_holds(const struct state *state, unsigned int reg);
+bool fwalk_state_has_side_slot(const struct state *state, unsigned int reg);
 bool fwalk_state_has_base(const struct state *state);
 bool fwalk_state_has_rule(const struct state *state);
 bool fwalk_states_clash(const struct state *a, const struct state *b);

@@ -24,7 +24,7 @@ enum fwalk_error fwalk_survey_open(struct survey *survey,
 	survey->halfwords = program->code.size / 2;
 	survey->observe = NULL;
 	survey->wanted = 0;
-	survey->pointers_may_pop = false;
+	survey->pointers_may_pop = survey->has_injected = false;
 	survey->carried_count = 1;
 	for (unsigned int i = 0; i < CARRIED; i++)
 		survey->carried[i] = ISA_FP;

@@ -134,6 +134,7 @@ struct survey {
 	bool finds_pointers; /* addresses that are taken get queued as entries */
 	bool defers_stubs; /* those that show no use for a return address wait */
 	bool pointers_may_pop; /* a function whose address is taken moves sp */
+	bool has_injected; /* a function returns as an injected one does */
 	bool must_repeat; /* this run has outdated some of its own work */
 
 	uint64_t function; /* the entry that is being followed */
