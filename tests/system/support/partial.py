@@ -21,7 +21,8 @@ class Run:
                              "--steps", path, *arguments, input=given.read(),
                              timeout=1800)
         [self.run] = json.loads(done.stdout)["runs"]
-        self.output = done.stderr
+        self.output = re.sub(r"framewalk: .*: this run is long: .*\n", "",
+                             done.stderr)
         text = path.read_text()
         self.texts = (text if positions else re.sub(
             r'("position": ?)"\w+"', r"\1null", text)).splitlines()
