@@ -182,6 +182,16 @@ static void note_pop(struct survey *survey, struct cell *entry,
 	entry->pop = pop & POP_MASK;
 }
 
+/* A file's first code, such as a PLT's header, is part of no function before it. */
+static bool leads_to_first_code(const struct flow *flow)
+{
+	for (unsigned int i = 0; i < flow->block_count; i++)
+		if (flow_block(flow, i)->address ==
+		    flow->survey->program->code.address)
+			return true;
+	return false;
+}
+
 static enum outcome finish(struct flow *flow, unsigned int pop)
 {
 	struct survey *survey = flow->survey;
@@ -190,7 +200,8 @@ static enum outcome finish(struct flow *flow, unsigned int pop)
 	if (flow->abandoned || survey->error)
 		return OUTCOME_REFUTED;
 	/* Code that only jumps on through a pointer fits any frame. */
-	if (flow->start.rank == RANK_POINTER && !flow->seen.uses_link)
+	if (flow->start.rank == RANK_POINTER && !flow->seen.uses_link &&
+	    !leads_to_first_code(flow))
 		return OUTCOME_UNPROVEN;
 	if (flow->start.rank != RANK_GAP)
 		note_pop(survey, entry, pop);

@@ -59,6 +59,11 @@ def test_a_faults_tables_come_from_the_host(arch, source):
     assert run["tables"][0]["from_host"] == 3
 
 
+def test_exact_crosses_the_lazy_plts(arch, dynamic):
+    framewalk("verify", "--walker", "exact", "--visits", 2, "--require",
+              "exact", "--only", "hello,libc.so.6", dynamic(arch, "hello.c"))
+
+
 def test_sources_are_built_with_glibc_on_request():
     done = framewalk("run", "--libc", "glibc", SOURCES / "hello.c", status=7)
     assert done.stdout == "hello - nobody 42 0\n" * 2
