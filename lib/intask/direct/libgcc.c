@@ -111,6 +111,17 @@ int pthread_mutex_lock(void *mutex)
 	return 0;
 }
 
+/* Since GCC 13, for the lock on frames that were registered. None is, here. */
+int pthread_cond_wait(void *condition, void *mutex);
+int pthread_cond_broadcast(void *condition)
+	__attribute__((alias("pthread_mutex_lock")));
+
+int pthread_cond_wait(void *condition, void *mutex)
+{
+	(void)condition, (void)mutex;
+	__builtin_trap();
+}
+
 struct trace {
 	struct fwalk_chain *chain;
 	bool is_in_task; /* past our own frames, and the signal frame */
