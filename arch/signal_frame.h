@@ -1,6 +1,9 @@
 /*
  * Linux's signal frame: what is put on a task's stack before a handler runs, and
  * taken back by rt_sigreturn. It holds every register of the interrupted code.
+ *
+ * s390x gives a handler without SA_SIGINFO an older, *plain* frame, which sigreturn
+ * takes back. It has no siginfo_t, and no note of the alternate stack.
  */
 #ifndef SIGNAL_FRAME_H
 #define SIGNAL_FRAME_H
@@ -41,9 +44,11 @@ struct signal_frame {
 	void *bytes;
 	size_t size;
 	uint64_t address;
+	bool is_plain;
 };
 
-size_t signal_frame_size(const struct context_units *units);
+/* A plain frame is the smaller. */
+size_t signal_frame_size(const struct context_units *units, bool is_plain);
 
 /* Puts the registers and the notes into a frame that has been zeroed. */
 void signal_frame_fill(const struct signal_frame *frame,
@@ -53,7 +58,7 @@ void signal_frame_fill(const struct signal_frame *frame,
 
 /* Sets the registers up as if `handler` had been called from `trampoline`. */
 void signal_frame_enter(const struct signal_frame *frame,
-			struct context *context, uint64_t handler,
+			struct context *context, int number, uint64_t handler,
 			uint64_t trampoline);
 
 /*
@@ -66,5 +71,8 @@ void signal_frame_restore(const struct signal_frame *frame,
 
 /* Whether rt_sigaction's structure has a restorer between flags and mask. */
 extern const bool signal_action_has_restorer;
+
+extern const bool signal_frame_can_be_plain;
+extern const size_t signal_frame_alignment;
 
 #endif

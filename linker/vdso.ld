@@ -25,7 +25,7 @@ SECTIONS
 	.eh_frame_hdr : { *(.eh_frame_hdr) } :page :unwind
 	.eh_frame : { KEEP(*(.eh_frame)) } :page
 
-	. = VDSO_SIGRETURN;
+	. = DEFINED(__kernel_sigreturn) ? VDSO_SIGRETURN : VDSO_RT_SIGRETURN;
 	.text : { *(.text) } :page
 	ASSERT(. <= VDSO_ADDRESS + VDSO_SIZE, "the vDSO is larger than a page")
 

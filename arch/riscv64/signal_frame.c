@@ -35,19 +35,21 @@ struct frame {
 	uint64_t vectors[];
 };
 
-#define PLAIN_SIZE offsetof(struct frame, vector_control)
+#define SCALAR_SIZE offsetof(struct frame, vector_control)
 
-_Static_assert(PLAIN_SIZE == 1088, "Linux's size");
-_Static_assert(offsetof(struct frame, context.reg) == SIGFRAME_REG(0) &&
-		       offsetof(struct frame, context.fpr) == SIGFRAME_FPR(0),
-	       "the offsets that the truth reads");
+_Static_assert(SCALAR_SIZE == 1088, "Linux's size");
+_Static_assert(offsetof(struct frame, context.reg) == SIGFRAME_PC(false),
+	       "the offset that the truth reads");
 
 const bool signal_action_has_restorer = false;
+const bool signal_frame_can_be_plain = false;
+const size_t signal_frame_alignment = 16;
 
-size_t signal_frame_size(const struct context_units *units)
+size_t signal_frame_size(const struct context_units *units, bool is_plain)
 {
+	(void)is_plain;
 	if (!units->vectors)
-		return PLAIN_SIZE;
+		return SCALAR_SIZE;
 	return sizeof(struct frame) + units->vectors_size +
 	       sizeof(struct extension);
 }
@@ -71,7 +73,7 @@ void signal_frame_fill(const struct signal_frame *frame,
 		return;
 
 	saved->first.magic = VECTOR_MAGIC;
-	saved->first.size = (uint32_t)(frame->size - PLAIN_SIZE);
+	saved->first.size = (uint32_t)(frame->size - SCALAR_SIZE);
 	memcpy(out->vector_control, units->vector_control,
 	       sizeof(out->vector_control));
 	out->vlenb = units->vectors_size / 32;
@@ -80,16 +82,15 @@ void signal_frame_fill(const struct signal_frame *frame,
 }
 
 void signal_frame_enter(const struct signal_frame *frame,
-			struct context *context, uint64_t handler,
+			struct context *context, int number, uint64_t handler,
 			uint64_t trampoline)
 {
-	const struct frame *filled = frame->bytes;
 	uint64_t *reg = context->regs.reg;
 
 	context->regs.pc = handler;
 	reg[CPU_LINK] = trampoline;
 	reg[CPU_SP] = frame->address;
-	reg[CPU_ARGUMENT] = (uint64_t)filled->info.number;
+	reg[CPU_ARGUMENT] = (uint64_t)number;
 	reg[CPU_ARGUMENT + 1] = frame->address + offsetof(struct frame, info);
 	reg[CPU_ARGUMENT + 2] =
 		frame->address + offsetof(struct frame, context);

@@ -37,6 +37,7 @@ struct signal_event {
 	uint64_t link;
 	uint64_t frame;
 	uint64_t trampoline;
+	bool is_plain; /* the frame is of s390x's older kind */
 };
 
 /* Whether `sp` is on the thread's own stack. */

@@ -12,17 +12,16 @@
 #define AREA_PART_SIZE 0x2000000
 #define AREA_PART(n) (AREA_LOW + 2 * AREA_PART_SIZE * (n))
 
-#define AREA_TRAMPOLINE AREA_PART(0)
-#define AREA_CHAIN AREA_PART(1)
+#define AREA_CHAIN AREA_PART(0)
 
 /* These serve only a direct walker. */
-#define AREA_STACK AREA_PART(2)
-#define AREA_CALL AREA_PART(3)
-#define AREA_ARENA AREA_PART(4)
-#define AREA_HEAP AREA_PART(5)
-#define AREA_DESCRIPTIONS AREA_PART(6)
-#define AREA_PROGRAM AREA_PART(7)
-#define AREA_FILES AREA_PART(8) /* up to AREA_HIGH */
+#define AREA_STACK AREA_PART(1)
+#define AREA_CALL AREA_PART(2)
+#define AREA_ARENA AREA_PART(3)
+#define AREA_HEAP AREA_PART(4)
+#define AREA_DESCRIPTIONS AREA_PART(5)
+#define AREA_PROGRAM AREA_PART(6)
+#define AREA_FILES AREA_PART(7) /* up to AREA_HIGH */
 
 /* Nothing is there. The supervisor serves a call of it as fwalk_memory's read(). */
 #define AREA_READ (AREA_CALL + AREA_PART_SIZE)

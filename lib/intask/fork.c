@@ -4,23 +4,12 @@
 #include "lib/linux/syscall.h"
 
 #define SIGPROF 27
-#define TRAMPOLINE_SIZE 8 /* at most */
 
 /* Where instructions cannot be counted, a hang is so many interrupts of the watchdog. */
 #define SLICES 8
 
 /* What a trap counts as, so that a loop of system calls is soon called a hang too. */
 #define TRAP_COST 200
-
-/* libunwind knows riscv64's trampoline only at a multiple of 8, and our vDSO's is at none. */
-static void copy_trampoline(struct fork *fork)
-{
-	void *page = memset(pool_take_aligned(MMU_PAGE, MMU_PAGE), 0, MMU_PAGE);
-
-	task_read(fork->task, VDSO_SIGRETURN, page, TRAMPOLINE_SIZE);
-	mmu_map(&fork->copy.space, AREA_TRAMPOLINE, page,
-		MMU_READ | MMU_EXECUTE);
-}
 
 struct fork *fork_open(struct task *task)
 {
@@ -29,7 +18,6 @@ struct fork *fork_open(struct task *task)
 	fork->task = task;
 	fork_memory_init(fork);
 	fork_files_init(fork);
-	copy_trampoline(fork);
 	return fork;
 }
 
@@ -72,8 +60,8 @@ static bool deliver(struct task *copy, uint64_t handler)
 
 	memset(copy->signals.action, 0, sizeof(copy->signals.action));
 	copy->signals.action[SIGPROF] =
-		(struct signal_action){ handler, SA_ONSTACK | SA_RESTORER,
-					.restorer = AREA_TRAMPOLINE };
+		(struct signal_action){ .handler = handler,
+					.flags = SA_ONSTACK | SA_SIGINFO };
 	copy->signals.pending.set = own->pending.set = own->blocked = 0;
 	copy->state = TASK_RUNNING;
 	signal_raise(copy, copy->thread, SIGPROF, SI_KERNEL);

@@ -108,7 +108,11 @@ uint64_t intask_first_pc(const struct task *task)
 static size_t count_own(const uint64_t *entry, size_t count, uint64_t pc)
 {
 	for (size_t i = 0; i < smaller(count, OWN_ENTRIES); i++) {
-		if (entry[i] == AREA_TRAMPOLINE)
+		bool pc_follows = i + 1 < count && entry[i + 1] == pc;
+
+		/* The task itself may have been interrupted at the trampoline. */
+		if (entry[i] == VDSO_RT_SIGRETURN &&
+		    (entry[i] != pc || pc_follows))
 			return i + 1;
 		if (entry[i] == pc)
 			return i;

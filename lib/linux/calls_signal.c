@@ -184,16 +184,29 @@ int64_t serve_sigaltstack(struct task *task, const uint64_t *argument)
 		       -EFAULT;
 }
 
-static void return_and_finish(struct task *task)
+static void leave_rt_frame(struct task *task)
 {
-	signal_return(task);
+	signal_return(task, false);
+	task->in_call = false;
+}
+
+static void leave_plain_frame(struct task *task)
+{
+	signal_return(task, true);
 	task->in_call = false;
 }
 
 int64_t serve_rt_sigreturn(struct task *task, const uint64_t *argument)
 {
 	(void)argument;
-	call_unobserved(task, return_and_finish);
+	call_unobserved(task, leave_rt_frame);
+	return 0;
+}
+
+int64_t serve_sigreturn(struct task *task, const uint64_t *argument)
+{
+	(void)argument;
+	call_unobserved(task, leave_plain_frame);
 	return 0;
 }
 

@@ -12,7 +12,6 @@
 #define SA_RESETHAND 0x80000000u
 
 #define MINSIGSTKSZ 2048
-#define FRAME_ALIGN 16
 
 #define SEGV_MAPERR 1
 #define SEGV_ACCERR 2
@@ -28,11 +27,19 @@
 
 static const struct signal_stack no_stack = { .flags = SS_DISABLE };
 
-void signal_init(struct task *task)
+static struct signal_frame *choose_frame(struct task *task, bool is_plain)
 {
 	struct signal_frame *frame = &task->signals.frame;
 
-	frame->size = signal_frame_size(&task->units);
+	frame->is_plain = is_plain;
+	frame->size = signal_frame_size(&task->units, is_plain);
+	return frame;
+}
+
+void signal_init(struct task *task)
+{
+	struct signal_frame *frame = choose_frame(task, false);
+
 	frame->bytes = pool_take(frame->size);
 	task->thread->signals.stack = no_stack;
 }
@@ -131,6 +138,7 @@ static void note(struct task *task, struct signal_event event)
 	event.sp = task->context.regs.reg[CPU_SP];
 	event.link = task->context.regs.reg[CPU_LINK];
 	event.frame = task->signals.frame.address;
+	event.is_plain = task->signals.frame.is_plain;
 	/* It fills up only with an inexact source, where no mode reads it. */
 	if (signals->event_count < COUNT_OF(signals->events))
 		signals->events[signals->event_count++] = event;
@@ -146,7 +154,7 @@ static bool place_frame(struct task *task, const struct signal_action *action)
 	if (action->flags & SA_ONSTACK && stack->size &&
 	    !on_alternate_stack(task, sp))
 		sp = stack->base + stack->size;
-	frame->address = round_down(sp - frame->size, FRAME_ALIGN);
+	frame->address = round_down(sp - frame->size, signal_frame_alignment);
 	return !on_alternate_stack(task, sp) ||
 	       on_alternate_stack(task, frame->address);
 }
@@ -157,7 +165,9 @@ static bool enter_handler(struct task *task, const struct signal_info *info,
 {
 	struct thread_signals *own = &task->thread->signals;
 	struct signal_action *action = &task->signals.action[info->number];
-	struct signal_frame *frame = &task->signals.frame;
+	bool is_plain = signal_frame_can_be_plain &&
+			!(action->flags & SA_SIGINFO);
+	struct signal_frame *frame = choose_frame(task, is_plain);
 	struct signal_notes notes = { *info, own->stack,
 				      own->mask_is_borrowed ? own->usual_mask :
 							      own->blocked };
@@ -170,12 +180,12 @@ static bool enter_handler(struct task *task, const struct signal_info *info,
 	if (!task_write(task, frame->address, frame->bytes, frame->size))
 		return false;
 
-	event.trampoline = action->flags & SA_RESTORER && action->restorer ?
-				   action->restorer :
-				   VDSO_SIGRETURN;
+	event.trampoline = is_plain ? VDSO_SIGRETURN : VDSO_RT_SIGRETURN;
+	if (action->flags & SA_RESTORER && action->restorer)
+		event.trampoline = action->restorer;
 	note(task, event);
 	task->entries++;
-	signal_frame_enter(frame, &task->context, action->handler,
+	signal_frame_enter(frame, &task->context, info->number, action->handler,
 			   event.trampoline);
 	if (own->stack.flags & SS_AUTODISARM)
 		own->stack = no_stack;
@@ -293,10 +303,10 @@ void signal_fault(struct task *task)
 	task->state = TASK_FAULTED;
 }
 
-void signal_return(struct task *task)
+void signal_return(struct task *task, bool is_plain)
 {
 	static const char bad[] = "bad signal frame";
-	struct signal_frame *frame = &task->signals.frame;
+	struct signal_frame *frame = choose_frame(task, is_plain);
 	struct context restored = task->context;
 	struct signal_notes notes;
 
@@ -312,7 +322,8 @@ void signal_return(struct task *task)
 	}
 	task->context = restored;
 	task->thread->signals.blocked = notes.blocked & ~SIGNAL_UNSTOPPABLE;
-	signal_set_stack(task, notes.stack);
+	if (!is_plain)
+		signal_set_stack(task, notes.stack);
 	task->reservation_lost = step_in_sequence(&task->aid, restored.regs.pc);
 	note(task, (struct signal_event){ .kind = SIGNAL_RETURNED });
 }

@@ -22,6 +22,7 @@
 #define SI_TKILL (-6)
 #define SI_KERNEL 0x80
 
+#define SA_SIGINFO 0x00000004u
 #define SA_RESTORER 0x04000000u
 #define SA_ONSTACK 0x08000000u
 
@@ -110,8 +111,8 @@ void signal_deliver(struct task *task);
 /* Passes task->fault to its handler, or else ends the task. */
 void signal_fault(struct task *task);
 
-/* rt_sigreturn */
-void signal_return(struct task *task);
+/* rt_sigreturn, or for a plain frame sigreturn. */
+void signal_return(struct task *task, bool is_plain);
 
 /* The alternate stack as sigaltstack reports and sets it. */
 struct signal_stack signal_get_stack(const struct task *task);

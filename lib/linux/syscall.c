@@ -66,6 +66,7 @@ static const struct syscall syscalls[] = {
 	{ "rt_sigtimedwait", NUMBER(137, 177), serve_rt_sigtimedwait },
 	{ "sigaltstack", NUMBER(132, 186), serve_sigaltstack },
 	{ "rt_sigreturn", NUMBER(139, 173), serve_rt_sigreturn },
+	{ "sigreturn", NUMBER(NONE, 119), serve_sigreturn },
 	{ "openat", NUMBER(56, 288), serve_openat },
 	{ "close", NUMBER(57, 6), serve_close },
 	{ "readv", NUMBER(65, 145), serve_readv },
@@ -143,5 +144,6 @@ bool syscall_returns(const struct syscall *syscall)
 {
 	return syscall->serve != serve_exit &&
 	       syscall->serve != serve_exit_group &&
-	       syscall->serve != serve_rt_sigreturn;
+	       syscall->serve != serve_rt_sigreturn &&
+	       syscall->serve != serve_sigreturn;
 }

@@ -86,6 +86,6 @@ void futex_release_thread(struct task *task);
 syscall_server serve_kill, serve_tkill, serve_tgkill, serve_rt_sigaction,
 	serve_rt_sigprocmask, serve_rt_sigpending, serve_sigaltstack,
 	serve_pause, serve_rt_sigsuspend, serve_rt_sigtimedwait,
-	serve_rt_sigreturn, serve_raise_at, serve_raise_after;
+	serve_rt_sigreturn, serve_sigreturn, serve_raise_at, serve_raise_after;
 
 #endif

@@ -11,10 +11,12 @@
 #define VDSO_SIZE 4096
 
 /*
- * The code starts with the trampoline. Saved logs and baselines hold addresses in
- * the vDSO, so its functions must stay where they are: add new ones at the end.
+ * The code starts with the trampolines, at multiples of 16 as Linux's are: libunwind
+ * relies on that. Saved logs and baselines hold addresses in the vDSO, so its
+ * functions must stay where they are: add new ones at the end.
  */
-#define VDSO_SIGRETURN (VDSO_ADDRESS + 0x804)
+#define VDSO_SIGRETURN (VDSO_ADDRESS + 0x7f0) /* only s390x has it */
+#define VDSO_RT_SIGRETURN (VDSO_ADDRESS + 0x800)
 
 #ifndef __ASSEMBLER__
 
@@ -26,8 +28,9 @@ extern const uint8_t vdso_newlib[], vdso_newlib_end[];
 
 /*
  * The ELF file, with its symbols. Its start is also the page's. A newlib task gets
- * the same code with no symbol versions. It searches the symbols one by one, so
- * more of them would change the steps in results that users have saved.
+ * the same code with no symbol versions, and __kernel_sigreturn not exported. It
+ * searches the symbols one by one, so more of them would change the steps in results
+ * that users have saved.
  */
 static inline struct bundle_part vdso_file(bool for_newlib)
 {

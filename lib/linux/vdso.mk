@@ -19,10 +19,16 @@ $(BUILD)/$(1)/vdso/versions: lib/linux/vdso.mk
 	@mkdir -p $$(@D)
 	$$(Q)echo '$(VDSO_VERSION_$(1)) { global: *; };' >$$@
 
+$(BUILD)/$(1)/vdso/newlib.versions: lib/linux/vdso.mk
+	@mkdir -p $$(@D)
+	$$(Q)echo '{ local: __kernel_sigreturn; };' >$$@
+
 $(BUILD)/$(1)/vdso.elf: $(BUILD)/$(1)/vdso/versions
 $(BUILD)/$(1)/vdso.elf: VDSO_FLAGS := --hash-style=both \
 	--version-script $(BUILD)/$(1)/vdso/versions
-$(BUILD)/$(1)/vdso/newlib.elf: VDSO_FLAGS := --hash-style=sysv
+$(BUILD)/$(1)/vdso/newlib.elf: $(BUILD)/$(1)/vdso/newlib.versions
+$(BUILD)/$(1)/vdso/newlib.elf: VDSO_FLAGS := --hash-style=sysv \
+	--version-script $(BUILD)/$(1)/vdso/newlib.versions
 
 $(BUILD)/$(1)/vdso.elf $(BUILD)/$(1)/vdso/newlib.elf: \
 		$(BUILD)/$(1)/vdso/code.o $(BUILD)/$(1)/vdso/vdso.ld

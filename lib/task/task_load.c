@@ -226,7 +226,9 @@ static void log_vdso(void)
 	log_begin("vdso");
 	log_put_address("address", VDSO_ADDRESS);
 	log_put_number("size", VDSO_SIZE);
-	log_put_address("sigreturn", VDSO_SIGRETURN);
+	log_put_address("sigreturn", VDSO_RT_SIGRETURN);
+	if (signal_frame_can_be_plain)
+		log_put_address("plain_sigreturn", VDSO_SIGRETURN);
 	log_end();
 }
 

@@ -64,6 +64,7 @@ struct shadow_call {
 	bool unknown : 1;
 	/* Of a parked stack's newest entry: it is that of a thread that will go on. */
 	bool held : 1;
+	bool plain_frame : 1; /* of a handler: as in struct signal_event */
 	union {
 		struct shadow_links links;
 		struct shadow_context delivered; /* of an interruption */
@@ -123,16 +124,16 @@ extern const char shadow_full[], shadow_undecoded[];
 const char *shadow_follow(struct shadow *shadow, const struct branch *branch,
 			  uint64_t from, const struct fwalk_regs *regs);
 
-/* A signal has interrupted `pc`. Its handler starts with `handler_sp`. */
-const char *shadow_enter_handler(struct shadow *shadow, uint64_t pc,
-				 uint64_t trampoline, uint64_t handler_sp);
+/* A signal has interrupted the event's pc. Its handler starts with sp at the frame. */
+const char *shadow_enter_handler(struct shadow *shadow,
+				 const struct signal_event *event);
 
 /* rt_sigreturn has left the task with these registers. */
 const char *shadow_leave_handler(struct shadow *shadow, uint64_t pc,
 				 uint64_t sp, uint64_t link);
 
-/* The signal frame of the newest handler that has not returned, or 0. */
-uint64_t shadow_signal_frame(struct shadow *shadow);
+/* Where the signal frame of the newest handler that has not returned has the pc, or 0. */
+uint64_t shadow_saved_pc(struct shadow *shadow);
 
 /* What that frame holds now. Call it at each step, from the handler's first. */
 void shadow_watch_context(struct shadow *shadow,

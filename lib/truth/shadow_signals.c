@@ -1,21 +1,26 @@
 /* What signals do to the shadow stack. */
 #include "lib/truth/landing.h"
+#include "sigframe.h"
 
 #define LONGEST_INSTRUCTION 6
 
 /* A handler that makes a call pushes no more than this. A stack is further off. */
 #define MOST_PUSHED 4096
 
-const char *shadow_enter_handler(struct shadow *shadow, uint64_t pc,
-				 uint64_t trampoline, uint64_t handler_sp)
+const char *shadow_enter_handler(struct shadow *shadow,
+				 const struct signal_event *event)
 {
-	if (shadow_push(shadow, SHADOW_INTERRUPTED, pc, shadow->sp))
+	if (shadow_push(shadow, SHADOW_INTERRUPTED, event->pc, shadow->sp))
 		return shadow_full;
-	shadow->sp = handler_sp;
-	return shadow_push(shadow, SHADOW_HANDLER, trampoline, handler_sp);
+	shadow->sp = event->frame;
+	if (shadow_push(shadow, SHADOW_HANDLER, event->trampoline,
+			event->frame))
+		return shadow_full;
+	shadow->call[shadow->top].plain_frame = event->is_plain;
+	return NULL;
 }
 
-uint64_t shadow_signal_frame(struct shadow *shadow)
+uint64_t shadow_saved_pc(struct shadow *shadow)
 {
 	if (!shadow->handlers)
 		return 0;
@@ -23,7 +28,8 @@ uint64_t shadow_signal_frame(struct shadow *shadow)
 		if (shadow->call[i].kind == SHADOW_HANDLER)
 			shadow->handler = i;
 	}
-	return shadow->call[shadow->handler].sp;
+	return shadow->call[shadow->handler].sp +
+	       SIGFRAME_PC(shadow->call[shadow->handler].plain_frame);
 }
 
 /*

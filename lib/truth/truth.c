@@ -46,21 +46,20 @@ static const char *follow_event(struct shadow *shadow,
 	if (event->kind == SIGNAL_RETURNED)
 		return shadow_leave_handler(shadow, event->pc, event->sp,
 					    event->link);
-	return shadow_enter_handler(shadow, event->pc, event->trampoline,
-				    event->frame);
+	return shadow_enter_handler(shadow, event);
 }
 
 /* The last instruction's results are no longer in the registers, but in a signal frame. */
 static const char *follow_interrupted(struct truth *truth,
 				      const struct signal_event *event)
 {
+	uint64_t saved_pc = event->frame + SIGFRAME_PC(event->is_plain);
 	struct fwalk_regs regs = *truth->view->regs;
 	const char *lost;
 
 	for (int i = 0; i < CPU_GENERAL_REGISTERS; i++)
-		regs.reg[i] =
-			view_word(truth->view,
-				  event->frame + (uint64_t)SIGFRAME_REG(i), 0);
+		regs.reg[i] = view_word(
+			truth->view, saved_pc + (uint64_t)SIGFRAME_REG(i), 0);
 	regs.pc = event->pc;
 	lost = shadow_follow(&truth->shadow, &truth->next.branch,
 			     truth->next.pc, &regs);
@@ -84,16 +83,16 @@ static void follow(struct truth *truth, const struct signal_event *events,
 
 static void watch_signal_frame(struct truth *truth)
 {
-	uint64_t frame = shadow_signal_frame(&truth->shadow);
+	uint64_t at = shadow_saved_pc(&truth->shadow);
 	const struct view *view = truth->view;
 	struct shadow_context saved;
 
-	if (!frame)
+	if (!at)
 		return;
-	saved.pc = view_word(view, frame + SIGFRAME_PC, 0);
-	saved.sp = view_word(view, frame + SIGFRAME_REG(CPU_SP), 0);
-	saved.link = view_word(view, frame + SIGFRAME_REG(CPU_LINK), 0);
-	saved.frame = view_word(view, frame + SIGFRAME_REG(CPU_FRAME), 0);
+	saved.pc = view_word(view, at, 0);
+	saved.sp = view_word(view, at + SIGFRAME_REG(CPU_SP), 0);
+	saved.link = view_word(view, at + SIGFRAME_REG(CPU_LINK), 0);
+	saved.frame = view_word(view, at + SIGFRAME_REG(CPU_FRAME), 0);
 	shadow_watch_context(&truth->shadow, &saved);
 }
 

@@ -16,8 +16,7 @@ const char *fwalk_user_init(struct fwalk_setup *setup)
 	shim->task.pid = 1;
 	shim->mm.start_code = code->address;
 	shim->mm.end_code = code->address + code->size;
-	/* The vDSO's code starts with the trampoline. */
-	shim_vdso_rt_sigreturn = setup->program->next->code.address % PAGE_SIZE;
+	shim_vdso_code = setup->program->next->code.address % PAGE_SIZE;
 	setup->state = shim;
 	return NULL;
 }

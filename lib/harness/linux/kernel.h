@@ -191,9 +191,8 @@ typedef struct siginfo {
 	unsigned long shim_words[16];
 } siginfo_t;
 
-/* Offsets in the vDSO. Every handler returns through the first. */
-static unsigned long shim_vdso_rt_sigreturn;
-static const unsigned long shim_vdso_sigreturn;
+/* The offset of the vDSO's code, which starts with the trampolines. */
+static unsigned long shim_vdso_code;
 
 /* ---- Handing over addresses ---- */
 

@@ -7,7 +7,7 @@
 #include "lib/base/bytes.h"
 #include "lib/elf/elf.h"
 #include "lib/fwalk/fwalk.h"
-#include "lib/intask/area.h"
+#include "lib/linux/vdso.h"
 
 #define MAX_OBJECTS 1024
 
@@ -137,7 +137,7 @@ static _Unwind_Reason_Code take_frame(struct _Unwind_Context *context,
 	struct trace *trace = argument;
 
 	if (!trace->is_in_task) {
-		trace->is_in_task = pc == AREA_TRAMPOLINE;
+		trace->is_in_task = pc == VDSO_RT_SIGRETURN;
 		return _URC_NO_REASON;
 	}
 	if (trace->chain->count && pc == trace->pc && cfa == trace->cfa)

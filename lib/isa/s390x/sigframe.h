@@ -1,9 +1,8 @@
-/* Where Linux's signal frame holds the interrupted registers. */
+/* Where Linux's signal frames hold the interrupted pc, and from there each register. */
 #ifndef SIGFRAME_H
 #define SIGFRAME_H
 
-#define SIGFRAME_REG(n) (352 + 8 * (n))
-#define SIGFRAME_PC SIGFRAME_REG(-1)
-#define SIGFRAME_FPR(n) (552 + 8 * (n))
+#define SIGFRAME_PC(is_plain) ((is_plain) ? 184 : 344)
+#define SIGFRAME_REG(n) (8 + 8 * (n))
 
 #endif

@@ -21,6 +21,7 @@ __vdso_rt_sigreturn:
 	.option	pop
 	.cfi_endproc
 	c.unimp				/* the pc while the call is served */
+	.2byte	0, 0			/* 0.2.0's logs have addresses here */
 	.size	__vdso_rt_sigreturn, . - __vdso_rt_sigreturn
 
 .macro push_record

@@ -1,4 +1,5 @@
 /* The vDSO's code. It runs in problem state, as part of a task. */
+#define SYS_SIGRETURN 119
 #define SYS_RT_SIGRETURN 173
 #define SYS_CLOCK_GETTIME 260
 
@@ -9,17 +10,27 @@
 	.text
 
 /*
- * A signal handler returns here, with r15 at the signal frame. As in Linux, the
- * CFI says nothing of that frame, and no CFI covers the byte before, where an
- * unwinder would look a return address up. Unwinders know the svc by its bytes.
+ * A signal handler returns to one of these, with r15 at the signal frame. As in
+ * Linux, the CFI says nothing of that frame, and no CFI covers the byte before,
+ * where an unwinder would look a return address up. Unwinders know the svc by its
+ * bytes, and from its number which of the two frames it is.
  */
-	.globl	__kernel_rt_sigreturn
-	.type	__kernel_rt_sigreturn, @function
-__kernel_rt_sigreturn:
+.macro trampoline name, number
+	.balign	16, 0x07		/* nopr */
+	.globl	\name
+	.type	\name, @function
+\name:
 	.cfi_startproc
-	svc	SYS_RT_SIGRETURN
+	svc	\number
 	.word	0			/* the pc while the call is served */
 	.cfi_endproc
+.endm
+
+	trampoline __kernel_sigreturn, SYS_SIGRETURN
+	.size	__kernel_sigreturn, . - __kernel_sigreturn
+
+	trampoline __kernel_rt_sigreturn, SYS_RT_SIGRETURN
+	.word	0, 0			/* 0.2.0's logs have addresses here */
 	.size	__kernel_rt_sigreturn, . - __kernel_rt_sigreturn
 
 /*

@@ -165,10 +165,10 @@ def test_what_is_left_out_is_listed(tmp_path):
     vdso = BUILD / "s390x/vdso.elf"
     arguments = ["--sframe", vdso, "-o", tmp_path / "out"]
     run = one_run("table", *arguments)
-    [gap] = run["left_out"]
+    gap, rt = run["left_out"]
     assert run["size"] == (tmp_path / "out").stat().st_size
-    assert gap["reason"] == "signal-frame"
-    assert gap["place"] == "__kernel_rt_sigreturn+0x0"
+    assert gap["reason"] == rt["reason"] == "signal-frame"
+    assert gap["place"] == "__kernel_sigreturn+0x0"
     assert gap["place"] in framewalk("table", *arguments).stderr
 
 

@@ -76,8 +76,11 @@ def test_a_frame_goes_stale_when_its_call_ends(arch, build):
         False, "return address of many", slot["value"])
 
 
-def test_a_signal_frame_and_an_overwritten_word(arch, source):
-    step = one_run("explain", "--arch", arch, "-O0", "--at", "exit", source("""
+@pytest.mark.parametrize("arch, flags", [
+    ("riscv64", "0"), ("s390x", "0"), ("s390x", "SA_SIGINFO")])
+def test_a_signal_frame_and_an_overwritten_word(arch, flags, source):
+    step = one_run("explain", "--arch", arch, "-O0", "--at", "exit",
+                   "--cflags", f"-DFLAGS={flags}", source("""
         #include <signal.h>
         #include <stdlib.h>
         void smash(long *word, long *end, long value)
@@ -92,7 +95,8 @@ def test_a_signal_frame_and_an_overwritten_word(arch, source):
             smash(&mine, &mine + 40, (long)__builtin_return_address(0));
             exit(0);
         }
-        int main(void) { signal(SIGUSR1, handler); return raise(SIGUSR1); }
+        struct sigaction action = { { handler }, 0, FLAGS };
+        int main(void) { sigaction(SIGUSR1, &action, 0); raise(SIGUSR1); }
         """))
     assert [frame["kind"] for frame in step["frames"][:4]] == [
         "call", "call", "signal", "call"]

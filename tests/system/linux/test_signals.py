@@ -5,10 +5,10 @@ import struct
 
 import pytest
 
-from support.harness import (BUILD, TASKS, Symbols, binutil, one_run, qemu_user,
-                             walkers)
+from support.harness import (BUILD, TASKS, Symbols, binutil, framewalk, one_run,
+                             qemu_user, walkers)
 from support.machine import SOURCES, boot, boot_with, bundle
-from support.stacks import SIGRETURN
+from support.stacks import TRAMPOLINES
 
 OWN = TASKS / "supervisor"
 VECTORS = {"-cpu": "rv64,v=true,vlen=128,vext_spec=v1.0"}
@@ -126,13 +126,14 @@ def test_an_address_needs_no_exact_source(arch, build, source):
     assert (log.one("source")["exact"], log.end["status"]) == (0, 41 + 43)
 
 
-def check_registers_are_kept(build, arch, code, flags, change):
+def check_registers_are_kept(build, arch, code, flags, change,
+                             returns_by="rt_sigreturn"):
     plain = boot(arch, build(arch, code), change=change)
     elf = build(arch, code, OWN / "every_step.c", OWN / f"spoil_{arch}.S",
                 *flags)
     log = boot(arch, elf, "mode=trace walkers=frame", change=change)
     returns = [call for call in log.all("syscall")
-               if call["name"] == "rt_sigreturn"]
+               if call["name"] == returns_by]
     assert len(returns) > 40
     return log.output(), plain.output()
 
@@ -143,6 +144,13 @@ def test_a_handler_at_every_instruction_changes_no_register(arch, build):
     # riscv64's t6 holds an address, which the other code moves.
     moved = slice(240, 248) if arch == "riscv64" else slice(0, 0)
     assert got == plain[:moved.start] + got[moved] + plain[moved.stop:]
+
+
+def test_nor_does_one_with_s390xs_plain_frame(build):
+    got, plain = check_registers_are_kept(
+        build, "s390x", "supervisor/registers_s390x.S",
+        ["--cflags", "-DPLAIN_FRAME"], None, "sigreturn")
+    assert got == plain
 
 
 def test_a_handler_changes_no_riscv_vector(build):
@@ -207,32 +215,50 @@ def test_the_codes_of_s390xs_arithmetic_exceptions(build):
     ) + "integer 8 1\ntrap 8 0\n"
 
 
-def test_the_trampoline_is_linuxs(arch):
-    """Its bytes, and CFI that has no rule and does not start before it."""
+@pytest.mark.parametrize("machine, vectors", [
+    ([], 512),
+    pytest.param(["--machine", "hercules"], 0, marks=pytest.mark.full)])
+def test_s390x_has_linuxs_two_frames(build, machine, vectors):
+    """A write to a read-only page is interruption 4."""
+    elf = build("s390x", "linux/plain_frame_s390x.c", "--libc", "glibc",
+                "--cflags", "-static")
+    assert framewalk("run", *machine, elf).stdout == (
+        f"rt: svc 173, {808 + vectors} bytes, backchain 1\n"
+        f"plain: svc 119, {536 + vectors} bytes, backchain 1\n"
+        "signal 11, code 4, page 1, at 160 and 176, blocked 1\n"
+        "r2 42, blocked 4000\n")
+
+
+@pytest.mark.parametrize("arch, name, code, augmentation", [
+    ("riscv64", "__vdso_rt_sigreturn", "9308b008 73000000", "zRS"),
+    ("s390x", "__kernel_rt_sigreturn", "0aad 0000", "zR"),
+    ("s390x", "__kernel_sigreturn", "0a77 0000", "zR")])
+def test_the_trampoline_is_linuxs(arch, name, code, augmentation):
+    """Its place, its bytes, and CFI that has no rule, and none just before."""
     vdso = BUILD / arch / "vdso.elf"
-    start = Symbols(arch, vdso).range(SIGRETURN[arch])[0]
-    code, augmentation = {"riscv64": ("9308b008 73000000", "zRS"),
-                          "s390x": ("0aad 0000", "zR")}[arch]
+    start = Symbols(arch, vdso).range(name)[0]
     code = bytes.fromhex(code)
+    assert start % 16 == 0
     assert vdso.read_bytes()[start % 4096:].startswith(code)
 
     records = binutil(arch, "readelf", "-wf", vdso).split("\n\n")
-    first = min((record for record in records if " FDE " in record),
-                key=lambda record: record.split("pc=")[1])
-    assert f"pc={start:016x}..{start + len(code):016x}" in first
-    assert set(re.findall(r"DW_CFA_\w+", first)) <= {"DW_CFA_nop"}
-    cie = re.search(r"cie=(\w+)", first)[1]
+    [own] = [record for record in records
+             if f"pc={start:016x}..{start + len(code):016x}" in record]
+    assert not any(f"..{start:016x}" in record for record in records)
+    assert set(re.findall(r"DW_CFA_\w+", own)) <= {"DW_CFA_nop"}
+    cie = re.search(r"cie=(\w+)", own)[1]
     assert re.search(rf'^{cie} .* CIE\n.*\n.*"{augmentation}"',
                      "\n".join(records), re.M)
 
 
 def test_an_interrupted_pc_is_named_as_it_is(arch, build):
-    """Also while the pc is inside the trampoline. f is interrupted at f+0."""
-    run = one_run("verify", "--only", SIGRETURN[arch], "--walker", "linux-2024",
-                  build(arch, "hard/signals.c"))
+    """Also while the pc is inside the trampoline. Each is interrupted at +0."""
+    run = one_run("verify", "--only", ",".join(TRAMPOLINES[arch]),
+                  "--walker", "linux-2024", build(arch, "hard/signals.c"))
     sites = walkers(run)["linux-2024"]["sites"]
-    assert len(sites) == {"riscv64": 2, "s390x": 1}[arch]
-    assert {site["truth_names"][1] for site in sites} == {"f+0x0"}
+    assert len(sites) == 2
+    assert {"f+0x0"} <= {site["truth_names"][1] for site in sites} <= {
+        "f+0x0", "leaf+0x0"}
 
 
 def test_a_trampoline_of_the_programs_own_is_named_so_too(build, source):
@@ -244,7 +270,7 @@ def test_a_trampoline_of_the_programs_own_is_named_so_too(build, source):
 
         void restorer(void);
         __asm__(".text; .type restorer, @function;"
-                "restorer: svc 173; .size restorer, 2");
+                "restorer: svc 119; .size restorer, 2");
 
         __attribute__((noipa)) void target(void) {}
         static void handler(int number) { __builtin_trap(); }

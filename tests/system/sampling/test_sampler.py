@@ -222,7 +222,7 @@ def test_the_buffer_drains_as_it_fills(arch, build):
 def test_the_stack_at_sigreturn_goes_through_the_signal_frame(arch, build):
     elf = build(arch, "supervisor/signals.c")
     call = next(call for call in boot(arch, elf, "mode=trace").all("syscall")
-                if call["name"] == "rt_sigreturn")
+                if call["name"].endswith("sigreturn"))
     assert call["claimed"]
     assert names(Symbols(arch, elf), call["chain"][1:]) == [
         "_kill_r", "nest", None, "_kill_r", "nesting", "main", "_start"]

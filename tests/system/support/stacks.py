@@ -4,8 +4,9 @@ import itertools
 from support.accuracy import Trace
 from support.harness import BUILD, Symbols, walkers
 
-SIGRETURN = {"riscv64": "__vdso_rt_sigreturn",
-             "s390x": "__kernel_rt_sigreturn"}
+# The first is for a handler without SA_SIGINFO.
+TRAMPOLINES = {"riscv64": ["__vdso_rt_sigreturn"],
+               "s390x": ["__kernel_sigreturn", "__kernel_rt_sigreturn"]}
 
 
 class Stacks(Trace):
@@ -14,7 +15,8 @@ class Stacks(Trace):
     def __init__(self, arch, elf, directory, *arguments, claimed=True):
         super().__init__(arch, elf, directory, *arguments)
         self.symbols.ranges += Symbols(arch, BUILD / arch / "vdso.elf").ranges
-        self.trampoline = self.symbols.range(SIGRETURN[arch])
+        self.trampoline = {address for name in TRAMPOLINES[arch]
+                           for address in self.symbols.range(name)}
         for step in self.steps:
             assert step.chains["exact"] == step.truth, self.names(step.truth)
         results = walkers(self.run)

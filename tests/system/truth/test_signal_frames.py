@@ -224,7 +224,8 @@ def test_a_call_that_a_handler_injects(arch, build, source, tmp_path):
     assert trace.visits("panic") == ["panic f main _start"]
 
 
-def test_a_trampoline_of_the_programs_own(build, source, tmp_path):
+@pytest.mark.parametrize("call, flags", [(119, "0"), (173, "SA_SIGINFO")])
+def test_a_trampoline_of_the_programs_own(build, source, tmp_path, call, flags):
     """SA_RESTORER, which only s390x has."""
     elf = build("s390x", source("""
         #include <signal.h>
@@ -232,19 +233,20 @@ def test_a_trampoline_of_the_programs_own(build, source, tmp_path):
 
         void restorer(void);
         __asm__(".text; .type restorer, @function;"
-                "restorer: svc 173; .size restorer, 2");
+                "restorer: svc """ + str(call) + """; .size restorer, 2");
 
         static void handler(int number) { __asm__ volatile(""); }
 
         int main(void)
         {
-            long action[] = { (long)handler, 0x04000000, (long)restorer, 0 };
+            long action[] = { (long)handler, 0x04000000 | FLAGS,
+                              (long)restorer, 0 };
             register long size __asm__("r5") = 8;
 
             __asm__ volatile("" : : "r"(size));
             system_call(174, SIGUSR1, (long)action, 0);
             return raise(SIGUSR1);
-        }"""), "--cflags", f"-I{TASKS}")
+        }"""), "--cflags", f"-I{TASKS} -DFLAGS={flags}")
     trace = Stacks("s390x", elf, tmp_path)
     [step] = trace.within("restorer")
     assert trace.within("handler")[0].truth[1:] == step.truth

@@ -9,6 +9,7 @@ from support.glibc import on_isa
 from support.harness import (BUILD, TASKS, Symbols, execute, framewalk,
                              json_lines, one_run, qemu_user, walkers)
 from support.own_walkers import RECURSION
+from support.stacks import TRAMPOLINES
 
 PAGE = "docs/in-task.md"
 SOURCES = TASKS / "intask"
@@ -133,8 +134,8 @@ def places(arch, steps):
 
 def test_libgcc_agrees_with_cfi_but_in_the_trampoline(arch, tmp_path):
     _, steps = differences(arch, tmp_path, "--visits", 1)
-    assert {name.split("_", 3)[-1] for name in places(arch, steps)
-            if not name.startswith("own_switch.")} == {"rt_sigreturn"}
+    assert {name for name in places(arch, steps)
+            if not name.startswith("own_switch.")} == set(TRAMPOLINES[arch])
 
 
 @pytest.mark.full
@@ -144,7 +145,7 @@ def test_the_differences_on_the_suite_are_those_of_the_manual(arch, tmp_path):
         PAGE, f"| {arch} | # | # | # | # |")
     worse = [step for step in steps if step["verdicts"]["cfi"] == "exact"]
     better = [step for step in steps if step not in worse]
-    assert all(name.endswith("rt_sigreturn") for name in places(arch, worse))
+    assert set(places(arch, worse)) == set(TRAMPOLINES[arch])
     assert all(name.startswith("own_switch.") for name in places(arch, better))
     assert (len(worse), len(better)) == (trampoline, switch)
     assert (run["steps"] - run["unjudged"],

@@ -221,8 +221,15 @@ IN_SIGNAL_FRAME = {"riscv64": """
     """, "s390x": """
     struct { u8 callee[160]; u16 svc; struct siginfo info; struct ucontext uc;
         } *frame = (void *)regs->gprs[15];
+    struct { u8 callee[160]; struct sigcontext sc; _sigregs sregs;
+        } *plain = (void *)regs->gprs[15];
     unsigned long pc, *slot = &frame->uc.uc_mcontext.regs.psw.addr;
     void *trampoline = (void *)VDSO64_SYMBOL(current, rt_sigreturn);
+
+    if (regs->psw.addr == VDSO64_SYMBOL(current, sigreturn)) {
+        slot = &plain->sregs.regs.psw.addr;
+        trampoline = (void *)regs->psw.addr;
+    }
     """}
 AT_TRAMPOLINE = """
     if (instruction_pointer((struct pt_regs *)regs) == (long)trampoline) {
@@ -245,14 +252,23 @@ def test_a_patch_can_read_a_signal_frame(arch, linux, source, tmp_path):
                    (ENTRY, "#include <asm/ucontext.h>\n" + ENTRY),
                    (START[arch],
                     IN_SIGNAL_FRAME[arch] + AT_TRAMPOLINE + START[arch]))
-    task = source("#include <signal.h>\nstatic void on(int n) {}\n"
-                  "int main(void) { signal(SIGINT, on); raise(SIGINT); }")
+    task = source("""
+        #include <signal.h>
+        static void on(int n) {}
+        int main(void)
+        {
+            signal(SIGINT, on);
+            sigaction(SIGHUP, &(struct sigaction){ { on }, 0, SA_SIGINFO }, 0);
+            return raise(SIGINT) + raise(SIGHUP);
+        }""")
     framewalk("verify", "--arch", arch, task, "--linux", tree, "--walker",
               "linux-2024", "--steps", tmp_path / "steps")
-    [step] = [step for step in json_lines(tmp_path / "steps")
-              if "position" in step
-              and step["chains"]["linux-tree"] != step["chains"]["linux-2024"]]
-    assert step["chains"]["linux-tree"] == step["truth"][:2]
+    steps = [step for step in json_lines(tmp_path / "steps")
+             if "position" in step
+             and step["chains"]["linux-tree"] != step["chains"]["linux-2024"]]
+    assert len(steps) == 2
+    for step in steps:
+        assert step["chains"]["linux-tree"] == step["truth"][:2]
 
 
 @pytest.fixture

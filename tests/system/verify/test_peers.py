@@ -20,13 +20,20 @@ INVENTED = """
 
 
 @functools.lru_cache
-def trampoline(arch):
-    vdso = Symbols(arch, BUILD / arch / "vdso.elf")
-    return next(span for name, span in vdso.ranges if "sigreturn" in name)
+def vdso(arch):
+    return Symbols(arch, BUILD / arch / "vdso.elf")
 
 
-def in_handler(arch, step):
-    return any(int(entry, 16) in trampoline(arch) for entry in step["truth"])
+def trampolines(arch, step):
+    """Those in the truth: "sigreturn" for a plain frame, or "rt_sigreturn"."""
+    names = (vdso(arch).name(entry) or "" for entry in step["truth"])
+    return {name.split("_", 3)[-1] for name in names if "sigreturn" in name}
+
+
+def is_hard_signal_frame(arch, step):
+    """Both cross s390x's plain frame, unless the pc is at its trampoline."""
+    return "rt_sigreturn" in trampolines(arch, step) or \
+        vdso(arch).name(step["truth"][0]) == "__kernel_sigreturn"
 
 
 def test_libdw_differs_from_cfi_only_as_the_manual_says(arch, tmp_path):
@@ -38,12 +45,15 @@ def test_libdw_differs_from_cfi_only_as_the_manual_says(arch, tmp_path):
         right = {name for name, verdict in step["verdicts"].items()
                  if verdict == "exact"}
         assert right != {"libdw"}
-        if right == {"cfi"} and in_handler(arch, step):
+        if right == {"cfi"} and is_hard_signal_frame(arch, step):
             kinds.add("signal frame")
         elif right == {"cfi"}:
             kinds.add(suite.name(step["truth"][0]).rstrip("_0123456789"))
     assert kinds == {"riscv64": {"signal frame", "__riscv_save"},
                      "s390x": {"signal frame"}}[arch]
+    assert arch == "riscv64" or any(
+        trampolines(arch, step) == {"sigreturn"} and
+        step["verdicts"]["libdw"] == "exact" for step in steps)
     assert walkers(run)["libdw"]["exact"] > 3000
     assert re.fullmatch(r"elfutils 0\.\d+", walkers(run)["libdw"]["version"])
 
@@ -66,10 +76,10 @@ def test_one_gdb_serves_the_whole_run(arch, tmp_path):
     _, steps = with_steps(tmp_path, "verify", "--arch", arch, "--walker", "gdb",
                           "--only", "signals,vdso_clock,[vdso]",
                           env={"PATH": f"{tmp_path}:{os.environ['PATH']}"})
-    assert any(in_handler(arch, step) for step in steps)
+    assert any(trampolines(arch, step) for step in steps)
     for step in steps:
         assert step["verdicts"]["gdb"] == "exact" or \
-            (arch == "s390x" and in_handler(arch, step))
+            (arch == "s390x" and is_hard_signal_frame(arch, step))
     assert (tmp_path / "starts").read_text() == "\n"
 
 

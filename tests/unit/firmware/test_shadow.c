@@ -237,10 +237,19 @@ static void a_switch_may_be_inline(void **state)
 
 #define TRAMPOLINE 0x8000
 
+static void enter_handler(uint64_t pc, uint64_t frame)
+{
+	struct signal_event event = { .pc = pc,
+				      .frame = frame,
+				      .trampoline = TRAMPOLINE };
+
+	assert_null(shadow_enter_handler(&shadow, &event));
+}
+
 static void a_handler_continues_the_chain(void **state)
 {
-	assert_null(shadow_enter_handler(&shadow, 0x300, TRAMPOLINE, 5000));
-	assert_null(shadow_enter_handler(&shadow, 0x600, TRAMPOLINE, 4000));
+	enter_handler(0x300, 5000);
+	enter_handler(0x600, 4000);
 	assert_truth(LIST(0x700, TRAMPOLINE, 0x600, TRAMPOLINE, 0x300, 0x214,
 			  0x114));
 	assert_true(shadow_frame(&shadow, 1).signal);
@@ -255,13 +264,13 @@ static void a_handler_continues_the_chain(void **state)
 static void a_handler_may_return_elsewhere(void **state)
 {
 	/* To another coroutine, back again, and then out of the function. */
-	assert_null(shadow_enter_handler(&shadow, 0x300, TRAMPOLINE, 700));
+	enter_handler(0x300, 700);
 	assert_null(shadow_leave_handler(&shadow, 0x600, 5000, 0));
 	assert_truth(LIST(0x600));
-	assert_null(shadow_enter_handler(&shadow, 0x600, TRAMPOLINE, 4800));
+	enter_handler(0x600, 4800);
 	assert_null(shadow_leave_handler(&shadow, 0x300, 900, 0));
 	assert_truth(LIST(0x300, 0x214, 0x114));
-	assert_null(shadow_enter_handler(&shadow, 0x300, TRAMPOLINE, 700));
+	enter_handler(0x300, 700);
 	assert_null(shadow_leave_handler(&shadow, 0x214, 900, 0));
 	assert_truth(LIST(0x214, 0x114));
 }
@@ -270,7 +279,7 @@ static void a_handler_that_interrupts_a_switch_has_no_truth(void **state)
 {
 	FOLLOW(call, 0x310, 0x900, 800);
 	FOLLOW(other, 0x900, 0x904, 900);
-	assert_null(shadow_enter_handler(&shadow, 0x904, TRAMPOLINE, 500));
+	enter_handler(0x904, 500);
 	assert_false(shadow_has_truth(&shadow, 0x600));
 	assert_null(shadow_leave_handler(&shadow, 0x904, 900, 0));
 	FOLLOW(ret, 0x904, 0x208, 900);

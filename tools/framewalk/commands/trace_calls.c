@@ -16,7 +16,7 @@ static const struct signature on_s390x[] = {
 
 static const struct signature everywhere[] = {
 	{ " getpid gettid getuid geteuid getgid getegid ", "" },
-	{ " pause sched_yield rt_sigreturn ", "" },
+	{ " pause sched_yield rt_sigreturn sigreturn ", "" },
 	{ " exit exit_group ", "status" },
 	{ " uname ", "buf" },
 	{ " sysinfo ", "info" },

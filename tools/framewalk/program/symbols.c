@@ -109,16 +109,28 @@ bool symbols_read(const struct symbols *symbols, uint64_t address, void *bytes,
 	return true;
 }
 
-/* An s390x program may bring its own: `svc 173` or `svc 119`. */
-static bool is_trampoline(const struct symbols *symbols, uint64_t address)
+static bool is_svc(const struct symbols *symbols, uint64_t address,
+		   uint8_t number)
 {
 	uint8_t code[2];
 
-	if (address >= symbols->trampoline && address < symbols->trampoline_end)
-		return true;
 	return symbols_program(symbols)->isa->elf_machine == EM_S390 &&
 	       symbols_read(symbols, address, code, sizeof(code)) &&
-	       code[0] == 0x0a && (code[1] == 173 || code[1] == 119);
+	       code[0] == 0x0a && code[1] == number;
+}
+
+bool symbols_is_plain_sigreturn(const struct symbols *symbols, uint64_t address)
+{
+	return is_svc(symbols, address, 119);
+}
+
+/* An s390x program may bring its own. */
+static bool is_trampoline(const struct symbols *symbols, uint64_t address)
+{
+	return (address >= symbols->trampoline &&
+		address < symbols->trampoline_end) ||
+	       is_svc(symbols, address, 173) ||
+	       symbols_is_plain_sigreturn(symbols, address);
 }
 
 bool symbols_is_return(const struct symbols *symbols, uint64_t previous,

@@ -76,6 +76,10 @@ Dwarf_Die *symbols_unit(const struct symbols *symbols, uint64_t *address);
 bool symbols_read(const struct symbols *symbols, uint64_t address, void *bytes,
 		  size_t size);
 
+/* Whether the code there is s390x's `svc 119`, which ends a plain signal frame. */
+bool symbols_is_plain_sigreturn(const struct symbols *symbols,
+				uint64_t address);
+
 /*
  * Whether `entry`, which follows `previous` in a chain, is a return address.
  * All are, but a signal trampoline and the interrupted pc that follows it.

@@ -12,17 +12,16 @@ void layouts_open(struct layouts *layouts, const struct program *program,
 	*array_add(&layouts->modules) = first->program;
 }
 
-void layouts_add_vdso(struct layouts *layouts, uint64_t trampoline)
+void layouts_add_vdso(struct layouts *layouts, uint64_t plain, uint64_t rt)
 {
 	struct loaded_module *vdso =
 		symbols_vdso(symbols_program(layouts->list.item->symbols)->isa);
-	const struct code_symbol *symbol =
-		object_symbol(vdso->object, trampoline);
+	const struct code_symbol *symbol = object_symbol(vdso->object, rt);
 
 	*array_add(&layouts->modules) = vdso;
 	array_each(layout, &layouts->list) {
 		*array_add(&layout->symbols->modules) = vdso;
-		layout->symbols->trampoline = trampoline;
+		layout->symbols->trampoline = plain ?: rt;
 		layout->symbols->trampoline_end = symbol ? symbol->end : 0;
 	}
 }

@@ -27,8 +27,8 @@ void layouts_open(struct layouts *layouts, const struct program *program,
 struct symbols *layouts_take(struct layouts *layouts,
 			     const struct log_record *record);
 
-/* `trampoline` is where signal handlers return to. */
-void layouts_add_vdso(struct layouts *layouts, uint64_t trampoline);
+/* Signal handlers return to `rt`, or to `plain`, which is 0 or just before it. */
+void layouts_add_vdso(struct layouts *layouts, uint64_t plain, uint64_t rt);
 
 const struct symbols *layouts_find(const struct layouts *layouts,
 				   uint64_t number);

@@ -14,6 +14,7 @@ void modules_take(struct run *run, const struct log_record *record)
 	if (log_is(record, "vdso")) {
 		run_each_task(each, run)
 			layouts_add_vdso(&each->layouts,
+					 log_number(record, "plain_sigreturn"),
 					 log_number(record, "sigreturn"));
 	} else if (log_is(record, "module-steps")) {
 		name = symbols_module_name(

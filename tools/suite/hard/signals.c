@@ -88,8 +88,9 @@ int main(int argc, char **argv)
 	}
 	install(SIGUSR2, leaf_handler, 0);
 	sigaltstack(&stack, NULL);
-	interrupt_f(handler, 0);
-	interrupt_f(nester, 0);
+	/* s390x has one kind of frame for SA_SIGINFO, and one for the rest. */
+	interrupt_f(handler, SA_SIGINFO);
+	interrupt_f(nester, SA_SIGINFO);
 	interrupt_f(nester, SA_ONSTACK);
 	if (!sigsetjmp(way_out, 1))
 		interrupt_f(escaper, SA_ONSTACK);

@@ -7,6 +7,7 @@
 #define STACK_ALIGN 16
 #define GET_INSN_LENGTH(insn) (((insn)&3) == 3 ? 4UL : 2UL)
 #define __NR_rt_sigreturn 139
+#define shim_vdso_rt_sigreturn shim_vdso_code
 #define VDSO_SYMBOL(base, name) \
 	((void *)((unsigned long)(base) + shim_vdso_##name))
 

@@ -5,6 +5,8 @@
 #define CONFIG_S390 1
 #define __NR_sigreturn 119
 #define __NR_rt_sigreturn 173
+#define shim_vdso_sigreturn shim_vdso_code
+#define shim_vdso_rt_sigreturn (shim_vdso_code + 16)
 #define VDSO_SYMBOL(task, name) \
 	((task)->mm->context.vdso_base + shim_vdso_##name)
 #define VDSO64_SYMBOL VDSO_SYMBOL

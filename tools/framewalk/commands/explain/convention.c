@@ -48,9 +48,7 @@ static const struct convention riscv64 = {
 	.return_address = -8,
 	.first_argument = 10,
 	.argument_count = 8,
-	.signal_pc = 304,
-	.signal_registers = 304,
-	.signal_size = 1088,
+	.rt_frame = { .pc = 304, .registers = 304, .size = 1088 },
 	.general_registers = 32,
 	.from_dwarf = riscv64_from_dwarf,
 };
@@ -67,9 +65,8 @@ static const struct convention s390x = {
 	.argument_count = 5,
 	.save_area = 160,
 	.big_endian = true,
-	.signal_pc = 344,
-	.signal_registers = 352,
-	.signal_size = 1328,
+	.rt_frame = { .pc = 344, .registers = 352, .size = 1320 },
+	.plain_frame = { .pc = 184, .registers = 192, .size = 1048 },
 	.general_registers = 16,
 	.from_dwarf = s390x_from_dwarf,
 };

@@ -3,6 +3,11 @@
 
 #include "program/isa.h"
 
+/* In a signal frame: the pc, and where general register 0 would be. */
+struct signal_layout {
+	uint64_t pc, registers, size;
+};
+
 /* Registers are numbered as in struct fwalk_regs. riscv64's f0 is 32. */
 struct convention {
 	const char *const *register_name;
@@ -19,10 +24,7 @@ struct convention {
 	/* A callee saves registers here, at its caller's sp. It begins with the backchain. */
 	uint64_t save_area;
 	bool big_endian;
-	/* In a signal frame: the pc, and where general register 0 would be. */
-	uint64_t signal_pc;
-	uint64_t signal_registers;
-	uint64_t signal_size;
+	struct signal_layout rt_frame, plain_frame;
 	unsigned int general_registers;
 	/* A DWARF register number as one of ours, or -1. */
 	int (*from_dwarf)(uint64_t number);

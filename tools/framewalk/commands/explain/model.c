@@ -120,7 +120,7 @@ static void make_frames(struct model_state *state)
 		if (explain_is_extent(frame->low, low))
 			frame->high = low;
 		else if (frame->kind == MODEL_FRAME_SIGNAL)
-			frame->high += state->convention->signal_size;
+			frame->high += state_signal_layout(state, i)->size;
 		else
 			frame->high += EXPLAIN_FRAME_END;
 		frame->save_area =

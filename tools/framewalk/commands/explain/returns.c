@@ -29,10 +29,11 @@ const struct model_slot *returns_slot(struct model_state *state, size_t frame)
 
 	/* A signal has saved the link register of a function that had not. */
 	if (!slot && frame && step->frame[frame - 1].kind == MODEL_FRAME_SIGNAL)
-		slot = slots_find(state, step->frame[frame - 1].low +
-						 convention->signal_registers +
-						 (uint64_t)convention->link *
-							 MODEL_WORD);
+		slot = slots_find(
+			state, step->frame[frame - 1].low +
+				       state_signal_layout(state, frame - 1)
+					       ->registers +
+				       (uint64_t)convention->link * MODEL_WORD);
 	return slot && returns_to(step, frame, slot->value) ? slot : NULL;
 }
 

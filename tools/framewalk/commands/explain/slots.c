@@ -183,13 +183,15 @@ static void label_stale(struct model_state *state, struct model_slot *slot,
 static void label_signal(struct model_state *state, struct model_slot *slot)
 {
 	const struct convention *convention = state->convention;
+	const struct signal_layout *layout =
+		state_signal_layout(state, (size_t)slot->frame);
 	uint64_t offset = slot->address - state->frame[slot->frame].low;
-	uint64_t reg = (offset - convention->signal_registers) / MODEL_WORD;
+	uint64_t reg = (offset - layout->registers) / MODEL_WORD;
 
 	slot->kind = MODEL_SLOT_SIGNAL;
 	slot->owner = slot->frame;
 	slot->label = "signal frame";
-	if (offset == convention->signal_pc) {
+	if (offset == layout->pc) {
 		slot->kind = MODEL_SLOT_RETURN_ADDRESS;
 		slot->label = "interrupted pc";
 		slot->meaning = model_code(state, slot->value, false)->place;

@@ -43,6 +43,16 @@ static inline bool state_is_return(const struct model_state *state,
 	       state->frame[frame - 1].kind != MODEL_FRAME_SIGNAL;
 }
 
+/* The layout of a signal frame. Its trampoline says which it has. */
+static inline const struct signal_layout *
+state_signal_layout(const struct model_state *state, size_t frame)
+{
+	return symbols_is_plain_sigreturn(state->symbols,
+					  state->frame[frame].pc) ?
+		       &state->convention->plain_frame :
+		       &state->convention->rt_frame;
+}
+
 static inline struct model_register *state_register(struct model_state *state,
 						    unsigned int reg)
 {

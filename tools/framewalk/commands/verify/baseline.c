@@ -120,7 +120,9 @@ static void add_site(struct comparison *comparison, const struct site *site,
 			      baseline_name_old(comparison->task, old, site);
 	const char *family =
 		baseline_family(comparison->task, old, name.function);
-	const char *shown = comparison->by_site ? name.place : family;
+	bool by_site = comparison->by_site &&
+		       !text_equal(family, BASELINE_TRAMPOLINE);
+	const char *shown = by_site ? name.place : family;
 	struct compared_place *place;
 
 	if (!judged(old, &name) || !judged(comparison->results[NEW], &name) ||
@@ -131,9 +133,8 @@ static void add_site(struct comparison *comparison, const struct site *site,
 	/* Two static functions may have one name, and so may their sites. */
 	place = place_for(comparison,
 			  phrase("%s/%s", name.library,
-				 comparison->by_site ?
-					 phrase_address(name.address) :
-					 family),
+				 by_site ? phrase_address(name.address) :
+					   family),
 			  phrase_utf8(shown));
 	place->family = family;
 	place->side[side].failed += site->count;

@@ -122,6 +122,10 @@ const char *baseline_family(const struct run *task, const struct results *old,
 
 	if (!*function)
 		return SYMBOLS_UNKNOWN;
+	if (text_equal(function, "__vdso_rt_sigreturn") ||
+	    text_equal(function, "__kernel_rt_sigreturn") ||
+	    text_equal(function, "__kernel_sigreturn"))
+		return BASELINE_TRAMPOLINE;
 	if (*function == '[')
 		return unnamed_family(task, old, function);
 	for (size_t i = 0; i < COUNT_OF(marks); i++) {

@@ -18,6 +18,9 @@ struct site_name baseline_name_old(const struct run *task,
 				   const struct results *old,
 				   const struct site *site);
 
+/* The vDSO's trampolines are compared as one place: 0.2.0 had one, at another address. */
+#define BASELINE_TRAMPOLINE "[signal trampoline]"
+
 /* What a function of either side is counted under, when the runs differ. */
 const char *baseline_family(const struct run *task, const struct results *old,
 			    const char *function);
