@@ -3,6 +3,7 @@
 #include "drivers/meter.h"
 #include "lib/base/bytes.h"
 #include "lib/base/pool.h"
+#include "lib/judge/module_steps.h"
 #include "lib/log/log_writer.h"
 #include "lib/sample/kernel.h"
 #include "lib/sample/policy.h"
@@ -26,6 +27,7 @@ struct window {
 struct subject {
 	uint64_t latched;
 	struct sample_walker walker;
+	struct module_steps modules;
 
 	/* In the order of their interrupts, the earliest last. */
 	struct window windows[SKID_WINDOWS];
@@ -35,6 +37,7 @@ struct subject {
 struct recorder {
 	const struct record_config *config;
 	uint64_t period;
+	bool sees_every_step;
 	const struct policy *policy;
 	struct buffer buffer;
 	struct walker supervisor;
@@ -52,6 +55,14 @@ static void sample_call(struct recorder *recorder, struct buffer_slot *slot,
 	recorder->in_kernel++;
 }
 
+/* Counts the step that the task is at, if every one can be counted. */
+static void count_step(struct recorder *recorder, const struct task *task)
+{
+	if (recorder->sees_every_step)
+		module_steps_add(&recorder->subjects[task->number].modules,
+				 &task->view, task->context.regs.pc, 1);
+}
+
 /* Both of these return when the task's turn is over. */
 static void sample_plainly(struct recorder *recorder, struct task *task)
 {
@@ -63,6 +74,7 @@ static void sample_plainly(struct recorder *recorder, struct task *task)
 			&recorder->buffer, task, ++subject->latched);
 		struct fwalk_sample *sample = &slot->sample;
 
+		count_step(recorder, task);
 		sample_walker_update(&subject->walker, task);
 		sample->exact_address = true;
 		if (task->in_call) {
@@ -91,6 +103,7 @@ static void open_window(struct recorder *recorder, const struct task *task,
 	};
 	size_t at = subject->open++;
 
+	count_step(recorder, task);
 	for (; at && subject->windows[at - 1].due <= window.due; at--)
 		subject->windows[at] = subject->windows[at - 1];
 	subject->windows[at] = window;
@@ -211,11 +224,14 @@ static struct recorder *new_recorder(struct task *first,
 		recorder->period = first->source->exact ?
 					   DEFAULT_PERIOD :
 					   DEFAULT_INEXACT_PERIOD;
+	recorder->sees_every_step = recorder->period == 1 &&
+				    first->source->exact && !kernel;
 	recorder->policy = policy_find(config->policy);
 	task_each(task, first) {
 		struct subject *subject = &recorder->subjects[task->number];
 
 		task->kernel = kernel;
+		count_step(recorder, task);
 		sample_walker_open(&subject->walker, config->walker, task,
 				   config->max_stack);
 		if (!config->skid)
@@ -250,6 +266,10 @@ void record_run(struct task *first, const struct record_config *config)
 	}
 	buffer_drain(&recorder->buffer);
 	log_totals(recorder, first, meter_since(start));
-	task_each(task, first)
-		sample_walker_log(&recorder->subjects[task->number].walker);
+	task_each(task, first) {
+		struct subject *subject = &recorder->subjects[task->number];
+
+		sample_walker_log(&subject->walker);
+		module_steps_log(&subject->modules, task->number);
+	}
 }

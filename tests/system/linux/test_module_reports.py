@@ -101,6 +101,17 @@ def test_skid_and_explain_count_as_verify_does(dynamic):
     assert names and all(re.fullmatch(r".+\+0x\w+", name) for name in names)
 
 
+@pytest.mark.parametrize("skid", [[], ["--skid", 3, "--skid-policy", "mixed"]])
+def test_record_counts_steps_if_it_stops_at_each(build, skid):
+    elf = build("s390x", "hard/vdso_clock.c")
+    counted = steps_by_module(one_run("verify", "--period", 4000000000, elf))
+    assert len(counted) == 2 and all(counted.values())
+    run = one_run("record", "--period", 1, *skid, elf)
+    assert steps_by_module(run) == counted
+    assert not any("steps" in module for module in one_run(
+        "record", "--period", 2, *skid, elf)["modules"])
+
+
 def test_record_and_trace_tell_threads_apart(arch, dynamic, tmp_path):
     elf = dynamic(arch, WORKERS)
     run = one_run("record", "--period", 499, "--samples", tmp_path / "samples",
