@@ -6,8 +6,8 @@ import shutil
 
 import pytest
 
-from support.harness import (BUILD, Symbols, execute, framewalk, one_run,
-                             walkers)
+from support.harness import (BUILD, ROOT, Symbols, execute, framewalk,
+                             one_run, walkers)
 from support.recordings import with_steps
 
 INVENTED = """
@@ -88,3 +88,27 @@ def test_a_missing_gdb_is_named_with_its_package(build, tmp_path):
     done = framewalk("replay", tmp_path / "r", "--walker", "gdb", status=2,
                      env={"PATH": "/absent"})
     assert "Debian's package is gdb-multiarch" in done.stderr
+
+
+@pytest.fixture(scope="module")
+def failing_libdw(tmp_path_factory):
+    library = tmp_path_factory.mktemp("libdw") / "failing.so"
+    execute("gcc", "-shared", "-fPIC", "-o", library,
+            ROOT / "tests" / "native" / "failing_libdw.c")
+    return str(library)
+
+
+@pytest.mark.parametrize("failure, cause", [
+    ("overflow", "it got signal 11"), ("abort", "it got signal 6"),
+    ("hang", "it gave no chain in 0.2 s"), ("always", "it got signal 11")])
+def test_a_crash_in_libdw_counts_against_it(build, failing_libdw, failure,
+                                            cause):
+    run = one_run("verify", build("s390x", "hard/leaf.c"), "--walker",
+                  "libdw,exact", "--walker-timeout", 0.2, "--require", "exact",
+                  env={"LD_PRELOAD": failing_libdw, "FAILURE": failure})
+    libdw = walkers(run)["libdw"]
+    assert (libdw["crashed"], libdw["restarts"]) == (
+        (run["steps"] - 2, 19) if failure == "always" else (1, 1))
+    assert libdw["exact"] + libdw["crashed"] == run["steps"]
+    [crash] = libdw["crashes"]
+    assert crash["cause"].startswith(cause)

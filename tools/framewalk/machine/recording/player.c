@@ -87,6 +87,7 @@ static void take_step(struct events *events)
 			continue;
 		}
 		walk->verdict = VERDICT_EXACT;
+		walk->failure = (struct walk_failure){ 0 };
 		walk->chain.count = 0;
 		walker->walk(walker, &events->snapshot, walk);
 	}

@@ -23,6 +23,7 @@ struct host_walker {
 
 	const char *version; /* of what was judged, or NULL */
 	ARRAY(struct host_crash) crashes;
+	unsigned int crash_count, hang_count;
 	uint64_t restarts;
 	uint64_t table_size, eh_frame_size, table_count; /* libfwalk's */
 };
@@ -34,8 +35,17 @@ struct host_walker *host_walker_open(const struct walker_options *options,
 struct host_crash *host_walker_crash(const struct host_walker *walker,
 				     const char *cause);
 
+/* Fails the walk. Returns the cause's new entry, or NULL if it has one already. */
+struct host_crash *host_walker_fail(struct host_walker *walker,
+				    struct walk *walk, const char *cause,
+				    bool hung);
+
+/* Whether it has failed too often to be run again. If so, this fails the walk. */
+bool host_walker_is_retired(const struct host_walker *walker,
+			    struct walk *walk);
+
 /* One for each kind. `timeout` is the seconds that one walk may take. */
 struct host_walker *native_walker_open(const char *name);
-struct host_walker *libdw_walker_open(void);
+struct host_walker *libdw_walker_open(double timeout);
 struct host_walker *gdb_walker_open(double timeout);
 struct host_walker *command_walker_open(const char *command, double timeout);

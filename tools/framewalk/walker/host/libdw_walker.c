@@ -5,6 +5,8 @@
 #include <elfutils/libdwfl.h>
 #include <endian.h>
 
+#include "base/phrase.h"
+#include "walker/host/guard.h"
 #include "walker/host/host_walker.h"
 
 #define THREAD 1 /* it is shown one thread: whichever runs */
@@ -13,7 +15,9 @@ struct libdw_walker {
 	struct host_walker walker; /* first, so that each leads to the other */
 	Dwfl *dwfl;
 	uint64_t module_version;
-	const struct snapshot *snapshot;
+	double timeout;
+	const struct snapshot *snapshot; /* of the walk in hand */
+	struct walk *walk;
 };
 
 static pid_t next_thread(Dwfl *dwfl, void *libdw, void **thread)
@@ -106,23 +110,49 @@ static int take_frame(Dwfl_Frame *frame, void *context)
 	return DWARF_CB_ABORT;
 }
 
-static void walk_with_libdw(struct host_walker *walker,
-			    const struct snapshot *snapshot, struct walk *walk)
+static void unwind(void *context)
 {
-	struct libdw_walker *libdw = (struct libdw_walker *)walker;
+	struct libdw_walker *libdw = context;
+	struct walk *walk = libdw->walk;
 
-	libdw->snapshot = snapshot;
-	if (libdw->module_version != snapshot->module_version)
+	if (libdw->module_version != libdw->snapshot->module_version)
 		attach(libdw);
 	walk->stop = FWALK_STOP_UNSTATED;
 	if (!dwfl_getthread_frames(libdw->dwfl, THREAD, take_frame, walk))
 		walk->stop = FWALK_STOP_END;
 }
 
-struct host_walker *libdw_walker_open(void)
+static void walk_with_libdw(struct host_walker *walker,
+			    const struct snapshot *snapshot, struct walk *walk)
+{
+	struct libdw_walker *libdw = (struct libdw_walker *)walker;
+	int number;
+
+	if (host_walker_is_retired(walker, walk))
+		return;
+	walker->restarts = walker->crash_count;
+	libdw->snapshot = snapshot;
+	libdw->walk = walk;
+	number = guard_call(unwind, libdw, libdw->timeout);
+	if (!number)
+		return;
+	/* It is not freed, since that could crash too. */
+	libdw->dwfl = NULL;
+	libdw->module_version = 0;
+	host_walker_fail(walker, walk,
+			 number == GUARD_HUNG ?
+				 phrase("it gave no chain in %g s",
+					libdw->timeout) :
+				 phrase("it got signal %d (%s)", number,
+					strsignal(number)),
+			 number == GUARD_HUNG);
+}
+
+struct host_walker *libdw_walker_open(double timeout)
 {
 	struct libdw_walker *libdw = zeroed(1, sizeof(*libdw));
 
+	libdw->timeout = timeout;
 	libdw->walker.walk = walk_with_libdw;
 	libdw->walker.version = text_format("elfutils %s", dwfl_version(NULL));
 	return &libdw->walker;

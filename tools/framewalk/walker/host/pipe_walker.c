@@ -7,8 +7,6 @@
 #include "walker/host/pipe_messages.h"
 
 #define STACK_SIZE 8192 /* as much as perf copies */
-#define MAX_CRASHES 20
-#define MAX_HANGS 3
 #define EXIT_SECONDS 2
 
 /* What a report shows of a bad line, and of the end of stderr. */
@@ -110,15 +108,11 @@ static void crash(struct pipe_walker *pipe, struct mishap mishap,
 {
 	const char *cause = end_after(pipe, mishap);
 	const struct buffer *said = &pipe->child.said;
-	struct host_crash *first = host_walker_crash(&pipe->walker, cause);
+	struct host_crash *first = host_walker_fail(
+		&pipe->walker, walk, cause, mishap.result == CHILD_LATE);
 
-	walk->failure = (struct walk_failure){ .cause = cause };
-	pipe->crashes++;
-	pipe->hangs += mishap.result == CHILD_LATE;
-	if (first)
+	if (!first)
 		return;
-	first = array_add(&pipe->walker.crashes);
-	first->cause = cause;
 	if (mishap.problem)
 		first->line = text_format("%.*s", LINE_SHOWN, mishap.line);
 	if (said->size)
@@ -134,24 +128,20 @@ static void walk_over_pipe(struct host_walker *walker,
 	struct pipe_walker *pipe = (struct pipe_walker *)walker;
 	struct mishap mishap;
 
-	walk->failure = (struct walk_failure){ 0 };
-	if (pipe->crashes < MAX_CRASHES && pipe->hangs < MAX_HANGS) {
-		if (!pipe->child.pid) {
-			child_start(&pipe->child);
-			pipe->module_version = 0;
-			walker->restarts = pipe->crashes;
-		}
-		pipe->snapshot = snapshot;
-		pipe->child.deadline = process_clock() + pipe->timeout;
-		mishap = converse(pipe, walk);
-		if (!mishap.result && !mishap.problem) {
-			pass_on_stderr(pipe);
-			return;
-		}
-		crash(pipe, mishap, walk);
+	if (host_walker_is_retired(walker, walk))
+		return;
+	if (!pipe->child.pid) {
+		child_start(&pipe->child);
+		pipe->module_version = 0;
+		walker->restarts = walker->crash_count;
 	}
-	walk->verdict = VERDICT_CRASHED;
-	walk->chain.count = 0;
+	pipe->snapshot = snapshot;
+	pipe->child.deadline = process_clock() + pipe->timeout;
+	mishap = converse(pipe, walk);
+	if (mishap.result || mishap.problem)
+		crash(pipe, mishap, walk);
+	else
+		pass_on_stderr(pipe);
 }
 
 static void close_pipe(struct host_walker *walker)

@@ -14,7 +14,6 @@ struct pipe_walker {
 	const struct snapshot *snapshot; /* of the walk in hand */
 	uint64_t module_version; /* that the process knows */
 	bool has_answered;
-	unsigned int crashes, hangs;
 	struct buffer text;
 };
 
