@@ -220,7 +220,7 @@ static void find_cpus(const struct platform *platform)
 static bool list(void)
 {
 	tap_plan(count_chosen(), false);
-	skip_checks(check_table, "only listed");
+	skip_checks(check_table, RULES_ONLY_LISTED);
 	return tap_summarize();
 }
 

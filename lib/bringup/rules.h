@@ -16,6 +16,9 @@
 #define RULES_KNOWN "known" /* it must fail */
 #define RULES_FLAKY "flaky" /* it may fail */
 
+/* Why list=1 skips each check. Such output is no baseline. */
+#define RULES_ONLY_LISTED "only listed"
+
 #define RULES_MAX_DEFECT 120
 
 /* What a check's result is held against. */

@@ -5,7 +5,8 @@ import pytest
 
 from support.boards import LAST_OF_TAP, QEMU, USUAL, console
 from support.bringup import Tap, defects
-from support.harness import framewalk
+from support.captures import capture
+from support.harness import BUILD, framewalk
 
 NO_PMU = ["--arch", "riscv64", "--cpu", "rv64"]
 SOME = ["--quick", "--filter", "cpu/start,user/entry,pmu/start,timer/*/past"]
@@ -93,6 +94,17 @@ def test_a_bad_file_is_refused(option, text, complaint, tmp_path):
     (tmp_path / "file").write_bytes(text)
     done = framewalk("bringup", option, tmp_path / "file", status=2)
     assert complaint in done.stderr
+
+
+def test_a_list_is_no_baseline(tmp_path):
+    listed, common = tmp_path / "listed", ["bringup", "--arch", "s390x"]
+    listed.write_text(framewalk(*common, "--list", "--json").stdout)
+    assert "is from --list" in framewalk(*common, "--baseline", listed,
+                                         status=2).stderr
+    listed.write_text(capture("s390x", None, "mode=bringup list=1",
+                              BUILD / "s390x" / "firmware.elf"))
+    assert "is from --list" in framewalk(*common, "--baseline", listed,
+                                         status=2).stderr
 
 
 @pytest.mark.parametrize("words, complaint", [

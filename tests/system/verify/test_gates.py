@@ -190,3 +190,21 @@ def test_the_suite(arch):
     assert shapes >= {"leaf", "dynamic_frames", "long_jump", "no_cfi",
                       "signals", "vdso_clock", "coroutines"}
     assert failures(walkers(run)["my_walker"]["positions"]["body"])
+
+
+def test_a_baseline_must_be_of_verify_with_the_same_max_stack(build, tmp_path):
+    elf, saved = build("s390x", "hard/leaf.c"), tmp_path / "saved"
+
+    def gate(*options, status=2):
+        return framewalk("verify", elf, "--baseline", saved, *options,
+                         status=status).stderr
+
+    saved.write_text(framewalk("verify", elf, "--json").stdout)
+    gate("--max-stack", 127, status=0)
+    assert "was made with --max-stack 127, and" in gate("--max-stack", 2)
+    saved.write_text(
+        framewalk("verify", elf, "--json", "--max-stack", 2).stdout)
+    gate("--max-stack", 2, status=0)
+    assert "was made with --max-stack 2, and" in gate()
+    saved.write_text(framewalk("explain", elf, "--json", "--step", 9).stdout)
+    assert "has no results of verify" in gate()

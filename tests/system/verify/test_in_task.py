@@ -6,7 +6,7 @@ import pytest
 
 from support import manual
 from support.glibc import on_isa
-from support.harness import (BUILD, TASKS, Symbols, execute, framewalk,
+from support.harness import (BUILD, ROOT, TASKS, Symbols, execute, framewalk,
                              json_lines, one_run, qemu_user, walkers)
 from support.own_walkers import RECURSION
 from support.stacks import TRAMPOLINES
@@ -197,6 +197,19 @@ def test_only_cfi_reads_debug_frame(arch, build):
 def test_a_mistake_is_named(arch, build, arguments, message):
     assert message in framewalk(*arguments, build(arch, RECURSION),
                                 status=2).stderr
+
+
+@on_isa("s390x")
+@pytest.mark.parametrize("library, message", [
+    ("libabsent.so.1", "found none that it can use in or below /lib"),
+    (PAGE, "cannot use it on s390x: invalid ELF header"),
+    ("/usr/riscv64-linux-gnu/lib/libm.so.6", "cannot use it on s390x")])
+def test_a_library_that_the_loader_ignores_ends_the_run(arch, build, source,
+                                                        library, message):
+    endless = build(arch, source("int main(void) { for (;;); }"), *GLIBC)
+    done = framewalk("run", "--preload", "libm.so.6", "--preload", library,
+                     endless, cwd=ROOT, status=2)
+    assert f"{library}: the loader {message}" in done.stderr
 
 
 @pytest.mark.full

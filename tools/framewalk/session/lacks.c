@@ -1,9 +1,16 @@
 #include "session/lacks.h"
 
+#include <unistd.h>
+
+#include "base/phrase.h"
 #include "session/session.h"
 
 /* "NUMBER NAME" on each line, from the cross toolchain's <asm/unistd.h>. */
 #define CALL_NAMES "system-calls"
+
+/* glibc's loader says this, and goes on without the library. */
+#define IGNORED_FORMAT \
+	"ERROR: ld.so: object '%m[^']' from LD_PRELOAD cannot be preloaded (%m[^)])"
 
 static char *name_call(const struct isa *isa, uint64_t number)
 {
@@ -57,6 +64,41 @@ static char *explain(const struct lacks *lacks, const struct run *run,
 		files_sysroot(run->files));
 }
 
+static const char *explain_ignored(const struct lacks *lacks,
+				   const struct run *run)
+{
+	char *name, *cause;
+	const char *folders;
+
+	if (sscanf(lacks->said.bytes, IGNORED_FORMAT, &name, &cause) != 2)
+		return NULL;
+	folders = strchr(name, '/') ? "" : folders_of(&lacks->sought, name);
+	return phrase_printable(
+		*folders ?
+			text_format(
+				"--preload %s: the loader found none that it can use in or below %s of the sysroot %s",
+				name, folders, files_sysroot(run->files)) :
+			text_format(
+				"--preload %s: the loader cannot use it on %s: %s",
+				name, run->isa->name, cause));
+}
+
+/* A line may come in several records. */
+static const char *take_stderr(struct lacks *lacks, const struct run *run,
+			       const struct log_field *data)
+{
+	const char *failure = NULL;
+
+	for (size_t i = 0; data && i < data->size && !failure; i++) {
+		buffer_add(&lacks->said, data->value + i, 1);
+		if (data->value[i] != '\n')
+			continue;
+		failure = explain_ignored(lacks, run);
+		lacks->said.size = 0;
+	}
+	return failure;
+}
+
 const char *lacks_take(struct lacks *lacks, const struct run *run,
 		       const struct log_record *record)
 {
@@ -69,6 +111,9 @@ const char *lacks_take(struct lacks *lacks, const struct run *run,
 			  text_format("%s", log_text(record, "path")));
 	else if (log_is(record, "module"))
 		lacks->sought = (struct words){ 0 };
+	else if (run->options->files.preloads && log_is(record, "output") &&
+		 log_number(record, "fd") == STDERR_FILENO)
+		return take_stderr(lacks, run, log_find(record, "data"));
 	else if (log_is(record, "unloaded"))
 		return explain(lacks, run,
 			       session_task(run, record)->program->name);

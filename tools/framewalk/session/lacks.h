@@ -9,6 +9,8 @@ struct run;
 /* Start with it zeroed. */
 struct lacks {
 	struct words sought; /* the paths that its loader has tried, in vain */
+	struct buffer
+		said; /* with --preload: the line that it is writing to stderr */
 	struct words calls; /* those that got ENOSYS */
 };
 

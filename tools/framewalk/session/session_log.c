@@ -150,8 +150,10 @@ static void take_lack(struct run *run, const struct log_record *record)
 {
 	const char *failure = lacks_take(&run->lacks, run, record);
 
-	if (failure)
-		failures_note(run, STATUS_BAD_INPUT, failure);
+	if (!failure)
+		return;
+	failures_note(run, STATUS_BAD_INPUT, failure);
+	run->must_stop = true;
 }
 
 static void take_notice(struct run *run, const struct log_record *record)

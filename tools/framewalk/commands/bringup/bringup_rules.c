@@ -110,6 +110,7 @@ static void read_json_run(struct bringup_reader *saved, const json_t *run)
 		struct check *check = array_add(&saved->checks);
 
 		check->name = text_of(each, "name");
+		check->reason = text_of(each, "reason");
 		for (int i = 0; i < CHECK_RESULTS; i++)
 			if (text_equal(text_of(each, "result"),
 				       bringup_result_names[i]))
@@ -162,6 +163,12 @@ static void read_tap(struct bringup_gate *gate, char *rest)
 	}
 }
 
+static bool is_only_a_list(const struct bringup_reader *saved)
+{
+	return saved->checks.count &&
+	       text_equal(saved->checks.item->reason ?: "", RULES_ONLY_LISTED);
+}
+
 static void read_baseline(struct bringup_gate *gate, const char *path,
 			  const struct isa *only)
 {
@@ -179,6 +186,10 @@ static void read_baseline(struct bringup_gate *gate, const char *path,
 			fail_input(
 				"--baseline %s has no run of bringup on %s, as TAP or as JSON",
 				path, isa->name);
+		if (is_only_a_list(saved))
+			fail_input(
+				"--baseline %s is from --list, which runs no check",
+				path);
 		if (!saved->ended)
 			fail_input("--baseline %s: the run on %s is incomplete",
 				   path, isa->name);

@@ -3,6 +3,7 @@
 
 #include "base/phrase.h"
 #include "commands/saved_runs.h"
+#include "commands/verify/verify.h"
 
 /* A baseline of the user's walker must not pass by its built-in walkers alone. */
 static void check_own_walkers(const char *path, const struct results *saved,
@@ -69,12 +70,18 @@ struct baseline *baseline_open(const char *path, const struct run *run,
 	size_t task_count = load(baseline, path, isa);
 	bool shared = !walkers->count;
 
-	if (!saved->walkers.count)
+	/* explain's JSON has walkers too, but no scores. */
+	if (!saved->walkers.count ||
+	    !HAS(&saved->walkers.item->all.verdicts, exact))
 		fail_input("--baseline %s has no results of verify for %s",
 			   path, isa);
 	if (task_count != run->task_count)
 		fail_input("--baseline %s is of %zu tasks, and this run of %zu",
 			   path, task_count, run->task_count);
+	if (saved->max_stack && saved->max_stack != verify_max_stack(run))
+		fail_input("--baseline %s was made with --max-stack %" PRIu64
+			   ", and this run must be too",
+			   path, saved->max_stack);
 	words_each(name, walkers)
 		shared |= results_walker(saved, name) != NULL;
 	if (!shared)

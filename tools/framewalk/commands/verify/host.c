@@ -2,8 +2,6 @@
 #include "commands/verify/verify.h"
 #include "machine/recording/recorder.h"
 
-#define DEFAULT_MAX_STACK 127 /* the firmware's */
-
 static struct recorder recorder;
 static struct player *player;
 
@@ -42,7 +40,6 @@ static struct player *open_player(const struct run *run,
 				  const struct words *walkers)
 {
 	const struct verify_options *options = verify_options(run);
-	const char *max_stack = run->options->max_stack;
 	struct player_plan plan = {
 		.source = options->playback ? options->playback->name :
 					      "the firmware's log",
@@ -51,8 +48,7 @@ static struct player *open_player(const struct run *run,
 		.options = &run->options->walkers,
 		.walkers = *walkers,
 		.has_firmware = !options->playback,
-		.max_stack = max_stack ? strtoul(max_stack, NULL, 10) :
-					 DEFAULT_MAX_STACK,
+		.max_stack = verify_max_stack(run),
 		.examples = verify_examples(run),
 		.log_from = options->log_from ?
 				    strtoull(options->log_from, NULL, 10) :

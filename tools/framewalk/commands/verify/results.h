@@ -95,6 +95,7 @@ struct results {
 	bool unentered; /* the program's entry point never ran */
 	struct words only;
 	struct step_choice choice;
+	uint64_t max_stack; /* only from a saved --json, and 0 in 0.2.0's */
 	struct position_steps positions;
 	struct intern function_steps;
 	struct intern module_judged; /* steps, by the module's name */

@@ -95,6 +95,7 @@ void results_emit(json_t *json, const struct run *run)
 		run_json_end(json, run);
 	fields_emit(json, results, results_fields);
 	fields_emit(json, &results->choice, step_choice_fields);
+	emit_number(json, "max_stack", verify_max_stack(run));
 	if (results->only.count)
 		emit_words(json, "only", &results->only);
 	if (HAS(&results->positions, in[BODY]) || (is_sum && run->reported))
@@ -153,6 +154,8 @@ void results_load(struct results *results, const json_t *json)
 
 	fields_load(results, results_fields, json);
 	fields_load(&results->choice, step_choice_fields, json);
+	results->max_stack = (uint64_t)json_integer_value(
+		json_object_get(json, "max_stack"));
 	results->identity =
 		json_string_value(json_object_get(json, "identity"));
 	json_object_foreach(json_object_get(json, "libraries"), name, identity)

@@ -4,6 +4,7 @@
 #include "commands/shared_options.h"
 
 #define LONG_STEPS 1000000
+#define DEFAULT_MAX_STACK 127 /* the firmware's */
 
 const struct option_spec verify_in_task_group[] = {
 	{ "--walker-function", "SYMBOL",
@@ -21,7 +22,7 @@ const struct option_spec verify_pipe_group[] = {
 	  .help = "Judge the unwinder that this shell command starts, over a pipe (repeatable)" },
 	{ "--walker-timeout", "SECONDS",
 	  OPTION(seconds, session_options, walkers.timeout),
-	  .help = "How long that, or gdb, may take over one walk, with its start. Default: 10" },
+	  .help = "How long that, gdb or libdw may take over one walk, with its start. Default: 10" },
 	{ 0 },
 };
 
@@ -73,6 +74,13 @@ static const struct option_spec option_table[] = {
 const struct words *verify_only(const struct verify_options *options)
 {
 	return options->only.count ? &options->only : &options->recorded_only;
+}
+
+size_t verify_max_stack(const struct run *run)
+{
+	const char *given = run->options->max_stack;
+
+	return given ? strtoul(given, NULL, 10) : DEFAULT_MAX_STACK;
 }
 
 static struct words choose_walkers(const struct run *run)

@@ -49,6 +49,8 @@ void verify_up_to(struct run *run, struct verify_options *options,
 /* The names of --only, or else those that the recording was made with. */
 const struct words *verify_only(const struct verify_options *options);
 
+size_t verify_max_stack(const struct run *run);
+
 /* What replay and explain share with verify. */
 extern const struct command verify_command;
 extern const struct option_spec verify_in_task_group[], verify_pipe_group[],
