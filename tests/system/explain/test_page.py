@@ -7,6 +7,7 @@ from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
 
 from support import manual
+from support.browser import SIZES
 from support.harness import ARCHES, DEMO, Symbols, framewalk, json_lines
 
 pytestmark = pytest.mark.full
@@ -229,6 +230,19 @@ def test_another_pass_is_never_shown_without_a_warning(page, demo, build):
                 assert "its last step on this page" in other["doubt"]
         page.press("i")
     assert calls["s390x"][9999] > calls["riscv64"][10050]
+
+
+def test_the_warning_is_seen_at_each_size(page, demo):
+    """A small screen shows the other ISA only once it is chosen."""
+    page.open(f"{demo[0].as_uri()}#arch=s390x")
+    for size in SIZES:
+        page.resize(size)
+        for swap in (page.swap_by_mouse, lambda: page.press("i")):
+            page.press(Keys.END)
+            swap()
+            assert "no match" in page.find("#riscv64 .doubt").text
+            assert page.sees("#riscv64 .doubt")
+            swap()
 
 
 def test_a_step_far_into_the_run_begins_the_page(page, build, tmp_path):

@@ -3,6 +3,7 @@ import re
 
 import pytest
 from selenium.webdriver.common.keys import Keys
+from selenium.webdriver.support.select import Select
 
 from support.browser import SIZES
 from support.harness import ARCHES, TASKS, framewalk
@@ -13,14 +14,14 @@ each_size = pytest.mark.parametrize("size", SIZES)
 PROGRAM = TASKS / "explain" / "recursive.c"
 FINGER = 44  # pixels
 
-# Looks at every fifth step of each ISA.
+# Looks at the steps whose numbers it is given for each ISA.
 SURVEY = """
 const problems = new Set();
 let differences = 0;
 function look(part) {
   const wrong = part("td.wrong");
   const wanted = [
-    ...all("nav button, #number"),
+    ...all("nav button, #number, #source [aria-current] .number"),
     ...[".where", ".why", ".stack", ".changes.changed"].map(part),
     wrong, wrong && part(".truth").children[wrong.cellIndex],
     part(".instruction").offsetWidth ? part(".instruction")
@@ -28,14 +29,15 @@ function look(part) {
   for (const each of wanted)
     if (each && !isSeen(each))
       problems.add(`${each.className || each.id} is hidden`);
-  for (const each of all("html, .where, .why, .now, .heading, .label, .scroll"))
+  for (const each of all(
+    "html, #number, .where, .why, .now, .heading, .label, .scroll"))
     if (each.scrollWidth > each.clientWidth + 1)
       problems.add(`${each.className} is cut`);
   if (part(".stack").clientHeight < 200) problems.add("the stack is small");
   differences += Boolean(wrong);
 }
-for (const arch of arguments[0]) {
-  for (let at = 0; at <= document.getElementById("number").max; at += 5) {
+for (const [arch, numbers] of arguments[0]) {
+  for (const at of numbers) {
     type(at);
     look((selector) => document.querySelector(`#${arch} ${selector}`));
   }
@@ -56,6 +58,28 @@ def url(tmp_path_factory):
     framewalk("explain", "-O1", PROGRAM, other, "--at", "factorial", "--hit", 5,
               "--html", path)
     return path.as_uri()
+
+
+@pytest.fixture(scope="module")
+def real_url(tmp_path_factory):
+    path = tmp_path_factory.mktemp("real") / "page.html"
+    framewalk("explain", "-O0", TASKS / "explain" / "classes.cc", "--walker",
+              "linux-2024", "--html", path, status=3)
+    return path.as_uri()
+
+
+def survey(page, stride):
+    """Returns how many of the steps that it looked at have a wrong chain."""
+    steps = []
+    for arch in ARCHES:
+        box = page.find("#number")
+        first, last = (int(box.get_attribute(end)) for end in ("min", "max"))
+        steps.append([arch, [*range(first, last, stride),
+                             *range(last - 30, last + 1, 10)]])
+        page.press("i")
+    problems, differences = page.run(SURVEY, steps)
+    assert problems == []
+    return differences
 
 
 def both(page):
@@ -85,14 +109,54 @@ def source_line(page, text):
 @each_size
 def test_what_matters_is_always_in_view(page, url, size):
     page.open(f"{url}#walker=linux-2024", size)
-    problems, differences = page.run(SURVEY, ARCHES)
-    assert problems == [] and differences > 10
+    assert survey(page, 7) > 10
     assert not page.run("return all('[title]')")
     page.check_quiet()
 
 
-@pytest.mark.parametrize("size", ["phone", "tablet", "zoomed"])
-def test_each_key_has_a_control_for_a_finger(page, url, size):
+@each_size
+def test_long_names_leave_room_for_the_rest(page, real_url, size):
+    page.open(real_url, size)
+    assert survey(page, 200) > 10
+    page.press(Keys.END)
+    assert "the task faulted at main+" in page.find(".leads .rest").text
+    page.check_quiet()
+
+
+def test_code_and_objects_in_a_dynamic_program(page, real_url):
+    def texts(selector):
+        return page.run("return all(arguments[0]).map((e) => e.textContent)",
+                        selector)
+
+    page.open(real_url)
+    for arch in ARCHES:
+        code = "\n".join(texts(f"#{arch} .code .text"))
+        assert re.findall(r" <(.*)>", code) == [
+            "digits", "atol@plt", "square<…>::square", "square<…>::around"]
+
+    # The loader has no names, and is other code on each ISA.
+    type_step(page, str(step(page) + 200))
+    leader, follower = both(page)
+    offset, = texts("#riscv64 .code [aria-current] .number")
+    assert leader["place"] == "ld.so" + offset
+    assert len(texts("#riscv64 .code .line")) > 10
+    assert follower["place"].startswith("ld64.so.1+")
+    assert "runs other code" in follower["doubt"]
+
+    source_line(page, "long around").click()
+    page.press(*[Keys.RIGHT] * 6)
+    for arch in ARCHES:
+        assert {"box.sides = 4", "box.width = 3"} <= set(
+            texts(f"#{arch} .slot .label"))
+        assert "unsigned long" in texts(f"#{arch} .code .gap")[0]
+    assert re.fullmatch(r"#0 square<…>::around\(this = 0x\w+, scale = 0x\w+\)",
+                        page.read("riscv64")["frames"][-1])
+
+
+@each_size
+def test_each_key_has_a_control(page, url, size):
+    """A small screen has tabs, and controls that a finger can hit."""
+    is_small = size != "laptop"
     controls = [
         (Keys.RIGHT, "#forward"), (Keys.LEFT, "#back"), (Keys.HOME, "#first"),
         (Keys.END, "#last"), ("p", "#fault-back"), ("n", "#fault-forward"),
@@ -100,7 +164,7 @@ def test_each_key_has_a_control_for_a_finger(page, url, size):
         (Keys.SHIFT + Keys.RIGHT, "#line-forward"),
         ("r", "[value=registers]", ".leads .all"),
         ("w", "[value=walkers]", ".leads .strip:nth-child(3) .walker"),
-        ("i", ".leads .swap")]
+        ("i", ".leads .swap" if is_small else "#s390x .lead")]
     reset = """history.replaceState(null, "", "#walker=linux-2024");
                dispatchEvent(new Event("hashchange"));"""
     page.open(f"{url}#walker=linux-2024", size)
@@ -109,9 +173,9 @@ def test_each_key_has_a_control_for_a_finger(page, url, size):
         page.find("body").send_keys(key)
         wanted = both(page)
         page.run(reset)
-        for selector in selectors:
+        for selector in selectors if is_small else selectors[-1:]:
             control = page.find(selector)
-            assert min(control.size.values()) >= FINGER
+            assert min(control.size.values()) >= FINGER or not is_small
             control.click()
         assert both(page) == wanted != first
         page.run(reset)
@@ -120,7 +184,7 @@ def test_each_key_has_a_control_for_a_finger(page, url, size):
     assert "saved register" in page.find("#help .legend").text
 
 
-@pytest.mark.parametrize("size", ["laptop", "phone"])
+@each_size
 def test_back_and_forward_undo_and_redo_jumps(page, url, size):
     page.open(url, size)
     seen = []
@@ -141,7 +205,7 @@ def test_back_and_forward_undo_and_redo_jumps(page, url, size):
             assert both(page) == state
 
 
-@pytest.mark.parametrize("size", ["laptop", "zoomed"])
+@each_size
 def test_a_link_restores_both_panels(page, url, size):
     page.open(url, size)
     page.press(*[Keys.RIGHT] * 7, "w", "i", "w", "w", "r")
@@ -151,8 +215,9 @@ def test_a_link_restores_both_panels(page, url, size):
     assert both(page) == shown and shown[0]["walker"] != shown[1]["walker"]
 
 
-def test_the_step_box(page, url):
-    page.open(url)
+@each_size
+def test_the_step_box(page, url, size):
+    page.open(url, size)
     start = step(page)
     type_step(page, Keys.DELETE)
     assert step(page) == start
@@ -186,7 +251,7 @@ def test_the_keyboard_scrolls_and_stepping_back_restores_it(page, url, size):
     assert top() == scrolled
 
 
-@pytest.mark.parametrize("size", ["laptop", "tablet"])
+@each_size
 def test_the_keyboard_picks_a_source_line(page, url, size):
     page.open(url, size)
     while page.driver.switch_to.active_element != page.find("#source"):
@@ -201,22 +266,33 @@ def test_library_code_shows_the_callers_line(page, url, size):
     page.run("""while (!read("riscv64").place.startsWith("atoi+"))
         press("ArrowLeft");""")
     assert "atoi(word)" in page.read("riscv64")["line"]
-    assert "No source for atoi" in page.find("#absence").text
-    assert page.run("return isSeen(all('#source [aria-current]')[0])")
+    assert "No source" in page.find("#absence").text
+    assert page.sees("#source [aria-current]") and page.sees("#file")
 
     page.find("#file").send_keys("other.c")
     source_line(page, "early").click()
     assert page.read("riscv64")["place"] == "early+0x0"
-    page.find("#file").send_keys("recursive.c")
+    Select(page.find("#file")).select_by_visible_text("recursive.c")
     source_line(page, "n * factorial").click()
     assert "n * factorial" in page.read("riscv64")["line"]
 
 
-def test_recursive_frames_are_told_apart(page, url):
-    page.open(f"{url}#walker=linux-2024")
-    for arch, link, missing in (("riscv64", "ra", 2), ("s390x", "r14", 1)):
+@each_size
+def test_recursive_frames_are_told_apart(page, url, size):
+    """One ISA is stepped by keyboard, and the other by mouse."""
+    def by_mouse():
+        page.swap_by_mouse()
+        page.click("#back", "#forward")
+
+    page.open(f"{url}#walker=linux-2024", size)
+    for arch, link, missing, arrive in (
+            ("riscv64", "ra", 2, lambda: page.press(Keys.LEFT, Keys.RIGHT)),
+            ("s390x", "r14", 1, by_mouse)):
+        arrive()
         assert page.read(arch)["frames"][3:] == [
             f"#{4 - depth} factorial(n = {6 - depth})" for depth in range(5)]
+        assert page.sees(f"#{arch} .running")
+        assert page.sees(f"#{arch} .running + .heading")
         assert page.find(f"#{arch} .running + .heading").text.startswith(
             f"return address, in register {link} → factorial+")
         assert page.run(f"""return all("#{arch} td.wrong").map(

@@ -65,12 +65,15 @@ class Browser:
     def __init__(self, driver):
         self.driver = driver
 
-    def open(self, url, size="laptop"):
+    def resize(self, size):
         width, height, ratio = SIZES[size]
-        self.driver.get("about:blank")
         self.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", {
             "width": width, "height": height, "deviceScaleFactor": ratio,
             "mobile": False})
+
+    def open(self, url, size="laptop"):
+        self.driver.get("about:blank")
+        self.resize(size)
         for log in ("browser", "performance"):
             self.driver.get_log(log)
         self.driver.get(url)
@@ -90,6 +93,14 @@ class Browser:
     def click(self, *selectors):
         for selector in selectors:
             self.find(selector).click()
+
+    def sees(self, selector):
+        return self.run("return isSeen(all(arguments[0])[0])", selector)
+
+    def swap_by_mouse(self):
+        swap = self.find(".leads .swap")
+        (swap if swap.is_displayed()
+         else self.find(".panel:not(.leads) .lead")).click()
 
     def wait_for(self, condition):
         self.driver.execute_async_script(HELPERS + f"""

@@ -4,6 +4,7 @@
 
 #include "base/phrase.h"
 #include "base/process.h"
+#include "program/demangle.h"
 #include "program/elf_check.h"
 
 #define LONGEST_INSTRUCTION 6
@@ -16,9 +17,59 @@ static int compare_pcs(const void *a, const void *b)
 	return COMPARE(*(const uint64_t *)a, *(const uint64_t *)b);
 }
 
-/* objdump's lines look like "   10150:\taddi\tsp,sp,-16". */
-static void parse_listing(char *listing, struct intern *pcs)
+static const char *label(const char *name, uint64_t offset)
 {
+	return offset ? phrase(" <%s+0x%" PRIx64 ">", name, offset) :
+			phrase(" <%s>", name);
+}
+
+/* " <main+0x1c>" for an address in a module's code or variables, or else "". */
+static const char *label_of(const struct loaded_module *module,
+			    uint64_t address)
+{
+	struct object *object = module->object;
+	uint64_t own = address - module->bias;
+	const struct code_symbol *function = object_symbol(object, own);
+
+	if (function)
+		return label(function->readable, own - function->start);
+	array_each(symbol, &object->entries) {
+		const GElf_Sym *entry = &symbol->entry;
+
+		if (GELF_ST_TYPE(entry->st_info) == STT_OBJECT &&
+		    entry->st_shndx != SHN_UNDEF &&
+		    own - entry->st_value < entry->st_size)
+			return label(demangle(symbol->name),
+				     own - entry->st_value);
+	}
+	if (object->is_dynamic && address >= module->start &&
+	    address < module->end)
+		return label(module->name, own);
+	return "";
+}
+
+/*
+ * Replaces the label in "j 10150 <main+0x8>". objdump takes the nearest symbol
+ * however far it is, and under --adjust-vma it moves only those of PLT stubs.
+ */
+static const char *relabel(const struct loaded_module *module, char *text)
+{
+	char *end = strstr(text, " <"), *digits = end;
+
+	if (!end)
+		return text;
+	*end = '\0';
+	while (digits > text && isxdigit((unsigned char)digits[-1]))
+		digits--;
+	return phrase("%s%s", text,
+		      label_of(module, strtoull(digits, NULL, 16)));
+}
+
+/* objdump's lines look like "   10150:\taddi\tsp,sp,-16". */
+static void parse_listing(char *listing, const struct loaded_module *module)
+{
+	struct intern *pcs = &module->code->pcs;
+
 	while (listing) {
 		char *line = strsep(&listing, "\n");
 		char *text;
@@ -32,7 +83,7 @@ static void parse_listing(char *listing, struct intern *pcs)
 		text += 2;
 		for (char *tab = text; (tab = strchr(tab, '\t'));)
 			*tab = ' ';
-		wanted->value = (uintptr_t)phrase_utf8(text);
+		wanted->value = (uintptr_t)phrase_utf8(relabel(module, text));
 	}
 }
 
@@ -53,7 +104,7 @@ static void disassemble(const struct loaded_module *module, uint64_t first,
 			      last + LONGEST_INSTRUCTION),
 		  program->path);
 	if (process_run(&command, &listing, true))
-		parse_listing(listing.bytes, &module->code->pcs);
+		parse_listing(listing.bytes, module);
 	free(listing.bytes);
 }
 

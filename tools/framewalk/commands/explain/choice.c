@@ -234,6 +234,8 @@ void choice_fit_page(const struct run *run)
 	next = step[model->end - 1].number + 1;
 	model->goes_on = next < explanation->steps ||
 			 session_reached_limit(run);
+	if (run->fault && !model->goes_on)
+		model->fault = run->failure;
 	while ((is_cut || explanation->from > START_UP) &&
 	       model->first + 1 < model->end &&
 	       step[model->first].number < explanation->from)

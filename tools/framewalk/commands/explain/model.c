@@ -4,18 +4,32 @@
 #include "base/phrase.h"
 #include "commands/explain/state.h"
 
-#define SHORTEST_INSTRUCTION 2
+struct model_extent model_extent(const struct symbols *symbols, uint64_t pc)
+{
+	const struct loaded_module *module = symbols_module(symbols, pc);
+	const struct code_symbol *function = symbols_function(symbols, pc);
+	uint64_t bias = module ? module->bias : 0;
+
+	if (!function || !module)
+		return (struct model_extent){ pc, pc + 1, bias, false };
+	return (struct model_extent){
+		.start = bias + function->start,
+		.end = bias + function->end < module->end ?
+			       bias + function->end :
+			       module->end,
+		.origin = symbols_place(symbols, pc, false).function ?
+				  bias + function->start :
+				  bias,
+		.is_function = true,
+	};
+}
 
 static void want_function(const struct symbols *symbols, uint64_t pc)
 {
-	struct place place = symbols_place(symbols, pc, false);
+	struct model_extent extent = model_extent(symbols, pc);
 
-	pc -= place.offset;
-	do {
+	for (pc = extent.start; pc < extent.end; pc += MODEL_CODE_ALIGNMENT)
 		disassembly_want(symbols, pc);
-		pc += SHORTEST_INSTRUCTION;
-	} while (place.function &&
-		 symbols_place(symbols, pc, false).function == place.function);
 }
 
 void model_open(struct model *model, const struct program *program,
@@ -37,6 +51,7 @@ void model_open(struct model *model, const struct program *program,
 	*model = (struct model){
 		.program = program,
 		.flags = "",
+		.fault = "",
 		.walkers = recording->walkers,
 		.step_count = recording->step_count,
 		.end = recording->step_count,
@@ -204,8 +219,7 @@ static void describe_fp(struct model_state *state)
 		    (convention->save_area ? i : !slots_is_linked(state, i)))
 			continue;
 		state->step.pointer[1] = fp;
-		fp->meaning =
-			phrase("the frame of %s", step->frame[i].function);
+		fp->meaning = phrase("the frame of %s", anomaly_name(step, i));
 	}
 	if (convention->save_area && !step->pointer[1])
 		return;

@@ -11,6 +11,7 @@
 #include "program/symbols.h"
 
 #define MODEL_WORD 8
+#define MODEL_CODE_ALIGNMENT 2
 #define MODEL_NONE (-1) /* in place of an index */
 
 struct model_register {
@@ -157,6 +158,7 @@ struct model {
 	size_t step_count; /* how many steps were logged, in rising order */
 	size_t first, end; /* the indexes of those that a page holds */
 	bool goes_on; /* the run does, after those */
+	const char *fault; /* what ends the run at the last of those, or "" */
 	size_t focus; /* the index of the one that the user asked for, or 0 */
 	struct model_state *state; /* private */
 };
@@ -166,6 +168,15 @@ struct model {
  * quickest to ask in rising order.
  */
 const struct model_step *model_step(struct model *model, size_t index);
+
+/* The function around a pc; or, if its bounds are not known, that one instruction. */
+struct model_extent {
+	uint64_t start, end;
+	uint64_t origin; /* of offsets: `start`, or without a name the module's */
+	bool is_function;
+};
+
+struct model_extent model_extent(const struct symbols *symbols, uint64_t pc);
 
 /* How many slots from the index-th on are joined into one row. */
 size_t model_row(const struct model_step *step, size_t index);

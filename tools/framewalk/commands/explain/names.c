@@ -1,6 +1,4 @@
 /* Gives slots and registers the names of the variables that are in them. */
-#include <dwarf.h>
-
 #include "base/phrase.h"
 #include "commands/explain/state.h"
 #include "commands/explain/types.h"
@@ -44,12 +42,10 @@ static void name_argument(struct model_frame *frame,
 			  const struct placed *placed, const char *text,
 			  uint64_t word)
 {
-	Dwarf_Die type = placed->type;
-
 	if (!placed->is_parameter || placed->is_nested ||
 	    frame->argument_count > MOST_ARGUMENTS)
 		return;
-	if (dwarf_tag(&type) == DW_TAG_pointer_type)
+	if (types_is_address(placed->type))
 		text = phrase("%s = 0x%" PRIx64, placed->name, word);
 	frame->arguments = phrase(
 		"%s%s%s", frame->arguments, *frame->arguments ? ", " : "",
@@ -145,7 +141,7 @@ static void name_slot(struct naming *naming, const struct placed *placed,
 	slot->owner = (int)naming->frame;
 	slot->live = is_set;
 	slot->meaning = "";
-	if (is_set && dwarf_tag(&type) == DW_TAG_pointer_type)
+	if (is_set && types_is_address(type))
 		follow_pointer(state, slot, placed->name);
 }
 

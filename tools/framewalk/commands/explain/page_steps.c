@@ -11,8 +11,6 @@
 #include "commands/explain/show.h"
 #include "commands/explain/state.h"
 
-#define INSTRUCTION_ALIGNMENT 2
-
 /* JavaScript's numbers cannot hold an address. */
 #define HEX "\"%" PRIx64 "\""
 
@@ -39,8 +37,8 @@ struct packer {
 	struct page_list *list;
 	size_t list_count;
 	struct buffer steps;
-	/* The functions that ran, by address, and their disassembly. */
-	struct intern functions;
+	/* The functions that ran, their extents, and their disassembly. */
+	struct intern functions, extents;
 	json_t *listings;
 	/* For each call, the text of its arguments, and how many it has. */
 	struct intern arguments, argument_counts;
@@ -83,51 +81,63 @@ static size_t file_of(struct packer *packer, const struct source_line *source)
 	return line.file + 1;
 }
 
-/* Each instruction is its offset and its text. */
-static json_t *disassemble(struct packer *packer, const struct symbols *symbols,
-			   uint64_t start, const char *function)
+static json_t *new_listing(struct packer *packer, const struct symbols *symbols,
+			   const struct model_extent *extent)
 {
-	struct model *model = packer->model;
+	uint64_t start = extent->start;
 	json_t *listing = json_object();
-	uint64_t pc = start;
-	json_t *code;
 
 	emit_text(listing, "name", symbols_name(symbols, start, false));
 	emit_text(listing, "library",
 		  symbols_in_library(symbols, start, false));
 	emit_address(listing, "start", start);
-	code = emit_array(listing, "code");
-	do {
+	emit_array(listing, "code");
+	emit_number(listing, "entered",
+		    recording_entries(packer->model->state->recording, start));
+	if (extent->is_function)
+		emit_number(listing, "entry", start - extent->origin);
+	return listing;
+}
+
+/* Each instruction is its offset and its text. */
+static void disassemble(struct packer *packer, const struct symbols *symbols,
+			const struct model_extent *extent, json_t *listing)
+{
+	for (uint64_t pc = extent->start; pc < extent->end;
+	     pc += MODEL_CODE_ALIGNMENT) {
 		const char *instruction = disassembly_at(symbols, pc);
 
 		if (*instruction)
 			json_array_append_new(
-				code,
-				json_pack("[II]", (json_int_t)(pc - start),
+				json_object_get(listing, "code"),
+				json_pack("[II]",
+					  (json_int_t)(pc - extent->origin),
 					  (json_int_t)text(packer,
 							   instruction)));
-		pc += INSTRUCTION_ALIGNMENT;
-	} while (function &&
-		 symbols_place(symbols, pc, false).function == function);
-	emit_number(listing, "entered",
-		    recording_entries(model->state->recording, start));
-	return listing;
+	}
 }
 
+/* A module's instructions that are in no known function share one listing. */
 static size_t site_of(struct packer *packer, const struct model_step *step)
 {
-	struct place place = symbols_place(step->symbols, step->pc, false);
-	uint64_t start = step->pc - place.offset;
-	uint64_t key[] = { start, (uintptr_t)place.module };
-	size_t listing = intern_add(&packer->functions, key, sizeof(key));
+	struct model_extent extent = model_extent(step->symbols, step->pc);
+	uintptr_t module = (uintptr_t)symbols_module(step->symbols, step->pc);
+	uint64_t function[] = { extent.is_function ? extent.start : 0, module };
+	uint64_t part[] = { extent.start, module };
+	size_t listing =
+		intern_add(&packer->functions, function, sizeof(function));
+	size_t known = packer->extents.count;
 
 	if (listing == json_array_size(packer->listings))
 		json_array_append_new(packer->listings,
-				      disassemble(packer, step->symbols, start,
-						  place.function));
-	return row(packer, "%zu,%" PRIu64 ",%zu,%d,%zu", listing, place.offset,
-		   file_of(packer, &step->source), step->source.line,
-		   text(packer, step->inlined));
+				      new_listing(packer, step->symbols,
+						  &extent));
+	if (intern_add(&packer->extents, part, sizeof(part)) == known)
+		disassemble(packer, step->symbols, &extent,
+			    json_array_get(packer->listings, listing));
+	return row(packer, "%zu,%" PRIu64 ",%zu,%d,%zu", listing,
+		   step->pc - extent.origin, file_of(packer, &step->source),
+		   step->source.line, text(packer, step->inlined));
 }
 
 static void pack_registers(struct packer *packer, const struct model_step *step)
@@ -248,11 +258,10 @@ static void pack_walk(struct packer *packer, const struct model_walk *walk,
 		const struct model_read *read = &walk->read[i];
 
 		page_list_add(&list[WALK_READS],
-			      row(packer, HEX "," HEX ",%zu,%zu,%d,%d",
+			      row(packer, HEX "," HEX ",%zu,%zu,%d",
 				  read->address, read->value,
 				  text(packer, read->name),
-				  text(packer, read->label), read->failed,
-				  read->is_word));
+				  text(packer, read->label), read->is_word));
 	}
 }
 
@@ -296,6 +305,7 @@ json_t *page_pack_steps(struct page_pool *pool, struct model *model)
 	emit_words(run, "walkers", &model->walkers);
 	emit_number(run, "focus", model->focus - model->first);
 	emit_bool(run, "goesOn", model->goes_on);
+	emit_text(run, "fault", model->fault);
 	json_object_set_new(run, "functions", packer.listings);
 	emit_text(run, "steps", packer.steps.bytes);
 
@@ -304,6 +314,7 @@ json_t *page_pack_steps(struct page_pool *pool, struct model *model)
 	free(packer.list);
 	free(packer.steps.bytes);
 	intern_free(&packer.functions);
+	intern_free(&packer.extents);
 	intern_free(&packer.arguments);
 	intern_free(&packer.argument_counts);
 	return run;

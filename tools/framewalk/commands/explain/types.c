@@ -25,6 +25,14 @@ bool types_of(Dwarf_Die *die, Dwarf_Die *type)
 	       !dwarf_peel_type(type, type);
 }
 
+bool types_is_address(Dwarf_Die type)
+{
+	int tag = dwarf_tag(&type);
+
+	return tag == DW_TAG_pointer_type || tag == DW_TAG_reference_type ||
+	       tag == DW_TAG_rvalue_reference_type;
+}
+
 static uint64_t number_of(Dwarf_Die *die, unsigned int name)
 {
 	Dwarf_Attribute attribute;
@@ -98,6 +106,16 @@ static void read_whole(struct reading *reading, const char *name,
 static void read_part(struct reading *reading, const char *name,
 		      Dwarf_Die *type, uint64_t offset, int depth);
 
+/* A member or a base class that lies at a fixed place in its object. */
+static bool is_part(Dwarf_Die *member)
+{
+	int tag = dwarf_tag(member);
+
+	return (tag == DW_TAG_member || tag == DW_TAG_inheritance) &&
+	       !dwarf_hasattr(member, DW_AT_declaration) &&
+	       !dwarf_hasattr(member, DW_AT_virtuality);
+}
+
 /* Returns false if it has a bit field, whose bytes are not its own. */
 static bool read_members(struct reading *reading, const char *name,
 			 Dwarf_Die *structure, uint64_t offset, int depth)
@@ -113,8 +131,7 @@ static bool read_members(struct reading *reading, const char *name,
 			reading->text = before;
 			return false;
 		}
-		if (dwarf_tag(&member) == DW_TAG_member &&
-		    types_of(&member, &type))
+		if (is_part(&member) && types_of(&member, &type))
 			read_part(
 				reading,
 				own ? phrase("%s.%s", name, own) : name, &type,
@@ -164,7 +181,7 @@ static void read_part(struct reading *reading, const char *name,
 	    (offset <= excerpt->offset && excerpt->offset - offset >= size) ||
 	    !size)
 		return;
-	if (tag == DW_TAG_structure_type &&
+	if ((tag == DW_TAG_structure_type || tag == DW_TAG_class_type) &&
 	    read_members(reading, name, type, offset, depth))
 		return;
 	if (tag == DW_TAG_array_type &&

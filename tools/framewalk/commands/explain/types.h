@@ -17,6 +17,9 @@ struct excerpt {
 /* The type of a variable or member, less typedefs and qualifiers. */
 bool types_of(Dwarf_Die *die, Dwarf_Die *type);
 
+/* Whether it is a pointer or a reference. */
+bool types_is_address(Dwarf_Die type);
+
 /* "n = 3", "p.x = 1, p.y (not set)", or just the name of something large. */
 const char *types_describe(const char *name, Dwarf_Die type,
 			   const struct excerpt *excerpt);

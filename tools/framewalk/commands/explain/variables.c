@@ -33,7 +33,8 @@ static void add_variable(struct scope *scope, Dwarf_Die *die, int depth)
 	};
 
 	if (variable.name && types_of(die, &variable.type) &&
-	    !dwarf_hasattr_integrate(die, DW_AT_artificial) &&
+	    (!dwarf_hasattr_integrate(die, DW_AT_artificial) ||
+	     text_equal(variable.name, "this")) &&
 	    location_at(die, DW_AT_location, scope->address, &variable.location,
 			&variable.length))
 		*array_add(&scope->variables) = variable;

@@ -47,12 +47,13 @@ class Alignment {
 
   /**
    * A call is the Nth from one line of its caller. If the page lacks the caller's start, it is
-   * the Nth of the run. So is main, since start-up code differs.
+   * the Nth of the run. So is main, since start-up code differs. Its origin is the nearest calling
+   * line that has source, which both ISAs share even where their libraries differ.
    * @param {Site} site @param {Call | undefined} caller @returns {Call}
    */
   enter(site, caller) {
-    const { name, entered } = site.function;
-    const isWhole = site.offset === 0;
+    const { name, entered, entry } = site.function;
+    const isWhole = site.offset === entry;
     let path = `${name} ${entered + (isWhole ? countOne(this.entries, name) : this.entries.get(name) ?? 0)}`;
     if (isWhole && caller?.isWhole && name !== "main") {
       const from = `${name} from ${caller.line}`;
@@ -63,7 +64,8 @@ class Alignment {
     /** @param {string} where */
     const stretch = (where) => ({ key: `${where} ${key}`, isWhole, isOpen: false });
     if (caller) caller.stretch = stretch("after");
-    return { key, isWhole, isOpen: false, name, line: "", stretch: stretch("start of"), callees: new Map(), laps: new Map() };
+    const origin = caller?.line ? `${caller.line} ${caller.key}` : caller?.origin ?? "";
+    return { key, isWhole, isOpen: false, name, origin, line: "", stretch: stretch("start of"), callees: new Map(), laps: new Map() };
   }
 
   /** @param {number} index @param {Call} call */
@@ -78,8 +80,8 @@ class Alignment {
 
     this.keys.push([
       ...[call.stretch, call].map((scope) => this.join(index, `${line} ${scope.key}`, lap.number, scope)),
-      ...[call.stretch.key, call.key, ...(site.line ? [line] : []), `function ${call.name}`, "all"]
-        .map((key) => this.join(index, key, 0)),
+      ...[call.stretch.key, call.key, site.line && line, call.origin && `called from ${call.origin}`, `function ${call.name}`, "all"]
+        .filter(Boolean).map((key) => this.join(index, key, 0)),
     ]);
   }
 
@@ -122,7 +124,8 @@ class Alignment {
     this.lastSure ??= [...this.keys.keys()].findLast((at) => this.shared(at, other).isSure) ?? Infinity;
     if (other.run.goesOn && index > this.lastSure)
       return { index: other.run.last, doubt: "no match up to its last step on this page" };
-    const isAstray = lineOf(other.run.outline[found]) !== lineOf(this.run.outline[index]);
-    return { index: found, doubt: isAstray ? "has no step on that line here" : ANOTHER_PASS };
+    const [here, there] = [this.run.outline[index], other.run.outline[found]];
+    if (!here.line && here.function.name !== there.function.name) return { index: found, doubt: "runs other code here" };
+    return { index: found, doubt: lineOf(here) === lineOf(there) ? ANOTHER_PASS : "has no step on that line here" };
   }
 }

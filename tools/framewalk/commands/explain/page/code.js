@@ -3,6 +3,8 @@
 // Of more changed registers than this, the line that sums them up has only the names.
 const CHANGES_WITH_VALUES = 2;
 
+const LONGEST_INSTRUCTION = 6;
+
 class CodeView {
   /** @param {HTMLElement} pane @param {string[]} texts */
   constructor(pane, texts) {
@@ -17,12 +19,18 @@ class CodeView {
   /** @param {Listing} listing */
   open(listing) {
     this.listing = listing;
-    this.lines = new Map(listing.code.map(([offset, text]) => [
+    this.lines = new Map(listing.code.sort(([one], [other]) => one - other).map(([offset, text]) => [
       offset,
       element("div", "line", element("span", "number", "+" + hex(offset)), element("span", "text", this.texts[text])),
     ]));
     this.pane.replaceChildren();
-    for (const line of this.lines.values()) this.pane.append(line);
+    if (shorten(listing.name) !== listing.name) this.pane.append(element("div", "gap", listing.name));
+    let last = Infinity;
+    for (const [offset, line] of this.lines) {
+      if (offset - last > LONGEST_INSTRUCTION) this.pane.append(element("div", "gap", "⋮"));
+      this.pane.append(line);
+      last = offset;
+    }
   }
 
   /**

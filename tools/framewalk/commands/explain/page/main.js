@@ -3,6 +3,7 @@
 class Page {
   /** @param {PageData} data */
   constructor(data) {
+    data.texts = data.texts.map(shorten);
     const runs = data.runs.map((packed) => new Run(data, packed)).filter((run) => run.last >= 0);
     document.title = `${data.program}: the stack at every instruction`;
     byId("program").textContent = data.program;

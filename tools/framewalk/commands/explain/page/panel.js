@@ -40,7 +40,8 @@ class Panel {
 
   /** @param {Step} step @param {boolean} leads */
   showTitle(step, leads) {
-    const isCut = this.index === this.run.last && this.run.goesOn;
+    const ending = this.run.goesOn ? `The run goes on: explain --from ${step.number + 1} writes the next steps.`
+      : this.run.fault && `The run ends here: ${shorten(this.run.fault)}.`;
     this.root.classList.toggle("leads", leads);
     this.part("where").replaceChildren(
       `step ${step.number} · `, step.thread ? `thread ${step.thread} · ` : "",
@@ -48,7 +49,7 @@ class Panel {
       step.position ? ` · ${step.position}` : "",
       step.inlined ? ` · in ${step.inlined}, inlined` : "");
     this.part("doubt").textContent = this.doubt && `⚠ ${this.doubt}`;
-    this.part("rest").textContent = isCut && leads ? `The run goes on: explain --from ${step.number + 1} writes the next steps.` : "";
+    this.part("rest").textContent = leads && this.index === this.run.last ? ending : "";
     this.part("lead").textContent = leads ? "Stepping" : "Following";
     setState(this.part("lead"), "pressed", leads);
   }

@@ -10,6 +10,7 @@ const [NO_ENTRY, STEPS_PC, FIRST_ENTRY_ROW] = Array(3).keys();
 const FRAME_KINDS = ["call", "millicode", "signal"];
 const ROW_KINDS = ["frame", "save-area", "gap", "below-sp", "slots"];
 const UNJUDGED = "unjudged";
+const LONGEST_TEMPLATE_ARGUMENTS = 16;
 
 // Going to a step replays at most this many.
 const CHECKPOINT_STEPS = 64;
@@ -22,6 +23,24 @@ const fromHex = (digits) => BigInt("0x" + digits);
 
 /** @param {SourceLine} place */
 const lineOf = (place) => `${place.file}:${place.line}`;
+
+/**
+ * Leaves out the long template arguments of C++ names, which can fill a screen, and calls riscv64's loader ld.so.
+ * @param {string} text
+ */
+function shorten(text) {
+  let shortened = "", start = 0, depth = 0;
+  for (const { 0: mark, index } of text.matchAll(/operator(<=>|<<?|>>?)|->|[<>]/g)) {
+    if (mark === "<" && (depth || /[\w\]]/.test(text[index - 1] ?? "")) && !depth++) {
+      shortened += text.slice(start, index);
+      start = index;
+    } else if (mark === ">" && depth && !--depth && index - start > LONGEST_TEMPLATE_ARGUMENTS) {
+      shortened += "<…";
+      start = index;
+    }
+  }
+  return (shortened + text.slice(start)).replaceAll("ld-linux-riscv64-lp64d.so.1", "ld.so");
+}
 
 // The lists as they stand at one place in the packed steps.
 class Cursor {
@@ -71,6 +90,7 @@ class Run {
     this.walkers = packed.walkers;
     this.focus = packed.focus;
     this.goesOn = packed.goesOn;
+    this.fault = packed.fault;
     this.functions = packed.functions;
     this.files = data.files;
     this.texts = data.texts;
@@ -162,8 +182,8 @@ class Run {
 
   /** @param {number} row @returns {Read} */
   read(row) {
-    const [address, value, name, label, failed, isWord] = this.rows[row];
-    return { address: fromHex(address), value: fromHex(value), ...this.words({ name, label }), failed, isWord };
+    const [address, value, name, label, isWord] = this.rows[row];
+    return { address: fromHex(address), value: fromHex(value), ...this.words({ name, label }), isWord };
   }
 
   /** @param {number[]} list @param {Frame[]} frames @returns {Pair[]} */

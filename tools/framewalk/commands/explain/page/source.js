@@ -41,6 +41,7 @@ class SourceView {
       if (this.pane.contains(document.activeElement)) this.pane.focus();
       this.file = file;
       this.chooser.value = String(file);
+      byId("file-name").textContent = this.chooser.selectedOptions[0].text;
       this.lines.clear();
       this.pane.replaceChildren();
       for (const [key, text] of Object.entries(this.files[file].lines)) {
@@ -60,8 +61,7 @@ class SourceView {
     const caller = isHere ? undefined : step.frames.find((frame) => run.hasSource(frame));
     this.current = isHere ? step : caller;
     this.pane.classList.toggle("calling", !isHere);
-    byId("absence").textContent = isHere ? "" :
-      `No source for ${step.function.name}.${caller ? " ▷ marks the call that led to it." : ""}`;
+    byId("absence").textContent = isHere ? "" : `No source here.${caller ? " ▷ marks the call." : ""}`;
     this.open(this.current?.file ?? this.file);
   }
 

@@ -62,7 +62,7 @@ class Strip {
 /** @param {Entry | undefined} entry @param {string} text @param {string} classes @returns {Item} */
 function chainCell(entry, text, classes) {
   return {
-    key: [text, entry?.address].join(),
+    key: [text, entry?.address, classes].join(),
     build: () => {
       const cell = element("td", classes, element("span", "", text));
       if (entry) cell.dataset.address = hex(entry.address);
@@ -73,10 +73,13 @@ function chainCell(entry, text, classes) {
 
 /** @param {HTMLElement} pane @param {Pair[]} pairs */
 function showChains(pane, pairs) {
+  const first = pairs.findIndex(({ found, real }) => found?.address !== real?.address);
+  /** @param {number} at */
+  const column = (at) => (at === first ? "first" : "");
   const rows = {
-    found: pairs.map(({ found, real }) => (found?.address === real?.address
-      ? chainCell(found, found.place, "") : chainCell(found, `✗ ${found?.place ?? "missing"}`, "wrong"))),
-    truth: pairs.map(({ real, frame }) => chainCell(real, real ? `#${frame} ${real.place}` : "–", "")),
+    found: pairs.map(({ found, real }, at) => (found?.address === real?.address
+      ? chainCell(found, found.place, "") : chainCell(found, `✗ ${found?.place ?? "missing"}`, `wrong ${column(at)}`))),
+    truth: pairs.map(({ real, frame }, at) => chainCell(real, real ? `#${frame} ${real.place}` : "–", column(at))),
   };
   for (const [title, cells] of Object.entries(rows))
     update(pane.querySelector("." + title),
@@ -97,7 +100,7 @@ function showReads(list, walk) {
   /** @param {string} key @param {() => (Node | string)[]} contents */
   const item = (key, contents) => ({ key, build: () => withRole("listitem", element("div", "", ...contents())) });
   const items = (walk?.reads ?? []).map((read, at) => {
-    const outcome = read.failed ? "cannot be read" : read.isWord ? `= ${hex(read.value)}` : "";
+    const outcome = read.isWord ? `= ${hex(read.value)}` : "";
     const text = ` ${read.name || `[${hex(read.address)}]`} ${outcome} `;
     return item([at, text, read.label].join(), () => [element("b", "read", String(at + 1)), element("code", "", text), read.label]);
   });
