@@ -21,7 +21,9 @@ let differences = 0;
 function look(part) {
   const wrong = part("td.wrong");
   const wanted = [
-    ...all("nav button, #number, #source [aria-current] .number"),
+    ...all("nav button, #number"),
+    // A long reason may take the source's room.
+    all("#source")[0].clientHeight > 30 && all("#source [aria-current] *")[0],
     ...[".where", ".why", ".stack", ".changes.changed"].map(part),
     wrong, wrong && part(".truth").children[wrong.cellIndex],
     part(".instruction").offsetWidth ? part(".instruction")
@@ -266,7 +268,7 @@ def test_library_code_shows_the_callers_line(page, url, size):
     page.run("""while (!read("riscv64").place.startsWith("atoi+"))
         press("ArrowLeft");""")
     assert "atoi(word)" in page.read("riscv64")["line"]
-    assert "No source" in page.find("#absence").text
+    assert "No source for missing.c" in page.find("#absence").text
     assert page.sees("#source [aria-current]") and page.sees("#file")
 
     page.find("#file").send_keys("other.c")

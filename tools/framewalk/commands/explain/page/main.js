@@ -16,7 +16,7 @@ class Page {
     this.panels = runs.map((run) => new Panel(run, this));
     this.leader = this.panels[0];
     this.allRegisters = false;
-    /** @type {Map<string, number[]>} How far the visible panes were scrolled when each step was left. */
+    /** @type {Map<string, number[]>} How far the visible panes were scrolled when each step was left, with which file open. */
     this.scrolled = new Map();
     this.shown = "";
     /** @type {Link} */
@@ -37,15 +37,15 @@ class Page {
   show(returns) {
     const panes = [...document.querySelectorAll("#source, .stack, .reads")];
     const { run } = this.leader;
-    this.scrolled.set(this.shown, panes.map((pane) => (pane.clientHeight ? pane.scrollTop : undefined)));
-    this.shown = this.panels.map((panel) => panel.index).join();
+    this.scrolled.set(`${this.shown} ${this.source.file}`, panes.map((pane) => (pane.clientHeight ? pane.scrollTop : undefined)));
+    this.shown = [run.arch, ...this.panels.map((panel) => panel.index)].join();
 
     const steps = this.panels.map((panel) => panel.show(panel === this.leader, this.allRegisters));
     const step = steps[this.panels.indexOf(this.leader)];
     this.source.show(step, run);
     showControls(this);
     byId("spoken").textContent = `${run.arch}, step ${step.number}, ${step.place}, line ${step.line}`;
-    if (returns) this.scrolled.get(this.shown)?.forEach((top, at) => (panes[at].scrollTop = top ?? panes[at].scrollTop));
+    if (returns) this.scrolled.get(`${this.shown} ${this.source.file}`)?.forEach((top, at) => (panes[at].scrollTop = top ?? panes[at].scrollTop));
   }
 
   /** @param {number} index @param {Panel} leader */

@@ -59,9 +59,10 @@ class SourceView {
   show(step, run) {
     const isHere = run.hasSource(step);
     const caller = isHere ? undefined : step.frames.find((frame) => run.hasSource(frame));
+    const wanted = this.files[step.file]?.name.split("/").at(-1);
     this.current = isHere ? step : caller;
     this.pane.classList.toggle("calling", !isHere);
-    byId("absence").textContent = isHere ? "" : `No source here.${caller ? " ▷ marks the call." : ""}`;
+    byId("absence").textContent = isHere ? "" : `No source ${wanted ? `for ${wanted}` : "here"}.${caller ? " ▷ marks the call." : ""}`;
     this.open(this.current?.file ?? this.file);
   }
 
