@@ -51,12 +51,13 @@ static const char *label_of(const struct loaded_module *module,
 /*
  * Replaces the label in "j 10150 <main+0x8>". objdump takes the nearest symbol
  * however far it is, and under --adjust-vma it moves only those of PLT stubs.
+ * A static program's labels are sound, but for C++'s being mangled.
  */
 static const char *relabel(const struct loaded_module *module, char *text)
 {
 	char *end = strstr(text, " <"), *digits = end;
 
-	if (!end)
+	if (!end || !(module->object->is_dynamic || text_starts(end, " <_Z")))
 		return text;
 	*end = '\0';
 	while (digits > text && isxdigit((unsigned char)digits[-1]))
