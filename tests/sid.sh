@@ -3,7 +3,8 @@
 #
 # Unpacks Debian unstable's binutils for s390x into FOLDER, with their own
 # libraries, and writes FOLDER/as, ld and readelf, which run on any release.
-# The walkers' part of its Linux source goes into FOLDER/linux.
+# The walkers' part of its Linux source goes into FOLDER/linux. Its OpenSBI is
+# in FOLDER/root.
 set -eu
 
 folder=$(realpath -m "$1")
@@ -23,7 +24,7 @@ sid() {
 
 sid update
 sid install --download-only --no-install-recommends binutils-s390x-linux-gnu \
-	linux-source
+	linux-source opensbi
 for deb in apt/archives/*.deb; do
 	dpkg-deb --extract "$deb" root
 done

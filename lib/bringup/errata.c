@@ -16,8 +16,9 @@ static bool has_been_tried(void)
 {
 	uint64_t sbi = errata_platform.opensbi;
 
-	return errata_platform.qemu && (!sbi || sbi == ERRATA_VERSION(1, 1) ||
-					sbi == ERRATA_VERSION(1, 6));
+	return errata_platform.qemu &&
+	       (!sbi || sbi == ERRATA_VERSION(1, 1) ||
+		sbi == ERRATA_VERSION(1, 6) || sbi == ERRATA_VERSION(1, 9));
 }
 
 /* The two tables are in much the same order, so the search goes on from the last. */

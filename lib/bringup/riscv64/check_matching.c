@@ -50,11 +50,14 @@ void check_each_counter(const void *subject)
 
 void check_base(const void *subject)
 {
+	uint64_t event = *(const uint64_t *)subject;
 	struct counter counter;
 
-	if (!counter_need(&counter, *(const uint64_t *)subject, 0))
+	/* Counter 0 can have no other base than 0, so take a second. */
+	if (!counter_need(&counter, event, 0) ||
+	    (!counter.index && !counter_need(&counter, event, 0)))
 		return;
-	for (uint64_t bit = 0; bit < 3; bit++) {
+	for (uint64_t bit = 0; bit <= smaller(counter.index, 2); bit++) {
 		counter_release();
 		if (!matches(&counter, counter.index - bit, UINT64_C(1) << bit,
 			     0))

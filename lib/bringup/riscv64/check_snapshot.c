@@ -14,10 +14,19 @@ static int64_t set_page(uint64_t address, uint64_t flags)
 		.error;
 }
 
-/* Values lie in the page by their distance from the base, which is one less here. */
+/* Values lie in the page by their distance from the base: 1 here, but for counter 0. */
+static uint64_t place_of(const struct counter *counter)
+{
+	return smaller(counter->index, 1);
+}
+
 static int64_t with_snapshot(uint64_t function, const struct counter *counter)
 {
-	return pmu_call(function, counter->index - 1, 2, PMU_SNAPSHOT).error;
+	uint64_t place = place_of(counter);
+
+	return pmu_call(function, counter->index - place, UINT64_C(1) << place,
+			PMU_SNAPSHOT)
+		.error;
 }
 
 static void needs_a_page(const struct counter *counter)
@@ -41,10 +50,11 @@ static void goes_through_the_page(const struct counter *counter)
 {
 	struct pmu_snapshot *page = user_memory(USER_DATA);
 	int64_t far = counter_far(counter), running, saved;
+	uint64_t place = place_of(counter);
 
-	*page = (struct pmu_snapshot){
-		UINT64_MAX, { UNTOUCHED, counter_bits(counter, far), UNTOUCHED }
-	};
+	*page = (struct pmu_snapshot){ UINT64_MAX,
+				       { UNTOUCHED, UNTOUCHED, UNTOUCHED } };
+	page->values[place] = counter_bits(counter, far);
 	if (!call_succeeds("start with INIT_SNAPSHOT",
 			   with_snapshot(PMU_START, counter)) ||
 	    !counter_is(counter, true, "INIT_SNAPSHOT") ||
@@ -54,14 +64,17 @@ static void goes_through_the_page(const struct counter *counter)
 	if (!call_succeeds("stop with TAKE_SNAPSHOT",
 			   with_snapshot(PMU_STOP, counter)))
 		return;
-	saved = (int64_t)(page->values[1] - counter_bits(counter, running));
+	saved = (int64_t)(page->values[place] - counter_bits(counter, running));
 	if (saved < 0 || saved > -far / 4)
 		check_fail("the stopped counter's value in the snapshot",
-			   "0x%lx, after a reading of 0x%lx", page->values[1],
-			   counter_bits(counter, running));
-	check_equal("its overflow bit", 0, page->overflowed >> 1 & 1);
-	check_equal("the value before it still", UNTOUCHED, page->values[0]);
-	check_equal("the value after it still", UNTOUCHED, page->values[2]);
+			   "0x%lx, after a reading of 0x%lx",
+			   page->values[place], counter_bits(counter, running));
+	check_equal("its overflow bit", 0, page->overflowed >> place & 1);
+	if (place)
+		check_equal("the value before it still", UNTOUCHED,
+			    page->values[0]);
+	check_equal("the value after it still", UNTOUCHED,
+		    page->values[place + 1]);
 }
 
 void check_snapshot(const void *subject)

@@ -7,6 +7,7 @@
 
 #define FILTERS "QEMU 7.2 ignores the mode filters"
 #define ZERO "QEMU 7.2 takes a start at 0 for an overflow"
+#define FALLS_BACK "OpenSBI falls back on a fixed counter"
 #define HIDDEN "QEMU 10.0 hides the overflow interrupt from S-mode"
 
 const struct erratum errata_table[] = {
@@ -37,7 +38,7 @@ const struct erratum errata_table[] = {
 	  QEMU_10_0 },
 
 	/*
-	 * These have been seen in 1.1 or 1.6. A range runs on to the last release
+	 * These have been seen in 1.1, 1.6 or 1.9. A range runs on to the last release
 	 * that is not known to have mended it.
 	 */
 	{ "trap/vectored", "OpenSBI jumps to stvec with its mode",
@@ -45,12 +46,12 @@ const struct erratum errata_table[] = {
 	{ "trap/time", "OpenSBI gives the time despite scounteren",
 	  OPENSBI(0, 5) },
 	{ "pmu/base/fw", "OpenSBI ignores this base", OPENSBI(2, 8) },
-	{ "pmu/outside", "OpenSBI falls back on a fixed counter",
-	  OPENSBI(0, LATEST) },
+	{ "pmu/outside", FALLS_BACK, OPENSBI(0, 8) },
+	/* With Sscofpmf, it no longer does. */
+	{ "pmu/outside", FALLS_BACK, OPENSBI(9, LATEST), .varies = true },
 	{ "pmu/flags/skip", "OpenSBI takes the base for the first",
 	  OPENSBI(0, 5) },
-	{ "pmu/flags/cache", "OpenSBI ignores the flags here",
-	  OPENSBI(0, LATEST) },
+	{ "pmu/flags/cache", "OpenSBI ignores the flags here", OPENSBI(0, 8) },
 	{ "pmu/info/fw", "OpenSBI lists no firmware event",
 	  OPENSBI(2, LATEST) },
 	{ "pmu/errors/again", "OpenSBI lacks these errors here",
@@ -61,8 +62,9 @@ const struct erratum errata_table[] = {
 	  OPENSBI(0, 5) },
 	{ "pmu/errors/read", "OpenSBI reads hardware counters too",
 	  OPENSBI(0, 5) },
-	{ "pmu/errors/read-hi", "OpenSBI checks no index here",
-	  OPENSBI(2, LATEST) },
-	{ "ipi/errors", "OpenSBI drops unknown harts", OPENSBI(2, LATEST) },
+	{ "pmu/errors/read-hi", "OpenSBI checks no index here", OPENSBI(2, 8) },
+	{ "pmu/errors/flags", "OpenSBI ignores reserved flags",
+	  OPENSBI(7, LATEST) },
+	{ "ipi/errors", "OpenSBI drops unknown harts", OPENSBI(2, 8) },
 	{ NULL },
 };

@@ -7,9 +7,52 @@
 WRAP(hardware_sbi);
 WRAP(hardware_counter);
 
-static struct sbi_result real_pmu(uint64_t function, struct sbi_arguments call)
+#define FIRST_PROGRAMMABLE 3
+
+static struct sbi_result call_pmu(uint64_t function, struct sbi_arguments call)
 {
 	return __real_hardware_sbi(SBI_EXT_PMU, function, &call);
+}
+
+/*
+ * Not a fault: an SBI may number its counters as it likes. This one's 0 is a
+ * programmable or a firmware counter, and it serves a set from the lowest up.
+ */
+static struct sbi_result renumbered_pmu(uint64_t function,
+					struct sbi_arguments call)
+{
+	uint64_t total = call_pmu(PMU_NUM_COUNTERS, call).value;
+	uint64_t first = fault("hw-first") ? FIRST_PROGRAMMABLE : total - 4;
+	bool has_set = function >= PMU_CONFIG_MATCHING && function <= PMU_STOP;
+	struct sbi_result result = { .error = SBI_ERR_INVALID_PARAM };
+	struct sbi_arguments one = call;
+
+	if (function >= PMU_SNAPSHOT_SET_SHMEM || call.a0 >= total ||
+	    (has_set && call.a1 >> (total - call.a0)))
+		return has_set ? result : call_pmu(function, call);
+	counter_each(bit, has_set ? call.a1 : 1)
+	{
+		one.a0 = (call.a0 + bit + first) % total;
+		one.a1 = 1;
+		result = call_pmu(function, one);
+		if (function != PMU_CONFIG_MATCHING || result.error)
+			continue;
+		if (result.value == one.a0)
+			return (struct sbi_result){ .value = call.a0 + bit };
+		result.error = SBI_ERR_NOT_SUPPORTED;
+	}
+	return result;
+}
+
+static bool is_renumbered(void)
+{
+	return fault("hw-first") || fault("fw-first");
+}
+
+static struct sbi_result real_pmu(uint64_t function, struct sbi_arguments call)
+{
+	return is_renumbered() ? renumbered_pmu(function, call) :
+				 call_pmu(function, call);
 }
 
 /* Not a fault: it hides QEMU 7.2's, to show that their checks can pass. */
@@ -72,6 +115,8 @@ static struct sbi_result newer_pmu(uint64_t function, struct sbi_arguments call)
 	}
 	if (!switches || !(call.a2 & PMU_SNAPSHOT))
 		return real_pmu(function, call);
+	if ((int64_t)call.a0 < 0)
+		return (struct sbi_result){ .error = SBI_ERR_INVALID_PARAM };
 	if (!page)
 		return (struct sbi_result){ .error = SBI_ERR_NO_SHMEM };
 	counter_each(bit, call.a1)
@@ -104,7 +149,7 @@ struct sbi_result faulty_pmu(uint64_t function, struct sbi_arguments call)
 {
 	struct sbi_result result;
 
-	if (fault("newer"))
+	if (fault("newer") || is_renumbered())
 		return newer_pmu(function, call);
 	if (function == PMU_CONFIG_MATCHING)
 		spoil_matching(&call);

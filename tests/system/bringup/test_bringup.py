@@ -261,3 +261,13 @@ def test_a_hang_has_a_place(faulty_qemu):
                      "--timeout", "5", "--qemu", faulty_qemu("hang"), status=3)
     assert "at skid/cpu-timer: timed out" in done.stderr
     assert done.stdout.splitlines()[-1].startswith("Bail out! s390x: at skid/")
+
+
+@pytest.mark.sid
+@pytest.mark.parametrize("options", ["", "--no-icount --smp 2",
+                                     "--machine sifive_u"])
+def test_debian_unstables_opensbi_fails_only_as_the_errata_say(options):
+    tap = bringup("--bios", BUILD / "sid/root/usr/lib/riscv64-linux-gnu"
+                  "/opensbi/generic/fw_dynamic.bin", *options.split())
+    assert "# SBI 3.0: OpenSBI" in tap.text
+    assert {"pmu/base/fw", "ipi/errors"} <= tap.names("passed")

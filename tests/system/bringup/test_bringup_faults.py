@@ -215,3 +215,12 @@ def test_a_hart_that_starts_at_the_boot_entry_is_still_checked():
     assert [check.result for check in tap.checks] == (
         ["skipped", "passed"] + 2 * [start, "passed"])
     assert tap.text.count("at the boot entry") == 2
+
+
+@pytest.mark.parametrize("numbering", ["hw-first", "fw-first"])
+def test_no_check_depends_on_how_counters_are_numbered(numbering):
+    """Counter 0 is hpmcounter3, or a firmware counter."""
+    usual, tap = (with_fault("riscv64", f"{name} filter=pmu strict=1")
+                  for name in ("newer", numbering))
+    assert {"pmu/base/hw", "pmu/snapshot"} <= usual.names("passed")
+    assert usual.names("passed") - tap.names("passed") == set()
