@@ -2,10 +2,8 @@
  * OpenSBI jumps here on one hart, in S-mode, with paging and interrupts off, the
  * hart's id in a0 and the device tree's address in a1.
  */
-#define SSTATUS_SPP 0x100
-#define SSTATUS_VS_INITIAL 0x200
-#define SSTATUS_FS_INITIAL 0x2000
-#define SCOUNTEREN_CY_TM_IR 0x7
+#include "arch/riscv64/hart.inc"
+
 #define SBI_EXT_CONSOLE_PUTCHAR 0x01
 #define SBI_EXT_SHUTDOWN 0x08
 #define SBI_EXT_SRST 0x53525354
@@ -50,15 +48,7 @@ begin:
 	csrw	stvec, t0
 	rdinstret t0
 
-	la	t0, trap_entry
-	csrw	stvec, t0
-	csrw	sie, zero
-	li	t0, SSTATUS_SPP
-	csrc	sstatus, t0
-	/* Tasks may use whatever FPU and vector unit the core has. */
-	li	t0, SSTATUS_FS_INITIAL | SSTATUS_VS_INITIAL
-	csrs	sstatus, t0
-	csrwi	scounteren, SCOUNTEREN_CY_TM_IR
+	set_up_hart
 
 	la	sp, firmware_stack_end
 	li	s0, 0			/* the end of the frame chain */

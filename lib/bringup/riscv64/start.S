@@ -3,11 +3,9 @@
  * interrupts off. It is set up as the boot hart was. The registers that the SBI
  * has set are under test, so the stack comes from machine_awaited instead.
  */
+#include "arch/riscv64/hart.inc"
+
 #define SSTATUS_SIE 0x2
-#define SSTATUS_SPP 0x100
-#define SSTATUS_VS_INITIAL 0x200
-#define SSTATUS_FS_INITIAL 0x2000
-#define SCOUNTEREN_CY_TM_IR 0x7
 
 	.text
 	.globl machine_stray_entry
@@ -21,14 +19,7 @@ machine_entry:
 	li	a2, 0
 1:	csrr	a3, satp
 	csrrci	a4, sstatus, SSTATUS_SIE
-	la	t0, trap_entry
-	csrw	stvec, t0
-	csrw	sie, zero
-	li	t0, SSTATUS_SPP
-	csrc	sstatus, t0
-	li	t0, SSTATUS_FS_INITIAL | SSTATUS_VS_INITIAL
-	csrs	sstatus, t0
-	csrwi	scounteren, SCOUNTEREN_CY_TM_IR
+	set_up_hart
 
 	la	t0, machine_awaited
 	amoswap.d.aqrl a5, zero, (t0)

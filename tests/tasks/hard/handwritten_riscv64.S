@@ -1,14 +1,5 @@
 /* Unusual frames, for handwritten.c. a0 is the callback and a1 its argument. */
-
-.macro	begin name
-	.globl	\name
-	.type	\name, @function
-\name:
-.endm
-
-.macro	end name
-	.size	\name, . - \name
-.endm
+#include "../function.inc"
 
 .macro	call_back
 	mv	t1, a0
@@ -29,7 +20,7 @@
 
 	.text
 
-begin link_in_saved
+function link_in_saved
 	addi	sp, sp, -16
 	sd	s1, 0(sp)
 	mv	s1, ra
@@ -40,7 +31,7 @@ begin link_in_saved
 	ret
 end link_in_saved
 
-begin frame_in_saved
+function frame_in_saved
 	push
 	sd	s2, 0(sp)
 	mv	s2, sp
@@ -52,7 +43,7 @@ begin frame_in_saved
 	ret
 end frame_in_saved
 
-begin other_stack
+function other_stack
 	push
 	sd	s3, 0(sp)
 	mv	s3, sp
@@ -65,19 +56,19 @@ begin other_stack
 end other_stack
 
 /* The way of libgcc's division routines. */
-begin link_in_scratch
+function link_in_scratch
 	mv	t0, ra
 	jal	spares_t0
 	mv	ra, t0
 	j	falls_through
 end link_in_scratch
 
-begin spares_t0
+function spares_t0
 	nop
 	ret
 end spares_t0
 
-begin far_slot
+function far_slot
 	li	t1, 100000
 	sub	sp, sp, t1
 	sd	ra, 8(sp)
@@ -88,16 +79,16 @@ begin far_slot
 	ret
 end far_slot
 
-begin falls_through
+function falls_through
 	push	32
 end falls_through
-begin fallen_into
+function fallen_into
 	call_back
 	pop	32
 	ret
 end fallen_into
 
-begin local_subroutine
+function local_subroutine
 	push
 	jal	1f
 	pop
@@ -108,7 +99,7 @@ begin local_subroutine
 	ret
 end local_subroutine
 
-begin reads_pc
+function reads_pc
 	push
 	jal	1f
 1:	jal	t2, 2f
@@ -126,7 +117,7 @@ untyped:
 	ret
 
 /* The table could change, so its contents say nothing. */
-begin writable_table
+function writable_table
 	push	64
 	lla	t1, cases
 	slli	t2, a1, 3
@@ -141,7 +132,7 @@ begin writable_table
 end writable_table
 
 /* What follows each call of give_up has no frame. */
-begin past_no_return
+function past_no_return
 	beqz	a1, 1f
 	push
 	bgtz	a1, 2f
@@ -157,12 +148,12 @@ begin past_no_return
 	j	3b
 end past_no_return
 
-begin with_fragment.cold
+function with_fragment.cold
 	call_back
 	j	.Lrejoin
 end with_fragment.cold
 
-begin with_fragment
+function with_fragment
 	push	80
 	j	with_fragment.cold
 .Lrejoin:
@@ -170,7 +161,7 @@ begin with_fragment
 	ret
 end with_fragment
 
-begin lying_cfi
+function lying_cfi
 	.cfi_startproc
 	push	32
 	.cfi_def_cfa_offset 16
@@ -182,7 +173,7 @@ begin lying_cfi
 end lying_cfi
 
 /* Stores that would run over the saved ra, on a path that is never taken. */
-begin dead_overrun
+function dead_overrun
 	push
 	call_back
 	bgez	a0, 1f
@@ -194,7 +185,7 @@ begin dead_overrun
 end dead_overrun
 
 /* The old sp is on the new stack: CFA = *(sp + 8) + 16. */
-begin linked_stack
+function linked_stack
 	.cfi_startproc
 	push
 	.cfi_def_cfa_offset 16
@@ -211,7 +202,7 @@ begin linked_stack
 	.cfi_endproc
 end linked_stack
 
-begin hidden_size
+function hidden_size
 	.cfi_startproc
 	ld	t1, frame_size
 	sub	sp, sp, t1
@@ -224,7 +215,7 @@ begin hidden_size
 end hidden_size
 
 /* The CFI is right: ra = ~*(CFA - 8). */
-begin scrambled_link
+function scrambled_link
 	.cfi_startproc
 	push
 	.cfi_def_cfa_offset 16
@@ -243,7 +234,7 @@ begin scrambled_link
 end scrambled_link
 
 /* The frame grows by the turn, and only a counter says how far. */
-begin push_loop
+function push_loop
 	push
 	li	t2, 3
 1:	addi	sp, sp, -16
@@ -265,5 +256,3 @@ frame_size:
 	.balign	16
 	.skip	16384
 spare_stack_end:
-
-	.section .note.GNU-stack, "", @progbits

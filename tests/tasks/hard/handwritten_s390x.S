@@ -1,14 +1,5 @@
 /* Unusual frames, for handwritten.c. r2 is the callback and r3 its argument. */
-
-.macro	begin name
-	.globl	\name
-	.type	\name, @function
-\name:
-.endm
-
-.macro	end name
-	.size	\name, . - \name
-.endm
+#include "../function.inc"
 
 .macro	call_back
 	lgr	%r1, %r2
@@ -30,7 +21,7 @@
 	.text
 	.balign	8
 
-begin link_in_saved
+function link_in_saved
 	stg	%r13, 104(%r15)
 	lgr	%r13, %r14
 	aghi	%r15, -160
@@ -41,7 +32,7 @@ begin link_in_saved
 	br	%r4
 end link_in_saved
 
-begin frame_in_saved
+function frame_in_saved
 	stmg	%r12, %r15, 96(%r15)
 	lgr	%r12, %r15
 	aghi	%r15, -160
@@ -51,7 +42,7 @@ begin frame_in_saved
 	br	%r14
 end frame_in_saved
 
-begin other_stack
+function other_stack
 	stmg	%r10, %r15, 80(%r15)
 	lgr	%r10, %r15
 	larl	%r15, spare_stack_end - 160
@@ -60,7 +51,7 @@ begin other_stack
 	br	%r14
 end other_stack
 
-begin link_in_scratch
+function link_in_scratch
 	lgr	%r5, %r14
 	brasl	%r14, spares_r5
 	lgr	%r14, %r5
@@ -68,13 +59,13 @@ begin link_in_scratch
 end link_in_scratch
 
 /* It returns as the kernel's expolines do. */
-begin spares_r5
+function spares_r5
 	exrl	%r0, 1f
 	j	.
 1:	br	%r14
 end spares_r5
 
-begin far_slot
+function far_slot
 	agfi	%r15, -100000
 	stg	%r14, 160(%r15)
 	call_back
@@ -83,16 +74,16 @@ begin far_slot
 	br	%r14
 end far_slot
 
-begin falls_through
+function falls_through
 	push	176
 end falls_through
-begin fallen_into
+function fallen_into
 	call_back
 	pop	176
 	br	%r14
 end fallen_into
 
-begin local_subroutine
+function local_subroutine
 	push
 	bras	%r14, 1f
 	pop
@@ -104,7 +95,7 @@ begin local_subroutine
 end local_subroutine
 
 /* The frame's size comes from a literal pool in the code. */
-begin reads_pc
+function reads_pc
 	stmg	%r14, %r15, 112(%r15)
 	basr	%r1, 0
 	bras	%r1, 1f
@@ -123,7 +114,7 @@ untyped:
 	br	%r14
 
 /* The table could change, so its contents say nothing. */
-begin writable_table
+function writable_table
 	push	208
 	larl	%r1, cases
 	sllg	%r4, %r3, 3
@@ -137,7 +128,7 @@ begin writable_table
 end writable_table
 
 /* What follows each call of give_up has no frame. */
-begin past_no_return
+function past_no_return
 	cgije	%r3, 0, 1f
 	push
 	cgijh	%r3, 0, 2f
@@ -153,12 +144,12 @@ begin past_no_return
 	j	3b
 end past_no_return
 
-begin with_fragment.cold
+function with_fragment.cold
 	call_back
 	j	.Lrejoin
 end with_fragment.cold
 
-begin with_fragment
+function with_fragment
 	push	224
 	j	with_fragment.cold
 .Lrejoin:
@@ -166,7 +157,7 @@ begin with_fragment
 	br	%r14
 end with_fragment
 
-begin lying_cfi
+function lying_cfi
 	.cfi_startproc
 	push	176
 	.cfi_def_cfa_offset 320
@@ -178,7 +169,7 @@ begin lying_cfi
 end lying_cfi
 
 /* Stores that would run over the saved r14, on a path that is never taken. */
-begin dead_overrun
+function dead_overrun
 	push	176
 	call_back
 	cgijhe	%r2, 0, 1f
@@ -190,7 +181,7 @@ begin dead_overrun
 end dead_overrun
 
 /* The old r15 is the backchain on the new stack: CFA = *r15 + 160. */
-begin linked_stack
+function linked_stack
 	.cfi_startproc
 	stg	%r14, 112(%r15)
 	.cfi_offset %r14, -48
@@ -206,7 +197,7 @@ begin linked_stack
 	.cfi_endproc
 end linked_stack
 
-begin hidden_size
+function hidden_size
 	.cfi_startproc
 	stg	%r14, 112(%r15)
 	larl	%r1, frame_size
@@ -219,7 +210,7 @@ begin hidden_size
 end hidden_size
 
 /* The CFI is right: r14 = -*(CFA - 48). */
-begin scrambled_link
+function scrambled_link
 	.cfi_startproc
 	push
 	.cfi_def_cfa_offset 320
@@ -238,7 +229,7 @@ begin scrambled_link
 end scrambled_link
 
 /* The frame grows by the turn, and only a counter says how far. */
-begin push_loop
+function push_loop
 	push
 	lghi	%r4, 3
 1:	aghi	%r15, -16
@@ -258,5 +249,3 @@ frame_size:
 	.balign	16
 	.skip	16384
 spare_stack_end:
-
-	.section .note.GNU-stack, "", @progbits

@@ -1,15 +1,6 @@
 /* A whole program with one function for each kind of SFrame row. */
-	.macro	function name
-	.globl	\name
-	.type	\name, @function
-\name:
-	.endm
+#include "../function.inc"
 
-	.macro	end name
-	.size	\name, . - \name
-	.endm
-
-	.text
 function _start
 	lay	%r15, -160(%r15)
 	brasl	%r14, moves_sp
@@ -53,5 +44,3 @@ function repeats
 	.endr
 	br	%r14
 end repeats
-
-	.section .note.GNU-stack, "", @progbits

@@ -1,12 +1,7 @@
 /* Linking branches that are not calls, and a call that looks like one of them. */
-	.option	norelax
-	.text
+#include "../function.inc"
 
-.macro function name
-	.globl	\name
-	.type	\name, @function
-\name:
-.endm
+	.option	norelax
 
 function main
 	addi	sp, sp, -16
@@ -47,5 +42,3 @@ function follows
 	li	a7, 93			/* exit */
 	ecall
 	.size	follows, . - follows
-
-	.section .note.GNU-stack, "", @progbits

@@ -1,11 +1,5 @@
 /* Linking branches that are not calls, and a call that looks like one of them. */
-	.text
-
-.macro function name
-	.globl	\name
-	.type	\name, @function
-\name:
-.endm
+#include "../function.inc"
 
 function main
 	stmg	%r14, %r15, 112(%r15)
@@ -44,5 +38,3 @@ function follows
 	lghi	%r2, 0
 	svc	1			/* exit */
 	.size	follows, . - follows
-
-	.section .note.GNU-stack, "", @progbits

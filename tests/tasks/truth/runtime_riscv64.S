@@ -1,14 +1,7 @@
 /* The assembly of runtime.c. */
-#define EACH_SAVED .irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11
+#include "../function.inc"
 
-/* Each one ends where the next begins. */
-.macro function name
-9:
-	.globl	\name
-	.type	\name, @function
-	.size	\name, 9f - \name
-\name:
-.endm
+#define EACH_SAVED .irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11
 
 .macro enter
 	addi	sp, sp, -16
@@ -30,7 +23,7 @@
 .endm
 
 	.text
-function context_swap
+next_function context_swap
 	save_context
 	EACH_SAVED
 	ld	s\n, 16 + 8 * \n(a1)
@@ -39,14 +32,14 @@ function context_swap
 	ld	sp, 0(a1)
 	ret
 
-function context_call_on
+next_function context_call_on
 	save_context
 	mv	sp, a2
 	jalr	a1
 	unimp
 
 /* As in OCaml, the handler's address is pushed, and a raise pops it. */
-function try_call
+next_function try_call
 	enter
 	addi	sp, sp, -16
 	lla	t1, 1f
@@ -58,7 +51,7 @@ function try_call
 1:	call	probe
 	leave
 
-function raise_by_cut
+next_function raise_by_cut
 	ld	t1, handler
 	mv	sp, t1
 	ld	t1, 0(sp)
@@ -66,18 +59,18 @@ function raise_by_cut
 	addi	sp, sp, 16
 	jr	t1
 
-function skips_word
+next_function skips_word
 	enter
 	call	takes_word
 	.word	0
 	call	probe
 	leave
 
-function takes_word
+next_function takes_word
 	jalr	zero, 4(ra)
 
 /* An interpreter sets the link once, and every handler returns to its loop. */
-function calls_two_by_hand
+next_function calls_two_by_hand
 	enter
 	li	t3, 3
 	lla	t4, probe
@@ -87,13 +80,13 @@ function calls_two_by_hand
 	jr	t4
 2:	leave
 
-function interrupted
+next_function interrupted
 	nop
 	.globl	interrupted_here
 interrupted_here:
 	ret
 
-function preempt_without_link
+next_function preempt_without_link
 	enter
 	call	probe
 	ld	ra, 8(sp)
@@ -102,7 +95,7 @@ function preempt_without_link
 	jr	t6
 
 /* It jumps back into a frame that has returned, which then returns again. */
-function revisits
+next_function revisits
 	enter
 	sd	zero, 0(sp)
 	call	returns_twice
@@ -114,14 +107,14 @@ function revisits
 	ret
 1:	leave
 
-function returns_twice
+next_function returns_twice
 	enter
 	call	gives_link
 	mv	t3, t2
 	call	probe
 	leave
 
-function gives_link
+next_function gives_link
 	mv	t2, ra
 	ret
 9:
@@ -129,5 +122,3 @@ function gives_link
 	.bss
 	.balign	8
 handler: .zero	8
-
-	.section .note.GNU-stack, "", @progbits

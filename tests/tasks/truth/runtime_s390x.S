@@ -1,12 +1,5 @@
 /* The assembly of runtime.c. */
-/* Each one ends where the next begins. */
-.macro function name
-9:
-	.globl	\name
-	.type	\name, @function
-	.size	\name, 9f - \name
-\name:
-.endm
+#include "../function.inc"
 
 .macro enter
 	stg	%r14, 112(%r15)
@@ -26,21 +19,21 @@
 .endm
 
 	.text
-function context_swap
+next_function context_swap
 	save_context
 	lmg	%r6, %r13, 16(%r3)
 	lg	%r14, 8(%r3)
 	lg	%r15, 0(%r3)
 	br	%r14
 
-function context_call_on
+next_function context_call_on
 	save_context
 	lgr	%r15, %r4
 	basr	%r14, %r3
 	.word	0
 
 /* As in OCaml, the handler's address is pushed, and a raise pops it. */
-function try_call
+next_function try_call
 	enter
 	aghi	%r15, -16
 	larl	%r1, 1f
@@ -51,24 +44,24 @@ function try_call
 1:	brasl	%r14, probe
 	leave
 
-function raise_by_cut
+next_function raise_by_cut
 	lgrl	%r15, handler
 	lg	%r1, 160(%r15)
 	aghi	%r15, 16
 	br	%r1
 
-function skips_word
+next_function skips_word
 	enter
 	brasl	%r14, takes_word
 	.long	0
 	brasl	%r14, probe
 	leave
 
-function takes_word
+next_function takes_word
 	b	4(%r14)
 
 /* An interpreter sets the link once, and every handler returns to its loop. */
-function calls_two_by_hand
+next_function calls_two_by_hand
 	enter
 	lghi	%r3, 3
 	larl	%r4, probe
@@ -78,13 +71,13 @@ function calls_two_by_hand
 	br	%r4
 2:	leave
 
-function interrupted
+next_function interrupted
 	nopr
 	.globl	interrupted_here
 interrupted_here:
 	br	%r14
 
-function preempt_without_link
+next_function preempt_without_link
 	aghi	%r15, -176
 	stg	%r14, 168(%r15)
 	brasl	%r14, probe
@@ -94,7 +87,7 @@ function preempt_without_link
 	br	%r1
 
 /* It jumps back into a frame that has returned, which then returns again. */
-function revisits
+next_function revisits
 	enter
 	mvghi	160(%r15), 0
 	brasl	%r14, returns_twice
@@ -106,14 +99,14 @@ function revisits
 	br	%r14
 1:	leave
 
-function returns_twice
+next_function returns_twice
 	enter
 	brasl	%r14, gives_link
 	lgr	%r3, %r2
 	brasl	%r14, probe
 	leave
 
-function gives_link
+next_function gives_link
 	lgr	%r2, %r14
 	br	%r14
 9:
@@ -121,5 +114,3 @@ function gives_link
 	.bss
 	.balign	8
 handler: .zero	8
-
-	.section .note.GNU-stack, "", @progbits

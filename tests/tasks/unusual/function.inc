@@ -1,14 +1,7 @@
-/* Opens and closes a global function, for the assembly in this folder. */
-	.section .note.GNU-stack, "", @progbits
-	.text
+/* The functions in this folder are aligned. */
+#include "../function.inc"
 
 .macro	begin name
-	.globl	\name
-	.type	\name, @function
 	.balign	4
-\name:
-.endm
-
-.macro	end name
-	.size	\name, . - \name
+	function \name
 .endm
