@@ -160,7 +160,13 @@ def run_to(symbol, arch, arguments, *options):
 
 def boot_counted(arch, *rest):
     """The Tap, and the instructions from the firmware's entry to its end."""
-    console, count = run_to("platform_power_off", arch, *rest)
+    def usual(symbol):
+        """With two harts, OpenSBI's boot now and then takes another path."""
+        boots = [run_to(symbol, arch, *rest)
+                 for _ in range(3 if "-smp" in rest else 1)]
+        return sorted(boots, key=lambda boot: boot[1])[len(boots) // 2]
+
+    console, count = usual("platform_power_off")
     if arch == "riscv64":  # OpenSBI has booted before
-        count -= run_to("_start", arch, *rest)[1]
+        count -= usual("_start")[1]
     return Tap(console), count
