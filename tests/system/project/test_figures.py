@@ -102,7 +102,7 @@ def test_the_benchmark(arch):
 
 
 def test_steps_of_the_demo_and_the_suite(arch, demo):
-    steps = manual.figures("docs/platforms.md",
+    steps = manual.figures("docs/stepping.md",
                            "(# steps on riscv64, # on s390x)")
     assert demo(arch)["steps"] == manual.cost(steps[arch == "s390x"])
     steps, = manual.figures("docs/verify.md", f"{arch} (# steps)")

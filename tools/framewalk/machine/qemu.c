@@ -1,4 +1,4 @@
-/* QEMU. docs/platforms.md gives the reasons for the parts of its command line. */
+/* QEMU. docs/stepping.md gives the reasons for the parts of its command line. */
 #include <unistd.h>
 
 #include "base/cleanup.h"
