@@ -18,7 +18,8 @@ from faults import FAULTS, MENDS
 LEAST_SHARE = 0.9
 
 BUILD = pathlib.Path(sys.argv[1]).resolve()
-MANUAL = pathlib.Path(__file__).resolve().parents[2] / "docs" / "bringup.md"
+MANUAL = (pathlib.Path(__file__).resolve().parents[2]
+          / "docs" / "bringup-internals.md")
 WORK = BUILD / "mutants"
 SOURCE = WORK / "source"
 TREE = WORK / "raw-events.dtb"
