@@ -201,7 +201,7 @@ def test_a_mistake_is_named(arch, build, arguments, message):
 
 @on_isa("s390x")
 @pytest.mark.parametrize("library, message", [
-    ("libabsent.so.1", "found none that it can use in or below /lib"),
+    ("lib'absent.so.1", "found none that it can use in or below /lib"),
     (PAGE, "cannot use it on s390x: invalid ELF header"),
     ("/usr/riscv64-linux-gnu/lib/libm.so.6", "cannot use it on s390x")])
 def test_a_library_that_the_loader_ignores_ends_the_run(arch, build, source,
@@ -238,3 +238,32 @@ def test_steps_give_a_long_name_whole(source, tmp_path):
                       "--cflags", f"-Wl,-u,{name}", "--walker-function", name)
     for key in "chains", "verdicts", "stops":
         assert set(steps[0][key]) == {"exact", name}
+
+
+@on_isa("s390x")
+def test_a_function_keeps_a_pc_at_the_trampoline(arch, build, source, tmp_path):
+    """Its own signal frame has the same trampoline, which is left out."""
+    elf = build(arch, source("""
+        #include <signal.h>
+        #include <ucontext.h>
+        int bare(void **buffer, int size, ucontext_t *context)
+        {
+            *buffer = (void *)context->uc_mcontext.psw.addr;
+            return 1;
+        }
+        int framed(void **buffer, int size, ucontext_t *context)
+        {
+            *buffer = __builtin_return_address(0);
+            return 1 + bare(buffer + 1, size - 1, context);
+        }
+        static void handler(int number) {}
+        struct sigaction action = { { handler }, 0, SA_SIGINFO };
+        int main(void)
+        {
+            sigaction(SIGINT, &action, 0);
+            return raise(SIGINT);
+        }"""), "--cflags", "-Wl,-u,framed,-u,bare")
+    _, [step] = verify(tmp_path, elf, "--walker-function", "bare,framed",
+                       "--only", "__kernel_rt_sigreturn")
+    assert step["chains"]["bare"] == step["chains"]["framed"] == \
+        step["truth"][:1]

@@ -8,9 +8,9 @@
 /* "NUMBER NAME" on each line, from the cross toolchain's <asm/unistd.h>. */
 #define CALL_NAMES "system-calls"
 
-/* glibc's loader says this, and goes on without the library. */
-#define IGNORED_FORMAT \
-	"ERROR: ld.so: object '%m[^']' from LD_PRELOAD cannot be preloaded (%m[^)])"
+/* glibc's loader says this around a name, gives a cause, and goes on without the library. */
+#define BEFORE_IGNORED "ERROR: ld.so: object '"
+#define AFTER_IGNORED "' from LD_PRELOAD cannot be preloaded ("
 
 static char *name_call(const struct isa *isa, uint64_t number)
 {
@@ -67,11 +67,14 @@ static char *explain(const struct lacks *lacks, const struct run *run,
 static const char *explain_ignored(const struct lacks *lacks,
 				   const struct run *run)
 {
-	char *name, *cause;
-	const char *folders;
+	const char *line = lacks->said.bytes,
+		   *end = strstr(line, AFTER_IGNORED);
+	const char *name, *cause, *folders;
 
-	if (sscanf(lacks->said.bytes, IGNORED_FORMAT, &name, &cause) != 2)
+	if (!end || !text_starts(line, BEFORE_IGNORED))
 		return NULL;
+	name = text_until(line + strlen(BEFORE_IGNORED), end);
+	cause = text_before(end + strlen(AFTER_IGNORED), ")");
 	folders = strchr(name, '/') ? "" : folders_of(&lacks->sought, name);
 	return phrase_printable(
 		*folders ?

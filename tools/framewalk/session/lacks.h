@@ -9,8 +9,7 @@ struct run;
 /* Start with it zeroed. */
 struct lacks {
 	struct words sought; /* the paths that its loader has tried, in vain */
-	struct buffer
-		said; /* with --preload: the line that it is writing to stderr */
+	struct buffer said; /* with --preload: its last line on stderr */
 	struct words calls; /* those that got ENOSYS */
 };
 
