@@ -16,18 +16,24 @@ extern "C" {
 struct fwalk_sframe {
 	uint64_t bias; /* what loading has added to the module's addresses */
 	const struct fwalk_sframe *next;
-	struct fwalk_region fdes, fres;
-	uint64_t address;
+	const uint8_t *fdes, *fres;
+	uint64_t low, high; /* the code that it describes, as linked */
+	uint64_t origin;
+	size_t pcrel_mask;
 	uint32_t fde_count;
-	uint8_t version, flags;
+	uint8_t version;
+	bool is_sorted;
 };
 
 /*
- * Checks the header, and sets `bias` and `next` to zero. `section` has the
- * address as linked. Its bytes may have any alignment, and must stay in place.
+ * Checks the whole section, and sets `bias` and `next` to zero. `section` has the
+ * address as linked. Its bytes may have any alignment, and must not move or change.
+ * Returns NULL, or what is wrong; then `where` is the offset of the header, FDE or
+ * FRE that is at fault.
  */
-enum fwalk_error fwalk_sframe_load(struct fwalk_sframe *sframe,
-				   const struct fwalk_region *section);
+const char *fwalk_sframe_load(struct fwalk_sframe *sframe,
+			      const struct fwalk_region *section,
+			      size_t *where);
 
 /* Follows the list of sections that begins at target->state. */
 fwalk_walker fwalk_sframe_walk;

@@ -11,6 +11,7 @@ import tempfile
 
 TESTS = pathlib.Path(__file__).resolve().parents[1]
 sys.path.append(str(TESTS / "system"))
+from support import sframe  # noqa: E402
 from support.captures import capture  # noqa: E402
 from support.harness import execute, find_task  # noqa: E402
 from support.machine import bundle  # noqa: E402
@@ -79,6 +80,10 @@ def programs(arch):
             keep(f"table-{arch}", name, (scratch / "table").read_bytes())
             if arch == "riscv64":
                 keep("loader", name, elf.read_bytes())
+            else:
+                execute(build / "bin" / "framewalk", "table", "--sframe", elf,
+                        "-o", scratch / "table")
+                keep("sframe-s390x", name, (scratch / "table").read_bytes())
 
 
 def device_trees():
@@ -128,6 +133,9 @@ with tempfile.TemporaryDirectory() as scratch:
     scratch = pathlib.Path(scratch)
     for arch in FLAGS:
         programs(arch)
+    keep("sframe-s390x", "version-2", sframe.section(2, sframe.SORTED, [
+        {"start": 0x10000, "size": 64, "info": sframe.MASKED, "repeat": 32,
+         "rows": [(0, sframe.SP, [0]), (6, sframe.FP, [20, -48, 33])]}]))
     device_trees()
     logs()
     recordings()

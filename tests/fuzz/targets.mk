@@ -16,7 +16,9 @@ FUZZ_CFLAGS := -std=gnu11 -O2 -g -MMD -MP -fno-omit-frame-pointer \
 # The targets of libfwalk are built for each ISA, as NAME-ISA.
 FUZZ_FWALK := cfi code program table
 FUZZ_PORTABLE := loader bundle fdt arguments log recording
-FUZZ_TARGETS := $(foreach name,$(FUZZ_FWALK),$(ARCHES:%=$(name)-%)) $(FUZZ_PORTABLE)
+FUZZ_ONLY_s390x := sframe
+FUZZ_TARGETS := $(foreach name,$(FUZZ_FWALK),$(ARCHES:%=$(name)-%)) \
+	$(FUZZ_ONLY_s390x:%=%-s390x) $(FUZZ_PORTABLE)
 
 FUZZ_SOURCES_loader := lib/elf/elf.c
 FUZZ_SOURCES_bundle := lib/log/bundle.c lib/log/bundle_answer.c
@@ -54,7 +56,8 @@ $(foreach name,$(FUZZ_PORTABLE),$(eval $(call fuzz_program,$(name),portable, \
 	tests/fuzz/targets/$(name).c $(FUZZ_SOURCES_$(name)))))
 $(foreach arch,$(ARCHES), \
 	$(eval $(call fuzz_objects,$(arch),$(call fwalk_includes,$(arch)))) \
-	$(foreach name,$(FUZZ_FWALK),$(eval $(call fuzz_program,$(name)-$(arch),$(arch), \
+	$(foreach name,$(FUZZ_FWALK) $(FUZZ_ONLY_$(arch)), \
+		$(eval $(call fuzz_program,$(name)-$(arch),$(arch), \
 		tests/fuzz/targets/$(name).c $(wildcard tests/fuzz/common/*.c) \
 		$(call fwalk_sources,$(arch))))))
 

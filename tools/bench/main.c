@@ -197,11 +197,13 @@ static void build_sframe(struct fwalk_arena *arena)
 	struct fwalk_region section = { 0 };
 	enum fwalk_error error =
 		fwalk_sframe_write(&section, targets[0].table, arena);
+	size_t where;
+	const char *fault =
+		error ? fwalk_error_text(error) :
+			fwalk_sframe_load(&sframe, &section, &where);
 
-	if (!error)
-		error = fwalk_sframe_load(&sframe, &section);
-	if (error)
-		fail("sframe", fwalk_error_text(error));
+	if (fault)
+		fail("sframe", fault);
 	targets[0].state = &sframe;
 	printf("sframe_bytes %zu\n", section.size);
 }

@@ -33,7 +33,8 @@ static struct fwalk_sframe *sframe_of(const struct module *module,
 	const struct fwalk_table *table = tables_find(module, kind);
 	struct fwalk_region bytes;
 	struct section *section;
-	enum fwalk_error error;
+	const char *fault;
+	size_t where;
 
 	for (section = sections; section; section = section->next)
 		if (section->module == module)
@@ -50,11 +51,12 @@ static struct fwalk_sframe *sframe_of(const struct module *module,
 	section = pool_take(sizeof(*section));
 	*section = (struct section){ .module = module, .next = sections };
 	sections = section;
-	error = fwalk_sframe_load(&section->sframe, &bytes);
-	if (error != FWALK_OK)
-		report_fatal(REPORT_INPUT,
-			     "cannot read the .sframe section of %s: %s", name,
-			     fwalk_error_text(error));
+	fault = fwalk_sframe_load(&section->sframe, &bytes, &where);
+	if (fault)
+		report_fatal(
+			REPORT_INPUT,
+			"cannot read the .sframe section of %s, at byte %lu: %s",
+			name, where, fault);
 	return &section->sframe;
 }
 

@@ -13,9 +13,10 @@ from support.feeders import feeder
 from support.harness import ARCHES, BUILD, ROOT, execute, framewalk, qemu_user
 
 FUZZ = BUILD / "fuzz"
-PER_ISA = {"cfi", "code", "program", "table"}
+PER_ISA = {"cfi": ARCHES, "code": ARCHES, "program": ARCHES, "table": ARCHES,
+           "sframe": ["s390x"]}
 TARGETS = [name for path in sorted((ROOT / "tests/fuzz/targets").glob("*.c"))
-           for name in ([f"{path.stem}-{arch}" for arch in ARCHES]
+           for name in ([f"{path.stem}-{arch}" for arch in PER_ISA[path.stem]]
                         if path.stem in PER_ISA else [path.stem])]
 
 

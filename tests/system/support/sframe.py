@@ -1,6 +1,7 @@
 """SFrame sections for s390x, made and read by the specification alone."""
 import struct
 
+from support import glibc
 from support.harness import binutil, framewalk
 
 SORTED, PCREL = 1, 4
@@ -49,3 +50,16 @@ def with_section(elf, data, output, address=0):
 def written(elf, *options):
     return framewalk("table", "--sframe", elf, *options, "-o", "/dev/stdout",
                      text=False).stdout
+
+
+def loading(elf, output):
+    framewalk("table", "--sframe", "--format", "elf", elf, "-o", output)
+    return output
+
+
+def sysroot(folder):
+    """The loader and the C library, as copies that load a section."""
+    (folder / "root/lib").mkdir(parents=True)
+    for name in "lib/ld64.so.1", "lib/libc.so.6":
+        loading(glibc.sysroot("s390x") / name, folder / "root" / name)
+    return folder / "root"

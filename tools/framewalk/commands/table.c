@@ -27,8 +27,8 @@ static const struct option_spec option_table[] = {
 	{ "-o", "FILE", OPTION(text, table_options, output),
 	  .help = "Where to put the table" },
 	{ "--format", "NAME", OPTION(choice, table_options, format),
-	  .choices = "bin asm",
-	  .help = "bin, or asm to link into an image. Default: asm if FILE ends in .s or .S" },
+	  .choices = "bin asm elf",
+	  .help = "bin; asm, to link into an image; or, with --sframe, elf: a copy of ELF that loads the section. Default: asm if FILE ends in .s or .S" },
 	{ "--symbol", "NAME", OPTION(text, table_options, symbol),
 	  .help = "With asm: the table lies from NAME to NAME_end. Default: " DEFAULT_SYMBOL },
 	{ "--walker", "NAME", OPTION(choice, table_options, walker),
@@ -51,6 +51,11 @@ static bool wants_assembly(const struct table_options *options)
 	return !strcasecmp(path_extension(options->output), ".s");
 }
 
+static bool wants_elf(const struct table_options *options)
+{
+	return options->format && text_equal(options->format, "elf");
+}
+
 static bool is_identifier(const char *name)
 {
 	for (const char *at = name; *at; at++)
@@ -63,10 +68,13 @@ static void check_options(const struct table_options *options)
 {
 	if (options->common.operands.count != 1)
 		fail_input("table takes one ELF file");
-	if (options->sframe && (options->check || options->format ||
-				options->symbol || options->skid))
+	if (options->sframe &&
+	    (options->check || options->symbol || options->skid ||
+	     (options->format && wants_assembly(options))))
 		fail_input(
-			"--sframe takes none of --check, --format, --symbol and --skid");
+			"--sframe takes none of --check, --format asm, --symbol and --skid");
+	if (wants_elf(options) && !options->sframe)
+		fail_input("--format elf needs --sframe");
 	if (options->check &&
 	    (options->output || options->format || options->symbol ||
 	     options->walker || options->skid))
@@ -150,7 +158,8 @@ static int build(const struct table_options *options,
 {
 	struct table_kind kind = { options->walker ? options->walker : "exact",
 				   .with_flow_map = options->skid };
-	struct output output = output_open(options->output, NULL, 0666);
+	struct output output = output_open(options->output, NULL,
+					   wants_elf(options) ? 0777 : 0666);
 	struct table table;
 	const char *problem = table_get(&table, program, kind);
 
@@ -159,7 +168,7 @@ static int build(const struct table_options *options,
 			   problem);
 	name_other_code(program, &table.code);
 	if (options->sframe) {
-		table_sframe_write(&table, program, &output, options->output,
+		table_sframe_write(&table, program, &output, wants_elf(options),
 				   options->common.json);
 		return STATUS_DONE;
 	}

@@ -4,6 +4,7 @@
 #include "base/phrase.h"
 #include "program/object.h"
 #include "program/sframe.h"
+#include "program/sframe_elf.h"
 #include "tools/native/native.h"
 
 /* Adjacent instructions that SFrame cannot describe, all for one reason. */
@@ -78,29 +79,50 @@ static void list_gaps(const gap_list *gaps, struct object *object)
 			place_of(object, gap->start) ?: "in unnamed code");
 }
 
+/* Both return the size of the section. */
+static size_t write_file(FILE *stream, const struct program *program,
+			 const struct fwalk_table *table)
+{
+	size_t size;
+	struct buffer file = sframe_elf_copy(program, table, &size);
+
+	fwrite(file.bytes, 1, file.size, stream);
+	return size;
+}
+
+/* For address 0, which is where `objcopy --add-section` puts it. */
+static size_t write_section(FILE *stream, const struct program *program,
+			    const struct fwalk_table *table)
+{
+	struct fwalk_region section = sframe_from_table(program->isa, table, 0);
+
+	fwrite(section.bytes, 1, section.size, stream);
+	return section.size;
+}
+
 void table_sframe_write(const struct table *table,
 			const struct program *program, struct output *output,
-			const char *path, bool as_json)
+			bool as_elf, bool as_json)
 {
 	const struct isa *isa = program->isa;
-	struct fwalk_region section =
-		sframe_from_table(isa, (const void *)table->bytes.bytes);
+	const char *path = output->path;
+	size_t size = (as_elf ? write_file : write_section)(
+		output->stream, program, (const void *)table->bytes.bytes);
 	struct object *object = object_read(object_of_program(program, NULL));
 	gap_list gaps = find_gaps(table, isa);
 	json_t *json;
 
-	fwrite(section.bytes, 1, section.size, output->stream);
 	output_commit(output);
 	if (!as_json) {
 		message("%s: wrote %s: %s bytes of SFrame, for %s bytes of code",
-			isa->name, path, phrase_count(section.size),
+			isa->name, path, phrase_count(size),
 			phrase_count(table->code.size));
 		list_gaps(&gaps, object);
 		return;
 	}
 	json = emit_run(isa->name);
 	emit_text(json, "output", path);
-	emit_number(json, "size", section.size);
+	emit_number(json, "size", size);
 	emit_address(json, "code_start", table->code.address);
 	emit_number(json, "code_bytes", table->code.size);
 	emit_number(json, "eh_frame", table->eh_frame);

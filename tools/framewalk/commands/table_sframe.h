@@ -6,4 +6,4 @@
 /* Writes the section to `output`, and lists the instructions that it leaves out. */
 void table_sframe_write(const struct table *table,
 			const struct program *program, struct output *output,
-			const char *path, bool as_json);
+			bool as_elf, bool as_json);

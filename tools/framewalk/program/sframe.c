@@ -2,12 +2,23 @@
 
 #include "tools/native/native.h"
 
+void sframe_load(struct fwalk_sframe *sframe, const struct program *program,
+		 const struct fwalk_region *section)
+{
+	size_t where;
+	const char *fault = program->isa->native->fwalk_sframe_load(
+		sframe, section, &where);
+
+	if (fault)
+		fail_input(
+			"cannot read the .sframe section of %s, at byte %zu: %s",
+			program->name, where, fault);
+}
+
 bool sframe_of_program(struct fwalk_sframe *sframe,
 		       const struct program *program)
 {
-	const struct native *native = program->isa->native;
 	struct elf_section section;
-	enum fwalk_error error;
 	struct elf elf;
 
 	if (elf_open(&elf, program->image.bytes, program->image.size, NULL))
@@ -15,22 +26,20 @@ bool sframe_of_program(struct fwalk_sframe *sframe,
 	section = elf_section_named(&elf, ".sframe");
 	if (!section.sh_type)
 		return false;
-	error = native->fwalk_sframe_load(
-		sframe, &(struct fwalk_region){ section.sh_addr,
-						elf.bytes + section.sh_offset,
-						section.sh_size });
-	if (error)
-		fail_input("cannot read the .sframe section of %s: %s",
-			   program->name, native->fwalk_error_text(error));
+	sframe_load(sframe, program,
+		    &(struct fwalk_region){ section.sh_addr,
+					    elf.bytes + section.sh_offset,
+					    section.sh_size });
 	return true;
 }
 
 struct fwalk_region sframe_from_table(const struct isa *isa,
-				      const struct fwalk_table *table)
+				      const struct fwalk_table *table,
+				      uint64_t address)
 {
 	struct fwalk_arena arena = { .size = 4 * isa->native->fwalk_table_size(
 							 table) };
-	struct fwalk_region section = { 0 };
+	struct fwalk_region section = { .address = address };
 
 	do {
 		arena.size *= 2;

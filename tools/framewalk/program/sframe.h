@@ -4,10 +4,15 @@
 #include "fwalk_sframe.h"
 #include "program/program.h"
 
-/* False if it has no .sframe section. Ends the command if that cannot be read. */
+/* Ends the command if the section is damaged. */
+void sframe_load(struct fwalk_sframe *sframe, const struct program *program,
+		 const struct fwalk_region *section);
+
+/* The same for the file's own section. False if it has none. */
 bool sframe_of_program(struct fwalk_sframe *sframe,
 		       const struct program *program);
 
-/* A section for address 0, which is where `objcopy --add-section` puts one. */
+/* A section that is right if it lies at `address`. */
 struct fwalk_region sframe_from_table(const struct isa *isa,
-				      const struct fwalk_table *table);
+				      const struct fwalk_table *table,
+				      uint64_t address);

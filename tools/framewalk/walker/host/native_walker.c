@@ -96,12 +96,12 @@ static const struct fwalk_sframe *sframe_of(struct native_walker *native,
 	sframe = zeroed(1, sizeof(*sframe));
 	if (!sframe_of_program(sframe, &program) && table) {
 		struct fwalk_region section =
-			sframe_from_table(snapshot->isa, table);
+			sframe_from_table(snapshot->isa, table, 0);
 
 		if (index != 1)
 			message("%s has no .sframe section, so one is written from its table",
 				file->name);
-		snapshot->isa->native->fwalk_sframe_load(sframe, &section);
+		sframe_load(sframe, &program, &section);
 	}
 	*intern_value(&native->sframes, &file, sizeof(void *)) =
 		(uintptr_t)sframe;
