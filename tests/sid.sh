@@ -31,7 +31,7 @@ done
 mkdir linux
 tar -xf root/usr/src/linux-source-*.tar.xz -C linux --strip-components=1 \
 	--wildcards --no-wildcards-match-slash '*/arch/riscv' '*/arch/s390' \
-	'*/kernel/unwind' '*/include/linux/unwind_user*'
+	'*/kernel/unwind' '*/include/linux' '*/include/asm-generic'
 rm -r apt root/usr/src
 for tool in as ld readelf; do
 	cat >"$tool" <<'END'

@@ -77,6 +77,19 @@ static void list_files(struct setup *call, const struct task *task)
 	}
 }
 
+static void pass_on_notices(const struct walker *walker, char *notices)
+{
+	char *line = notices;
+
+	for (char *at = notices; *at; at++)
+		if (*at == '\n') {
+			*at = '\0';
+			report_notice("%s: %s", walker->name, line);
+			line = at + 1;
+		}
+	*notices = '\0';
+}
+
 static void call_hook(struct walker *walker, walker_hook *hook,
 		      const char *name)
 {
@@ -88,6 +101,8 @@ static void call_hook(struct walker *walker, walker_hook *hook,
 		if (call->failed)
 			report_fatal(REPORT_USAGE, "%s of %s failed: %s", name,
 				     walker->name, call->complaint);
+		if (call->runtime->notices)
+			pass_on_notices(walker, call->runtime->notices);
 		walker->target.state = call->setup.state;
 		return;
 	}

@@ -13,6 +13,7 @@ struct walker_runtime {
 	walker_constructor *const *next, *const *end; /* those yet to run */
 	struct fwalk_arena *heap; /* malloc()'s, if it has one */
 	const void *has_objects; /* not NULL if we did not compile all of it */
+	char *notices; /* NULL, or lines that a hook has left for the user */
 };
 
 static inline const char *walker_construct(struct walker_runtime *runtime)

@@ -2,9 +2,21 @@
  * Makes one of Linux's entry points a walker. The shim and the tree's source
  * files are put in front of this one: see tools/framewalk/walker/linux_tree.c.
  */
+#include "files.h"
+
+#if defined(CONFIG_HAVE_UNWIND_USER_SFRAME) || \
+	defined(CONFIG_HAVE_UNWIND_USER_EH_FRAME)
+#include "readers.h"
+#else
+#define shim_tell_readers(known, files) true
+#endif
+
+/* It fills the arena. */
 struct shim_task {
 	struct task_struct task;
 	struct mm_struct mm;
+	struct shim_known *known;
+	struct vm_area_struct areas[];
 };
 
 const char *fwalk_user_init(struct fwalk_setup *setup)
@@ -14,25 +26,35 @@ const char *fwalk_user_init(struct fwalk_setup *setup)
 
 	shim->task.mm = &shim->mm;
 	shim->task.pid = 1;
-	shim->mm.start_code = code->address;
-	shim->mm.end_code = code->address + code->size;
+	shim->mm.start_code = code->address + setup->files->bias;
+	shim->mm.end_code = shim->mm.start_code + code->size;
+	shim->mm.shim_areas = shim->areas;
 	shim_vdso_code = setup->program->next->code.address % PAGE_SIZE;
 	setup->state = shim;
 	return NULL;
+}
+
+const char *fwalk_user_modules(struct fwalk_setup *setup)
+{
+	struct shim_task *shim = setup->state;
+	size_t room =
+		(setup->arena.size - sizeof(*shim)) / sizeof(*shim->areas);
+
+	current = &shim->task;
+	if (shim_list_areas(&shim->mm, setup->files, room) &&
+	    shim_tell_readers(&shim->known, setup->files))
+		return NULL;
+	return "the task has too many files for the memory that is left";
 }
 
 /* The rest of the layout comes with the first walk. */
 static void shim_describe(struct mm_struct *mm,
 			  const struct fwalk_target *target)
 {
-	const struct vm_area_struct areas[] = {
-		{ mm->start_code, mm->end_code, VM_READ | VM_EXEC },
-		{ target->vdso_low, target->vdso_high, VM_READ | VM_EXEC },
-		{ target->memory.low, target->memory.high,
-		  VM_READ | VM_WRITE | VM_GROWSDOWN },
-	};
-
-	memcpy(mm->areas, areas, sizeof(areas));
+	mm->shim_areas[0] =
+		(struct vm_area_struct){ target->memory.low,
+					 target->memory.high,
+					 VM_READ | VM_WRITE | VM_GROWSDOWN };
 	mm->context.vdso = (void *)target->vdso_low;
 	mm->context.vdso_base = target->vdso_low;
 	mm->context.asce_limit = mm->task_size = target->address_limit;

@@ -18,6 +18,7 @@
 #define CONFIG_STACKTRACE 1
 #define CONFIG_ARCH_STACKWALK 1
 #define CONFIG_USER_STACKTRACE_SUPPORT 1
+#define CONFIG_HAVE_EFFICIENT_UNALIGNED_ACCESS 1
 
 #define EPERM 1
 #define ENOENT 2
@@ -26,9 +27,11 @@
 #define EAGAIN 11
 #define ENOMEM 12
 #define EFAULT 14
+#define EEXIST 17
 #define EINVAL 22
 #define ENOSPC 28
 #define ERANGE 34
+#define ENOSYS 38
 #define ELOOP 40
 #define EOPNOTSUPP 95
 
@@ -36,6 +39,8 @@ void *memcpy(void *to, const void *from, size_t size);
 void *memmove(void *to, const void *from, size_t size);
 void *memset(void *to, int value, size_t size);
 int memcmp(const void *a, const void *b, size_t size);
+
+#include "heap.h"
 
 /* ---- The task ---- */
 
@@ -60,6 +65,7 @@ int memcmp(const void *a, const void *b, size_t size);
 
 struct vm_area_struct {
 	unsigned long vm_start, vm_end, vm_flags;
+	struct fwalk_region shim_contents; /* in its file */
 };
 
 struct mm_struct {
@@ -68,13 +74,25 @@ struct mm_struct {
 		unsigned long vdso_base, asce_limit; /* s390 */
 	} context;
 	unsigned long start_code, end_code, start_stack, task_size;
-	/* Ours: the code, the vDSO and the stack, in that order. */
-	struct vm_area_struct areas[3];
+	struct maple_tree sframe_mt, eh_frame_mt;
+	int map_count;
+	/* The stack, and then the segments of each file. */
+	struct vm_area_struct *shim_areas;
+};
+
+/* s390 keeps f0 to f15 in the high halves of the first 16 vector registers. */
+struct fpu {
+	struct {
+		u64 high, low;
+	} vxrs[32];
 };
 
 struct task_struct {
 	struct mm_struct *mm;
 	struct uprobe_task *utask; /* always NULL */
+	struct {
+		struct fpu ufpu;
+	} thread;
 	unsigned int flags;
 	int pid;
 	char comm[16];
@@ -105,10 +123,13 @@ static const unsigned long mmap_min_addr = 4096;
 static inline struct vm_area_struct *find_vma(struct mm_struct *mm,
 					      unsigned long address)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(mm->areas); i++)
-		if (address < mm->areas[i].vm_end)
-			return &mm->areas[i];
-	return NULL;
+	struct vm_area_struct *first = NULL, *area = mm->shim_areas;
+
+	for (; area < mm->shim_areas + mm->map_count; area++)
+		if (address < area->vm_end &&
+		    (!first || area->vm_end < first->vm_end))
+			first = area;
+	return first;
 }
 
 static inline struct vm_area_struct *vma_lookup(struct mm_struct *mm,
@@ -164,6 +185,11 @@ static inline bool shim_in_task(unsigned long address, unsigned long size)
 	do {                                 \
 		if (get_user(variable, at))  \
 			goto label;          \
+	} while (0)
+#define unsafe_copy_from_user(to, from, size, label) \
+	do {                                         \
+		if (shim_copy(to, from, size))       \
+			goto label;                  \
 	} while (0)
 #define user_access_begin access_ok
 #define user_read_access_begin access_ok
@@ -228,6 +254,10 @@ static inline int perf_callchain_store(struct perf_callchain_entry_ctx *entry,
 #define rcu_read_unlock SHIM_NOTHING
 #define mmap_read_lock SHIM_NOTHING
 #define mmap_read_unlock SHIM_NOTHING
+#define mtree_lock SHIM_NOTHING
+#define mtree_unlock SHIM_NOTHING
+#define might_fault SHIM_NOTHING
+#define might_sleep SHIM_NOTHING
 #define mmap_read_trylock(mm) true
 #define nmi_uaccess_okay() true
 #define guard(kind) SHIM_NOTHING
@@ -237,7 +267,9 @@ static inline int perf_callchain_store(struct perf_callchain_entry_ctx *entry,
 #define printk SHIM_NOTHING
 #define printk_ratelimited SHIM_NOTHING
 #define trace_printk SHIM_NOTHING
+#define no_printk SHIM_NOTHING
 #define pr_debug SHIM_NOTHING
+#define pr_debug_once SHIM_NOTHING
 #define pr_devel SHIM_NOTHING
 #define pr_info SHIM_NOTHING
 #define pr_info_once SHIM_NOTHING

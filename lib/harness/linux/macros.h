@@ -18,9 +18,12 @@ typedef u32 compat_ulong_t, compat_uptr_t;
 #define BITS_PER_LONG 64
 #define __BITS_PER_LONG 64
 #define INT_MAX __INT_MAX__
+#define INT_MIN (-INT_MAX - 1)
 #define UINT_MAX (~0U)
 #define LONG_MAX __LONG_MAX__
 #define ULONG_MAX (~0UL)
+#define S32_MAX INT32_MAX
+#define S32_MIN INT32_MIN
 #define U32_MAX UINT32_MAX
 #define U64_MAX UINT64_MAX
 #define SZ_1K (1 << 10)

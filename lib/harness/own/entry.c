@@ -7,11 +7,15 @@
 /* The host command defines it for a walker that has .o or .a files. */
 extern const char own_has_objects[] __attribute__((weak));
 
+/* Only the shim for a Linux tree defines this. */
+extern char own_notices[] __attribute__((weak));
+
 extern const char own_walker_name[48];
 const char own_walker_name[48] = "unnamed";
 
 static struct walker_runtime runtime = { own_constructors, own_constructors_end,
-					 &own_heap, own_has_objects };
+					 &own_heap, own_has_objects,
+					 own_notices };
 
 static enum fwalk_stop walk(const struct fwalk_target *target,
 			    const struct fwalk_regs *regs,

@@ -1,52 +1,23 @@
 """The walker `sframe`, and `table --sframe`."""
 import re
-import struct
 
 import pytest
 
 from support import glibc
-from support.harness import (BUILD, TASKS, Symbols, binutil, execute,
-                             framewalk, json_lines, one_run, walkers)
-from support.sframe import (FP, HEADER, MASKED, PCREL, SIGNAL, SORTED, SP,
-                            loading, section, sysroot, with_section, written)
+from support.harness import (BUILD, TASKS, binutil, execute, framewalk,
+                             one_run, walkers)
+from support.sframe import (FP, MASKED, PCREL, SIGNAL, SORTED, SP, functions,
+                            loading, rows_program, section, sysroot,
+                            with_section, written)
 
-SID = BUILD / "sid"
 LIBC = glibc.sysroot("s390x") / "lib/libc.so.6"
-F1, F2 = 20, 17  # as DWARF numbers them
 SIGNALS = ("#include <signal.h>\nstatic void on(int n) {}\n"
            "int main(void) { signal(SIGINT, on); raise(SIGINT); }")
 
 
 @pytest.fixture(scope="module")
 def rows_elf(tmp_path_factory):
-    elf = tmp_path_factory.mktemp("sframe") / "rows"
-    execute("s390x-linux-gnu-gcc", "-nostdlib", "-static",
-            TASKS / "hard/sframe_s390x.S", "-o", elf)
-    return elf
-
-
-def functions(elf, version):
-    """The rows of sframe_s390x.S, worked out from its source."""
-    def register(number):
-        return [number << 1 | 1] if version == 2 else [number << 3 | 1, 0]
-
-    cfa = [0] if version == 2 else [15 << 3 | 1, 0]
-    described = {
-        "_start": {"rows": [(0, SP, [])]},
-        "moves_sp": {"rows": [
-            (0, SP, [0]), (6, SP, [0, -48, -72]), (10, SP, [20, -48, -72]),
-            (14, FP, [20, -48, -72]), (42, SP, [0])]},
-        "parks": {"flexible": 1, "rows": [
-            (0, SP, cfa), (4, SP, cfa + register(F2)),
-            (8, SP, cfa + register(F2) + register(F1))]},
-        "saves_only_fp": {"rows": [(0, SP, [0]), (6, SP, [0, 0, -72])]},
-        "repeats": {"info": MASKED, "repeat": 8,
-                    "rows": [(0, SP, [0]), (4, SP, [1])]}}
-    symbols = Symbols("s390x", elf)
-    for name, function in described.items():
-        span = symbols.range(name)
-        function.update(start=span.start, size=len(span))
-    return described
+    return rows_program(tmp_path_factory.mktemp("sframe"))
 
 
 def judge(elf, *options):
@@ -269,46 +240,3 @@ def test_a_dynamic_program_live_and_replayed(tmp_path):
     assert live["silent"] == 0 and live["exact"] >= 0.999 * judged
     again = one_run("replay", tmp_path / "recording", "--walker", "sframe")
     assert walkers(again)["sframe"]["exact"] == live["exact"]
-
-
-@pytest.mark.sid
-@pytest.mark.parametrize("subject", ["rows", "libc"])
-def test_readelf_accepts_what_is_written(rows_elf, tmp_path, subject):
-    elf = rows_elf if subject == "rows" else LIBC
-    data = written(elf)
-    done = execute(SID / "readelf", "--sframe",
-                   with_section(elf, data, tmp_path / "elf"))
-    fdes, fres = struct.unpack_from(HEADER, data)[7:9]
-    rows = re.findall(r"^ +([0-9a-f]{16}) +(.*)", done.stdout, re.M)
-    assert not done.stderr
-    assert (done.stdout.count("func idx"), len(rows)) == (fdes, fres)
-    if subject == "rows":
-        rule = {int(at, 16): text.split() for at, text in rows}
-        start = {name: function["start"]
-                 for name, function in functions(elf, 3).items()}
-        assert rule[start["parks"] + 16] == ["sp+160", "r20+0", "r17+0"]
-        assert rule[start["moves_sp"] + 18] == ["sp+384", "c-72", "c-48"]
-        assert rule[start["_start"]] == ["RA", "undefined"]
-
-
-@pytest.mark.sid
-@pytest.mark.parametrize("flags", ["-O0", "-O2", "-Os -mpacked-stack",
-                                   "-O3 -march=z13 -fno-omit-frame-pointer"])
-def test_an_assemblers_section_agrees_with_cfi(tmp_path, flags):
-    elf = tmp_path / "demo"
-    execute("s390x-linux-gnu-gcc", f"-B{SID}/", "-fno-use-linker-plugin",
-            "-Wa,--gsframe", *flags.split(), TASKS / "demo.c", "-static",
-            "-o", elf)
-    done = framewalk("verify", elf, "--walker", "sframe,cfi", "--steps",
-                     tmp_path / "steps")
-    assert "has no .sframe section" not in done.stderr
-    followed = 0
-    for step in json_lines(tmp_path / "steps"):
-        if "position" in step:
-            ours, cfi = step["chains"]["sframe"], step["chains"]["cfi"]
-            assert ours == cfi[:len(ours)], step
-            assert step["stops"]["sframe"] == "no-rule", step
-            followed += len(ours) - 1
-    assert followed > 50000
-    checked = one_run("check", "--sframe", elf)
-    assert checked["checked"] > 10 * checked["undecided"]

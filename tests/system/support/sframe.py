@@ -2,11 +2,12 @@
 import struct
 
 from support import glibc
-from support.harness import binutil, framewalk
+from support.harness import TASKS, Symbols, binutil, framewalk
 
 SORTED, PCREL = 1, 4
 MASKED, SIGNAL = 0x10, 0x80
 FP, SP = 0, 1
+F1, F2 = 20, 17  # as DWARF numbers them
 HEADER = ">HBBBbbBIIIII"
 
 
@@ -37,6 +38,36 @@ def section(version, flags, functions, address=0, aux=b""):
     return struct.pack(HEADER, 0xdee2, version, flags, 4, 0, 0, len(aux),
                        len(functions), count, len(fres), 0,
                        len(fdes)) + aux + fdes + fres
+
+
+def rows_program(folder):
+    binutil("s390x", "gcc", "-nostdlib", "-static",
+            TASKS / "hard/sframe_s390x.S", "-o", folder / "rows")
+    return folder / "rows"
+
+
+def functions(elf, version):
+    """The rows of sframe_s390x.S, worked out from its source."""
+    def register(number):
+        return [number << 1 | 1] if version == 2 else [number << 3 | 1, 0]
+
+    cfa = [0] if version == 2 else [15 << 3 | 1, 0]
+    described = {
+        "_start": {"rows": [(0, SP, [])]},
+        "moves_sp": {"rows": [
+            (0, SP, [0]), (6, SP, [0, -48, -72]), (10, SP, [20, -48, -72]),
+            (14, FP, [20, -48, -72]), (42, SP, [0])]},
+        "parks": {"flexible": 1, "rows": [
+            (0, SP, cfa), (4, SP, cfa + register(F2)),
+            (8, SP, cfa + register(F2) + register(F1))]},
+        "saves_only_fp": {"rows": [(0, SP, [0]), (6, SP, [0, 0, -72])]},
+        "repeats": {"info": MASKED, "repeat": 8,
+                    "rows": [(0, SP, [0]), (4, SP, [1])]}}
+    symbols = Symbols("s390x", elf)
+    for name, function in described.items():
+        span = symbols.range(name)
+        function.update(start=span.start, size=len(span))
+    return described
 
 
 def with_section(elf, data, output, address=0):

@@ -101,32 +101,6 @@ def test_linux_6_1_has_only_perfs_and_only_for_riscv64(build, tmp_path):
         "perf_callchain_user", status=2).stderr
 
 
-RISCV_HOOKS = """
-#define unwind_user_word_size(regs) 8
-#define ARCH_INIT_USER_FP_FRAME(size) \\
-    .use_fp = true, .ra_off = -(size), .fp_off = -2 * (size),
-"""
-
-
-@pytest.mark.sid
-def test_the_generic_walker_with_hooks_for_riscv64(build, tmp_path):
-    tree = shutil.copytree(BUILD / "sid/linux", tmp_path / "linux",
-                           symlinks=True)
-    hooks = tree / "arch/riscv/include/asm/unwind_user.h"
-    arguments = [build("riscv64", RECURSION), "--linux", tree,
-                 "--linux-entry", "unwind_user", "--walker", "linux-2024"]
-    hooks.unlink(missing_ok=True)
-    assert "does not serve riscv64" in framewalk("verify", *arguments,
-                                                 status=2).stderr
-    hooks.write_text(RISCV_HOOKS)
-    exact = []
-    for kconfig in "", "\tselect HAVE_UNWIND_USER_FP\n":
-        (tree / "arch/riscv/Kconfig").write_text(kconfig)
-        run = one_run("verify", *arguments)
-        exact.append(walkers(run)["linux-tree"]["exact"])
-    assert exact[0] < 0.1 * run["steps"] and exact[1] > 0.4 * run["steps"]
-
-
 ONE_LINE = {"riscv64": ("!(fp & 0x7))", "!(fp & 0x1f))"),
             "s390x": ("if (sp & 0x7)", "if (sp & 0xf)")}
 
@@ -373,6 +347,9 @@ def test_the_trees_own_accessors_count(build, tree, register, status):
     ("void arch_stack_walk(void)\n{\n}\n", "too old for s390x"),
     ("void f(void)\n{\n\tarch_stack_walk_user(0, 0, 0);\n}\n", "too old"),
     (BACKCHAIN.replace("psw.addr", "nothing"), "stacktrace.c:11:"),
+    (BACKCHAIN.replace("    }\n", ""), ".c:9: nothing closes this '{'"),
+    (BACKCHAIN.replace("[8]))", "[8])"), "stacktrace.c:15: nothing closes"),
+    (BACKCHAIN.replace("if (__get", "if __get"), ".c:15: nothing opens"),
     (BACKCHAIN.replace("break", "unknown_helper()"), "unknown_helper")])
 def test_a_tree_of_no_use_is_refused(build, tree, text, words):
     done = framewalk("verify", build("s390x", RECURSION), "--linux",

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <regex.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -218,4 +219,28 @@ void output_refuse_same(const struct output_option *outputs, size_t count)
 					   outputs[i].option,
 					   outputs[j].option);
 	}
+}
+
+bool file_is_in(const char *directory, const char *name)
+{
+	return !access(text_format("%s/%s", directory, name), F_OK);
+}
+
+size_t file_search(const char *path, const char *pattern, struct words *groups)
+{
+	struct buffer file = file_read(path);
+	regmatch_t match[2];
+	size_t count = 0;
+	regex_t regex;
+
+	regcomp(&regex, pattern, REG_EXTENDED | REG_NEWLINE);
+	for (const char *at = file.bytes;
+	     at && !regexec(&regex, at, 2, match, count ? REG_NOTBOL : 0);
+	     at += match[0].rm_eo, count++)
+		if (groups)
+			words_add(groups, text_until(at + match[1].rm_so,
+						     at + match[1].rm_eo));
+	regfree(&regex);
+	free(file.bytes);
+	return count;
 }

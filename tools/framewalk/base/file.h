@@ -55,3 +55,11 @@ bool file_is_same(const char *one, const char *other);
 
 /* The path from the root, with links followed. The file need not exist. */
 char *file_absolute(const char *path);
+
+bool file_is_in(const char *directory, const char *name);
+
+/*
+ * Counts the matches of an extended regular expression in a file's lines. Unless
+ * `groups` is NULL, the first group of each is added to it.
+ */
+size_t file_search(const char *path, const char *pattern, struct words *groups);

@@ -117,6 +117,9 @@ void table_sframe_write(const struct table *table,
 		message("%s: wrote %s: %s bytes of SFrame, for %s bytes of code",
 			isa->name, path, phrase_count(size),
 			phrase_count(table->code.size));
+		if (as_elf)
+			message("do not strip %s: strip and objcopy would misplace its new segment",
+				path);
 		list_gaps(&gaps, object);
 		return;
 	}

@@ -20,9 +20,11 @@ bool sframe_of_program(struct fwalk_sframe *sframe,
 {
 	struct elf_section section;
 	struct elf elf;
+	const char *fault =
+		elf_open(&elf, program->image.bytes, program->image.size, NULL);
 
-	if (elf_open(&elf, program->image.bytes, program->image.size, NULL))
-		return false;
+	if (fault)
+		fail_input("cannot read %s: %s", program->name, fault);
 	section = elf_section_named(&elf, ".sframe");
 	if (!section.sh_type)
 		return false;

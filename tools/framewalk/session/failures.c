@@ -73,13 +73,28 @@ void failures_take_fault(struct run *run, const struct log_record *record)
 				  advice ? text_format(" (%s)", advice) : ""));
 }
 
+/* Where a walker's hook crashed, if the record says so and the source is known. */
+static const char *hook_place(const struct run *run,
+			      const struct log_record *record)
+{
+	struct symbols *firmware =
+		log_find(record, "pc") ? session_firmware_symbols(run) : NULL;
+	struct source_line source = { 0 };
+
+	if (firmware)
+		source = symbols_line(firmware, log_number(record, "pc"), false);
+	return source.file ?
+		       text_format(", at %s:%d", source.file, source.line) :
+		       "";
+}
+
 void failures_take_error(struct run *run, const struct log_record *record)
 {
 	const char *kind = log_text(record, "kind");
 	const char *text = log_text(record, "text");
 
 	if (text_equal(kind, "usage"))
-		failures_note(run, STATUS_BAD_INPUT, text_format("%s", text));
+		failures_note(run, STATUS_BAD_INPUT, text_format("%s%s", text, hook_place(run, record)));
 	else if (text_equal(kind, "input"))
 		failures_note(
 			run, STATUS_BAD_INPUT,

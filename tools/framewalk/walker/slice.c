@@ -117,6 +117,51 @@ static void read_tokens(struct unit *unit, char *at, const char *yielding)
 	unit->token[unit->token_count] = (struct token){ .at = at, .size = 1 };
 }
 
+/* "file:line", from the last line marker before `at`. */
+static const char *place_of(const char *text, const char *at)
+{
+	const char *file = "";
+	unsigned long line = 0;
+
+	for (const char *end; (end = strchr(text, '\n')) && end < at;
+	     text = end + 1) {
+		line++;
+		if (text_starts(text, "# ")) {
+			line = strtoul(text + 2, NULL, 10);
+			file = strchr(text, '"') + 1;
+		}
+	}
+	return text_format("%s:%lu", text_before(file, "\""), line);
+}
+
+/* One unpaired bracket would hide all that follows it, and the compiler's error too. */
+static void check_brackets(const struct unit *unit, const char *text)
+{
+	static const char pairs[] = "()[]{}";
+	const char **open = resize(NULL, unit->token_count + 1, sizeof(*open));
+	size_t depth = 0;
+
+	for (size_t i = 0; i < unit->token_count; i++) {
+		const char *at = unit->token[i].at, *kind = strchr(pairs, *at);
+
+		if (!kind)
+			continue;
+		if ((kind - pairs) % 2 == 0)
+			open[depth++] = at;
+		else if (depth && *open[depth - 1] == kind[-1])
+			depth--;
+		else if (depth && *open[depth - 1] != '{')
+			break;
+		else
+			fail_input("%s: nothing opens this '%c'",
+				   place_of(text, at), *at);
+	}
+	if (depth)
+		fail_input("%s: nothing closes this '%c'",
+			   place_of(text, open[depth - 1]), *open[depth - 1]);
+	free(open);
+}
+
 /* The index of the bracket that closes the one at `open`. */
 static size_t closing(const struct unit *unit, size_t open)
 {
@@ -300,6 +345,7 @@ void slice(char *text, const char *roots, const char *yielding)
 	struct unit unit = { 0 };
 
 	read_tokens(&unit, text, yielding);
+	check_brackets(&unit, text);
 	read_declarations(&unit);
 	for (size_t i = 0; i < unit.declared_count; i++)
 		if (text_starts(unit.declared[i]->at, roots))

@@ -4,7 +4,7 @@
 /*
  * Blanks each top-level declaration that cannot be reached from the names that
  * start with `roots`. What is blanked need not be valid C. Lines keep their
- * numbers.
+ * numbers. Brackets that do not pair up end the command, with their file and line.
  *
  * A declaration in a file whose path starts with `yielding` is also blanked if
  * another file has declared its name earlier. But if that earlier declaration

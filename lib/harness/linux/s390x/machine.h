@@ -25,6 +25,7 @@ struct pt_regs {
 	unsigned long gprs[16];
 	unsigned long orig_gpr2, flags, last_break;
 	unsigned int int_code;
+	const uint64_t *shim_fprs;
 };
 
 static inline void shim_fill(struct pt_regs *to, const struct fwalk_regs *from)
@@ -32,6 +33,14 @@ static inline void shim_fill(struct pt_regs *to, const struct fwalk_regs *from)
 	/* Translation and interruptions on, problem state, 64-bit addresses. */
 	to->psw = (psw_t){ 0x0705000180000000, from->pc };
 	memcpy(to->gprs, from->reg, sizeof(to->gprs));
+	to->shim_fprs = from->reg + ARRAY_SIZE(to->gprs);
+}
+
+/* As in Linux, thread.ufpu is stale until this is called. */
+static inline void save_user_fpu_regs(void)
+{
+	for (int i = 0; i < 16; i++)
+		current->thread.ufpu.vxrs[i].high = shim_regs->shim_fprs[i];
 }
 
 SHIM_REGISTER(instruction_pointer, psw.addr)
