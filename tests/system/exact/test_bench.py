@@ -48,7 +48,7 @@ def test_sframe_is_measured_where_it_is_defined(arch, program):
     assert ("sframe" in costs) == ("sframe_bytes" in program) == (
         arch == "s390x")
     if arch == "s390x":
-        assert costs["exact_cold"] < costs["sframe"] <= 700
+        assert costs["exact_cold"] < costs["sframe"] <= 400
         assert 0 < program["sframe_bytes"] <= program["eh_frame_bytes"]
 
 
