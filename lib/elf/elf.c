@@ -209,6 +209,24 @@ struct elf_section elf_section_named(const struct elf *elf, const char *name)
 	return (struct elf_section){ 0 };
 }
 
+struct elf_section elf_sframe(const struct elf *elf)
+{
+	struct elf_section section = elf_section_named(elf, ".sframe");
+	struct elf_segment segment;
+
+	for (size_t i = 0; !section.sh_type && elf_segment(elf, i, &segment);
+	     i++)
+		if (segment.p_type == ELF_PT_GNU_SFRAME && segment.p_filesz &&
+		    holds(elf, segment.p_offset, segment.p_filesz))
+			section = (struct elf_section){
+				.sh_type = ELF_SHT_GNU_SFRAME,
+				.sh_addr = segment.p_vaddr,
+				.sh_offset = segment.p_offset,
+				.sh_size = segment.p_filesz,
+			};
+	return section;
+}
+
 bool elf_is_newlib_task(const struct elf *elf)
 {
 	static const uint32_t types[] = {

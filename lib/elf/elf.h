@@ -34,6 +34,10 @@
 #define SHN_UNDEF 0
 #endif
 
+/* The <elf.h> of Debian 12 lacks these. */
+#define ELF_PT_GNU_SFRAME 0x6474e554
+#define ELF_SHT_GNU_SFRAME 0x6ffffff4
+
 struct elf_header {
 	uint8_t e_ident[16];
 	uint16_t e_type, e_machine;
@@ -97,6 +101,9 @@ uint64_t elf_word(const struct elf *elf, uint64_t offset);
 
 /* A section with contents, or one of zeros if there is none of that name. */
 struct elf_section elf_section_named(const struct elf *elf, const char *name);
+
+/* The .sframe section, or else the PT_GNU_SFRAME segment as one; or zeros. */
+struct elf_section elf_sframe(const struct elf *elf);
 
 /* The section that holds the names of elf->symbols. The last may lack its zero byte. */
 static inline struct elf_section elf_symbol_names(const struct elf *elf)

@@ -30,9 +30,9 @@ shim_next_segment(const struct fwalk_file *file, u32 type,
 	return NULL;
 }
 
-#define shim_each_load(load, file)                   \
-	for (const struct shim_segment *load = NULL; \
-	     (load = shim_next_segment(file, SHIM_PT_LOAD, load));)
+#define shim_each_load(load, file)                     \
+	for (const struct shim_segment *(load) = NULL; \
+	     ((load) = shim_next_segment(file, SHIM_PT_LOAD, load));)
 
 static struct vm_area_struct shim_area_of(const struct fwalk_file *file,
 					  const struct shim_segment *load)

@@ -150,6 +150,7 @@ typedef u32 compat_ulong_t, compat_uptr_t;
 #define DIV_ROUND_UP(x, unit) (((x) + (unit)-1) / (unit))
 #define in_range(x, start, size) ((u64)(x) - (u64)(start) < (u64)(size))
 #define check_add_overflow __builtin_add_overflow
+#define check_mul_overflow __builtin_mul_overflow
 #define check_sub_overflow __builtin_sub_overflow
 
 #define SHIM_CHOOSE(a, order, b)                       \

@@ -5,7 +5,6 @@
 #include "lib/base/pool.h"
 #include "lib/base/report.h"
 #include "lib/fwalk/fwalk_sframe.h"
-#include "lib/harness/setup_section.h"
 #include "lib/harness/tables.h"
 
 struct section {
@@ -31,7 +30,10 @@ static struct fwalk_sframe *sframe_of(const struct module *module,
 				      const struct walker_kind *kind)
 {
 	const struct fwalk_table *table = tables_find(module, kind);
-	struct fwalk_region bytes;
+	struct elf_section own = elf_sframe(&module->elf);
+	struct fwalk_region bytes = { own.sh_addr,
+				      module->elf.bytes + own.sh_offset,
+				      own.sh_size };
 	struct section *section;
 	const char *fault;
 	size_t where;
@@ -39,7 +41,7 @@ static struct fwalk_sframe *sframe_of(const struct module *module,
 	for (section = sections; section; section = section->next)
 		if (section->module == module)
 			return &section->sframe;
-	if (!setup_section(&module->elf, ".sframe", &bytes)) {
+	if (!own.sh_type) {
 		if (!table)
 			return NULL;
 		if (module->path)

@@ -189,6 +189,11 @@ enum fwalk_error exercise_program(struct exercise *exercise,
 	REQUIRE(fuzz_inside(state.target.table,
 			    fwalk_table_size(state.target.table), arena->base,
 			    arena->used));
+#if ISA_BIG_ENDIAN
+	if (!program->next)
+		exercise_sframe_writer(state.target.table, &program->code,
+				       *arena, exercise->seed);
+#endif
 
 	fwalk_cache_clear(&cache);
 	for (unsigned long i = 0; i < exercise->states; i++) {

@@ -49,6 +49,14 @@ enum fwalk_error exercise_program(struct exercise *exercise,
 enum fwalk_error exercise_stored(struct exercise *exercise, const void *bytes,
 				 size_t size);
 
+/* s390x: loads a .sframe section. If that is accepted, looks rules up and walks. */
+void exercise_sframe(const void *bytes, size_t size);
+
+/* s390x: the same on the section that is written from a table, and on damaged copies. */
+void exercise_sframe_writer(const struct fwalk_table *table,
+			    const struct fwalk_region *code,
+			    struct fwalk_arena arena, uint64_t seed);
+
 /* exercise_program() for a fuzz target: a few states, the same ones every time. */
 void exercise_briefly(const struct fwalk_program *program,
 		      enum fwalk_evidence evidence);

@@ -214,6 +214,15 @@ def test_a_copy_replaces_the_section_that_was_there(rows_elf, tmp_path):
     assert one_run("check", "--sframe", again)["missing"] == 0
 
 
+def test_a_file_with_no_section_headers(rows_elf, tmp_path):
+    data = bytearray(rows_elf.read_bytes())
+    data[40:48], data[60:64] = bytes(8), bytes(4)  # e_shoff, e_shnum and more
+    (tmp_path / "bare").write_bytes(data)
+    done = framewalk("verify", loading(tmp_path / "bare", tmp_path / "new"),
+                     "--require", "sframe")
+    assert "has no .sframe section" not in done.stderr
+
+
 @pytest.mark.parametrize("options, words", [
     (["--format", "elf"], "--format elf needs --sframe"),
     (["--sframe", "--format", "asm"], "--sframe takes none of")])

@@ -25,7 +25,7 @@ bool sframe_of_program(struct fwalk_sframe *sframe,
 
 	if (fault)
 		fail_input("cannot read %s: %s", program->name, fault);
-	section = elf_section_named(&elf, ".sframe");
+	section = elf_sframe(&elf);
 	if (!section.sh_type)
 		return false;
 	sframe_load(sframe, program,

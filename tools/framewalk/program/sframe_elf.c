@@ -10,12 +10,9 @@
  */
 #include "program/sframe_elf.h"
 
+#include "lib/elf/elf.h"
 #include "program/elf_check.h"
 #include "program/sframe.h"
-
-/* The <elf.h> of Debian 12 lacks these. */
-#define SEGMENT_GNU_SFRAME 0x6474e554
-#define SECTION_GNU_SFRAME 0x6ffffff4
 
 #define PAGE 4096
 #define ALIGNMENT 8
@@ -64,7 +61,7 @@ static Elf64_Phdr read_segments(struct copy *copy)
 		if (segment.p_type == PT_LOAD &&
 		    segment.p_vaddr + segment.p_memsz > end)
 			end = segment.p_vaddr + segment.p_memsz;
-		if (segment.p_type != SEGMENT_GNU_SFRAME)
+		if (segment.p_type != ELF_PT_GNU_SFRAME)
 			*array_add(&copy->segments) = segment;
 	}
 	if (end - base > PROGRAM_MODULE_LIMIT)
@@ -102,7 +99,7 @@ static Elf64_Phdr add_segments(struct copy *copy,
 		copy->program->isa, table, load.p_vaddr + size);
 
 	load.p_filesz = load.p_memsz = size + section.size;
-	sframe = part_of(&load, SEGMENT_GNU_SFRAME, size, section.size);
+	sframe = part_of(&load, ELF_PT_GNU_SFRAME, size, section.size);
 	array_each(segment, &copy->segments)
 		if (segment->p_type == PT_PHDR)
 			*segment = part_of(&load, PT_PHDR, 0, size);
@@ -136,7 +133,7 @@ static void add_section(struct copy *copy, const Elf64_Phdr *sframe)
 			index = i;
 	}
 	sections[index] = (Elf64_Shdr){ .sh_name = (uint32_t)names->sh_size,
-					.sh_type = SECTION_GNU_SFRAME,
+					.sh_type = ELF_SHT_GNU_SFRAME,
 					.sh_flags = SHF_ALLOC,
 					.sh_addr = sframe->p_vaddr,
 					.sh_offset = sframe->p_offset,

@@ -82,7 +82,8 @@ static const char *hook_place(const struct run *run,
 	struct source_line source = { 0 };
 
 	if (firmware)
-		source = symbols_line(firmware, log_number(record, "pc"), false);
+		source =
+			symbols_line(firmware, log_number(record, "pc"), false);
 	return source.file ?
 		       text_format(", at %s:%d", source.file, source.line) :
 		       "";
@@ -94,7 +95,9 @@ void failures_take_error(struct run *run, const struct log_record *record)
 	const char *text = log_text(record, "text");
 
 	if (text_equal(kind, "usage"))
-		failures_note(run, STATUS_BAD_INPUT, text_format("%s%s", text, hook_place(run, record)));
+		failures_note(run, STATUS_BAD_INPUT,
+			      text_format("%s%s", text,
+					  hook_place(run, record)));
 	else if (text_equal(kind, "input"))
 		failures_note(
 			run, STATUS_BAD_INPUT,
