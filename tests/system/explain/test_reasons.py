@@ -96,6 +96,16 @@ def test_a_wrong_table_is_not_blamed_on_links(arch, build, source):
     assert check_reasons(arch, steps_of(elf, 0, "--walker", "cfi")) >= 3
 
 
+@pytest.mark.full
+def test_into_the_loader(arch, build):
+    """s390x's lazy binding saves r14 at offset 96, not 112."""
+    elf = build(arch, "explain/classes.cc", "-O1")
+    main = one_run("explain", elf, "--at", "main")["step"]
+    steps = steps_of(elf, main, "--to", main + 60)
+    assert check_reasons(arch, steps) > 60
+    assert steps[-1]["module"].startswith("ld")
+
+
 def check_part(arch, elf, end, count):
     return check_reasons(arch, steps_of(
         elf, max(0, end - count), "--to", end - 1,

@@ -174,6 +174,11 @@ static const struct model_read *last_attempt(const struct mistake *mistake,
 	return NULL;
 }
 
+static const char *found_nothing(const struct model_read *read)
+{
+	return phrase("it found no return address in %s", name_of(read));
+}
+
 static const char *why_stopped(const struct mistake *mistake)
 {
 	struct model_state *state = mistake->state;
@@ -195,14 +200,26 @@ static const char *why_stopped(const struct mistake *mistake)
 	if (path.bad)
 		return both(amiss(mistake, path.bad), took(path.bad, "a link"));
 	if (last && !is_link && !last->failed)
-		return both(amiss(mistake, NULL),
-			    phrase("it found no return address in %s",
-				   name_of(last)));
+		return both(amiss(mistake, NULL), found_nothing(last));
 	if ((!last || is_link) && links_is_true(state, link))
 		return stated;
 	if (is_link && !link)
 		stated = took(last, "the end of the chain");
 	return amiss(mistake, NULL) ?: stated;
+}
+
+/* A frame with sound links may keep its return address in an unusual word. */
+static const char *empty_slot(const struct mistake *mistake)
+{
+	for (size_t i = mistake->read_count; i--;) {
+		const struct model_read *read = &mistake->walk->read[i];
+
+		if (!read->entry && !read->failed &&
+		    links_step(mistake->state, mistake->walk, read).role ==
+			    LINKS_ADDRESS)
+			return found_nothing(read);
+	}
+	return NULL;
 }
 
 static const char *why_skipped(const struct mistake *mistake)
@@ -220,7 +237,8 @@ static const char *why_skipped(const struct mistake *mistake)
 	path = links_path(mistake->state, mistake->walk, source, false);
 	if (!path.is_followed)
 		return phrase("it went straight to %s", name_of(source));
-	return both(amiss(mistake, path.bad), took(path.bad, "a link"));
+	return both(amiss(mistake, path.bad), took(path.bad, "a link")) ?:
+		       empty_slot(mistake);
 }
 
 /* A later entry that stands for the same frame, or an earlier one; or NULL. */
