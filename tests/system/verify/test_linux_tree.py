@@ -258,8 +258,8 @@ def tree(tmp_path):
 
 
 BACKCHAIN = """#include <linux/uaccess.h>
+#include <linux/unwind_deferred.h>
 #include <asm/stacktrace.h>
-
 static int (*const unused)(void) = undeclared;
 
 void

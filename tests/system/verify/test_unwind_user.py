@@ -104,7 +104,8 @@ def test_sections_come_and_go_with_their_libraries(source, tmp_path):
                   make_tree(tmp_path / "linux"), "--sysroot", root,
                   "--visits", 2)
     modules = json.loads(done.stdout)["runs"][0]["modules"]
-    assert {"first.so", "second.so"} < {each["name"] for each in modules}
+    bias = {each["name"]: each["bias"] for each in modules}
+    assert bias["first.so"] == bias["second.so"]
     assert failures(done) == 0 and "linux-tree:" not in done.stderr
 
 

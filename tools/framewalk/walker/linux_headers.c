@@ -74,7 +74,7 @@ static const char *find_header(const struct linux_headers *headers,
 /*
  * Returns the real header that stands in for a missing one, if any does: Linux's
  * build lets <asm/x.h> default to <asm-generic/x.h>. A missing header of the generic
- * walker's is left for the compiler to name.
+ * walker's is left for the compiler to name, unless the tree has no include/linux.
  */
 static const char *stand_in(const struct linux_headers *headers,
 			    const char *name)
@@ -83,7 +83,8 @@ static const char *stand_in(const struct linux_headers *headers,
 	const char *other = text_format("asm-generic/%s", path_name(name));
 	const char *real = is_asm ? find_generic(headers, other) : NULL;
 
-	if (is_asm || !is_for_unwinding(name))
+	if (is_asm || !is_for_unwinding(name) ||
+	    !file_is_in(headers->generic, "linux"))
 		write_blank(headers, name,
 			    real ? text_format("#include <%s>\n", other) : "");
 	return real;
