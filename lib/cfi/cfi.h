@@ -32,6 +32,13 @@ struct cfi_rule {
 	uint16_t how;
 };
 
+/* If the rule for sp is such, the CFA may lie anywhere: on another stack, say. */
+static inline bool cfi_rule_uses_cfa(struct cfi_rule rule)
+{
+	return rule.how == CFI_AT_CFA || rule.how == CFI_IS_CFA ||
+	       rule.expression;
+}
+
 /* It has no padding, so equal rows have equal bytes. */
 struct cfi_row {
 	struct cfi_rule
@@ -76,6 +83,38 @@ void cfi_rows_open(struct cfi_rows *rows, const struct cfi_entry *entry);
 
 /* Returns false after the last row, or at an instruction that cannot be read. */
 bool cfi_rows_next(struct cfi_rows *rows);
+
+#define CFI_STACK_DEPTH 16
+
+enum {
+	DW_OP_deref = 0x06,
+	DW_OP_const1u = 0x08,
+	DW_OP_const8s = 0x0f,
+	DW_OP_constu,
+	DW_OP_consts,
+	DW_OP_dup,
+	DW_OP_drop,
+	DW_OP_and = 0x1a,
+	DW_OP_minus = 0x1c,
+	DW_OP_mul = 0x1e,
+	DW_OP_or = 0x21,
+	DW_OP_plus,
+	DW_OP_plus_uconst,
+	DW_OP_shl,
+	DW_OP_shr,
+	DW_OP_xor = 0x27,
+	DW_OP_lit0 = 0x30,
+	DW_OP_breg0 = 0x70,
+	DW_OP_bregx = 0x92,
+};
+
+/* Every constant comes as DW_OP_constu, and every register as DW_OP_bregx. */
+struct cfi_operation {
+	unsigned int op;
+	uint64_t reg, number;
+};
+
+struct cfi_operation cfi_next_operation(struct cfi_bytes *code);
 
 /* A stopped thread. Each function returns false if it has no such value. */
 struct cfi_thread {

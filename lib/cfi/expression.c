@@ -1,40 +1,49 @@
 /* DWARF expressions without branches: constants, registers, loads and arithmetic. */
 #include "lib/cfi/cfi.h"
 
-#define DEPTH 16
+struct cfi_operation cfi_next_operation(struct cfi_bytes *code)
+{
+	unsigned int op = (unsigned int)cfi_number(code, 1), size;
+	struct cfi_operation next = { .op = DW_OP_constu };
 
-enum {
-	DW_OP_deref = 0x06,
-	DW_OP_const1u = 0x08,
-	DW_OP_const8s = 0x0f,
-	DW_OP_constu,
-	DW_OP_consts,
-	DW_OP_dup,
-	DW_OP_drop,
-	DW_OP_and = 0x1a,
-	DW_OP_minus = 0x1c,
-	DW_OP_mul = 0x1e,
-	DW_OP_or = 0x21,
-	DW_OP_plus,
-	DW_OP_plus_uconst,
-	DW_OP_shl,
-	DW_OP_shr,
-	DW_OP_xor = 0x27,
-	DW_OP_lit0 = 0x30,
-	DW_OP_breg0 = 0x70,
-	DW_OP_bregx = 0x92,
-};
+	switch (op) {
+	case DW_OP_const1u ... DW_OP_const8s:
+		size = 1u << (op - DW_OP_const1u) / 2;
+		next.number = cfi_number(code, size);
+		if (op & 1)
+			next.number = cfi_extend(next.number, 8 * size);
+		break;
+	case DW_OP_constu ... DW_OP_consts:
+		next.number = cfi_leb(code, op == DW_OP_consts);
+		break;
+	case DW_OP_lit0 ... DW_OP_lit0 + 31:
+		next.number = op - DW_OP_lit0;
+		break;
+	case DW_OP_breg0 ... DW_OP_breg0 + 31:
+	case DW_OP_bregx:
+		next.op = DW_OP_bregx;
+		next.reg = op == DW_OP_bregx ? cfi_leb(code, false) :
+					       op - DW_OP_breg0;
+		next.number = cfi_leb(code, true);
+		break;
+	default:
+		next.op = op;
+		if (op == DW_OP_plus_uconst)
+			next.number = cfi_leb(code, false);
+	}
+	return next;
+}
 
 struct machine {
 	struct cfi_bytes code;
 	const struct cfi_thread *thread;
-	uint64_t stack[DEPTH];
+	uint64_t stack[CFI_STACK_DEPTH];
 	unsigned int depth;
 };
 
 static void push(struct machine *m, uint64_t value)
 {
-	m->code.failed |= m->depth == DEPTH;
+	m->code.failed |= m->depth == CFI_STACK_DEPTH;
 	if (!m->code.failed)
 		m->stack[m->depth++] = value;
 }
@@ -65,24 +74,23 @@ static uint64_t combine(struct machine *m, unsigned int op)
 }
 
 /* The value that an operation pushes. */
-static uint64_t result_of(struct machine *m, unsigned int op)
+static uint64_t result_of(struct machine *m, struct cfi_operation next)
 {
 	const struct cfi_thread *thread = m->thread;
-	struct cfi_bytes *code = &m->code;
-	uint64_t value = 0, operand;
-	unsigned int size;
+	uint64_t value = 0, address;
 
-	switch (op) {
+	switch (next.op) {
+	case DW_OP_constu:
+		return next.number;
+	case DW_OP_bregx:
+		m->code.failed |=
+			!thread->reg(thread->context, next.reg, &value);
+		return value + next.number;
 	case DW_OP_deref:
-		operand = pop(m);
-		code->failed |= !thread->word(thread->context, operand, &value);
+		address = pop(m);
+		m->code.failed |=
+			!thread->word(thread->context, address, &value);
 		return value;
-	case DW_OP_const1u ... DW_OP_const8s:
-		size = 1u << (op - DW_OP_const1u) / 2;
-		value = cfi_number(code, size);
-		return op & 1 ? cfi_extend(value, 8 * size) : value;
-	case DW_OP_constu ... DW_OP_consts:
-		return cfi_leb(code, op == DW_OP_consts);
 	case DW_OP_dup:
 		value = pop(m);
 		push(m, value);
@@ -91,18 +99,9 @@ static uint64_t result_of(struct machine *m, unsigned int op)
 		pop(m);
 		return pop(m);
 	case DW_OP_plus_uconst:
-		value = pop(m);
-		return value + cfi_leb(code, false);
-	case DW_OP_lit0 ... DW_OP_lit0 + 31:
-		return op - DW_OP_lit0;
-	case DW_OP_breg0 ... DW_OP_breg0 + 31:
-	case DW_OP_bregx:
-		operand = op == DW_OP_bregx ? cfi_leb(code, false) :
-					      op - DW_OP_breg0;
-		code->failed |= !thread->reg(thread->context, operand, &value);
-		return value + cfi_leb(code, true);
+		return pop(m) + next.number;
 	default:
-		return combine(m, op);
+		return combine(m, next.op);
 	}
 }
 
@@ -116,7 +115,7 @@ bool cfi_evaluate(const struct cfi_rule *rule, const struct cfi_thread *thread,
 	if (cfa)
 		push(&m, *cfa);
 	while (m.code.left && !m.code.failed)
-		push(&m, result_of(&m, (unsigned int)cfi_number(&m.code, 1)));
+		push(&m, result_of(&m, cfi_next_operation(&m.code)));
 	*result = pop(&m);
 	return !m.code.failed;
 }

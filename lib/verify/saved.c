@@ -30,7 +30,7 @@ struct wrong_rule {
 
 struct saved {
 	const struct truth *truth;
-	const struct cfi_abi *abi;
+	struct cfi_abi abi;
 	const struct task *task;
 	struct cfi_thread thread;
 	struct context_units units;
@@ -38,7 +38,11 @@ struct saved {
 	struct leftovers leftovers;
 	uint64_t serial; /* the shadow stack's, at the step before */
 	struct sites_step step;
-	bool is_wrong, is_partial; /* at that step */
+	uint64_t pc; /* of that step */
+	bool is_wrong, is_partial;
+	/* If it is a call, and the rule has the return address in a register: */
+	bool relies_on_link;
+	uint64_t link, return_address;
 	uint64_t right, wrong, no_rule, unjudged;
 	struct kept_call calls[KEPT_CALLS];
 	struct wrong_rule *bucket[BUCKETS];
@@ -47,8 +51,12 @@ struct saved {
 static bool read_register(void *context, uint64_t number, uint64_t *value)
 {
 	const struct saved *saved = context;
-	const struct cfi_abi *abi = saved->abi;
+	const struct cfi_abi *abi = &saved->abi;
 
+	if (number == CFI_VLENB) {
+		*value = saved->task->units.vectors_size / 32;
+		return *value;
+	}
 	if (number >= 2 * (uint64_t)abi->first_float)
 		return false;
 	*value = number < abi->first_float ?
@@ -83,15 +91,17 @@ static void make_distinct(struct task *task, const struct cfi_abi *abi)
 struct saved *saved_open(struct task *task, const struct truth *truth)
 {
 	struct saved *saved = pool_take_zeroed(sizeof(*saved));
+	const struct elf *elf = &truth->view->modules->elf;
 
 	saved->truth = truth;
-	saved->abi = cfi_abi(truth->view->modules->elf.header.e_machine);
+	saved->abi = *cfi_abi(elf->header.e_machine);
+	if (elf_section_named(elf, CFI_GO_SECTION).sh_size)
+		cfi_abi_change_to_go(&saved->abi);
 	saved->task = task;
-	saved->thread =
-		(struct cfi_thread){ saved, read_register, read_word,
-				     __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ };
+	saved->thread = (struct cfi_thread){ saved, read_register, read_word,
+					     saved->abi.is_big_endian };
 	saved->units.has_fpu = task->units.has_fpu;
-	make_distinct(task, saved->abi);
+	make_distinct(task, &saved->abi);
 	return saved;
 }
 
@@ -107,28 +117,10 @@ static struct kept_call *place_of_call(struct saved *saved)
 	return &saved->calls[(first + shadow->top) % KEPT_CALLS];
 }
 
-void saved_follow(struct saved *saved)
-{
-	const struct shadow *shadow = &saved->truth->shadow;
-	uint64_t serial = shadow->call[shadow->top].serial;
-
-	if (serial > saved->serial) {
-		struct kept_call *call = place_of_call(saved);
-		size_t count = 0;
-
-		context_units_save(&saved->units);
-		call->serial = serial;
-		cfi_each(reg, saved->abi->saved)
-			read_register(saved, reg, &call->value[count++]);
-	}
-	saved->serial = shadow->serial;
-	leftovers_follow(&saved->leftovers, saved->truth, saved->task->steps);
-}
-
 static void add_wrong(struct saved *saved, unsigned int column, uint64_t truth,
 		      uint64_t given, const char *fault)
 {
-	uint64_t pc = saved->truth->chain.entry[0];
+	uint64_t pc = saved->pc;
 	struct wrong_rule **first = &saved->bucket[pc / 2 % BUCKETS], *rule;
 
 	for (rule = *first; rule; rule = rule->next)
@@ -150,6 +142,43 @@ static void add_wrong(struct saved *saved, unsigned int column, uint64_t truth,
 	saved->is_wrong = true;
 }
 
+/* The row of a call must still hold in the callee, where an exception would use it. */
+static void judge_link(struct saved *saved)
+{
+	uint64_t value = 0;
+
+	read_register(saved, saved->link, &value);
+	if (value == saved->return_address)
+		return;
+	if (!saved->is_wrong) {
+		--*(saved->is_partial ? &saved->unjudged : &saved->right);
+		saved->wrong++;
+	}
+	add_wrong(saved, saved->abi.link, saved->return_address, value, NULL);
+}
+
+void saved_follow(struct saved *saved)
+{
+	const struct shadow *shadow = &saved->truth->shadow;
+	uint64_t serial = shadow->call[shadow->top].serial;
+
+	if (serial > saved->serial) {
+		struct kept_call *call = place_of_call(saved);
+		size_t count = 0;
+
+		context_units_save(&saved->units);
+		call->serial = serial;
+		cfi_each(reg, saved->abi.saved)
+			read_register(saved, reg, &call->value[count++]);
+		if (saved->relies_on_link && !saved->truth->resumed &&
+		    shadow->call[shadow->top].kind == SHADOW_CALL)
+			judge_link(saved);
+	}
+	saved->relies_on_link = false;
+	saved->serial = shadow->serial;
+	leftovers_follow(&saved->leftovers, saved->truth, saved->task->steps);
+}
+
 /* What a rule gives. */
 struct outcome {
 	bool is_known;
@@ -157,10 +186,20 @@ struct outcome {
 	const char *fault;
 };
 
+/* Neither ABI has a red zone. A frame that was left for another stack is safe. */
+static bool is_below_sp(const struct saved *saved, uint64_t address,
+			uint64_t cfa)
+{
+	unsigned int sp_column = saved->abi.sp;
+	uint64_t sp = saved->truth->view->regs->reg[sp_column];
+
+	return sp - address - 1 < NEAR_SP &&
+	       (cfa >= sp || saved->rows.current.row.cfa.reg == sp_column);
+}
+
 static struct outcome apply(struct saved *saved, struct cfi_rule rule,
 			    uint64_t reg, const uint64_t *cfa)
 {
-	uint64_t sp = saved->truth->view->regs->reg[saved->abi->sp];
 	struct outcome out = { .is_known = rule.how != CFI_UNDEFINED };
 
 	if (rule.how == CFI_SAME || rule.how == CFI_IS_REGISTER) {
@@ -177,12 +216,10 @@ static struct outcome apply(struct saved *saved, struct cfi_rule rule,
 	if (!out.is_known || !cfa ||
 	    (rule.how != CFI_AT_CFA && rule.how != CFI_AT_EXPRESSION))
 		return out;
-	/* Neither ABI has a red zone. A frame that was left for another stack is safe. */
-	if (rule.how == CFI_AT_CFA && sp - out.value - 1 < NEAR_SP &&
-	    *cfa >= sp)
+	if (rule.how == CFI_AT_CFA && is_below_sp(saved, out.value, *cfa))
 		out.fault = "below-sp";
 	else if (rule.how == CFI_AT_CFA && rule.offset < 0 &&
-		 reg < saved->abi->first_float &&
+		 reg < saved->abi.first_float &&
 		 leftovers_has(&saved->leftovers, out.value,
 			       shadow_frame(&saved->truth->shadow, 0).serial))
 		out.fault = "leftover";
@@ -205,30 +242,42 @@ static void compare(struct saved *saved, unsigned int column,
 		add_wrong(saved, column, truth, out.value, out.fault);
 }
 
+static void judge_return_address(struct saved *saved, const struct cfi_row *row,
+				 uint64_t cfa)
+{
+	struct cfi_rule rule = row->column[row->return_column];
+	struct outcome out = apply(saved, rule, row->return_column, &cfa);
+
+	saved->return_address = saved->truth->chain.entry[1];
+	compare(saved, saved->abi.link, out, saved->return_address);
+	saved->link = rule.how == CFI_SAME ? row->return_column : rule.reg;
+	saved->relies_on_link =
+		saved->truth->next.branch.kind == BRANCH_CALL &&
+		(rule.how == CFI_SAME || rule.how == CFI_IS_REGISTER) &&
+		is_right(out, saved->return_address);
+}
+
 static void judge_row(struct saved *saved, const struct cfi_row *row,
 		      const struct shadow_call *call)
 {
-	const struct cfi_abi *abi = saved->abi;
+	const struct cfi_abi *abi = &saved->abi;
 	const struct kept_call *kept = place_of_call(saved);
 	uint64_t true_cfa = call->sp + (uint64_t)abi->cfa_bias;
 	struct outcome cfa = apply(saved, row->cfa, 0, NULL), sp;
-	bool has_sp_rule = row->column[abi->sp].how != CFI_SAME;
+	struct cfi_rule sp_rule = row->column[abi->sp];
 	size_t count = 0;
 
-	sp = apply(saved, row->column[abi->sp], abi->sp, &cfa.value);
-	/* With a rule of its own for sp, the CFA may lie anywhere. */
-	if (!cfa.is_known || (cfa.value != true_cfa &&
-			      !(has_sp_rule && is_right(sp, call->sp)))) {
+	sp = apply(saved, sp_rule, abi->sp, &cfa.value);
+	if (!cfa.is_known ||
+	    (cfa.value != true_cfa &&
+	     !(cfi_rule_uses_cfa(sp_rule) && is_right(sp, call->sp)))) {
 		cfa.is_known &= sp.is_known;
 		compare(saved, CFI_CFA, cfa, true_cfa);
 		return;
 	}
-	if (has_sp_rule)
+	if (sp_rule.how != CFI_SAME || !abi->sp_is_cfa)
 		compare(saved, abi->sp, sp, call->sp);
-	compare(saved, abi->link,
-		apply(saved, row->column[row->return_column],
-		      row->return_column, &cfa.value),
-		saved->truth->chain.entry[1]);
+	judge_return_address(saved, row, cfa.value);
 	saved->is_partial |= kept->serial != call->serial;
 	/* Millicode and outlined code may change any register for their callers. */
 	if (kept->serial != call->serial || call->millicode)
@@ -253,6 +302,7 @@ void saved_judge(struct saved *saved, struct sites_step step)
 		return;
 	}
 	saved->step = step;
+	saved->pc = truth->chain.entry[0];
 	saved->is_wrong = false;
 	saved->is_partial =
 		(call->kind != SHADOW_CALL && call->kind != SHADOW_HANDLER) ||

@@ -5,7 +5,7 @@ VERSION := 0.3.0
 FRAMEWALK := $(BUILD)/bin/framewalk
 FRAMEWALK_SOURCES := $(sort $(shell find tools/framewalk -name '*.c')) \
 	lib/log/log_reader.c lib/log/bundle.c lib/log/bundle_answer.c lib/elf/elf.c \
-	lib/cfi/entries.c lib/cfi/rows.c \
+	lib/cfi/entries.c lib/cfi/expression.c lib/cfi/rows.c \
 	lib/bringup/pattern.c
 FRAMEWALK_OBJECTS := $(FRAMEWALK_SOURCES:%.c=$(BUILD)/host/%.o) $(NATIVE_OBJECTS)
 FRAMEWALK_CFLAGS := -D_GNU_SOURCE -I. -Itools/framewalk -Ilib/log -Ilib/fwalk -Itools/bench \

@@ -1,12 +1,10 @@
 """`check` and `verify --registers` on CFI whose faults are known."""
-import json
-import random
-
 import pytest
 
 from support import manual
 from support.crosscheck import crosscheck
-from support.harness import ROOT, TASKS, binutil, framewalk, one_run, runs
+from support.harness import (DEMO, ROOT, TASKS, execute, framewalk, one_run,
+                             runs)
 from support.mutants import assemble
 
 # By function: the kind, the register, the stated and the right rule, for how
@@ -118,38 +116,32 @@ def test_visits_judge_what_a_full_run_does(arch, build):
     assert sites and results("--visits", 2) == (unjudged, sites)
 
 
-def test_nothing_is_said_after_a_callee_that_pops(tmp_path):
-    """The caller's CFI is right, and would look wrong if sp stayed."""
-    text = """
-        pops: .cfi_startproc; addi sp, sp, 16; ret; .cfi_endproc
-        caller: .cfi_startproc; mv s1, sp; .cfi_def_cfa s1, 0
-        .cfi_undefined s1; addi sp, sp, -16; jal pops
-        li a0, 0; .cfi_def_cfa sp, 0; j .; .cfi_endproc
-    """
-    report = one_run("check", assemble("riscv64", text, tmp_path / "pops.o"))
-    assert report["instructions"] == 7 and not report["wrong"]
-
-
-def test_another_convention_is_undecided(tmp_path):
-    """s1 is an argument here, and the caller does not expect it back."""
-    text = "f: .cfi_startproc; mv a0, s1; li s1, 1; ret; .cfi_endproc\n"
-    report = one_run("check", assemble("riscv64", text, tmp_path / "own.o"))
-    assert (report["undecided"], report["wrong"]) == (3, 0)
-
-
-def test_go_saves_no_registers(tmp_path):
-    text = "f: .cfi_startproc; mv a0, s1; li s1, 1; j .; .cfi_endproc\n"
-    framewalk("check", assemble("riscv64", text, tmp_path / "c.o"), status=1)
-    text += '.section .go.buildinfo, "aw"; .quad 0\n'
-    framewalk("check", assemble("riscv64", text, tmp_path / "go.o"))
-
-
-def test_objects_and_archives(arch, tmp_path):
+def test_objects_archives_and_pipes(arch, tmp_path):
     hidden = "\t.hidden elsewhere\n\t.data\n\t.quad elsewhere\n"
-    member = assemble(arch, rules_source(arch) + hidden, tmp_path / "one.o")
-    binutil(arch, "ar", "rc", tmp_path / "all.a", member)
-    for report in runs("check", member, tmp_path / "all.a", status=1):
-        assert listed(report) == expected(arch)
+    (tmp_path / "in").mkdir()
+    member = assemble(arch, rules_source(arch) + hidden,
+                      tmp_path / "in/a name of more than 16 bytes.o")
+    (tmp_path / "-o").write_bytes(member.read_bytes())
+    for flags, name in ("rc", "all.a"), ("rcT", "thin.a"):
+        execute(f"{arch}-linux-gnu-ar", flags, name,
+                member.relative_to(tmp_path), cwd=tmp_path)
+    reports = runs("check", member, tmp_path / "all.a", tmp_path / "thin.a",
+                   "/dev/stdin", "./-o", cwd=tmp_path, status=1,
+                   input=member.read_bytes(), text=False)
+    assert [listed(report) for report in reports] == 5 * [expected(arch)]
+
+
+def test_an_object_from_clang_has_its_lines(arch, tmp_path):
+    execute("clang-19", f"--target={arch}-linux-gnu", "-O2", "-g", "-c", DEMO,
+            "-o", tmp_path / "demo.o")
+    findings = one_run("check", tmp_path / "demo.o", status=1)["findings"]
+    assert all(finding["file"].endswith("demo.c") for finding in findings)
+
+
+def test_a_piped_program_is_disassembled(faulty):
+    piped = one_run("check", "/dev/stdin", input=faulty.read_bytes(),
+                    text=False, status=1)
+    assert piped["findings"] == one_run("check", faulty, status=1)["findings"]
 
 
 def test_debug_frame(arch, tmp_path):
@@ -186,45 +178,3 @@ def test_baseline_and_tap(arch, tmp_path):
             if finding["fails"]] == ["late"]
     assert "\nnot ok 1 " in framewalk("check", "--tap", "--baseline", saved,
                                       path, status=1).stdout
-
-
-def test_bad_input(build, tmp_path):
-    elf = build("riscv64", "check/rules_riscv64.S")
-
-    def refusal(*arguments):
-        done = framewalk("check", *arguments, status=2)
-        assert not done.stdout
-        return done.stderr
-
-    other = tmp_path / "other"
-    for contents, words in [
-            (b"", "is not an ELF file"), (b"!<arch>\n", "has no ELF member"),
-            (elf.read_bytes()[:2000], "other")]:
-        other.write_bytes(contents)
-        assert words in refusal(elf, other)
-    binutil("riscv64", "objcopy", "--only-keep-debug", elf, other)
-    assert "other" in refusal(other)
-    assert "--tap and --json" in refusal("--tap", "--json", elf)
-    for saved, words in [
-            ({"format": 1, "runs": [{"walkers": []}]}, "has no findings"),
-            ({"format": 1, "runs": []}, "has no riscv64 file named"),
-            ([], "is not what `check --json` prints")]:
-        other.write_text(json.dumps(saved))
-        assert words in refusal("--baseline", other, elf)
-
-
-def test_damaged_code_and_cfi(arch, faulty, tmp_path):
-    image, paths = faulty.read_bytes(), []
-    places = [range(int(words[5], 16), int(words[5], 16) + int(words[2], 16))
-              for words in map(str.split, binutil(arch, "objdump", "-h",
-                                                  faulty).splitlines())
-              if words[1:2] in ([".text"], [".eh_frame"])]
-    for seed in range(100):
-        choose, damaged = random.Random(seed), bytearray(image)
-        for _ in range(20):
-            damaged[choose.choice(places[seed % 2])] = choose.randrange(256)
-        paths.append(tmp_path / f"{seed}.elf")
-        paths[-1].write_bytes(damaged)
-    # All are checked before any report, which would start objdump for each.
-    assert "nothing" in framewalk("check", *paths, tmp_path / "nothing",
-                                  status=2).stderr

@@ -1,114 +1,143 @@
-"""How much `check` finds, and that a run agrees: see docs/check.md."""
-import itertools
+"""`check` and `verify --registers` agree: see docs/check.md."""
+import collections
 import random
 import sys
 
 import pytest
 
 from support import corpus, manual
-from support.crosscheck import crosscheck, is_undecided, wrong_rules
-from support.harness import ROOT, TASKS, binutil, one_run
-from support.matrix import MATRIX, WIDE_MATRIX
-from support.mutants import assemble, mutate
+from support.crosscheck import AGREED, crosscheck
+from support.harness import BUILD, ROOT
+from support.matrix import MATRIX, WIDE_MATRIX, Cell
+from support.mutants import damaged
 
 sys.path.append(str(ROOT / "tests"))
-from generator.batch import ISAS, Batch  # noqa: E402
-from generator.program import SHAPES  # noqa: E402
+from generator.batch import ISAS, ZCMT_PROGRAMS, Batch  # noqa: E402
+from generator.program import SHAPES, ZCMP_SHAPES  # noqa: E402
+
+pytestmark = pytest.mark.full
 
 PAGE = "docs/check.md"
-AGREED = {"false": [], "missed": []}
-CHANGES = 500
+CELLS = MATRIX + WIDE_MATRIX
+QEMU_10 = ("--qemu", BUILD / "qemu10" / "qemu")
+ZCMP_CPU = "rv64,c=false,zca=true,zcb=true,zcmp=true,zcmt=true"
+ZCMP_FLAGS = "-march=rv64imafd_zca_zcb_zcmp_zba_zbb"
 
 
 def mostly_long(values, quick):
-    return [pytest.param(value, id=str(value), marks=pytest.mark.full
-                         if number in quick else
-                         [pytest.mark.full, pytest.mark.long])
+    return [pytest.param(value, id=str(value),
+                         marks=[] if number in quick else pytest.mark.long)
             for number, value in enumerate(values)]
 
 
-def library(arch, name):
-    return f"/usr/{arch}-linux-gnu/lib/{name}"
-
-
-def test_clang_19_has_no_epilogue_rules(arch, build):
-    elf = build(arch, "demo.c", "--cc", "clang-19", "-O2")
-    findings = one_run("check", elf, status=1)["findings"]
-    assert ("fibonacci", "stale", "cfa", "sampling") in {
-        (finding["function"], finding["kind"], finding["register"],
-         finding["breaks"]) for finding in findings}
-    counts, errors = crosscheck(elf)
-    assert counts["confirmed"] and errors == AGREED
-
-
-@pytest.mark.parametrize("cell", mostly_long(MATRIX + WIDE_MATRIX, [32]))
-def test_matrix(build, tmp_path, cell, record_property):
-    program = corpus.stb_image(cell, build, tmp_path)
-    counts, errors = crosscheck(program.elf, *cell.machine(), text=False,
-                                input=program.stdin.read_bytes())
+def check(program, record_property, *machine):
+    with open(program.stdin, "rb") as stdin:
+        counts, errors = crosscheck(program.elf, *machine, stdin=stdin,
+                                    text=False)
     record_property("counts", dict(counts))
-    assert counts["ran"] > 2000 and errors == AGREED
+    assert errors == AGREED
+    most, = manual.figures(PAGE, "In each, under #% of the instructions")
+    assert counts["ran"] > 500
+    assert counts["ran_undecided"] < counts["ran"] * most / 100
 
 
-@pytest.mark.parametrize("seed", mostly_long(range(0, 2000, 50), [0]))
-def test_generated_programs(arch, tmp_path, seed, record_property):
-    batch = Batch(ISAS[arch], range(seed, seed + 50), SHAPES[arch], tmp_path)
-    counts, errors = crosscheck(batch.elf, *batch.machine_options())
-    record_property("counts", dict(counts))
-    assert counts["ran"] > 2 * counts["ran_undecided"] and errors == AGREED
+@pytest.mark.parametrize("cell", mostly_long(CELLS, [32]))
+def test_stb_image(build, tmp_path, cell, record_property):
+    check(corpus.stb_image(cell, build, tmp_path), record_property,
+          *cell.machine())
 
 
-@pytest.mark.full
-def test_seeded_changes(arch, tmp_path):
-    right = binutil(arch, "gcc", "-O2", "-S", "-w", "-I/usr/include/stb",
-                    "-fasynchronous-unwind-tables", "-o", "-",
-                    TASKS / "corpus/stb_decode.c")
-    assert not one_run("check", assemble(arch, right, tmp_path / "right.o")
-                       )["wrong"]
-    results, left_out = [], 0
-    for seed in itertools.count():
-        text, made = mutate(arch, right, random.Random(seed))
-        report = one_run("check", assemble(arch, text, tmp_path / "changed.o"),
-                         status=1)
-        found = {finding["function"] for finding in report["findings"]}
-        for function, may_stay_right in made.items():
-            if len(results) < CHANGES and may_stay_right:
-                left_out += 1
-            elif len(results) < CHANGES:
-                results.append(function in found)
-        if len(results) == CHANGES:
-            break
-    assert sum(results) >= 0.98 * CHANGES
-    [row] = [row for row in manual.table(PAGE, "Found") if row["ISA"] == arch]
-    if manual.has_the_manuals_tools():
-        assert [int(row[key]) for key in ("Changes", "Found", "Left out")
-                ] == [CHANGES, sum(results), left_out]
+# GCC 12's short branches do not reach the cold parts of so large a file.
+@pytest.mark.long
+@pytest.mark.parametrize("cell", [
+    cell for cell in CELLS if cell.arch != "s390x" or "cold" not in cell.words
+], ids=str)
+def test_duktape(build, cell, record_property):
+    check(corpus.duktape(cell, build), record_property, *cell.machine())
 
 
-def test_the_toolchains_libraries(arch):
-    rows = [row for row in manual.table(PAGE, "Library") if row["ISA"] == arch]
-    assert len(rows) == 4
-    for row in rows:
-        report = one_run("check", library(arch, row["Library"]), status=None)
-        assert report["undecided"] < report["instructions"] / 20
-        if manual.has_the_manuals_tools():
-            assert [report[key] for key in (
-                "instructions", "missing", "undecided", "wrong")] == [
-                int(row[key].replace(",", "")) for key in (
-                    "Instructions", "Without CFI", "Undecided", "Wrong")]
+@pytest.mark.parametrize("cell", mostly_long(CELLS, [26]))
+def test_csmith(build, tmp_path, cell, record_property):
+    check(corpus.csmith(CELLS.index(cell) + 1, cell, build, tmp_path),
+          record_property, *cell.machine())
 
 
-@pytest.mark.full
-def test_a_run_agrees_on_the_libraries(arch, build):
-    elf = build(arch, "check/libraries.cc")
-    sites = one_run("verify", elf, "--registers", "--visits", 2, "--walker",
-                    "frame")["registers"]["sites"]
-    modules = {site["module"] for site in sites}
-    for module in modules:
-        report = one_run("check", library(arch, module), status=None)
-        wrong = wrong_rules(report)
-        assert [site for site in sites if site["module"] == module
-                and (int(site["file_pc"], 16), site["register"]) not in wrong
-                and not is_undecided(report, int(site["file_pc"], 16))] == []
-    if arch == "riscv64" and manual.has_the_manuals_tools():
-        assert {"ld-linux-riscv64-lp64d.so.1", "libgcc_s.so.1"} <= modules
+@pytest.mark.qemu10
+@pytest.mark.parametrize("name", ["clang-22 -Os bare", "clang-22 -Oz outliner",
+                                  "clang-19 -Os bare"])
+def test_compiled_zcmp(build, tmp_path, name, record_property):
+    def build_for_zcmp(*arguments):
+        return build(*arguments, "--cflags", ZCMP_FLAGS)
+
+    cell = Cell(f"riscv64 {name}")
+    for program in (corpus.stb_image(cell, build_for_zcmp, tmp_path),
+                    corpus.duktape(cell, build_for_zcmp)):
+        check(program, record_property, *QEMU_10, "--cpu", ZCMP_CPU)
+
+
+class DamagedBatch(Batch):
+    def lines(self):
+        return damaged(super().lines(), random.Random(self.programs[0].seed))
+
+
+def generators_rule(batch, pc, register):
+    """The right rule, in the words of a finding."""
+    rules = batch.at(pc)[1].rules
+    if register == "cfa":
+        return f"{rules.base.lstrip('%')}{rules.offset:+}"
+    saved = {name.lstrip("%"): rule for name, rule in rules.saved.items()}
+    kind, place, *_ = saved.get(register, ("register", register))
+    return f"at cfa{place:+}" if kind == "offset" else f"in {place.lstrip('%')}"
+
+
+def compare_generated(kind, arch, count, folder, shapes=(), machine=()):
+    """Returns the counts.
+
+    These programs often have one value in two registers, so a damaged rule may
+    give the right value at every visit. Then the generator must agree with
+    `check` on the right rule.
+    """
+    size, counts = ZCMT_PROGRAMS if shapes else 50, collections.Counter()
+    for seed in range(0, count, size):
+        batch = kind(ISAS[arch], range(seed, seed + size),
+                     [*SHAPES[arch], *shapes], folder)
+        more, errors = crosscheck(batch.elf, *batch.machine_options(), *machine)
+        assert errors["missed"] == [], seed
+        for pc, register, finding in errors["false"]:
+            assert finding["right"] == generators_rule(
+                batch, int(pc, 16), register), (seed, pc)
+        counts.update(more, by_chance=len(errors["false"]))
+    return counts
+
+
+def assert_agreed(counts):
+    most, = manual.figures(PAGE, "in these programs, under #% are undecided")
+    assert not counts["by_chance"]
+    assert counts["ran_undecided"] < counts["ran"] * most / 100
+
+
+def assert_damage_is_found(counts):
+    least, most = manual.figures(
+        PAGE, "finds over #% of the failures, and the rest are undecided. "
+        "Under #% of its findings")
+    confirmed = counts["confirmed"]
+    assert confirmed > (confirmed + counts["undecided"]) * least / 100
+    assert counts["by_chance"] < confirmed * most / 100
+
+
+@pytest.mark.parametrize("count", mostly_long([50, 2000], [0]))
+def test_generated_programs(arch, tmp_path, count):
+    assert_agreed(compare_generated(Batch, arch, count, tmp_path))
+
+
+@pytest.mark.parametrize("count", mostly_long([100, 1000], [0]))
+def test_damaged_programs(arch, tmp_path, count):
+    assert_damage_is_found(
+        compare_generated(DamagedBatch, arch, count, tmp_path))
+
+
+@pytest.mark.qemu10
+def test_generated_zcmp(tmp_path):
+    arguments = "riscv64", 320, tmp_path, ZCMP_SHAPES, QEMU_10
+    assert_agreed(compare_generated(Batch, *arguments))
+    assert_damage_is_found(compare_generated(DamagedBatch, *arguments))

@@ -208,7 +208,7 @@ const struct isa *elf_check_task(const char *name, const struct buffer *file)
 	return isa;
 }
 
-const struct isa *elf_check_module(const char *name, const struct buffer *file)
+const struct isa *elf_check_whole(const char *name, const struct buffer *file)
 {
 	const struct isa *isa;
 	GElf_Ehdr header;
@@ -218,11 +218,22 @@ const struct isa *elf_check_module(const char *name, const struct buffer *file)
 		fail_input("%s is not an ELF file", name);
 	elf = elf_check_open(name, file);
 	isa = check_header(name, elf, &header);
+	check_header_tables(name, file, &header);
+	check_sections(name, file, elf, &header);
+	elf_end(elf);
+	return isa;
+}
+
+const struct isa *elf_check_module(const char *name, const struct buffer *file)
+{
+	const struct isa *isa = elf_check_whole(name, file);
+	Elf *elf = elf_check_open(name, file);
+	GElf_Ehdr header;
+
+	gelf_getehdr(elf, &header);
 	if (header.e_type != ET_EXEC && header.e_type != ET_DYN)
 		fail_input("%s is neither an executable nor a shared object",
 			   name);
-	check_header_tables(name, file, &header);
-	check_sections(name, file, elf, &header);
 	elf_end(elf);
 	return isa;
 }

@@ -19,6 +19,9 @@ bool elf_check_writable(Elf *elf, uint64_t address);
 /* The ISA of a task that the firmware can load. */
 const struct isa *elf_check_task(const char *name, const struct buffer *file);
 
+/* The ISA of an ELF file of any type, which must not be cut short. */
+const struct isa *elf_check_whole(const char *name, const struct buffer *file);
+
 /* The ISA of an executable or a shared object, however it is linked. */
 const struct isa *elf_check_module(const char *name, const struct buffer *file);
 

@@ -72,6 +72,8 @@ static void add_float(struct instruction *instruction, uint32_t word)
 	case 0x27: /* STORE-FP */
 		if (insn->op == OP_STORE)
 			insn->reg = RISCV_FLOAT(word, 20);
+		else if (funct3 == 4) /* fsq */
+			instruction->copies = CFI_BIT(RISCV_FLOAT(word, 20));
 		break;
 	case 0x53: /* OP-FP: fmv.d, fmv.d.x and fmv.x.d are moves */
 		if (funct7 == 0x11 && !funct3 && rs1 == RISCV_FLOAT(word, 20)) {
@@ -105,10 +107,15 @@ static uint8_t column_of(unsigned int reg)
 	return (uint8_t)((reg & 24) | (reg & 6) >> 1 | (reg & 1) << 2);
 }
 
-static void renumber_floats(struct instruction *instruction)
+static void renumber_floats(struct instruction *instruction,
+			    const uint8_t *bytes)
 {
 	struct insn *insn = &instruction->insn;
 
+	/* f0 to f15 are halves of v0 to v15. A bit marks a store of v16 or above. */
+	if (insn->op == OP_SCRIBBLE &&
+	    (bytes[0] == 0xe6 || (bytes[0] == 0xe7 && !(bytes[4] & 8))))
+		instruction->copies = 0xffff0000;
 	insn->reg = column_of(insn->reg);
 	insn->a = column_of(insn->a);
 	instruction->clobbers &= 0xffff;
@@ -129,13 +136,16 @@ void code_decode(const struct code *code, uint64_t pc,
 		program.code = section->bytes;
 	code->isa->native->fwalk_decode_in(insn, &program, pc);
 	instruction->clobbers = insn->clobbers;
+	instruction->copies = 0;
 	if (insn->flow == FLOW_INVALID)
 		return;
 	bytes = (struct cfi_bytes){ .at = (const uint8_t *)program.code.bytes +
 					  (pc - program.code.address),
 				    .left = insn->length };
+	insn->is_padding |= section && pc % 2 == 0 &&
+			    code_spot(code, pc)->is_template;
 	if (code->isa->elf_machine == EM_S390)
-		renumber_floats(instruction);
+		renumber_floats(instruction, bytes.at);
 	else if (insn->length == 2)
 		add_short_float(insn, (uint32_t)cfi_number(&bytes, 2));
 	else
@@ -153,10 +163,23 @@ static void mark_target(const struct code *code, const struct insn *insn,
 		return;
 	if (insn->flow == FLOW_JUMP)
 		spot->is_target = true;
-	else if (insn->link == code->abi->link)
+	else if (insn->link == code->abi.link)
 		spot->is_called = true;
 	else
 		spot->other_link = insn->link + 1;
+}
+
+static void mark_template(const struct code *code, const uint8_t *bytes,
+			  uint64_t pc)
+{
+	struct cfi_bytes field = { bytes + 2, 4, .is_big_endian = true };
+	struct spot *spot;
+
+	if (bytes[0] != 0xc6 || bytes[1] % 16) /* exrl */
+		return;
+	spot = code_spot(code, pc + 2 * cfi_extend(cfi_number(&field, 4), 32));
+	if (spot)
+		spot->is_template = true;
 }
 
 /* Notes where direct jumps and calls go, and those that follow an auipc. */
@@ -176,12 +199,17 @@ static void sweep(const struct code *code, const struct fwalk_region *bytes)
 				mark_target(code, insn,
 					    last.imm + insn->target);
 		}
+		if (insn->length == 6)
+			mark_template(code, (const uint8_t *)bytes->bytes + at,
+				      bytes->address + at);
 		last = *insn;
 	}
 }
 
 static void add_section(struct code *code, struct fwalk_region bytes)
 {
+	if (bytes.address % 2)
+		return; /* no instruction can lie there */
 	*array_add(&code->sections) = (struct code_section){
 		bytes, zeroed(bytes.size / 2 + 1, sizeof(struct spot))
 	};
@@ -197,7 +225,7 @@ void code_open(struct code *code, const struct program *program)
 	GElf_Shdr header;
 
 	*code = (struct code){ .isa = program->isa,
-			       .abi = cfi_abi(program->isa->elf_machine) };
+			       .abi = *cfi_abi(program->isa->elf_machine) };
 	arena.base = resize(NULL, arena.size, 1);
 	error = native->fwalk_program_from_elf(&code->program, image->bytes,
 					       image->size, &arena);
@@ -216,8 +244,8 @@ void code_open(struct code *code, const struct program *program)
 					    header.sh_addr,
 					    image->bytes + header.sh_offset,
 					    header.sh_size });
-	if (!elf_check_section(elf, ".go.buildinfo", &header))
-		code->saved = code->abi->saved;
+	if (elf_check_section(elf, CFI_GO_SECTION, &header))
+		cfi_abi_change_to_go(&code->abi);
 	if (!elf_nextscn(elf, NULL))
 		add_section(code, code->program.code);
 	elf_end(elf);

@@ -9,12 +9,14 @@
 struct spot {
 	/* Several functions may come through here, and each adds its verdicts. */
 	uint64_t right, wrong;
+	uint32_t serial; /* of the last pass over a function that came here */
 	uint8_t length; /* of the instruction; 0 unless it has been reached */
-	bool is_target; /* of a direct jump */
+	bool is_doubted : 1; /* a path that was not followed leads here too */
+	bool is_template : 1; /* s390x: exrl runs it from elsewhere */
+	bool is_target : 1; /* of a direct jump */
 	/* How direct calls come here: through the usual link register, or another. */
-	bool is_called;
+	bool is_called : 1;
 	uint8_t other_link; /* its number plus one */
-	bool is_unusual; /* the function here breaks the ABI: it pops its arguments, say */
 };
 
 struct code_section {
@@ -24,8 +26,7 @@ struct code_section {
 
 struct code {
 	const struct isa *isa;
-	const struct cfi_abi *abi;
-	uint64_t saved; /* the callee-saved registers. Go has none */
+	struct cfi_abi abi;
 	struct fwalk_program program;
 	ARRAY(struct code_section) sections;
 };
@@ -34,7 +35,15 @@ struct code {
 struct instruction {
 	struct insn insn;
 	uint64_t clobbers; /* in place of the one in `insn` */
+	uint64_t copies; /* registers that it may store, besides what `insn` says */
 };
+
+/* Whether the next instruction may run after it. */
+static inline bool code_runs_on(const struct insn *insn)
+{
+	return insn->flow != FLOW_INVALID &&
+	       (insn->flow != FLOW_JUMP || insn->when != WHEN_ALWAYS);
+}
 
 void code_open(struct code *code, const struct program *program);
 void code_close(struct code *code);

@@ -3,11 +3,16 @@
 
 #include "commands/check/state.h"
 
+/* A rule, to whose offset the CFA may add some times vlenb. */
+struct right_rule {
+	struct cfi_rule rule;
+	int32_t vectors;
+};
+
 /* Sets of columns. The return address has that of the usual link register. */
 struct comparison {
 	uint64_t right, wrong; /* the others are undecided */
-	struct cfi_rule
-		instead[CFI_COLUMNS]; /* for each wrong one, a right rule */
+	struct right_rule instead[CFI_COLUMNS]; /* for each wrong one */
 };
 
 /*
@@ -20,3 +25,7 @@ void compare_row(struct comparison *result, const struct state *state,
 /* The row's rule for a column of such a set. */
 struct cfi_rule compare_stated(const struct cfi_abi *abi,
 			       const struct cfi_row *row, unsigned int column);
+
+/* From expression.c: cfi_evaluate() on a state. False unless the result is exact. */
+bool expression_evaluate(const struct state *state, struct cfi_rule rule,
+			 const struct value *cfa, struct value *result);

@@ -2,7 +2,7 @@
 #include "commands/check/findings.h"
 
 #include "base/phrase.h"
-#include "commands/check/follow.h"
+#include "commands/check/verdicts.h"
 #include "program/columns.h"
 #include "program/sframe.h"
 
@@ -13,17 +13,24 @@ struct collector {
 	fault_list faults;
 	size_t next_fault;
 	size_t newest[CFI_COLUMNS]; /* each column's finding, plus one */
+	uint64_t code_end; /* of the last instruction that is no padding */
+	bool runs_on; /* from that one */
 };
 
 static const char *describe(const struct isa *isa, struct cfi_rule rule,
-			    unsigned int column)
+			    int32_t vectors, unsigned int column)
 {
+	if (rule.expression)
+		return "by an expression";
+	if (vectors)
+		return phrase("%s%+d%+d*vlenb", columns_name(isa, rule.reg),
+			      rule.offset, vectors);
 	if (column == CFI_CFA)
 		return phrase("%s%+d", columns_name(isa, rule.reg),
 			      rule.offset);
 	if (rule.how == CFI_IS_REGISTER)
 		return phrase("in %s", columns_name(isa, rule.reg));
-	return phrase("%s cfa%+d", rule.how == CFI_AT_CFA ? "at" : "is",
+	return phrase("%s cfa%+d", rule.how == CFI_AT_CFA ? "at" : "as",
 		      rule.offset);
 }
 
@@ -75,7 +82,7 @@ static void add_fault(struct collector *c, const struct fault *fault,
 		      const struct insn *insn)
 {
 	const struct isa *isa = c->code.isa;
-	const struct cfi_abi *abi = c->code.abi;
+	const struct cfi_abi *abi = &c->code.abi;
 	unsigned int column = fault->column;
 	uint64_t end = fault->pc + insn->length;
 	const struct cfi_row *next = stated_row_at(function, end);
@@ -92,8 +99,9 @@ static void add_fault(struct collector *c, const struct fault *fault,
 				compare_stated(
 					abi, stated_row_at(function, fault->pc),
 					column),
-				column),
-			.right = describe(isa, fault->instead, column),
+				0, column),
+			.right = describe(isa, fault->instead.rule,
+					  fault->instead.vectors, column),
 			.breaks_exceptions = fault->is_at_call,
 		});
 	struct cfi_rule then = next ? compare_stated(abi, next, column) :
@@ -102,7 +110,8 @@ static void add_fault(struct collector *c, const struct fault *fault,
 	/* The right rule does come, after straight code. */
 	if (insn->flow == FLOW_NEXT &&
 	    (column == CFI_CFA || !fault->is_released) &&
-	    !memcmp(&then, &fault->instead, sizeof(then)))
+	    !fault->instead.vectors &&
+	    !memcmp(&then, &fault->instead.rule, sizeof(then)))
 		finding->kind = "late";
 }
 
@@ -115,7 +124,6 @@ static void add_undecided(struct checked_file *file, uint64_t pc, uint64_t end)
 	else
 		*array_add(&file->undecided_code) =
 			(struct code_range){ pc, end };
-	file->undecided++;
 }
 
 static void take_described(struct collector *c, uint64_t pc,
@@ -123,9 +131,13 @@ static void take_described(struct collector *c, uint64_t pc,
 			   const struct insn *insn)
 {
 	const struct spot *spot = code_spot(&c->code, pc);
-	uint64_t all = follow_columns(&c->code, &c->stated) | CFI_BIT(CFI_CFA);
+	uint64_t all = verdicts_columns(&c->code, &c->stated) |
+		       CFI_BIT(CFI_CFA);
 	/* What is right for one function and wrong for another is not reported. */
 	uint64_t wrong = spot->wrong & ~spot->right, left = wrong;
+	uint64_t padding = larger(c->code_end, function->start);
+	uint64_t right = spot->is_doubted ? 0 : spot->right & ~spot->wrong;
+	bool is_decided = (right | wrong) == all || wrong & CFI_BIT(CFI_CFA);
 
 	for (; c->next_fault < c->faults.count; c->next_fault++) {
 		const struct fault *fault = &c->faults.item[c->next_fault];
@@ -138,10 +150,14 @@ static void take_described(struct collector *c, uint64_t pc,
 		}
 	}
 	c->file->wrong += wrong != 0;
-	if (wrong || (spot->right & ~spot->wrong) == all)
-		c->file->checked++;
-	else
+	c->file->checked += is_decided || wrong;
+	c->file->undecided += !is_decided && !wrong;
+	/* No-ops that were not reached are not counted, but these may run. */
+	if (padding < pc && (c->runs_on || !is_decided))
+		add_undecided(c->file, padding, pc);
+	if (!is_decided)
 		add_undecided(c->file, pc, pc + insn->length);
+	c->runs_on = code_runs_on(insn);
 }
 
 /* Unreached bytes may be data, and must not hide an instruction that follows. */
@@ -164,8 +180,7 @@ static void take_section(struct collector *c, const struct fwalk_region *bytes)
 	struct insn *insn = &instruction.insn;
 	size_t newest = 0;
 
-	for (uint64_t at = bytes->address % 2; at < bytes->size;
-	     at += insn->length) {
+	for (uint64_t at = 0; at < bytes->size; at += insn->length) {
 		uint64_t pc = bytes->address + at;
 		const struct stated_function *function =
 			stated_function_at(&c->stated, pc);
@@ -180,7 +195,11 @@ static void take_section(struct collector *c, const struct fwalk_region *bytes)
 			    c->file->findings.item[newest - 1].end == pc)
 				c->file->findings.item[newest - 1].end +=
 					insn->length;
-		} else if (function) {
+			if (!insn->is_padding)
+				c->runs_on = false;
+			continue;
+		}
+		if (function) {
 			take_described(c, pc, function, insn);
 		} else {
 			c->file->missing++;
@@ -192,9 +211,10 @@ static void take_section(struct collector *c, const struct fwalk_region *bytes)
 				    .kind = "missing",
 				    .breaks_exceptions =
 					    insn->flow == FLOW_CALL &&
-					    insn->link == c->code.abi->link,
+					    insn->link == c->code.abi.link,
 			    });
 		}
+		c->code_end = pc + insn->length;
 	}
 }
 
@@ -237,7 +257,7 @@ void findings_collect(struct checked_file *file)
 		fail_input("%s has no code", file->path);
 	file->symbols = symbols_open(file->program);
 	read_rules(&c);
-	c.faults = follow_all(&c.code, &c.stated);
+	c.faults = verdicts_find(&c.code, &c.stated);
 	array_sort(&c.faults, compare_faults);
 	array_sort(&c.code.sections, compare_sections);
 	array_each(section, &c.code.sections)

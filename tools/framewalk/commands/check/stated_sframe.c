@@ -4,7 +4,7 @@
 #include "program/sframe.h"
 #include "tools/native/native.h"
 
-/* A value that a CFI rule cannot state stands as an expression, and is undecided. */
+/* A value that a CFI rule cannot state stands as undefined, and so is undecided. */
 static struct cfi_rule place_of(struct fwalk_sframe_value value,
 				unsigned int column)
 {
@@ -13,7 +13,7 @@ static struct cfi_rule place_of(struct fwalk_sframe_value value,
 								   CFI_IS_CFA,
 					  .offset = (int32_t)value.offset };
 	if (value.in_memory || value.offset)
-		return (struct cfi_rule){ .how = CFI_IS_EXPRESSION };
+		return (struct cfi_rule){ .how = CFI_UNDEFINED };
 	if (value.base == column)
 		return (struct cfi_rule){ .how = CFI_SAME };
 	return (struct cfi_rule){ .how = CFI_IS_REGISTER, .reg = value.base };
@@ -29,12 +29,13 @@ static void set_row(struct cfi_row *row, const struct cfi_abi *abi,
 	if (!rule)
 		return;
 	row->cfa = (struct cfi_rule){
-		.how = rule->cfa.in_memory ? CFI_IS_EXPRESSION :
-					     CFI_IS_REGISTER,
+		.how = rule->cfa.in_memory ? CFI_UNDEFINED : CFI_IS_REGISTER,
 		.reg = rule->cfa.base,
 		.offset = (int32_t)rule->cfa.offset,
 	};
 	row->column[abi->link] = place_of(rule->ra, abi->link);
+	row->column[abi->sp] = (struct cfi_rule){ .how = CFI_IS_CFA,
+						  .offset = -abi->cfa_bias };
 	row->column[abi->frame] = place_of(rule->fp, abi->frame);
 }
 
@@ -71,7 +72,7 @@ static void read_code(struct stated *stated, const struct code *code,
 			};
 		}
 		function->end = pc + 2;
-		set_row(&row, code->abi, has_rule ? &rule : NULL);
+		set_row(&row, &code->abi, has_rule ? &rule : NULL);
 		if (function->start == pc ||
 		    memcmp(&row, &last, sizeof(row)) != 0)
 			stated_add_row(stated, pc, &row);
@@ -82,7 +83,7 @@ static void read_code(struct stated *stated, const struct code *code,
 void stated_read_sframe(struct stated *stated, const struct code *code,
 			const struct fwalk_sframe *sframe)
 {
-	const struct cfi_abi *abi = code->abi;
+	const struct cfi_abi *abi = &code->abi;
 	struct stated cfi = { 0 };
 
 	stated_read_cfi(&cfi, code->isa, &code->program);
