@@ -16,10 +16,14 @@
 \name:
 .endm
 
+/* A core with Zcmp has no compressed forms of these. */
 .macro each_fpr operation
+	.option	push
+	.option	norvc
 	.irp n, 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31
 	\operation f\n, UNITS_FPR(\n)(a0)
 	.endr
+	.option	pop
 .endm
 
 /* Whole-register moves take eight at a time, whatever vl and vtype are. */
