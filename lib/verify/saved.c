@@ -101,6 +101,8 @@ struct saved *saved_open(struct task *task, const struct truth *truth)
 	saved->thread = (struct cfi_thread){ saved, read_register, read_word,
 					     saved->abi.is_big_endian };
 	saved->units.has_fpu = task->units.has_fpu;
+	if (!task->units.has_fpu)
+		saved->abi.saved &= CFI_BIT(saved->abi.first_float) - 1;
 	make_distinct(task, &saved->abi);
 	return saved;
 }

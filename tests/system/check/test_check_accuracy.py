@@ -66,12 +66,14 @@ def test_csmith(build, tmp_path, cell, record_property):
 @pytest.mark.parametrize("name", ["clang-22 -Os bare", "clang-22 -Oz outliner",
                                   "clang-19 -Os bare"])
 def test_compiled_zcmp(build, tmp_path, name, record_property):
+    """Not Duktape: a core with Zcmp cannot run newlib's c.fld and c.fsd."""
     def build_for_zcmp(*arguments):
         return build(*arguments, "--cflags", ZCMP_FLAGS)
 
     cell = Cell(f"riscv64 {name}")
+    control = build_for_zcmp("riscv64", "varied/control.c", *cell.options())
     for program in (corpus.stb_image(cell, build_for_zcmp, tmp_path),
-                    corpus.duktape(cell, build_for_zcmp)):
+                    corpus.Program(control, None)):
         check(program, record_property, *QEMU_10, "--cpu", ZCMP_CPU)
 
 

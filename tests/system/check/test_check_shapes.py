@@ -49,6 +49,9 @@ SHAPES = {
            .cfi_def_cfa_offset {}; lgdr %r15, %f0; .cfi_def_cfa_offset 160;
            br %r14
         """, "328", "160", "cfa r15+160 r15+328"),
+    "jump-through-memory": ("s390x", """
+        f: .machine z14; bi 0(%r2); lghi %r2, 0; {}; br %r14
+        """, "", ".cfi_def_cfa_offset 168", "cfa r15+168 r15+160"),
     "vector-save": ("s390x", """
         f: .machine z13; vst %v24, 16(%r15); {}; br %r14
         """, "", ".cfi_offset 24, -144", "f8 at cfa-144 in f8"),

@@ -107,15 +107,26 @@ static uint8_t column_of(unsigned int reg)
 	return (uint8_t)((reg & 24) | (reg & 6) >> 1 | (reg & 1) << 2);
 }
 
-static void renumber_floats(struct instruction *instruction,
-			    const uint8_t *bytes)
+/* What else `check` must know of an s390x instruction. */
+static void add_s390x(struct instruction *instruction, const uint8_t *bytes)
 {
 	struct insn *insn = &instruction->insn;
 
+	/* bic jumps to an address in memory. No function lies at 0. */
+	if (bytes[0] == 0xe3 && bytes[5] == 0x47) {
+		insn->flow = FLOW_JUMP;
+		insn->when = bytes[1] >> 4;
+	}
 	/* f0 to f15 are halves of v0 to v15. A bit marks a store of v16 or above. */
 	if (insn->op == OP_SCRIBBLE &&
 	    (bytes[0] == 0xe6 || (bytes[0] == 0xe7 && !(bytes[4] & 8))))
 		instruction->copies = 0xffff0000;
+}
+
+static void renumber_floats(struct instruction *instruction)
+{
+	struct insn *insn = &instruction->insn;
+
 	insn->reg = column_of(insn->reg);
 	insn->a = column_of(insn->a);
 	instruction->clobbers &= 0xffff;
@@ -137,19 +148,21 @@ void code_decode(const struct code *code, uint64_t pc,
 	code->isa->native->fwalk_decode_in(insn, &program, pc);
 	instruction->clobbers = insn->clobbers;
 	instruction->copies = 0;
-	if (insn->flow == FLOW_INVALID)
+	if (insn->flow == FLOW_INVALID && insn->length != 6)
 		return;
 	bytes = (struct cfi_bytes){ .at = (const uint8_t *)program.code.bytes +
 					  (pc - program.code.address),
 				    .left = insn->length };
 	insn->is_padding |= section && pc % 2 == 0 &&
 			    code_spot(code, pc)->is_template;
-	if (code->isa->elf_machine == EM_S390)
-		renumber_floats(instruction, bytes.at);
-	else if (insn->length == 2)
+	if (code->isa->elf_machine == EM_S390) {
+		add_s390x(instruction, bytes.at);
+		renumber_floats(instruction);
+	} else if (insn->length == 2) {
 		add_short_float(insn, (uint32_t)cfi_number(&bytes, 2));
-	else
+	} else {
 		add_float(instruction, (uint32_t)cfi_number(&bytes, 4));
+	}
 }
 
 /* ---- Opening a file ---- */

@@ -85,7 +85,11 @@ static bool find_place(const struct state *state, unsigned int reg,
 {
 	struct cfi_rule *rule = &place->rule;
 
-	place->vectors = 0;
+	*place = (struct right_rule){
+		.rule = { .how = CFI_IS_CFA, .offset = (int32_t)-cfa.number }
+	};
+	if (try_rule(state, *rule, cfa, reg) == RIGHT)
+		return true;
 	for (unsigned int i = 0; i < state->slot_count; i++) {
 		*rule = (struct cfi_rule){
 			.how = CFI_AT_CFA,
@@ -101,9 +105,7 @@ static bool find_place(const struct state *state, unsigned int reg,
 		if (try_rule(state, *rule, cfa, reg) == RIGHT)
 			return true;
 	}
-	*rule = (struct cfi_rule){ .how = CFI_IS_CFA,
-				   .offset = (int32_t)-cfa.number };
-	return try_rule(state, *rule, cfa, reg) == RIGHT;
+	return false;
 }
 
 static bool find_cfa(const struct state *state, const struct cfi_row *row,
