@@ -25,7 +25,7 @@ NEEDS_test := $(NEEDS_run) header:cmocka.h=libcmocka-dev \
 	$(foreach arch,$(ARCHES),$(arch)-linux-gnu-g++=g++-$(arch)-linux-gnu) \
 	qemu-riscv64=qemu-user qemu-s390x=qemu-user clang-19=clang-19 \
 	hercules=hercules /usr/lib/riscv64-linux-gnu/opensbi=opensbi \
-	zstd=zstd gdb-multiarch=gdb-multiarch \
+	zstd=zstd gdb-multiarch=gdb-multiarch perf=linux-perf \
 	python:selenium=python3-selenium script=bsdutils prove=perl \
 	/usr/share/perl5/Devel/NYTProf/flamegraph.pl=libdevel-nytprof-perl
 
@@ -61,7 +61,7 @@ NEEDS_test-sid := $(NEEDS_test)
 
 NEEDS_test-full := $(NEEDS_fuzz) $(NEEDS_deb) $(NEEDS_lessons) \
 	ld.lld-19=lld-19 git=git go=golang-go \
-	man=man-db perf=linux-perf chromium=chromium \
+	man=man-db chromium=chromium \
 	chromedriver=chromium-driver \
 	/usr/src/linux-source-6.12.tar.xz=linux-source-6.12 \
 	/usr/src/linux-source-6.1.tar.xz=linux-source-6.1 \
