@@ -31,7 +31,9 @@ FWALK_TUNE_riscv64 := -fno-shrink-wrap-separate -fno-sched-spec
 
 # Tuned for zEC12, GCC uses the compare-and-branch instructions that z196 has too.
 # The simple order of blocks copies no code, which keeps fwalk_exact small.
-FWALK_TUNE_s390x := -mtune=zEC12 -freorder-blocks-algorithm=simple
+# GCC 14 would unroll a lookup's last scan, which has at most four turns.
+FWALK_TUNE_s390x := -mtune=zEC12 -freorder-blocks-algorithm=simple \
+	-fno-unroll-loops
 
 # These copy code, and would take what fwalk_exact reaches past 4 KB.
 $(BUILD)/s390x/%/exact_general.o: FWALK_FILE_CFLAGS := -Os -fno-thread-jumps \
