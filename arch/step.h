@@ -25,14 +25,32 @@ struct step_result step_once(struct context *context);
 /* Start with it zeroed. While `sequences` is NULL, no help is needed. */
 struct step_aid {
 	struct step_sequence **sequences; /* a hash table, by address */
+	bool *near; /* by step_block(): whether one may lie there */
 };
+
+#define STEP_BLOCKS 16384
+
+static inline size_t step_block(uint64_t address)
+{
+	return address / STEP_MAX_SEQUENCE % STEP_BLOCKS;
+}
 
 /* Notes such sequences in `size` bytes of code that will run at `address`. */
 void step_scan(struct step_aid *aid, const uint8_t *code, uint64_t size,
 	       uint64_t address);
 
-/* Whether `pc` is past the start of such a sequence, and not past its end. */
-bool step_in_sequence(const struct step_aid *aid, uint64_t pc);
+const struct step_sequence *step_find_sequence(const struct step_aid *aid,
+					       uint64_t pc);
+
+/*
+ * Whether `pc` is past the start of such a sequence, and not past its end. Every
+ * sample asks, so most are answered with no call.
+ */
+static inline bool step_in_sequence(const struct step_aid *aid, uint64_t pc)
+{
+	return aid->near && aid->near[step_block(pc)] &&
+	       step_find_sequence(aid, pc);
+}
 
 enum step_advice {
 	STEP_FREE, /* the context may run any distance */

@@ -64,8 +64,10 @@ static struct step_sequence *entry_at(struct step_aid *aid, uint64_t address)
 {
 	struct step_sequence **link;
 
-	if (!aid->sequences)
+	if (!aid->sequences) {
 		aid->sequences = pool_take_zeroed(BUCKETS * sizeof(void *));
+		aid->near = pool_take_zeroed(STEP_BLOCKS * sizeof(bool));
+	}
 	link = bucket(aid, address);
 	while (*link && (*link)->lr_address != address)
 		link = &(*link)->next;
@@ -95,6 +97,8 @@ void step_scan(struct step_aid *aid, const uint8_t *code, uint64_t size,
 			.lr = word_at(code + at),
 			.sc = word_at(code + at + distance),
 		};
+		aid->near[step_block(sequence->lr_address)] = true;
+		aid->near[step_block(sequence->sc_address)] = true;
 	}
 }
 
@@ -123,8 +127,8 @@ static enum step_advice emulate_sc(const struct step_sequence *sequence,
 	return STEP_EMULATED;
 }
 
-static const struct step_sequence *find_sequence(const struct step_aid *aid,
-						 uint64_t pc)
+const struct step_sequence *step_find_sequence(const struct step_aid *aid,
+					       uint64_t pc)
 {
 	/* Its lr is in the bucket of pc, or in the one before. */
 	for (uint64_t back = 0; aid->sequences && back <= STEP_MAX_SEQUENCE;
@@ -134,11 +138,6 @@ static const struct step_sequence *find_sequence(const struct step_aid *aid,
 			if (pc > one->lr_address && pc <= one->sc_address)
 				return one;
 	return NULL;
-}
-
-bool step_in_sequence(const struct step_aid *aid, uint64_t pc)
-{
-	return find_sequence(aid, pc) != NULL;
 }
 
 /* The task may have changed or closed its code since it was scanned. */
@@ -157,7 +156,7 @@ enum step_advice step_assist(const struct step_aid *aid,
 			     const struct mmu_space *space)
 {
 	uint64_t pc = context->regs.pc;
-	const struct step_sequence *sequence = find_sequence(aid, pc);
+	const struct step_sequence *sequence = step_find_sequence(aid, pc);
 
 	if (!sequence)
 		return STEP_FREE;

@@ -10,11 +10,12 @@ void step_scan(struct step_aid *aid, const uint8_t *code, uint64_t size,
 	(void)address;
 }
 
-bool step_in_sequence(const struct step_aid *aid, uint64_t pc)
+const struct step_sequence *step_find_sequence(const struct step_aid *aid,
+					       uint64_t pc)
 {
 	(void)aid;
 	(void)pc;
-	return false;
+	return NULL;
 }
 
 enum step_advice step_assist(const struct step_aid *aid,

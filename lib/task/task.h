@@ -206,7 +206,8 @@ task_advance(struct task *task, uint64_t time)
 	struct source_stop stop;
 
 	if (time >= task->free_until || time <= task->steps ||
-	    task != task_active || task->state != TASK_RUNNING)
+	    task != task_active || task->state != TASK_RUNNING ||
+	    step_in_sequence(&task->aid, task->context.regs.pc))
 		return task_advance_fully(task, time);
 	stop = source_run(task->source, &task->context, wanted);
 	if (stop.trap != TRAP_INTERRUPT || stop.distance != wanted)

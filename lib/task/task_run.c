@@ -310,7 +310,7 @@ bool task_advance_fully(struct task *task, uint64_t time)
 			break;
 	}
 	if (!task->turn_over && !task->in_call && !task->kernel &&
-	    !needs_assist(task))
+	    !task->signals.watching && !task->reservation_lost)
 		task->free_until = task->milestone;
 	return task->state == TASK_RUNNING && task_time(task) >= time;
 }

@@ -209,6 +209,18 @@ def test_sampling_adds_at_most_a_tenth(arch, build, source):
                                                             abs=20)
 
 
+def test_atomics_elsewhere_in_a_task_add_little_to_a_sample(build, source):
+    """Every program with glibc has lr and sc, and few samples land there."""
+    atomic = source("__attribute__((aligned(256))) int swap(int *word) "
+                    "{ return __sync_val_compare_and_swap(word, 0, 1); }")
+    plain, with_atomic = (
+        boot("riscv64", build("riscv64", "supervisor/descend.c", *more,
+                              "--cflags", "-DTURNS=1000000 -Wl,-u,swap"),
+             "mode=record period=10000 source=sstc").one("record")["per_sample"]
+        for more in ([], [atomic]))
+    assert plain < with_atomic <= plain + 15
+
+
 @pytest.mark.full
 def test_the_buffer_drains_as_it_fills(arch, build):
     """These samples fill it more than a hundred times."""
