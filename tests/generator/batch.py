@@ -126,6 +126,7 @@ class Batch:
         for number, (_, instruction) in enumerate(self.instructions):
             yield f"\t.long .L{number}, {instruction.operand or 0}"
         yield '\t.section .note.GNU-stack, "", @progbits'
+        yield self.isa.POSTAMBLE
 
     def build_options(self):
         if self.has_zcmp:

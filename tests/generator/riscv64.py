@@ -16,7 +16,10 @@ class Riscv64(Code):
     SAVE_AREA = 0
     # Offsets in a ucontext_t.
     CONTEXT_PC, CONTEXT_LINK, CONTEXT_SP = 176, 184, 192
-    PREAMBLE = "\t.option norelax"
+    PREAMBLE = "\t.option push\n\t.option norelax"
+    # If a file ends under norelax, GNU as 2.44 resolves a jump to a local
+    # label of another section as if it were in the same one.
+    POSTAMBLE = "\t.option pop"
     WORDS = "<II"
 
     def add(self, to, source, number):

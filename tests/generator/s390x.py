@@ -15,7 +15,7 @@ class S390x(Code):
     SAVE_AREA = 160
     # Offsets in a ucontext_t.
     CONTEXT_PC, CONTEXT_LINK, CONTEXT_SP = 48, 168, 176
-    PREAMBLE = ""
+    PREAMBLE = POSTAMBLE = ""
     WORDS = ">II"
 
     def stated(self, rules):
