@@ -86,10 +86,10 @@ def test_one_image_verifies_on_three_machines(build, tmp_path):
 
 
 def test_quick_bringup_fits_in_four_megabytes(arch, tmp_path):
-    """QEMU puts the device tree at 2 MB then, so the image lies below it."""
+    """The image must lie below QEMU's device tree, or its BIOS."""
     image = tmp_path / "image"
-    base = {"riscv64": "0x80100000", "s390x": "0x10000"}[arch]
-    framewalk("image", "--arch", arch, "-o", image, "--base", base, "bringup",
+    option = {"riscv64": "--base=0x80100000", "s390x": "--format=bin"}[arch]
+    framewalk("image", "--arch", arch, "-o", image, option, "bringup",
               "--quick")
     text = console(QEMU[arch] + USUAL[arch]
                    + ["-m", "4M", "-kernel", image], LAST_OF_TAP)

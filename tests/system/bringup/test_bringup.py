@@ -43,7 +43,8 @@ def check_published_cost(machine, tap, instructions):
 
 def test_a_quick_run_keeps_to_its_budget(arch):
     tap, instructions = quick(arch)
-    assert 100_000 < instructions <= 2_240_000
+    newer_sbi = arch == "riscv64" and "OpenSBI 1.1\n" not in tap.text
+    assert 100_000 < instructions <= (2_700_000 if newer_sbi else 2_240_000)
     assert len(tap.text) <= 11_000
     check_published_cost({"riscv64": "riscv64 virt"}.get(arch, arch), tap,
                          instructions)
@@ -63,11 +64,12 @@ def test_the_budget_holds_on_other_consoles(board):
 
 
 def test_a_quick_run_fits_in_4_mb(arch, tmp_path):
-    # In so little, QEMU puts the device tree at riscv64's usual address.
-    base = ["--base", "0x80080000"] if arch == "riscv64" else []
-    framewalk("image", "-o", tmp_path / "quick.elf", "--arch", arch, *base,
+    # In so little, QEMU puts the device tree at riscv64's usual address, and
+    # QEMU 10 puts s390x's BIOS where an ELF file says that the .bss is.
+    option = {"riscv64": "--base=0x80080000", "s390x": "--format=bin"}[arch]
+    framewalk("image", "-o", tmp_path / "quick", "--arch", arch, option,
               "bringup", "--quick")
-    tap = boot(arch, "", "-m", "4M", "-kernel", tmp_path / "quick.elf")
+    tap = boot(arch, "", "-m", "4M", "-kernel", tmp_path / "quick")
     assert tap.names("passed") == quick(arch)[0].names("passed")
 
 

@@ -48,7 +48,7 @@ def test_a_baseline_keeps_a_verdict_on_an_untidy_line(before, after, tmp_path):
 def test_an_image_has_its_baseline_and_errata_within_it(arch, tmp_path):
     """The baseline is a console's capture, of a board that had two CPUs."""
     image, saved, errata = (tmp_path / name for name in "abc")
-    only = ["--quick", "--filter", "user,cpu/clock"]
+    only = ["--quick", "--filter", "user/entry,user/privilege,cpu/clock"]
     text = framewalk("bringup", "--arch", arch, *only).stdout
     saved.write_bytes(b"\0U-Boot\xff\r\n" + text.replace("\n", "\r\n").encode())
     errata.write_text("flaky user/entry wobbles\nprivilege 100%s # broken\n")

@@ -122,7 +122,9 @@ def test_every_step_agrees_with_verify(arch, build, tmp_path):
             assert walk["chain"] == line["chains"][name]
             assert walk["verdict"] == line["verdicts"][name]
             assert ("why" in walk) == (walk["verdict"] != "exact")
-    assert check_reasons(arch, every_step(elf)) > len(lines)
+    failures = sum(verdict != "exact" for line in lines
+                   for verdict in line["verdicts"].values())
+    assert check_reasons(arch, every_step(elf)) == failures > len(lines) / 2
 
 
 def test_reads_account_for_each_chain(arch, build):

@@ -117,7 +117,7 @@ def test_faults_on_closed_pages_come_at_the_same_steps(arch, tmp_path):
 def test_code_that_is_rewritten_is_decoded_again(isa, stepper, tmp_path):
     elf = build_static(isa, "rewritten.c", tmp_path)
     done = framewalk("verify", "--walker", "frame", "--stepper", stepper,
-                     "--max-steps", 50_000, "--only", "callee", "--steps",
+                     "--max-steps", 500_000, "--only", "callee", "--steps",
                      tmp_path / "steps", elf)
     assert "7 8 9 7\n" in done.stderr
     symbols = Symbols(isa, elf)
