@@ -1,8 +1,8 @@
 """`exact` on our own programs, across compilers, levels and frame options."""
 import pytest
 
-from support.accuracy import LINUX, check_both_ways, tables, without_cfi
-from support.harness import binutil, one_run, walkers
+from support.accuracy import LINUX, check_both_ways, without_cfi
+from support.harness import binutil, framewalk, one_run, walkers
 from support.matrix import MATRIX
 
 # What the same sources print when built for an x86-64 host with glibc.
@@ -33,14 +33,18 @@ def test_exact_at_every_step(build, name, cell):
     check_both_ways(elf, OUTPUTS[name], switches=5 * (name == "escapes"))
 
 
-def test_code_walker_is_exact_on_a_file_without_cfi(build, arch):
+def test_code_walker_is_exact_on_a_file_without_cfi(build, arch, tmp_path):
     elf = build(arch, "varied/escapes.c")
     withheld = one_run("verify", "--walker", "code", elf)
     removed = one_run("verify", "--walker", "exact", without_cfi(arch, elf))
     code, exact = walkers(withheld)["code"], walkers(removed)["exact"]
     assert [*code.pop("modules").values()] == [*exact.pop("modules").values()]
     assert code == {**exact, "name": "code"}
-    assert tables(withheld)["code"]["size"] == tables(removed)["exact"]["size"]
+    # A run's tables include the vDSO's, which keeps its CFI.
+    stored = tmp_path / "withheld", tmp_path / "removed"
+    framewalk("table", "--walker", "code", elf, "-o", stored[0])
+    framewalk("table", without_cfi(arch, elf), "-o", stored[1])
+    assert stored[0].read_bytes() == stored[1].read_bytes()
 
 
 def test_the_programs_reach_into_libgcc(build, arch):

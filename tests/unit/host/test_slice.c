@@ -112,17 +112,26 @@ static void test_lines_keep_their_numbers(void **state)
 }
 
 /* A tree may be broken anywhere. The compiler will say so, not a crash of ours. */
+/* Brackets that are left open would be refused, so a last line closes them. */
 static void test_any_prefix_is_only_blanked(void **state)
 {
+	static const char pairs[] = "()[]{}";
 	static const char whole[] = TREE
-		"struct __attribute__((x)) s { enum e { A = (1) } m; } v[2] = { '\\'', \"\\\"\" }; typedef int (*root)(void); int (f)(int a) { return p->m; }";
+		"struct __attribute__((x)) s { enum e { A = (1) } m; } v[2] = { 0 }; char c = '\\'', *t = \"\\\"\"; typedef int (*root)(void); int (f)(int a) { return p->m; }";
+	const char *closers = "";
 
 	for (size_t size = 0; size < sizeof(whole); size++) {
-		char *text = text_until(whole, whole + size);
+		char *text = text_format("%.*s%s%s", (int)size, whole,
+					 *closers ? "\n" : "", closers);
+		const char *bracket = memchr(pairs, whole[size], strlen(pairs));
 
 		slice(text, "root", "/tree/");
 		for (size_t i = 0; i < size; i++)
 			assert_true(text[i] == whole[i] || text[i] == ' ');
+		if (bracket && (bracket - pairs) % 2)
+			closers++;
+		else if (bracket)
+			closers = text_format("%c%s", bracket[1], closers);
 	}
 }
 
