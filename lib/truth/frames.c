@@ -137,10 +137,9 @@ static bool follow_link(struct shadow *shadow, const struct branch *branch,
 }
 
 /* Whether a frame pointer that is needed has just been replaced, ahead of sp. */
-static bool follow_frame(const struct shadow *shadow,
-			 const struct fwalk_regs *regs)
+static bool follow_frame(struct shadow *shadow, const struct fwalk_regs *regs)
 {
-	const struct shadow_call *call = shadow_newest(shadow);
+	struct shadow_call *call = shadow_newest(shadow);
 	uint64_t old = shadow->frame, entry = call->links.entry_frame;
 	uint64_t now = regs->reg[CPU_FRAME];
 	bool needed = old == entry ? !call->links.frame_slot &&
@@ -148,10 +147,20 @@ static bool follow_frame(const struct shadow *shadow,
 				     in_frame(call, shadow->sp, old);
 	struct ahead ahead;
 
-	if (!needed || now == entry || in_frame(call, shadow->sp, now))
+	call->anchored = now != entry && in_frame(call, shadow->sp, now);
+	if (!needed || now == entry || call->anchored)
 		return false;
 	ahead = ahead_read(shadow->view, regs->pc);
 	return ahead_jumps(ahead) && will_replace_sp(shadow, ahead, regs);
+}
+
+static bool range_holds(const struct shadow *shadow, uint64_t low,
+			uint64_t high, uint64_t value)
+{
+	for (; low < high; low += 8)
+		if (holds(shadow, low, value))
+			return true;
+	return false;
 }
 
 /* Whether sp has been put just below a frame that holds the return address. */
@@ -161,12 +170,27 @@ static bool has_frame_there(const struct shadow *shadow,
 {
 	uint64_t sp = regs->reg[CPU_SP], top = regs->reg[branch->sp_source];
 
-	if (shadow_newest(shadow)->link_stored && !branch->loads_sp &&
-	    top - sp <= CARRIED_FRAME)
-		for (; sp < top; sp += 8)
-			if (holds(shadow, sp, shadow->address[shadow->top]))
-				return true;
-	return false;
+	return shadow_newest(shadow)->link_stored && !branch->loads_sp &&
+	       top - sp <= CARRIED_FRAME &&
+	       range_holds(shadow, sp, top, shadow->address[shadow->top]);
+}
+
+/*
+ * Whether a load of sp is no epilogue's. A function that has been on another stack
+ * may fetch its sp from anywhere, unless it has kept that in its frame there.
+ */
+static bool cuts_stack(const struct shadow *shadow, const struct branch *branch,
+		       const struct fwalk_regs *regs)
+{
+	const struct shadow_call *call = shadow_newest(shadow);
+
+	if (!branch->loads_sp || regs->reg[CPU_SP] != call->sp)
+		return false;
+	return !call->links.home ||
+	       (call->carried &&
+		regs->reg[branch->sp_source] - shadow->sp > CARRIED_FRAME &&
+		range_holds(shadow, shadow->sp, shadow->sp + CARRIED_FRAME,
+			    call->sp));
 }
 
 static void note_new_sp(struct shadow *shadow, const struct branch *branch,
@@ -185,8 +209,7 @@ static void note_new_sp(struct shadow *shadow, const struct branch *branch,
 		replaces &&
 		(branch->loads_sp ||
 		 !in_frame(call, shadow->sp, regs->reg[branch->sp_source]));
-	call->sp_cut = replaces && branch->loads_sp && sp == call->sp &&
-		       !call->links.home;
+	call->sp_cut = replaces && cuts_stack(shadow, branch, regs);
 	if (in_frame(call, shadow->sp, sp) && !links_back) {
 		call->links.home = 0;
 		call->carried = false;
@@ -215,7 +238,7 @@ static bool follow_sp(struct shadow *shadow, const struct branch *branch,
 
 	if (branch->sets_sp)
 		note_new_sp(shadow, branch, regs);
-	call->away = call->links.home && !call->carried &&
+	call->away = call->links.home && !call->carried && !call->anchored &&
 		     (frame == call->links.entry_frame ||
 		      !in_frame(call, sp, frame));
 	if (!call->away || (was_away && !branch->sets_sp))

@@ -75,6 +75,16 @@ static bool is_free(const struct shadow *shadow, size_t first, size_t i)
 	       (i > first && call->begun && call->links.home);
 }
 
+/* Whether a running call has built its frame at `sp`, over what another left there. */
+static bool has_borrowed(const struct shadow *shadow, struct landing match,
+			 uint64_t sp)
+{
+	const struct shadow_call *call = &shadow->call[match.entry];
+
+	return match.first == shadow->top && call[1].carried &&
+	       sp - call->sp < LEAST_STACK;
+}
+
 /* Improves on `best` from the stack at `first`. Returns the stack's bottom. */
 static size_t search_stack(const struct shadow *shadow, size_t first,
 			   uint64_t pc, uint64_t sp, struct landing *best)
@@ -92,7 +102,9 @@ static size_t search_stack(const struct shadow *shadow, size_t first,
 			match = (struct landing){ fit, first, i };
 	}
 	/* Two stacks cannot both have a live frame at this very sp. */
-	if (match.fit && match.fit >= smaller(best->fit, FIT_SP) &&
+	if (match.fit &&
+	    (match.fit >= smaller(best->fit, FIT_SP) ||
+	     (best->fit != FIT_RETURN && has_borrowed(shadow, match, sp))) &&
 	    (first == shadow->top || holds_callers(shadow, match.entry, 0)))
 		*best = match;
 	return i;

@@ -36,7 +36,7 @@ struct shadow_links {
 	int32_t return_slot, frame_slot;
 };
 
-#define SHADOW_SERIAL_BITS 46
+#define SHADOW_SERIAL_BITS 45
 #define SHADOW_SERIAL_MASK ((UINT64_C(1) << SHADOW_SERIAL_BITS) - 1)
 
 struct shadow_call {
@@ -55,6 +55,7 @@ struct shadow_call {
 	bool begun : 1;
 	bool linked_by_hand : 1; /* it has set `links.link`, and no call has used it */
 	bool link_stored : 1; /* it has stored its return address, anywhere */
+	bool anchored : 1; /* it has pointed the frame pointer into its frame */
 	bool carried : 1; /* it has a frame on another stack, which leads back */
 	bool away : 1; /* else: neither sp nor the frame pointer is in its frame */
 	/* While any entry has one of these, there is no true chain: */
