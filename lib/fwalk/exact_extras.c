@@ -82,17 +82,24 @@ enum fwalk_stop fwalk_exact_forward(struct walk *walk, const struct rule *shape,
 				    struct lookup *found)
 {
 	struct frame *frame = &walk->frame;
-	bool may_return = shape->link, knows_code = found->table->knows_code;
+	bool may_return = STORED(shape->link) & THUNK_RETURNS;
+	bool may_jump = STORED(shape->link) & THUNK_JUMPS;
+	bool knows_code = found->table->knows_code;
+	uint64_t link;
 
 	if (!frame->interrupted ||
 	    !read_place(walk, STORED(shape->ra), 0, &frame->pc))
 		return FWALK_STOP_BAD_ADDRESS;
+	/* A label may follow a call too, but the link register is seldom left at it. */
+	if (may_jump && read_place(walk, place_in_register(ISA_RA), 0, &link))
+		may_return &= link == frame->pc;
 	if (may_return && is_return_address(walk->target, frame->pc))
 		return GO_ON;
 	shape = fwalk_lookup(walk->target, frame->pc, found);
-	/* The code has shown that this thunk serves only calls and returns. */
+	/* No call leads into a frame, so this is a return, unless it can be a jump. */
 	if (may_return && knows_code && shape &&
-	    !place_register_bit(STORED(shape->ra)))
+	    !place_register_bit(STORED(shape->ra)) &&
+	    (!may_jump || shape->kind & RULE_NEAR_TRAMPOLINE))
 		return GO_ON;
 	if (shape && rule_kind(shape) == RULE_FORWARD)
 		return FWALK_STOP_NO_RULE;

@@ -38,6 +38,9 @@ struct walk {
 	/* Just after an entry that is dropped if it leads nowhere, or NULL. */
 	uint64_t *doubt;
 	uint64_t low_sp; /* where the walk last went to a lower address */
+	/* An sp that an older frame has yet to be seen to hold, or 0; and `next` then. */
+	uint64_t lent_sp;
+	uint64_t *before_lent;
 };
 
 /*
@@ -100,17 +103,29 @@ static inline enum fwalk_stop why_unread(int16_t place)
 						   FWALK_STOP_LOST_REGISTER;
 }
 
-/* A frame pointer may hold anything, so it must lead toward older frames. */
+/*
+ * A frame pointer may hold anything, so it must lead toward older frames. Within
+ * one stack it leads down only if the callees run on an array in an older frame.
+ * With the extras, the walk goes on to look for that frame.
+ */
 static inline bool leads_backward(struct walk *walk, uint64_t cfa)
 {
 	const struct fwalk_memory *memory = &walk->target->memory;
 	const struct frame *frame = &walk->frame;
 	uint64_t sp = cfa - ISA_CFA_BIAS;
 
-	return sp < frame->sp + !frame->interrupted &&
-	       (sp == frame->sp || !may_descend(walk, sp) ||
-		(memory_in_window(memory, frame->sp) &&
-		 memory_in_window(memory, cfa)));
+	if (sp >= frame->sp + !frame->interrupted)
+		return false;
+	if (sp == frame->sp || !may_descend(walk, sp))
+		return true;
+	if (!memory_in_window(memory, frame->sp) ||
+	    !memory_in_window(memory, cfa))
+		return false;
+	if (!WALK_HAS_EXTRAS || walk->lent_sp)
+		return true;
+	walk->lent_sp = frame->sp;
+	walk->before_lent = walk->next;
+	return false;
 }
 
 /* `value` has the caller's pc, then its carried registers; `known` a bit for each. */

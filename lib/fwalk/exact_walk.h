@@ -11,6 +11,9 @@
 #include "exact_extras.h"
 #include "peek_inline.h"
 
+/* No array that serves as a stack is smaller. */
+#define LEAST_STACK 256
+
 /*
  * A signal trampoline's caller is the interrupted code, with all its registers.
  * The last is read at once, so that a frame that is cut short is refused.
@@ -75,11 +78,22 @@ static bool is_believable(struct walk *walk, const struct rule *shape,
 	       can_return_to(walk, shape, is_usual);
 }
 
+/* Just after `clone`, only the result tells a new thread from its parent. */
+static bool is_new_thread(const struct walk *walk, const struct rule *shape)
+{
+	uint64_t result;
+
+	return read_place(walk, STORED(shape->link), 0, &result) && !result;
+}
+
 static enum fwalk_stop follow(struct walk *walk, const struct rule *shape,
 			      struct lookup *found)
 {
 	enum rule_kind kind = shape ? rule_kind(shape) : RULE_NONE;
 
+	if (WALK_HAS_EXTRAS && kind == RULE_FRAME && shape->link &&
+	    is_new_thread(walk, shape))
+		return FWALK_STOP_END;
 	if (kind >= RULE_FRAME)
 		return leave(walk, shape, found);
 	if (WALK_HAS_EXTRAS && kind == RULE_EXPRESSION)
@@ -172,6 +186,14 @@ static void run_cached(struct walk *walk)
 	frame->sp = cfa - bias;
 }
 
+/* Did the frame that the walk has just left, from `sp` up, hold the lent stack? */
+static bool is_lender(const struct walk *walk, uint64_t sp)
+{
+	return memory_in_window(&walk->target->memory, sp) &&
+	       sp + LEAST_STACK <= walk->lent_sp &&
+	       walk->lent_sp < walk->frame.sp;
+}
+
 /*
  * To be quick, a walk passes over registers that few rules need: the usual path
  * over all of them, and run_cached() over all but fp. If a rule does need one,
@@ -193,6 +215,8 @@ static inline enum fwalk_stop walk_general(const struct fwalk_target *target,
 		walk.next = chain->entry;
 		walk.doubt = NULL;
 		walk.low_sp = UINT64_MAX;
+		if (WALK_HAS_EXTRAS)
+			walk.lent_sp = 0;
 		frame->signal = 0;
 		frame->known = 0;
 		if (sp) {
@@ -207,14 +231,23 @@ static inline enum fwalk_stop walk_general(const struct fwalk_target *target,
 			frame->pc = regs->pc;
 			frame->sp = regs->reg[ISA_SP];
 		}
-		while ((stop = step(&walk)) == GO_ON) {
-			if (use_cache)
+		for (uint64_t from = frame->sp; (stop = step(&walk)) == GO_ON;
+		     from = frame->sp) {
+			if (WALK_HAS_EXTRAS && unlikely(walk.lent_sp != 0)) {
+				if (is_lender(&walk, from))
+					walk.lent_sp = 0;
+			} else if (use_cache) {
 				run_cached(&walk);
+			}
 		}
 		if (stop != FWALK_STOP_LOST_REGISTER || !use_cache)
 			break;
 		use_cache = sp;
 		sp = 0;
+	}
+	if (WALK_HAS_EXTRAS && walk.lent_sp) {
+		walk.next = walk.before_lent;
+		stop = FWALK_STOP_BACKWARD;
 	}
 	if (walk.doubt == walk.next && stop != FWALK_STOP_END &&
 	    stop != FWALK_STOP_FULL) {

@@ -139,6 +139,12 @@ static inline bool insn_moves(const struct insn *insn, unsigned int reg)
 	return false;
 }
 
+/* Does it copy `reg`, or add something to it? */
+static inline bool insn_adds(const struct insn *insn, unsigned int reg)
+{
+	return insn->op == OP_ADD && (insn->a == reg || insn->b == reg);
+}
+
 /* The set of all registers that it writes, but for a call's link register. */
 static inline uint32_t insn_written(const struct insn *insn)
 {

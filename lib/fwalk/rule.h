@@ -18,13 +18,22 @@ enum rule_kind {
 	RULE_END, /* the outermost function */
 	RULE_UNDEFINED, /* the CFI gives no caller, but there may be one */
 	RULE_RESUME, /* about to jump to `ra` with all registers as they are */
-	/* Likewise, but the chain omits that address, unless `link` and it returns. */
+	/* Likewise, but the chain omits that address, unless it returns: see below. */
 	RULE_FORWARD,
 	RULE_EXPRESSION, /* see recipe.h; the recipe is at `offset` in its part */
-	RULE_FRAME, /* CFA = base + offset */
+	/* CFA = base + offset. If the place `link` holds 0, a thread begins here. */
+	RULE_FRAME,
 	RULE_PLAIN, /* a RULE_FRAME simple enough for a cache line */
 	RULE_INDIRECT, /* CFA = the word at base + link, plus offset */
 	RULE_SAVED_SP, /* a RULE_FRAME whose caller's sp is at the place `link` */
+};
+
+/* The `link` of a thunk's rule says what it serves, besides calls and tail calls. */
+enum thunk_use {
+	THUNK_RETURNS = 1,
+	THUNK_JUMPS = 2, /* within a frame, as a computed goto does */
+	THUNK_OTHER_LINK =
+		4, /* a return with another value in the link register */
 };
 
 static inline bool rule_is_direct(enum rule_kind kind)
@@ -70,7 +79,8 @@ enum rule_flag {
 	RULE_ENDS_CALL = 0x20,
 	/*
 	 * Bytes that look like a signal trampoline, and those on either side.
-	 * A walk reads the code there before it follows the rule.
+	 * A walk reads the code there before it follows the rule. It also
+	 * keeps a RULE_FRAME that has a `link` off the usual path.
 	 */
 	RULE_NEAR_TRAMPOLINE = 0x80,
 };

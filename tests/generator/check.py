@@ -118,10 +118,6 @@ class Check:
         program, instruction, _ = self.batch.at(pc)
         return instruction.described and not program.lacks_cfi
 
-    def lends_stack(self, site):
-        return any("lent-stack" in owner[0].shapes
-                   for owner in self.owners(numbers(site["truth"])) if owner)
-
     def judge_site(self, name, walker, site):
         """Wherever the CFI gives the chain, a walker that has it must be right.
         Elsewhere it may stop. Only `cfi` may believe CFI that is wrong.
@@ -132,10 +128,6 @@ class Check:
             outcome, count = "crashed", site["crashed"]
         elif site["silent"] and (described or walker != "cfi"):
             outcome, count = "silent", site["silent"]
-        elif site.get("stop") == "backward" and self.lends_stack(site):
-            # docs/exact.md has this among its limits.
-            self.results.counts[f"{name} {walker} backward"] += site["count"]
-            return
         elif described and walker != "code":
             outcome, count = "inexact", site["count"]
         else:

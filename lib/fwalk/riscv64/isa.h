@@ -10,6 +10,7 @@
 #define ISA_RA 1
 #define ISA_SP 2
 #define ISA_FP 8
+#define ISA_RESULT 10 /* of a system call */
 
 /* Of a snapshot's registers, this many are general ones. */
 #define ISA_GPRS 32

@@ -10,6 +10,7 @@
 #define ISA_RA 14
 #define ISA_SP 15
 #define ISA_FP 11
+#define ISA_RESULT 2 /* of a system call */
 
 /* Of a snapshot's registers, this many are general ones. The rest are FPRs. */
 #define ISA_GPRS 16

@@ -45,8 +45,12 @@ static const char *obstacle(const struct fre *fre)
 
 	if (kind == RULE_NONE)
 		return NULL;
-	/* In a function that has saved ra, the bytes only look like a trampoline. */
+	/*
+	 * In a function that has saved ra, the bytes only look like a trampoline.
+	 * After clone, SFrame can have the parent's rule.
+	 */
 	if (shape->kind & RULE_NEAR_TRAMPOLINE &&
+	    !(kind == RULE_FRAME && shape->link) &&
 	    (kind < RULE_FRAME || place_kind(STORED(shape->ra)) < PLACE_AT_CFA))
 		return "signal-frame";
 	if (shape->kind & RULE_BY_HAND && !(shape->kind & RULE_ENDS_CALL))

@@ -105,6 +105,9 @@ void fwalk_cfi_consult(struct state *state, const struct survey *survey,
 	if (rule.kind == RULE_EXPRESSION ||
 	    (rule.ra != before.ra && rule.ra != place_in_register(state->link)))
 		state_set_flag(state, STATE_LINK_REPLACED, false);
+	/* No state could take anything from an expression, so all is new after one. */
+	if (before.kind == RULE_EXPRESSION)
+		before = (struct rule){ .kind = RULE_EXPRESSION };
 	if (rule_is_direct(rule.kind))
 		fwalk_cfi_adopt(state, survey, &rule, &before);
 }

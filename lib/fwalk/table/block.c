@@ -14,11 +14,19 @@ void fwalk_run_add_entry(const struct run *run, uint64_t address,
 		fwalk_entries_add(run->survey, address, link, called);
 }
 
-void fwalk_run_resume(struct run *run)
+void fwalk_run_resume(struct run *run, enum edge edge)
 {
 	if (!run->flow->recording && survey_covers(run->survey, run->cursor.pc))
 		fwalk_flow_edge(run->flow, run->block, &run->cursor.state,
-				run->cursor.pc, EDGE_RETURN);
+				run->cursor.pc, edge);
+}
+
+static void run_system_call(struct run *run)
+{
+	if (run->flow->recording)
+		survey_cell(run->survey, run->cursor.pc)->follows_system_call =
+			true;
+	fwalk_run_resume(run, EDGE_RETURN);
 }
 
 /* A prologue saves the link register, so that must hold the return address. */
@@ -28,6 +36,10 @@ static void check_saved_link(struct run *run)
 	const struct insn *insn = &cursor->insn;
 	value link = cursor->state.reg[ISA_RA];
 
+	/* Before a call to a hook, it may be saved in another register. */
+	if (link == LINK_OF_CALLEE && !run->flow->named &&
+	    insn_adds(insn, ISA_RA))
+		fwalk_flow_contradict_link(run->flow, run->block);
 	if (insn->op != OP_PUSH &&
 	    (insn->op != OP_STORE || !insn_moves(insn, ISA_RA)))
 		return;
@@ -72,14 +84,16 @@ static void note_reset(struct run *run, unsigned int base)
 {
 	struct state *state = &run->cursor.state;
 
+	/* A leaf may park sp in a floating-point register. */
 	if (base == NO_REG || base == ISA_SP ||
-	    !(ISA_PRESERVED & REG_BIT(base)))
+	    !((ISA_PRESERVED | ~ISA_GENERAL) & REG_BIT(base)))
 		return;
 	if (state->reg[base] == value_at_entry(base))
 		run_contradict(run);
 	if (!state_on_stack(state, base))
 		return;
-	run->flow->seen.reset_base = (uint8_t)base;
+	if (ISA_PRESERVED & REG_BIT(base))
+		run->flow->seen.reset_base = (uint8_t)base;
 	state_set_flag(state, STATE_SP_RESET, true);
 	state->frame_changed = true;
 }
@@ -99,12 +113,27 @@ static void note_effects(struct run *run, value old_sp)
 	seen->assumed_switch |= cursor->switched;
 	if (!run->flow->recording)
 		return;
-	if (cursor_made_address(cursor))
-		fwalk_entries_take(
-			run->survey,
-			(uint64_t)value_number(cursor->state.reg[insn->reg]));
+	if (cursor_made_address(cursor)) {
+		uint64_t address =
+			(uint64_t)value_number(cursor->state.reg[insn->reg]);
+
+		fwalk_entries_take(run->survey, address);
+		fwalk_data_take(run->survey, address);
+	}
 	if (run->survey->observe)
 		report_effects(run, old_sp);
+}
+
+static void note_load(struct run *run)
+{
+	const struct insn *insn = &run->cursor.insn;
+
+	if (insn->flow == FLOW_JUMP)
+		return;
+	run->loaded = insn->op == OP_LOAD ? insn->reg : NO_REG;
+	if (run->loaded != NO_REG)
+		run->loaded_from = fwalk_state_sum(&run->cursor.state, insn->a,
+						   insn->b, insn->imm);
 }
 
 /* Runs one instruction. Returns false if the block ends with it. */
@@ -122,11 +151,13 @@ static bool step(struct run *run)
 	if (cursor->insn.flow == FLOW_JUMP)
 		fwalk_run_spot_call(run);
 	check_saved_link(run);
-	if (flow->recording)
+	if (flow->recording) {
 		fwalk_record(run);
-	else if (fwalk_cursor_saves_context(cursor) ||
-		 cursor->insn.flow == FLOW_INVALID)
+		note_load(run);
+	} else if (fwalk_cursor_saves_context(cursor) ||
+		   cursor->insn.flow == FLOW_INVALID) {
 		fwalk_run_note_frame(run, true);
+	}
 	old_sp = cursor->state.reg[ISA_SP];
 	fwalk_cursor_execute(cursor, run->survey);
 	run->block->end = cursor->pc;
@@ -137,7 +168,7 @@ static bool step(struct run *run)
 	else if (cursor->insn.flow == FLOW_CALL)
 		fwalk_run_call(run);
 	else if (cursor->insn.flow == FLOW_SYSTEM)
-		fwalk_run_resume(run);
+		run_system_call(run);
 	if (cursor->insn.flow != FLOW_NEXT ||
 	    !survey_covers(run->survey, cursor->pc))
 		return false;
@@ -184,7 +215,7 @@ void fwalk_block_run(struct flow *flow, struct block *block)
 	run.survey = flow->survey;
 	run.block = block;
 	run.rule = 0;
-	run.thunk_via = NO_REG;
+	run.thunk_via = run.loaded = NO_REG;
 	flow->seen.leaves_by_jump |= flow_is_outside(flow, block->address);
 	run.at = block->address;
 	fwalk_cursor_start(&run.cursor, &block->state, block->address,

@@ -128,8 +128,11 @@ static void mark_trampoline(struct survey *survey, size_t first)
 		add_flags(survey, &survey->cells[i], RULE_NEAR_TRAMPOLINE);
 }
 
-/* The bytes may be part of another instruction. Only a walk's pc can tell. */
-static void mark_trampolines(struct survey *survey)
+/*
+ * Finds rt_sigreturn and clone. A trampoline's bytes may be part of another
+ * instruction, and only a walk's pc can tell.
+ */
+static void mark_system_calls(struct survey *survey)
 {
 	const uint8_t *code = survey->program->code.bytes;
 
@@ -137,6 +140,8 @@ static void mark_trampolines(struct survey *survey)
 	     i + PATTERN_TRAMPOLINE_LENGTH / 2 <= survey->halfwords; i++) {
 		if (pattern_trampoline(code + 2 * i))
 			mark_trampoline(survey, i);
+		if (survey->cells[i].follows_system_call)
+			fwalk_outermost_fork(survey, &survey->cells[i]);
 	}
 }
 
@@ -193,7 +198,7 @@ static enum fwalk_error try_build(const struct fwalk_table **first,
 	*carried = survey.carried_count;
 	if (!survey.error) {
 		finish_rules(&survey);
-		mark_trampolines(&survey);
+		mark_system_calls(&survey);
 	}
 	table = survey.error ? NULL : fwalk_pack(&survey, evidence);
 	if (!table)

@@ -170,6 +170,20 @@ static void return_from_function(struct run *run, unsigned int pop)
 		state_set_flag(state, STATE_CFI_CURRENT, false);
 }
 
+static bool return_from_millicode(struct run *run)
+{
+	const struct state *state = &run->cursor.state;
+	uint32_t slots = state->slot_count;
+
+	if (!fwalk_cursor_run_millicode(&run->cursor, run->survey))
+		return false;
+	/* It has saved the return address for its caller. */
+	run->flow->seen.uses_link |= state->slot_count > slots &&
+				     state_link_intact(state) &&
+				     !state_sp_intact(state);
+	return true;
+}
+
 /*
  * The address need not follow the jump, so the walker is told of it. If we have no
  * return address of our own left, it is a hook's, and no walk should list it.
@@ -207,6 +221,7 @@ void fwalk_run_call(struct run *run)
 	uint64_t callee = (uint64_t)value_number(cursor->destination);
 	value sp = cursor->state.reg[ISA_SP];
 	unsigned int pop = POP_UNKNOWN;
+	enum edge edge = EDGE_RETURN;
 
 	if (value_kind(cursor->destination) == CONSTANT &&
 	    survey_covers(run->survey, callee)) {
@@ -220,11 +235,13 @@ void fwalk_run_call(struct run *run)
 	cursor->state.limit = 0;
 	if (cursor->insn.link == ISA_RA)
 		return_from_function(run, pop == POP_NEVER ? POP_NOTHING : pop);
-	else if (!fwalk_cursor_run_millicode(cursor, run->survey))
+	else if (return_from_millicode(run))
+		edge = EDGE_BRANCH; /* it was seen to come back */
+	else
 		return_from_function(run, POP_UNKNOWN);
 	run->flow->seen.exits_unknown |= !fwalk_state_has_rule(&cursor->state);
 	if (cursor->linked_by_hand)
 		return_by_hand(run, sp);
 	else if (pop != POP_NEVER || run->flow->named)
-		fwalk_run_resume(run);
+		fwalk_run_resume(run, edge);
 }

@@ -23,7 +23,7 @@ void fwalk_state_return(struct state *state)
 	 * that this callee leaves it alone, as in libgcc's division routines.
 	 */
 	if (!copies || fwalk_state_holds(state, state->link) ||
-	    fwalk_state_has_side_slot(state, state->link))
+	    state->flags & STATE_LINK_ASIDE)
 		return;
 	for (; copies; copies &= copies - 1)
 		state_write(state, lowest(copies), value_at_entry(state->link));

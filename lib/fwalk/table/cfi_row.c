@@ -201,7 +201,7 @@ struct rule fwalk_cfi_rule(struct survey *survey, const struct cie *cie,
 								   ISA_RA) ?
 					RULE_RESUME :
 					RULE_FORWARD,
-			.link = true,
+			.link = THUNK_RETURNS,
 			.ra = rule.ra
 		};
 	if (!fits || cie->is_signal_frame)

@@ -144,12 +144,21 @@ static void explore(struct survey *survey, struct cell *cell, unsigned int link,
 	drain(survey);
 }
 
-/* CFI that starts with a frame in place marks a fragment, whatever its name. */
+/* CFI that starts with a frame or a save in place marks a fragment, whatever its name. */
 static bool cfi_allows_entry(const struct survey *survey, rule_id id)
 {
 	struct rule rule = fwalk_shapes_rule(survey, id);
 
-	return rule.kind < RULE_EXPRESSION || rule_is_entry(&rule);
+	if (rule.kind < RULE_EXPRESSION)
+		return true;
+	for (unsigned int i = 0; i < survey->carried_count; i++) {
+		unsigned int reg = survey->carried[i];
+
+		if (ISA_PRESERVED & REG_BIT(reg) && rule.carried[i] &&
+		    rule.carried[i] != place_in_register(reg))
+			return false;
+	}
+	return rule_is_entry(&rule);
 }
 
 /* Code that is entered in another way is a function too if a pointer has it. */
@@ -178,13 +187,15 @@ static void explore_marked(struct survey *survey, enum mark mark,
 static void note_named(struct survey *survey)
 {
 	struct cell *end = survey->cells + survey->halfwords;
-	bool named = false;
+	unsigned int named = 0;
 
 	for (struct cell *cell = survey->cells; cell < end; cell++) {
 		if (cell->marks & MARK_BOUNDARY)
 			named = cell->marks & (MARK_FUNCTION | MARK_FRAGMENT);
 		if (named)
 			cell_note(cell, NOTE_NAMED);
+		if (named & MARK_FRAGMENT)
+			cell->in_fragment = true;
 	}
 }
 
@@ -237,12 +248,32 @@ static void explore_parts(struct survey *survey)
 	}
 }
 
+/*
+ * Code that was not followed may still run. What it calls through another link
+ * register is no usual function. Returns the next instruction's cell.
+ */
+static const struct cell *review_unreached(struct survey *survey,
+					   const struct cell *cell)
+{
+	struct insn insn;
+
+	survey_decode(survey, &insn, survey_address(survey, cell));
+	if (insn.flow == FLOW_CALL && insn.link != ISA_RA &&
+	    insn.via == NO_REG && survey_covers(survey, insn.target) &&
+	    survey_cell(survey, insn.target)->marks & MARK_FUNCTION)
+		fwalk_entries_join(survey, insn.target);
+	return cell + insn.length / 2;
+}
+
 /* Looks for what the order of this run has made it miss. */
 static void review(struct survey *survey)
 {
 	const struct cell *end = survey->cells + survey->halfwords;
+	const struct cell *decoded = survey->cells;
 
 	for (const struct cell *cell = survey->cells; cell < end; cell++) {
+		if (!cell->rank && cell >= decoded && cell->notes & NOTE_NAMED)
+			decoded = review_unreached(survey, cell);
 		if (!(cell->notes & NOTE_TAKEN))
 			continue;
 		if (pop_moves_sp(cell->pop) && !(cell->notes & NOTE_INJECTED) &&

@@ -153,6 +153,8 @@ static void store_word(struct state *state, unsigned int reg, unsigned int base,
 		    !(state->tracked & REG_BIT(slot.reg)))) {
 		return;
 	}
+	if (slot.is_side && slot.reg == state->link)
+		state_set_flag(state, STATE_LINK_ASIDE, true);
 	fwalk_state_add_slot(state, slot);
 }
 

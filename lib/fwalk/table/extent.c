@@ -85,7 +85,8 @@ bool fwalk_extent_is_prologue(const struct flow *flow, uint64_t address)
 	for (int i = 0; i < MAX_STUB_LENGTH; i++) {
 		survey_decode(flow->survey, &insn, address);
 		address += insn.length;
-		if (insn.op == OP_STORE && insn_moves(&insn, ISA_RA))
+		if ((insn.op == OP_STORE && insn_moves(&insn, ISA_RA)) ||
+		    (!i && insn_adds(&insn, ISA_RA)))
 			return true;
 		if (insn_written(&insn) & REG_BIT(ISA_SP))
 			return insn.op == OP_PUSH ||

@@ -220,7 +220,7 @@ static void enter_foreign(const struct survey *survey, struct block *block,
 		state_write(state, ISA_RA, LINK_OF_CALLEE);
 }
 
-/* Without symbols: does a function begin here, but for padding? */
+/* Without symbols: does a function or a label begin here, but for padding? */
 static bool precedes_entry(struct survey *survey, uint64_t address)
 {
 	struct insn insn;
@@ -230,8 +230,7 @@ static bool precedes_entry(struct survey *survey, uint64_t address)
 		const struct cell *cell = survey_cell(survey, address);
 
 		if (cell->notes & NOTE_ENTRY ||
-		    (cell->notes &
-		     (NOTE_TAKEN | NOTE_NO_ENTRY | NOTE_JOINED)) == NOTE_TAKEN)
+		    (cell->notes & (NOTE_TAKEN | NOTE_JOINED)) == NOTE_TAKEN)
 			return true;
 		survey_decode(survey, &insn, address);
 		if (!insn.is_padding)

@@ -72,9 +72,11 @@ static struct attempt attempt(struct flow *flow)
 	struct attempt result = { false, false, false };
 	int passes = 0;
 
-	for (unsigned int i = 0; i < flow->block_count; i++)
-		flow_block(flow, i)->refuted = flow_block(flow, i)->gap_tries =
-			0;
+	/* With no symbol to end the function, a call that may not return stays so. */
+	for (unsigned int i = 0; i < flow->block_count; i++) {
+		flow_block(flow, i)->refuted &= flow->named ? 0 : ASSUME_RETURN;
+		flow_block(flow, i)->gap_tries = 0;
+	}
 	flow->refutes_nothing = false;
 	do {
 		run_pass(flow);
@@ -106,8 +108,11 @@ static enum calls judge_calls(const struct flow *flow, struct attempt attempt)
 		return CALLS_KEEP_SP;
 	if (!attempt.holds && attempt.had_wrong_sp)
 		return CALLS_LOSE_SP;
-	/* What a callee has popped, we would take to be left on the stack. */
-	if (seen->wrong_sp ||
+	/*
+	 * What a callee has popped, we would take to be left on the stack. With no
+	 * symbols, nothing confirms that a call which never returns was the cause.
+	 */
+	if (seen->wrong_sp || (attempt.had_wrong_sp && !flow->named) ||
 	    (seen->pop != POP_UNKNOWN && seen->pop < POP_NOTHING))
 		return CALLS_NEED_CFI;
 	if (flow->survey->pointers_may_pop &&
@@ -182,16 +187,6 @@ static void note_pop(struct survey *survey, struct cell *entry,
 	entry->pop = pop & POP_MASK;
 }
 
-/* A file's first code, such as a PLT's header, is part of no function before it. */
-static bool leads_to_first_code(const struct flow *flow)
-{
-	for (unsigned int i = 0; i < flow->block_count; i++)
-		if (flow_block(flow, i)->address ==
-		    flow->survey->program->code.address)
-			return true;
-	return false;
-}
-
 static enum outcome finish(struct flow *flow, unsigned int pop)
 {
 	struct survey *survey = flow->survey;
@@ -200,8 +195,7 @@ static enum outcome finish(struct flow *flow, unsigned int pop)
 	if (flow->abandoned || survey->error)
 		return OUTCOME_REFUTED;
 	/* Code that only jumps on through a pointer fits any frame. */
-	if (flow->start.rank == RANK_POINTER && !flow->seen.uses_link &&
-	    !leads_to_first_code(flow))
+	if (flow->start.rank == RANK_POINTER && !flow->seen.uses_link)
 		return OUTCOME_UNPROVEN;
 	if (flow->start.rank != RANK_GAP)
 		note_pop(survey, entry, pop);

@@ -23,8 +23,6 @@ static void keep_frame(struct state *state, const struct rule *rule,
 {
 	uint32_t keep = REG_BIT(ISA_SP) | REG_BIT(rule->base);
 
-	if (value_kind(state->reg[ISA_FP]) == STACK)
-		keep |= REG_BIT(ISA_FP);
 	if (state_on_stack(state, cfi_base))
 		keep |= REG_BIT(cfi_base);
 	keep |= place_register_bit(rule->ra);
@@ -32,6 +30,13 @@ static void keep_frame(struct state *state, const struct rule *rule,
 		keep |= place_register_bit(rule->carried[i]);
 	if (state_is_frameless(state))
 		keep |= REG_BIT(state->link);
+	for (uint32_t set = state->known & ISA_PRESERVED; set; set &= set - 1) {
+		unsigned int kind = value_kind(state->reg[lowest(set)]);
+
+		/* An epilogue may take sp from it, or the return address. */
+		if (kind == STACK || kind == SIDE)
+			keep |= REG_BIT(lowest(set));
+	}
 	state_forget(state, ~keep);
 	state->limit = 0;
 	state_set_flag(state, STATE_SP_RESET, false);
@@ -157,7 +162,7 @@ static bool choose_state(const struct filler *filler, struct block *gap)
 		rule = fwalk_state_rule(state, survey, true);
 		keep_frame(state, &rule, cfi_base);
 	}
-	if (state->link == ISA_RA && !state->reg[ISA_RA])
+	if (state->link != NO_REG && !state->reg[ISA_RA])
 		state_write(state, ISA_RA, LINK_OF_UNKNOWN);
 	if (state->rank > RANK_GAP)
 		state->rank = RANK_GAP;
@@ -170,7 +175,8 @@ static bool enter_gap(const struct filler *filler, uint64_t address)
 	const struct cell *cell = survey_cell(flow->survey, address);
 	struct block *gap;
 
-	if (cell->marks & MARK_CALLED ||
+	/* A fragment's own jumps need not be those that lead to its gaps. */
+	if (cell->marks & MARK_CALLED || (cell->in_fragment && !cell->cfi) ||
 	    (!flow->jump_frame_count && !cell->cfi && !filler->call_frame))
 		return false;
 	gap = fwalk_flow_block(flow, address);
@@ -236,7 +242,7 @@ static void fill(const struct filler *filler, struct extent *extent)
 		if ((!skipping || is_taken) && !is_filling(&insn, pc)) {
 			bool is_sure = fwalk_extent_holds(extent, flow, pc);
 
-			if (is_taken && !flow->named &&
+			if ((is_taken || !is_sure) && !flow->named &&
 			    fwalk_extent_is_prologue(flow, pc))
 				return;
 			/* With no symbols, a shared thunk may lie among a function's code. */

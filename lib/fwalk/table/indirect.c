@@ -32,10 +32,12 @@ static bool read_element(const struct run *run, uint64_t at, uint64_t *to)
 	return true;
 }
 
+/* Is it in the function, or in what may be its cold part? */
 static bool is_inside(const struct run *run, uint64_t to)
 {
 	return survey_covers(run->survey, to) && to != run->flow->entry &&
-	       !flow_is_outside(run->flow, to);
+	       (!flow_is_outside(run->flow, to) ||
+		survey_cell(run->survey, to)->in_fragment);
 }
 
 /*
@@ -68,7 +70,7 @@ static bool is_handler(const struct run *run, uint64_t to)
 
 /*
  * Follows a jump table, for as many entries as the range check lets through or,
- * without one, as are like the first. Returns false if it follows none.
+ * without one, as are like the first and come before the next object. Returns false if it follows none.
  */
 bool fwalk_run_table(struct run *run)
 {
@@ -95,6 +97,9 @@ bool fwalk_run_table(struct run *run)
 		    !(has_handlers && is_handler(run, to))) {
 			if (!limit)
 				break;
+		} else if (!limit && at != table &&
+			   !fwalk_data_goes_on(run->survey, at)) {
+			break;
 		} else if (to != last) {
 			fwalk_run_go(run, to, WAY_JUMP, EDGE_BRANCH);
 			last = to;
@@ -157,10 +162,12 @@ bool fwalk_run_thunk(struct run *run)
 	thunk.thunk_via = (uint8_t)find_thunk(run, to);
 	if (thunk.thunk_via == NO_REG)
 		return false;
+	thunk.thunk_from = run->at;
 	thunk.flow = run->flow;
 	thunk.survey = run->survey;
 	thunk.block = run->block;
 	thunk.rule = 0;
+	thunk.loaded = NO_REG;
 	run_report(run, WAY_JUMP, to, 0);
 	run->flow->seen.leaves_by_jump = true;
 	if (run->flow->recording)

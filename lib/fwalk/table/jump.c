@@ -39,11 +39,18 @@ static bool rejoins_body(const struct run *run, uint64_t to)
 static bool cfi_confirms_sp(const struct run *run)
 {
 	const struct block *foreign = run->block->foreign;
+	uint64_t at = run->thunk_via == NO_REG ? run->at : run->thunk_from;
 	struct rule cfi;
 
 	return !(foreign && foreign->is_guess) &&
-	       fwalk_cfi_direct(run->survey, run->at, &cfi) &&
+	       fwalk_cfi_direct(run->survey, at, &cfi) &&
 	       fwalk_cfi_agrees(&run->cursor.state, &cfi);
+}
+
+/* Was the latest assumption on the way here that of a gap's frame? */
+static bool is_in_gap(const struct run *run)
+{
+	return run->block->blame && run->block->blame->assumption == ASSUME_GAP;
 }
 
 /*
@@ -63,8 +70,7 @@ static bool may_move_sp(const struct run *run)
 		return run->flow->start.rank >= RANK_SYMBOL;
 	if (run->flow->named)
 		return run->cursor.state.rank >= RANK_SYMBOL;
-	return run->flow->start.rank >= RANK_SYMBOL &&
-	       !(blame && blame->assumption == ASSUME_GAP);
+	return run->flow->start.rank >= RANK_SYMBOL && !is_in_gap(run);
 }
 
 static bool has_popped_too_much(const struct run *run)
@@ -116,7 +122,8 @@ static void tail_call(struct run *run, uint64_t to)
 	const struct cell *callee = survey_cell(run->survey, to);
 	struct flow *flow = run->flow;
 
-	if (callee->notes & NOTE_NO_ENTRY && flow->start.rank == RANK_POINTER)
+	if (callee->notes & NOTE_NO_ENTRY &&
+	    (flow->start.rank == RANK_POINTER || is_in_gap(run)))
 		run_contradict(run);
 	if (callee->pop != POP_NEVER) {
 		note_exit(run);
@@ -196,16 +203,17 @@ void fwalk_run_go(struct run *run, uint64_t to, enum way way, enum edge edge)
  * link register and puts the pc there. Such a function pops that word back into
  * the link register, and so returns through another.
  */
-static void note_resumption(const struct run *run, int64_t popped)
+static bool note_resumption(const struct run *run, int64_t popped)
 {
 	const struct cursor *cursor = &run->cursor;
 	value link = cursor->state.reg[ISA_RA];
 
 	if (value_kind(link) != OTHER_SLOT || value_number(link) < 0 ||
 	    value_number(link) >= popped + ISA_CFA_BIAS || popped <= 0)
-		return;
+		return false;
 	run->flow->seen.resumes_by = cursor->insn.via;
 	run->flow->seen.saved_link = (int32_t)value_number(link);
+	return true;
 }
 
 static bool may_return_with(const struct run *run, int64_t popped)
@@ -238,7 +246,8 @@ static void take_return(struct run *run)
 		run_contradict(run);
 	if (state->link != ISA_RA || !state_on_stack(state, ISA_SP))
 		return;
-	if (popped && !may_return_with(run, popped)) {
+	if (popped && !note_resumption(run, popped) &&
+	    !may_return_with(run, popped)) {
 		contradict_sp(run);
 		return;
 	}
@@ -246,17 +255,31 @@ static void take_return(struct run *run)
 		 popped % 8 || pop <= POP_NEVER || pop > POP_MASK ?
 			 POP_VARIES :
 			 (unsigned int)pop);
-	note_resumption(run, popped);
 }
 
 /* A gap's likeliest frame has been refuted, and this one leads nowhere. */
 static bool is_failed_retry(const struct run *run)
 {
-	const struct block *blame = run->block->blame;
-
-	return blame && blame->assumption == ASSUME_GAP && blame->gap_tries &&
+	return is_in_gap(run) && run->block->blame->gap_tries &&
 	       !fwalk_state_has_rule(&run->cursor.state) &&
 	       !survey_cell(run->survey, run->at)->cfi;
+}
+
+/*
+ * A tail call through a variable leads at first to the address that the file has
+ * there. So a PLT's stub leads to the code that binds it, which has no symbol.
+ */
+static void add_first_callee(const struct run *run)
+{
+	uint64_t to;
+
+	if (run->loaded != NO_REG && run->loaded == run->cursor.insn.via &&
+	    value_kind(run->loaded_from) == CONSTANT &&
+	    region_read(&run->survey->program->data,
+			(uint64_t)value_number(run->loaded_from), 8, &to) &&
+	    survey_covers(run->survey, to) &&
+	    !(survey_cell(run->survey, to)->notes & NOTE_NAMED))
+		fwalk_run_add_entry(run, to, run->cursor.state.link, false);
 }
 
 static void jump_indirectly(struct run *run)
@@ -286,6 +309,7 @@ static void jump_indirectly(struct run *run)
 	if (may_leave) {
 		note_exit(run);
 		run_report(run, WAY_TAIL_TO, run->flow->entry, NOWHERE);
+		add_first_callee(run);
 	}
 	if (seen->wild)
 		run_report(run, WAY_WILD_JUMP, run->flow->entry, 0);

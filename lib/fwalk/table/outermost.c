@@ -7,6 +7,9 @@
  */
 #include "survey.h"
 
+/* A new thread leaves its parent's code within this many instructions. */
+#define MAX_TESTS 4
+
 static bool is_undefined(const struct survey *survey, const struct cell *cell)
 {
 	return survey_kind(survey, cell->cfi) == RULE_END;
@@ -43,7 +46,7 @@ static bool uses_return_address(const struct insn *insn)
 			   insn->b == NO_REG;
 
 	return insn->list || (insn_moves(insn, ISA_RA) && !is_constant) ||
-	       (insn->op == OP_ADD && (insn->a == ISA_RA || insn->b == ISA_RA));
+	       insn_adds(insn, ISA_RA);
 }
 
 /*
@@ -137,5 +140,51 @@ void fwalk_outermost_check(struct survey *survey)
 			survey, &(struct rule){ .kind = RULE_UNDEFINED });
 		for (; cell < end; cell++)
 			cell->cfi = id & ROW_RULE_MASK;
+	}
+}
+
+/*
+ * Follows the tests of a system call's result, for a result of 0, and notes where
+ * each lies. Returns how many there are if they lead to a thread's start, or else 0.
+ */
+static unsigned int find_tests(const struct survey *survey, uint64_t pc,
+			       uint64_t test[MAX_TESTS])
+{
+	struct insn insn;
+
+	for (unsigned int count = 0; survey_covers(survey, pc); count++) {
+		if (is_undefined(survey, survey_cell(survey, pc)))
+			return count;
+		survey_decode(survey, &insn, pc);
+		if (count == MAX_TESTS ||
+		    (insn.flow == FLOW_JUMP ?
+			     insn.via != NO_REG ||
+				     (!count && insn.a != ISA_RESULT) :
+			     !insn.compares_result || insn.a != ISA_RESULT))
+			break;
+		test[count] = pc;
+		pc = insn.flow == FLOW_JUMP && insn.when & WHEN_EQUAL ?
+			     insn.target :
+			     pc + insn.length;
+	}
+	return 0;
+}
+
+void fwalk_outermost_fork(struct survey *survey, struct cell *after_call)
+{
+	uint64_t test[MAX_TESTS];
+
+	for (unsigned int i = find_tests(
+		     survey, survey_address(survey, after_call), test);
+	     i--;) {
+		struct cell *cell = survey_cell(survey, test[i]);
+		struct rule rule = fwalk_shapes_rule(survey, cell->derived);
+
+		if (!rule_is_direct(rule.kind))
+			continue;
+		rule.kind = RULE_FRAME | RULE_NEAR_TRAMPOLINE;
+		rule.link = place_in_register(ISA_RESULT);
+		cell->derived = fwalk_shapes_intern(survey, &rule) &
+				ROW_RULE_MASK;
 	}
 }

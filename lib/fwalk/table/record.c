@@ -71,6 +71,19 @@ static bool thunk_returns(const struct run *run)
 	       state->reg[run->thunk_via] == value_make(ENTRY, state->link);
 }
 
+static int16_t thunk_use(const struct run *run)
+{
+	const struct state *state = &run->cursor.state;
+
+	if (thunk_returns(run))
+		return state->reg[ISA_RA] == state->reg[run->thunk_via] ?
+			       THUNK_RETURNS :
+			       THUNK_RETURNS | THUNK_OTHER_LINK;
+	return run->thunk_via != NO_REG && !state_is_frameless(state) ?
+		       THUNK_JUMPS :
+		       0;
+}
+
 /* Such a thunk may also serve jumps that we have not seen, with any frame. */
 static bool is_called_thunk(const struct run *run)
 {
@@ -117,7 +130,7 @@ static rule_id rule_from_code(struct run *run)
 
 	if (jump_kind(run))
 		rule = (struct rule){ .kind = jump_kind(run),
-				      .link = thunk_returns(run),
+				      .link = thunk_use(run),
 				      .ra = place_in_register(
 					      run->thunk_via != NO_REG ?
 						      run->thunk_via :
@@ -203,22 +216,31 @@ static bool is_compatible(const struct rule *rule, const struct rule *cfi)
 		place_register_bit(cfi->ra));
 }
 
+static bool is_thunk(const struct rule *rule)
+{
+	return rule->kind == RULE_FORWARD ||
+	       (rule->kind == RULE_RESUME && rule->link);
+}
+
 /*
- * The rule of a thunk that also serves calls and tail calls, or 0. One that serves
- * returns too has to tell them apart at each walk.
+ * The rule of a thunk that serves another way in too, or 0. One that serves returns
+ * and anything else has to tell them apart at each walk.
  */
 static rule_id merge_thunk(struct survey *survey, struct rule thunk,
 			   const struct rule *other)
 {
-	bool returns = thunk.kind == RULE_RESUME && thunk.link;
-
-	if ((thunk.kind != RULE_FORWARD && !returns) ||
-	    (other->kind != RULE_FORWARD && !rule_is_direct(other->kind)))
+	if (!is_thunk(&thunk) ||
+	    (!is_thunk(other) && !rule_is_direct(other->kind)))
 		return 0;
+	if (is_thunk(other))
+		thunk.link |= other->link;
 	/* A frame's rule that has its return address there is that of a return. */
-	if (other->kind == RULE_FORWARD ? other->link : other->ra == thunk.ra)
-		thunk.link = true;
-	thunk.kind = RULE_FORWARD;
+	else if (other->ra == thunk.ra)
+		thunk.link |= THUNK_RETURNS;
+	if (thunk.link & THUNK_JUMPS && thunk.link & THUNK_OTHER_LINK)
+		return 0;
+	if (other->kind != thunk.kind)
+		thunk.kind = RULE_FORWARD;
 	return fwalk_shapes_intern(survey, &thunk);
 }
 
@@ -263,20 +285,31 @@ static rule_id merge(struct survey *survey, rule_id a, rule_id b,
 
 /*
  * The surer way in wins. But a jump that is seen to bring its frame along is
- * evidence, so no other way in can overrule it. Both must then agree.
+ * evidence, so no other way in can overrule it. Both must then agree. With no
+ * symbols, any way that has a rule and is not contradicted may be such a jump.
  */
+static bool must_agree(const struct cell *cell, rule_id id, unsigned int rank,
+		       bool is_shared)
+{
+	unsigned int least = rank < cell->rank ? rank : cell->rank;
+
+	if (rank == cell->rank ||
+	    (least >= RANK_POINTER && (is_shared || cell->notes & NOTE_SHARED)))
+		return true;
+	return least >= RANK_GAP && !(cell->notes & NOTE_NAMED) &&
+	       (rank < cell->rank ? id : cell->derived);
+}
+
 static void write_cell(struct survey *survey, struct cell *cell, rule_id id,
 		       unsigned int rank, bool is_shared)
 {
-	if (rank == cell->rank ||
-	    (rank >= RANK_POINTER && cell->rank >= RANK_POINTER &&
-	     (is_shared || cell->notes & NOTE_SHARED)))
+	if (must_agree(cell, id, rank, is_shared))
 		id = merge(survey, cell->derived, id, cell->cfi);
 	else if (rank < cell->rank)
 		return;
 	cell->derived = id & ROW_RULE_MASK;
 	if (rank > cell->rank)
-		cell->rank = rank & 0x7f;
+		cell->rank = rank & 0x1f;
 	if (is_shared)
 		cell_note(cell, NOTE_SHARED);
 }

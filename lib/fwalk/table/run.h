@@ -15,7 +15,11 @@ struct run {
 	uint64_t at; /* the instruction in hand */
 	rule_id rule; /* of the state, unless its frame has changed since */
 	rule_id recorded; /* for the instruction in hand */
+	/* The address that the instruction before loaded a register from. */
+	value loaded_from;
+	uint8_t loaded; /* that register, or NO_REG */
 	uint8_t thunk_via; /* in a thunk, the register that it jumps through */
+	uint64_t thunk_from; /* and the jump that has led there */
 };
 
 static inline void run_contradict(const struct run *run)
@@ -34,7 +38,7 @@ static inline void run_report(const struct run *run, enum way way, uint64_t at,
 void fwalk_run_add_entry(const struct run *run, uint64_t address,
 			 unsigned int link, bool called);
 /* Control may come back to the next instruction. */
-void fwalk_run_resume(struct run *run);
+void fwalk_run_resume(struct run *run, enum edge edge);
 
 /* call.c. The first turns a jump into a call, if the link register is set. */
 void fwalk_run_spot_call(struct run *run);

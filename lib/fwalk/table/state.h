@@ -33,6 +33,8 @@ enum state_flag {
 	STATE_SWITCHED = 0x04,
 	/* The function returns to an instruction that was interrupted. */
 	STATE_INTERRUPTS = 0x08,
+	/* On some path, it has stored its return address off the frame. */
+	STATE_LINK_ASIDE = 0x20,
 };
 
 #define STATE_ON_EVERY_PATH (STATE_CFI_CURRENT | STATE_SP_RESET)

@@ -31,7 +31,7 @@ enum fwalk_error fwalk_survey_open(struct survey *survey,
 	survey->cells = space_scratch(
 		&survey->space, (survey->halfwords + 1) * sizeof(struct cell));
 	if (!survey->cells || !fwalk_shapes_open(survey) ||
-	    !fwalk_recipes_open(survey))
+	    !fwalk_recipes_open(survey) || !fwalk_data_open(survey))
 		return FWALK_ERROR_NO_ROOM;
 	for (size_t i = 0; i <= survey->halfwords; i++)
 		survey->cells[i] = (struct cell){ 0 };

@@ -75,7 +75,9 @@ struct cell {
 	uint32_t pending; /* the queue of entries: next index << 5 | link */
 	uint16_t block; /* see flow.h */
 	uint8_t marks;
-	uint8_t rank : 7;
+	uint8_t rank : 5;
+	bool in_fragment : 1;
+	bool follows_system_call : 1;
 	/* A function begins here that runs no other's code, but by calls. */
 	bool stays : 1;
 };
@@ -129,6 +131,7 @@ struct survey {
 	uint32_t wanted; /* registers that callers' rules were seen to need */
 
 	struct recipes *recipes;
+	uint8_t *data_marks; /* they outlast the run */
 
 	enum fwalk_evidence evidence;
 	bool finds_pointers; /* addresses that are taken get queued as entries */
@@ -219,8 +222,17 @@ void fwalk_entries_add(struct survey *survey, uint64_t address,
 void fwalk_entries_take(struct survey *survey, uint64_t address);
 void fwalk_entries_join(struct survey *survey, uint64_t address);
 
+/* data_marks.c */
+bool fwalk_data_open(struct survey *survey);
+/* Notes that the code computes this address, if it is in read-only data. */
+void fwalk_data_take(struct survey *survey, uint64_t address);
+/* May a table that starts before `address` have an entry there? It is then read. */
+bool fwalk_data_goes_on(struct survey *survey, uint64_t address);
+
 /* outermost.c: decides where an undefined return address ends a whole chain. */
 void fwalk_outermost_check(struct survey *survey);
+/* Once the rules are final: marks the way from a system call to a thread's start. */
+void fwalk_outermost_fork(struct survey *survey, struct cell *after_call);
 
 /* shapes.c */
 bool fwalk_shapes_open(struct survey *survey);

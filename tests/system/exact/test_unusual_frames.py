@@ -90,6 +90,12 @@ def test_branch_thunks(flags, build):
     assert_always_right(one_run("verify", "--walker", ",".join(ALL), elf), ALL)
 
 
+def test_a_thunk_that_serves_gotos_and_returns(build):
+    elf = build_sources("s390x", build, "callers.c shared_thunk.S")
+    assert_always_right(one_run("verify", "--walker", "exact,code", elf),
+                        ["exact", "code"])
+
+
 def test_computed_goto_with_no_symbols_and_no_cfi(arch, build):
     elf = build_sources(arch, build, "computed_goto.c", "-s")
     assert_always_right(one_run("verify", "--walker", "code", elf), ["code"])

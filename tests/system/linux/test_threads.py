@@ -5,7 +5,7 @@ import pytest
 
 from support import manual
 from support.glibc import check_exact, under_framewalk, under_qemu_user
-from support.harness import framewalk, json_lines, one_run
+from support.harness import framewalk, json_lines, one_run, walkers
 
 full = pytest.mark.full
 
@@ -37,6 +37,15 @@ def test_three_runs_give_the_same_bytes(threaded, tmp_path, name):
     assert len(results) == 1
     assert {sample.get("thread", 1) for sample in json_lines(
         tmp_path / "samples")} == {1, 2, 3, 4}
+
+
+def test_exact_is_right_from_a_threads_first_step(threaded):
+    run = one_run("verify", "--walker", "exact", "--only", "__clone",
+                  threaded("workers.c"))
+    judged = run["steps"] - run["unjudged"]
+    assert run["threads"] == 4
+    assert walkers(run)["exact"]["claimed"] == judged > 0
+    assert walkers(run)["exact"]["exact"] == judged
 
 
 @full

@@ -17,6 +17,8 @@ FEATURES = {
     "lto": Feature("-flto"),
     "icf": Feature(f"-ffunction-sections {LLD} -Wl,--icf=all"),
     "cold": Feature("-freorder-blocks-and-partition"),
+    # s390x's short branches reach a cold part only if it stays beside its function.
+    "sections": Feature("-ffunction-sections"),
     "rvv": Feature("-march=rv64gcv", r"\tvset",
                    "rv64,v=true,vlen=256,vext_spec=v1.0"),
     "z15": Feature("-march=z15", r"\tvst\t", "max"),
@@ -78,7 +80,7 @@ WIDE_MATRIX = [Cell(name) for name in [
     "riscv64 clang-19 -Oz bare millicode outliner",
     "s390x clang-22 -O2 bare icf",
     "riscv64 clang-22 -Os rvv millicode",
-    "s390x gcc -O2 bare z15 cold",
+    "s390x gcc -O2 bare z15 cold sections",
     "riscv64 gcc -O3 lto cold",
     "s390x clang-22 -O0",
 ]]
