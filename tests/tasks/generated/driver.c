@@ -82,7 +82,8 @@ static __attribute__((noinline)) unsigned long next_delay(uintptr_t pc)
 	return pc == first_pc ? ++delay : delay;
 }
 
-static void probe(int number)
+/* In s390x's plain signal frame, libgcc would take r2 for the signal's number. */
+static void probe(int number, siginfo_t *info, void *context)
 {
 	struct backtrace trace = { 0 };
 
@@ -107,8 +108,9 @@ int main(int argc, char **argv)
 	sigaction(SIGUSR1, &action, NULL);
 	if (argc > 1) {
 		probing = 1;
-		action = (struct sigaction){ .sa_handler = probe,
-					     .sa_flags = SA_ONSTACK };
+		action = (struct sigaction){ .sa_sigaction = probe,
+					     .sa_flags = SA_SIGINFO |
+							 SA_ONSTACK };
 		sigaction(SIGUSR2, &action, NULL);
 		raise(SIGUSR2);
 	}
