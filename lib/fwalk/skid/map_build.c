@@ -93,7 +93,8 @@ enum fwalk_error fwalk_flow_map_build(const struct fwalk_flow_map **map,
 	struct space empty = space_open(arena);
 	struct survey survey;
 	struct draft draft;
-	enum fwalk_error error = fwalk_survey_open(&survey, program, arena);
+	enum fwalk_error error =
+		fwalk_survey_open(&survey, program, arena, ROW_SHAPES);
 
 	*map = NULL;
 	if (error)

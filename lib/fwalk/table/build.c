@@ -59,7 +59,7 @@ static void add_flags(struct survey *survey, struct cell *cell,
 	struct rule rule = fwalk_shapes_rule(survey, cell->derived);
 
 	rule.kind |= (uint8_t)flags;
-	cell->derived = fwalk_shapes_intern(survey, &rule) & ROW_RULE_MASK;
+	cell->derived = fwalk_shapes_intern(survey, &rule) & ID_MASK;
 }
 
 static bool is_entry(const struct cell *cell)
@@ -112,7 +112,7 @@ static void finish_rules(struct survey *survey)
 		if (id ||
 		    (i >= padding_end && !is_padding(survey, i, &padding_end)))
 			last = id;
-		cell->derived = last & ROW_RULE_MASK;
+		cell->derived = last & ID_MASK;
 		if (cell->marks & MARK_FUNCTION)
 			survey->function = survey_address(survey, cell);
 		if (cell[1].marks || cell[1].notes & ~NOTE_NAMED)
@@ -175,15 +175,15 @@ static void want_carried(struct survey *survey, const struct fwalk_table *table)
  * `first` is the table of the list's first program, or NULL if this is it. It
  * carries at most `*carried` registers, and says there how many it did.
  */
-static enum fwalk_error try_build(const struct fwalk_table **first,
-				  const struct fwalk_program *program,
-				  enum fwalk_evidence evidence,
-				  struct fwalk_arena *arena,
-				  unsigned int *carried)
+static enum fwalk_error
+try_build(const struct fwalk_table **first, const struct fwalk_program *program,
+	  enum fwalk_evidence evidence, struct fwalk_arena *arena,
+	  unsigned int shape_room, unsigned int *carried)
 {
 	unsigned int most = *carried;
 	struct survey survey;
-	enum fwalk_error error = fwalk_survey_open(&survey, program, arena);
+	enum fwalk_error error =
+		fwalk_survey_open(&survey, program, arena, shape_room);
 	const struct fwalk_table *table;
 
 	*carried = 1;
@@ -209,17 +209,25 @@ static enum fwalk_error try_build(const struct fwalk_table **first,
 	return FWALK_OK;
 }
 
-/* Each carried register makes for more shapes. If they do not fit, do with fewer. */
+/*
+ * Each carried register makes for more shapes. If they do not fit, take more scratch
+ * space, and then do with fewer registers.
+ */
 static enum fwalk_error build_one(const struct fwalk_table **first,
 				  const struct fwalk_program *program,
 				  enum fwalk_evidence evidence,
 				  struct fwalk_arena *arena)
 {
 	unsigned int carried = CARRIED;
-	enum fwalk_error error;
+	enum fwalk_error error = try_build(first, program, evidence, arena,
+					   ROW_SHAPES, &carried);
 
+	if (error != FWALK_ERROR_TOO_LARGE)
+		return error;
+	carried = CARRIED;
 	do
-		error = try_build(first, program, evidence, arena, &carried);
+		error = try_build(first, program, evidence, arena, ID_SHAPES,
+				  &carried);
 	while (error == FWALK_ERROR_TOO_LARGE && --carried);
 	return error;
 }

@@ -166,7 +166,7 @@ static void return_from_function(struct run *run, unsigned int pop)
 	if (sp && had_rule && !fwalk_state_has_rule(state))
 		state_write(state, ISA_RA, value_at_entry(state->link));
 	if (!sp && run->flow->calls != CALLS_NEED_CFI &&
-	    run->survey->shapes[cfi % ROW_SHAPES].base == ISA_SP)
+	    run->survey->shapes[cfi % ID_SHAPES].base == ISA_SP)
 		state_set_flag(state, STATE_CFI_CURRENT, false);
 }
 

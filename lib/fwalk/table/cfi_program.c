@@ -64,7 +64,7 @@ static void fill(struct machine *m, uint64_t to, const struct rule *rule)
 	rule_id id = fwalk_shapes_intern(m->survey, rule);
 
 	for (m->pc += m->pc % 2; m->pc < to; m->pc += 2)
-		survey_cell(m->survey, m->pc)->cfi = id & ROW_RULE_MASK;
+		survey_cell(m->survey, m->pc)->cfi = id & ID_MASK;
 	m->pc = to;
 }
 

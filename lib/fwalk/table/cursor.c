@@ -162,7 +162,7 @@ void fwalk_cursor_execute(struct cursor *cursor, const struct survey *survey)
 
 	if (state->limit && starts_new_index(cursor))
 		state->limit = 0;
-	if (written & REG_BIT(survey->shapes[cfi % ROW_SHAPES].base))
+	if (written & REG_BIT(survey->shapes[cfi % ID_SHAPES].base))
 		state_set_flag(state, STATE_CFI_CURRENT, false);
 	if (written & REG_BIT(ISA_SP))
 		note_new_sp(cursor, old_sp, operand);

@@ -33,7 +33,7 @@ void fwalk_entries_join(struct survey *survey, uint64_t address)
 	if (!(cell->notes & NOTE_JOINED) && was_guessed(cell))
 		survey->must_repeat = true;
 	if (!(cell->marks & MARK_CALLED))
-		cell->notes &= 0xfff & ~NOTE_ENTRY;
+		cell->notes &= NOTES & ~NOTE_ENTRY;
 	cell_note(cell, NOTE_JOINED);
 }
 
@@ -108,7 +108,7 @@ static void follow(struct survey *survey, struct cell *cell, unsigned int link,
 	else if (outcome != OUTCOME_SOUND)
 		cell->marks |= MARK_DOUBTED;
 	if (outcome != OUTCOME_UNPROVEN) {
-		cell->notes &= 0xfff & ~(NOTE_ENTRY | NOTE_NO_ENTRY);
+		cell->notes &= NOTES & ~(NOTE_ENTRY | NOTE_NO_ENTRY);
 		cell_note(cell, outcome == OUTCOME_REFUTED ? NOTE_NO_ENTRY :
 							     NOTE_ENTRY);
 	}
@@ -276,7 +276,7 @@ static void review(struct survey *survey)
 			decoded = review_unreached(survey, cell);
 		if (!(cell->notes & NOTE_TAKEN))
 			continue;
-		if (pop_moves_sp(cell->pop) && !(cell->notes & NOTE_INJECTED) &&
+		if (pop_moves_sp(cell->pop) && !cell->is_injected &&
 		    !survey->pointers_may_pop)
 			survey->pointers_may_pop = survey->must_repeat = true;
 		if (cell->marks & MARK_FUNCTION &&

@@ -142,7 +142,7 @@ static void start_as_interruption(struct flow *flow)
 			     (struct slot){ flow->seen.saved_link - popped,
 					    ISA_RA, false });
 	flow->survey->wanted |= REG_BIT(ISA_RA);
-	cell_note(survey_cell(flow->survey, flow->entry), NOTE_INJECTED);
+	survey_cell(flow->survey, flow->entry)->is_injected = true;
 }
 
 /* Returns how far the function moves sp. */

@@ -139,7 +139,7 @@ void fwalk_outermost_check(struct survey *survey)
 		id = fwalk_shapes_intern(
 			survey, &(struct rule){ .kind = RULE_UNDEFINED });
 		for (; cell < end; cell++)
-			cell->cfi = id & ROW_RULE_MASK;
+			cell->cfi = id & ID_MASK;
 	}
 }
 
@@ -184,7 +184,6 @@ void fwalk_outermost_fork(struct survey *survey, struct cell *after_call)
 			continue;
 		rule.kind = RULE_FRAME | RULE_NEAR_TRAMPOLINE;
 		rule.link = place_in_register(ISA_RESULT);
-		cell->derived = fwalk_shapes_intern(survey, &rule) &
-				ROW_RULE_MASK;
+		cell->derived = fwalk_shapes_intern(survey, &rule) & ID_MASK;
 	}
 }

@@ -29,7 +29,7 @@ static size_t number_shapes(const struct survey *survey, struct layout *layout)
 		layout->numbers[i] = UNUSED;
 	for (size_t i = 0; i < survey->halfwords; i++) {
 		uint16_t *number =
-			&layout->numbers[survey->cells[i].derived % ROW_SHAPES];
+			&layout->numbers[survey->cells[i].derived % ID_SHAPES];
 
 		rows += starts_row(survey, i);
 		if (*number == UNUSED)
@@ -100,8 +100,9 @@ static void write_rows(struct fwalk_table *table, const struct survey *survey,
 			*page++ = STORED(at);
 		if (!starts_row(survey, i))
 			continue;
-		row = offset << ROW_ADDRESS_SHIFT | (id - id % ROW_SHAPES) |
-		      layout->numbers[id % ROW_SHAPES];
+		row = offset << ROW_ADDRESS_SHIFT |
+		      id / ID_SHAPES * ROW_SHAPES |
+		      layout->numbers[id % ID_SHAPES];
 		*(uint32_t *)((char *)table + at) = STORED(row);
 		at += sizeof(row);
 	}
@@ -155,6 +156,10 @@ const struct fwalk_table *fwalk_pack(struct survey *survey,
 	struct fwalk_table *table;
 
 	plan(survey, &layout);
+	if (layout.shape_count > ROW_SHAPES) {
+		survey->error = FWALK_ERROR_TOO_LARGE;
+		return NULL;
+	}
 	table = space_result(&survey->space, layout.size);
 	if (!table) {
 		survey->error = FWALK_ERROR_NO_ROOM;

@@ -178,7 +178,7 @@ static rule_id consult_cfi(const struct run *run, rule_id id, rule_id cfi)
 	struct rule rule;
 
 	if (!cfi || (id && run->survey->carried_count == 1 &&
-		     run->survey->shapes[id % ROW_SHAPES].carried[0]))
+		     run->survey->shapes[id % ID_SHAPES].carried[0]))
 		return id;
 	rule = fwalk_shapes_rule(run->survey, cfi);
 	if (run->flow->seen.leaves_stack || run->thunk_via != NO_REG ||
@@ -307,9 +307,9 @@ static void write_cell(struct survey *survey, struct cell *cell, rule_id id,
 		id = merge(survey, cell->derived, id, cell->cfi);
 	else if (rank < cell->rank)
 		return;
-	cell->derived = id & ROW_RULE_MASK;
+	cell->derived = id & ID_MASK;
 	if (rank > cell->rank)
-		cell->rank = rank & 0x1f;
+		cell->rank = rank & 0xf;
 	if (is_shared)
 		cell_note(cell, NOTE_SHARED);
 }

@@ -1,21 +1,25 @@
 /* Gives each distinct rule a short id, by sharing all but its size as a shape. */
 #include "survey.h"
 
-#define SLOTS (2 * ROW_SHAPES)
 #define EMPTY UINT16_MAX
+
+static unsigned int slot_count(const struct survey *survey)
+{
+	return 2 * survey->shape_room;
+}
 
 bool fwalk_shapes_open(struct survey *survey)
 {
-	survey->shapes =
-		space_scratch(&survey->space, ROW_SHAPES * sizeof(struct rule));
-	survey->shape_slots =
-		space_scratch(&survey->space, SLOTS * sizeof(uint16_t));
+	survey->shapes = space_scratch(
+		&survey->space, survey->shape_room * sizeof(struct rule));
+	survey->shape_slots = space_scratch(
+		&survey->space, slot_count(survey) * sizeof(uint16_t));
 	return survey->shapes && survey->shape_slots;
 }
 
 void fwalk_shapes_clear(struct survey *survey)
 {
-	for (unsigned int i = 0; i < SLOTS; i++)
+	for (unsigned int i = 0; i < slot_count(survey); i++)
 		survey->shape_slots[i] = EMPTY;
 	survey->shape_count = 0;
 	fwalk_shapes_intern(survey, &(struct rule){ .kind = RULE_NONE });
@@ -72,10 +76,11 @@ rule_id fwalk_shapes_intern(struct survey *survey, const struct rule *rule)
 	classify(&shape);
 	shape.offset -= (int32_t)size;
 	for (uint64_t slot = hash(&shape);; slot++) {
-		uint16_t *number = &survey->shape_slots[slot % SLOTS];
+		uint16_t *number =
+			&survey->shape_slots[slot & (slot_count(survey) - 1)];
 
 		if (*number == EMPTY) {
-			if (survey->shape_count == ROW_SHAPES) {
+			if (survey->shape_count == survey->shape_room) {
 				survey->error = FWALK_ERROR_TOO_LARGE;
 				return 0;
 			}
@@ -83,15 +88,15 @@ rule_id fwalk_shapes_intern(struct survey *survey, const struct rule *rule)
 			survey->shapes[*number] = shape;
 		}
 		if (same(survey, &shape, &survey->shapes[*number]))
-			return size << ROW_SIZE_SHIFT | *number;
+			return size << ID_SIZE_SHIFT | *number;
 	}
 }
 
 struct rule fwalk_shapes_rule(const struct survey *survey, rule_id id)
 {
-	struct rule rule = survey->shapes[id % ROW_SHAPES];
+	struct rule rule = survey->shapes[id % ID_SHAPES];
 
-	rule.offset += (int32_t)(id >> ROW_SIZE_SHIFT & ROW_SIZE_MASK);
+	rule.offset += (int32_t)(id >> ID_SIZE_SHIFT & ROW_SIZE_MASK);
 	return rule;
 }
 

@@ -11,7 +11,8 @@
 
 enum fwalk_error fwalk_survey_open(struct survey *survey,
 				   const struct fwalk_program *program,
-				   struct fwalk_arena *arena)
+				   struct fwalk_arena *arena,
+				   unsigned int shape_room)
 {
 	if (program->code.size < 2 || program->code.address % 2)
 		return FWALK_ERROR_NO_CODE;
@@ -22,6 +23,7 @@ enum fwalk_error fwalk_survey_open(struct survey *survey,
 	survey->space = space_open(arena);
 	survey->error = FWALK_OK;
 	survey->halfwords = program->code.size / 2;
+	survey->shape_room = shape_room;
 	survey->observe = NULL;
 	survey->wanted = 0;
 	survey->pointers_may_pop = survey->has_injected = false;

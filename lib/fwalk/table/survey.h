@@ -43,8 +43,7 @@ enum cell_note {
 	NOTE_MAYBE_LABEL = 0x200, /* a computed goto before it may lead here */
 	NOTE_AFTER_CALL =
 		0x400, /* a return point with its call's rule before it */
-	NOTE_INJECTED =
-		0x800, /* a function that returns to an interrupted pc */
+	NOTES = 0x7ff,
 };
 
 /* How sure we are of the way that code was reached. The surer rule wins. */
@@ -57,25 +56,33 @@ enum rank {
 	RANK_CALLED,
 };
 
-/* A rule in brief: a row without its address. 0 is RULE_NONE. */
+/*
+ * A rule in brief: the part of its size that a row holds, then its shape's number.
+ * 0 is RULE_NONE. A survey meets more shapes than its table keeps, the CFI's among them.
+ */
 typedef uint32_t rule_id;
+
+#define ID_SHAPES (2 * ROW_SHAPES)
+#define ID_SIZE_SHIFT (ROW_SIZE_SHIFT + 1)
+#define ID_MASK 0x1fffffu
 
 /* How far a function moves sp between its entry and its return. */
 #define POP_UNKNOWN 0u
 #define POP_VARIES 1u
 #define POP_NEVER 2u /* it does not return */
-#define POP_NOTHING 0x800u /* and one more for each 8 bytes that it pops */
-#define POP_MASK 0xfffu
+#define POP_NOTHING 0x400u /* and one more for each 8 bytes that it pops */
+#define POP_MASK 0x7ffu
 
 struct cell {
-	rule_id cfi : 20;
-	uint32_t pop : 12; /* at an entry; it outlasts the run */
-	rule_id derived : 20;
-	uint32_t notes : 12;
+	rule_id cfi : 21;
+	uint32_t pop : 11; /* at an entry; it outlasts the run */
+	rule_id derived : 21;
+	uint32_t notes : 11;
 	uint32_t pending; /* the queue of entries: next index << 5 | link */
 	uint16_t block; /* see flow.h */
 	uint8_t marks;
-	uint8_t rank : 5;
+	uint8_t rank : 4;
+	bool is_injected : 1; /* a function that returns to an interrupted pc */
 	bool in_fragment : 1;
 	bool follows_system_call : 1;
 	/* A function begins here that runs no other's code, but by calls. */
@@ -84,7 +91,7 @@ struct cell {
 
 static inline void cell_note(struct cell *cell, enum cell_note note)
 {
-	cell->notes = (cell->notes | note) & 0xfff;
+	cell->notes = (cell->notes | note) & NOTES;
 }
 
 static inline bool pop_moves_sp(unsigned int pop)
@@ -125,6 +132,7 @@ struct survey {
 	struct rule *shapes;
 	uint16_t *shape_slots; /* a hash table of shape numbers */
 	unsigned int shape_count;
+	unsigned int shape_room; /* a power of two */
 
 	uint8_t carried[CARRIED];
 	unsigned int carried_count;
@@ -183,7 +191,7 @@ static inline void survey_report(const struct survey *survey, enum way way,
 static inline enum rule_kind survey_kind(const struct survey *survey,
 					 rule_id id)
 {
-	return (enum rule_kind)survey->shapes[id % ROW_SHAPES].kind;
+	return (enum rule_kind)survey->shapes[id % ID_SHAPES].kind;
 }
 
 static inline void survey_decode(const struct survey *survey, struct insn *insn,
@@ -210,7 +218,8 @@ static inline bool rule_is_entry(const struct rule *rule)
 /* survey.c */
 enum fwalk_error fwalk_survey_open(struct survey *survey,
 				   const struct fwalk_program *program,
-				   struct fwalk_arena *arena);
+				   struct fwalk_arena *arena,
+				   unsigned int shape_room);
 void fwalk_survey_run(struct survey *survey, enum fwalk_evidence evidence);
 void fwalk_survey_mark_range(struct survey *survey, uint64_t start,
 			     uint64_t size, enum mark mark);
