@@ -12,6 +12,7 @@ struct spot {
 	uint32_t serial; /* of the last pass over a function that came here */
 	uint8_t length; /* of the instruction; 0 unless it has been reached */
 	bool is_doubted : 1; /* a path that was not followed leads here too */
+	bool is_partial : 1; /* some function leaves a rule here undecided */
 	bool is_template : 1; /* s390x: exrl runs it from elsewhere */
 	bool is_target : 1; /* of a direct jump */
 	/* How direct calls come here: through the usual link register, or another. */

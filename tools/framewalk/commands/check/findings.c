@@ -136,7 +136,9 @@ static void take_described(struct collector *c, uint64_t pc,
 	/* What is right for one function and wrong for another is not reported. */
 	uint64_t wrong = spot->wrong & ~spot->right, left = wrong;
 	uint64_t padding = larger(c->code_end, function->start);
-	uint64_t right = spot->is_doubted ? 0 : spot->right & ~spot->wrong;
+	uint64_t right = spot->is_doubted || spot->is_partial ?
+				 0 :
+				 spot->right & ~spot->wrong;
 	bool is_decided = (right | wrong) == all || wrong & CFI_BIT(CFI_CFA);
 
 	for (; c->next_fault < c->faults.count; c->next_fault++) {

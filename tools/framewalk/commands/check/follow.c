@@ -24,6 +24,20 @@ static struct node *node_at(const struct follower *f, uint64_t pc)
 	return place ? &f->nodes.item[place - f->places.entry] : NULL;
 }
 
+/* If so, a callee on one of the paths may have moved sp unseen. */
+static bool has_other_frame(const struct follower *f, const struct node *node,
+			    const struct state *state)
+{
+	unsigned int sp = state->abi->sp;
+	const struct cfi_row *row;
+
+	if (!value_is_near(node->state.reg[sp], state->reg[sp]) ||
+	    value_equal(node->state.reg[sp], state->reg[sp]))
+		return false;
+	row = stated_row_at(stated_function_at(f->stated, node->pc), node->pc);
+	return row && row->cfa.reg == sp;
+}
+
 void follow_arrive(struct follower *f, uint64_t pc, const struct state *state,
 		   bool is_released)
 {
@@ -32,6 +46,7 @@ void follow_arrive(struct follower *f, uint64_t pc, const struct state *state,
 	if (f->is_judging)
 		return;
 	node = node_at(f, pc);
+	f->joins_frames |= node && has_other_frame(f, node, state);
 	if (!node) {
 		intern_add(&f->places, &pc, sizeof(pc));
 		node = array_add(&f->nodes);
@@ -265,7 +280,8 @@ static bool follow(struct follower *f, const struct callee *entry, bool guesses)
 	f->places = (struct intern){ 0 };
 	f->nodes.count = f->queue.count = f->parts.count = 0;
 	f->returns.count = f->unknown.count = 0;
-	f->is_contradicted = f->switches = f->rewrites = f->is_judging = false;
+	f->is_contradicted = f->switches = f->joins_frames = f->rewrites =
+		f->is_judging = false;
 	f->self = (struct callee){ entry->pc, entry->link, entry->needs_proof,
 				   .is_begun = true,
 				   .kept = guesses ? UINT64_MAX : 0 };

@@ -52,6 +52,7 @@ struct follower {
 	int64_t least_depth;
 	bool is_contradicted, is_judging;
 	bool switches; /* it takes sp from elsewhere */
+	bool joins_frames; /* two paths meet with different sp, and the CFA follows sp */
 	bool rewrites; /* it replaces its saved return address, as libgcc does to throw */
 };
 
@@ -78,6 +79,10 @@ bool transfer_is_entry(struct follower *f, uint64_t pc);
 
 void transfer_jump(struct follower *f, const struct cursor *at,
 		   struct value target);
+
+/* Whether the call is only a way to find an address, and never returns. */
+bool transfer_reads_pc(const struct cursor *at, const struct insn *insn,
+		       struct value target);
 
 /* Returns whether to go on with the next instruction. */
 bool transfer_call(struct follower *f, struct cursor *at,

@@ -220,14 +220,20 @@ void transfer_jump(struct follower *f, const struct cursor *at,
 	follow_arrive(f, target.number, state, at->is_released);
 }
 
+bool transfer_reads_pc(const struct cursor *at, const struct insn *insn,
+		       struct value target)
+{
+	return is_within(at->function, target) &&
+	       (insn->may_skip_data || target.number == at->pc + insn->length);
+}
+
 bool transfer_call(struct follower *f, struct cursor *at,
 		   const struct insn *insn, struct value target)
 {
 	uint64_t back = at->pc + insn->length;
 
 	at->state.reg[insn->link] = value_constant(back);
-	if (is_within(at->function, target) &&
-	    (insn->may_skip_data || target.number == back)) {
+	if (transfer_reads_pc(at, insn, target)) {
 		follow_arrive(f, target.number, &at->state, false);
 		return false;
 	}

@@ -12,8 +12,7 @@ void verdicts_add(struct follower *f, const struct cursor *at,
 	struct state calling;
 
 	/* The row of a call must hold while the callee runs. */
-	if (insn->flow == FLOW_CALL && !insn->may_skip_data &&
-	    !value_equal(target, value_constant(at->pc + insn->length))) {
+	if (insn->flow == FLOW_CALL && !transfer_reads_pc(at, insn, target)) {
 		calling = at->state;
 		if (value_equal(calling.reg[insn->link],
 				value_entry(calling.link)))
@@ -26,10 +25,10 @@ void verdicts_add(struct follower *f, const struct cursor *at,
 	if (at->state.link != abi->link)
 		result.wrong &= ~abi->saved;
 	spot->length = insn->length;
-	/* Its callees may have replaced any other saved word. */
-	spot->right |= result.right &
-		       (f->rewrites ? CFI_BIT(CFI_CFA) : UINT64_MAX);
+	spot->right |= result.right;
 	spot->wrong |= result.wrong;
+	spot->is_partial |= f->joins_frames || f->rewrites ||
+			    columns & ~(result.right | result.wrong);
 	cfi_each(column, result.wrong)
 		*array_add(&f->faults) =
 			(struct fault){ at->pc, column, result.instead[column],
