@@ -148,6 +148,14 @@ def test_an_unknown_callee_that_pops(tmp_path):
     assert report["undecided"] == report["instructions"]
 
 
+def test_a_slot_that_mvc_copies_is_no_finding(tmp_path):
+    text = with_fdes("""
+        f: stg %r14, 112(%r15); mvc 16(8, %r15), 112(%r15);
+           .cfi_offset %r14, -144; br %r14""")
+    report = one_run("check", assemble("s390x", text, tmp_path / "mvc.o"))
+    assert (report["undecided"], report["wrong"]) == (1, 0)
+
+
 def test_another_convention_is_undecided(tmp_path):
     """s1 is an argument here, and the caller does not expect it back."""
     text = "f: .cfi_startproc; mv a0, s1; li s1, 1; ret; .cfi_endproc\n"

@@ -112,6 +112,11 @@ static void add_s390x(struct instruction *instruction, const uint8_t *bytes)
 {
 	struct insn *insn = &instruction->insn;
 
+	if (bytes[0] == 0xd2) {
+		instruction->source.base = bytes[4] >> 4 ?: NO_REG;
+		instruction->source.offset = (bytes[4] & 15) << 8 | bytes[5];
+		instruction->source.size = bytes[1] + 1;
+	}
 	/* bic jumps to an address in memory. No function lies at 0. */
 	if (bytes[0] == 0xe3 && bytes[5] == 0x47) {
 		insn->flow = FLOW_JUMP;
@@ -148,6 +153,7 @@ void code_decode(const struct code *code, uint64_t pc,
 	code->isa->native->fwalk_decode_in(insn, &program, pc);
 	instruction->clobbers = insn->clobbers;
 	instruction->copies = 0;
+	instruction->source.size = 0;
 	if (insn->flow == FLOW_INVALID && insn->length != 6)
 		return;
 	bytes = (struct cfi_bytes){ .at = (const uint8_t *)program.code.bytes +

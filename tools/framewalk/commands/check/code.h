@@ -37,6 +37,11 @@ struct instruction {
 	struct insn insn;
 	uint64_t clobbers; /* in place of the one in `insn` */
 	uint64_t copies; /* registers that it may store, besides what `insn` says */
+	/* s390x's mvc: the bytes that it copies. The size is 0 for any other. */
+	struct {
+		uint8_t base;
+		uint16_t offset, size;
+	} source;
 };
 
 /* Whether the next instruction may run after it. */

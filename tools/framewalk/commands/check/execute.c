@@ -115,11 +115,29 @@ static struct value narrow(struct value value, const struct insn *insn)
 	return value_constant(insn->is_signed ? cfi_extend(low, 32) : low);
 }
 
+static void leak_source(struct state *state,
+			const struct instruction *instruction)
+{
+	struct value source = state_sum(state, instruction->source.base, NO_REG,
+					instruction->source.offset);
+
+	for (unsigned int i = 0; i < state->slot_count; i++) {
+		const struct slot *slot = &state->slot[i];
+
+		if (value_is_near(slot->address, source) &&
+		    slot->address.number - source.number <
+			    instruction->source.size)
+			state_leak(state, slot->value);
+	}
+}
+
 void state_execute(struct state *state, const struct instruction *instruction)
 {
 	const struct insn *insn = &instruction->insn;
 	struct value_roles roles = state->roles;
 
+	if (instruction->source.size)
+		leak_source(state, instruction);
 	if (insn->op == OP_STORE || insn->op == OP_LOAD) {
 		struct value address =
 			state_sum(state, insn->a, insn->b, insn->imm);
