@@ -1,10 +1,13 @@
 """Fixtures of the system tests. Plain helpers are in support/."""
 import os
 import signal
+import sys
 
 import pytest
 
 pytest.register_assert_rewrite("support")
+# For tests/generator.
+sys.path.append(os.path.dirname(os.path.dirname(__file__)))
 
 from support.captures import TASK, Saved  # noqa: E402
 from support.harness import ARCHES, find_task, framewalk  # noqa: E402

@@ -9,6 +9,9 @@ import re
 
 import pytest
 
+from generator.batch import ISAS, Batch
+from generator.program import SHAPES
+from support.accuracy import stripped, without_cfi
 from support.feeders import feeder
 from support.harness import ARCHES, BUILD, ROOT, execute, framewalk, qemu_user
 
@@ -32,6 +35,15 @@ def test_any_registers_and_memory(arch, build, task, states):
                     "claimed"]:
         assert counts[outcome] > 0, counts
     assert counts["frames"] > 6 * states
+
+
+def test_any_state_in_generated_programs(arch, tmp_path):
+    """They have the rules and the guesses that compiled code seldom needs."""
+    batch = Batch(ISAS[arch], range(40), SHAPES[arch], tmp_path)
+    for named in batch.elf, stripped(arch, batch.elf):
+        for elf in named, without_cfi(arch, named):
+            done = feeder(arch, "properties", elf, 3000)
+            assert int(re.match(r"frames (\d+)", done.stdout)[1]) > 4 * 3000
 
 
 @pytest.mark.parametrize("count", [
