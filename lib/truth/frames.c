@@ -233,7 +233,6 @@ static bool follow_sp(struct shadow *shadow, const struct branch *branch,
 	struct shadow_call *call = shadow_newest(shadow);
 	uint64_t sp = regs->reg[CPU_SP], frame = regs->reg[CPU_FRAME];
 	bool was_away = call->away;
-	struct landing waiting;
 	struct ahead ahead;
 
 	if (branch->sets_sp)
@@ -246,8 +245,7 @@ static bool follow_sp(struct shadow *shadow, const struct branch *branch,
 	ahead = ahead_read(shadow->view, regs->pc);
 	if (ahead_jumps(ahead) && !ahead.sets_sp)
 		return true;
-	waiting = landing_find(shadow, regs->pc, sp);
-	return waiting.fit >= FIT_FRAME && waiting.first != shadow->top;
+	return landing_is_waiting(shadow, landing_find(shadow, regs->pc, sp));
 }
 
 static void follow_store(struct shadow *shadow, const struct branch *branch,

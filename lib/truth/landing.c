@@ -6,6 +6,8 @@
  */
 #include "lib/truth/landing.h"
 
+#include "lib/truth/ahead.h"
+
 /* No stack is smaller. A new one cannot begin this close above a frame's sp. */
 #define LEAST_STACK 256
 
@@ -18,6 +20,22 @@ static uint64_t frame_end(const struct shadow_call *call)
 	return call[1].begun && call[1].links.home && call[1].sp < call->sp ?
 		       call->sp + LEAST_STACK :
 		       call[1].sp;
+}
+
+/*
+ * With no symbols: whether pc may be a label of a function that has grown its frame.
+ * The entry of a coroutine on an array there would save its link register.
+ */
+static bool may_follow_alloca(const struct shadow *shadow, size_t i,
+			      uint64_t pc)
+{
+	const struct landmarks *landmarks = shadow->landmarks;
+
+	return i >= shadow->top && shadow->call[i + 1].anchored &&
+	       landmarks_is_nameless(landmarks, pc) &&
+	       !landmarks_is_entry(landmarks, pc) &&
+	       !landmarks_apart(landmarks, shadow->address[i] - 2, pc) &&
+	       ahead_read(shadow->view, pc).link != LINK_NEEDED;
 }
 
 static enum fit fit_of(const struct shadow *shadow, size_t i, uint64_t pc,
@@ -45,6 +63,8 @@ static enum fit fit_of(const struct shadow *shadow, size_t i, uint64_t pc,
 			return is_own ? FIT_SP : FIT_BETWEEN;
 		if (is_own && landmarks_cover(landmarks, pc))
 			return FIT_SP;
+		if (!is_own && may_follow_alloca(shadow, i, pc))
+			return FIT_BETWEEN;
 	}
 	/*
 	 * The pc may be a handler's, or a new coroutine's entry. That one can only
@@ -120,6 +140,16 @@ struct landing landing_find(const struct shadow *shadow, uint64_t pc,
 		first = search_stack(shadow, first, pc, sp, &best);
 	search_stack(shadow, shadow->top, pc, sp, &best);
 	return best;
+}
+
+/* A call that was made on an empty stack is no frame: the next visit starts afresh. */
+bool landing_is_waiting(const struct shadow *shadow, struct landing landing)
+{
+	const struct shadow_call *call = &shadow->call[landing.entry];
+
+	return landing.fit >= FIT_FRAME && landing.first != shadow->top &&
+	       !(call->kind == SHADOW_CALL && call[1].kind == SHADOW_BOTTOM &&
+		 call[1].sp == call->sp);
 }
 
 /*

@@ -24,6 +24,9 @@ struct landing {
 struct landing landing_find(const struct shadow *shadow, uint64_t pc,
 			    uint64_t sp);
 
+/* Whether a coroutine waits in that frame, to be resumed by code that is in it too. */
+bool landing_is_waiting(const struct shadow *shadow, struct landing landing);
+
 /*
  * Goes on in that frame; or on a stack that the program has moved; or on a new
  * one. The newest entry must be a SHADOW_SWITCH. Returns as shadow_follow().

@@ -166,6 +166,13 @@ bool landmarks_is_function(const struct landmarks *landmarks, uint64_t address)
 	return has_bit(landmarks, landmarks->starts, address);
 }
 
+bool landmarks_is_entry(const struct landmarks *landmarks, uint64_t address)
+{
+	landmarks = module_at(landmarks, address);
+	return has_bit(landmarks, landmarks->starts, address) ||
+	       has_bit(landmarks, landmarks->called, address);
+}
+
 bool landmarks_is_return(const struct landmarks *landmarks, uint64_t address)
 {
 	landmarks = module_at(landmarks, address);

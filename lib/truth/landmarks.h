@@ -45,6 +45,8 @@ struct landmarks *landmarks_of(const struct module *modules);
 void landmarks_update(struct landmarks *first, const struct view *view);
 
 bool landmarks_is_function(const struct landmarks *landmarks, uint64_t address);
+/* A function, or nameless code that has been called. */
+bool landmarks_is_entry(const struct landmarks *landmarks, uint64_t address);
 bool landmarks_is_return(const struct landmarks *landmarks, uint64_t address);
 
 /* Whether the symbols say anything of an address. */

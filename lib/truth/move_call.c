@@ -1,6 +1,9 @@
 /* Calls, and leaving an activation for another stack. */
 #include "lib/truth/move.h"
 
+/* A retpoline calls the code after a loop that is no longer than this. */
+#define SPIN_LOOP 8
+
 /* Notes where the newest activation is left, since it may be resumed there. */
 static const char *leave(struct shadow *shadow, const struct move *move)
 {
@@ -62,7 +65,7 @@ const char *move_follow_call(struct shadow *shadow, const struct move *move)
 	    !landmarks_is_function(shadow->landmarks, move->pc)) {
 		if (reads_pc(shadow->landmarks, move))
 			return NULL;
-		doubtful = move->pc == move->next ||
+		doubtful = move->pc - move->next <= SPIN_LOOP ||
 			   is_inside_function(shadow->landmarks, move->pc);
 	}
 	/* In a loop, such a read must not pile up. */
@@ -74,20 +77,24 @@ const char *move_follow_call(struct shadow *shadow, const struct move *move)
 }
 
 /*
- * A call on another stack continues the chain. But it may resume a coroutine, be
- * the first call of one that was resumed, or follow a link of zero, with which a
- * new one ends its chain.
+ * A call on another stack continues the chain. But it may resume a coroutine,
+ * enter a handler in an older frame, be the first call of a coroutine that was
+ * resumed, or follow a link of zero, with which a new one ends its chain.
  */
 const char *move_follow_call_away(struct shadow *shadow,
 				  const struct move *move)
 {
 	const struct shadow_call *call = shadow_newest(shadow);
 	struct landing landing = landing_find(shadow, move->from, move->sp);
+	struct landing target = landing_find(shadow, move->pc, move->sp);
 	const char *lost = NULL;
 
-	if (landing_find(shadow, move->pc, move->sp).fit == FIT_RETURN)
+	if (target.fit == FIT_RETURN ||
+	    (target.fit && target.first == shadow->top &&
+	     !move->branch->direct &&
+	     !landmarks_is_entry(shadow->landmarks, move->pc)))
 		return move_land(shadow, move);
-	if (landing.fit >= FIT_FRAME && landing.first != shadow->top)
+	if (landing_is_waiting(shadow, landing))
 		lost = leave(shadow, move) ?:
 					     shadow_resume(shadow, landing.first,
 							   landing.entry);

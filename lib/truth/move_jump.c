@@ -167,6 +167,14 @@ static uint64_t origin(const struct shadow *shadow, const struct move *move)
 		       move->from;
 }
 
+/* Whether an address may be a label of the function that made the newest call. */
+static bool is_in_caller(const struct shadow *shadow, uint64_t pc)
+{
+	return !landmarks_is_entry(shadow->landmarks, pc) &&
+	       !landmarks_apart(shadow->landmarks,
+				shadow->address[shadow->top] - 2, pc);
+}
+
 /* Whether an indirect jump that is no return leaves the newest activation. */
 static bool abandons_frame(const struct shadow *shadow, const struct move *move)
 {
@@ -193,7 +201,9 @@ static bool abandons_frame(const struct shadow *shadow, const struct move *move)
 	if (move->sp > call->sp && call->kind != SHADOW_BOTTOM)
 		return !call->millicode &&
 		       (move->link != back || call->sp_replaced ||
-			move->sp > call[1].sp || (returns && !stays));
+			move->sp > call[1].sp ||
+			(!stays &&
+			 (returns || is_in_caller(shadow, move->pc))));
 	if (call->sp_cut && move->sp == call->sp && call->kind == SHADOW_CALL)
 		return true;
 	if (is_entry || (stays && !call->switching) ||
@@ -207,22 +217,30 @@ static bool abandons_frame(const struct shadow *shadow, const struct move *move)
 }
 
 /*
- * A switch may end in a direct jump, but only to a new coroutine's entry. Code
- * that goes on to take sp from a pointer into the frame is a shared epilogue.
+ * A switch may end in a direct jump: to a new coroutine's entry, or to a label, with
+ * the very sp of an older frame. Code that goes on to take sp from a pointer into the
+ * frame is a shared epilogue, and a thunk has yet to make the real jump.
  */
-static bool starts_coroutine(const struct shadow *shadow,
-			     const struct move *move)
+static bool ends_switch(const struct shadow *shadow, const struct move *move)
 {
 	const struct shadow_call *call = shadow_newest(shadow);
-	uint32_t source;
+	struct landing landing;
+	struct ahead ahead;
 
-	if (!call->away || move->branch->conditional ||
-	    !landmarks_is_function(shadow->landmarks, move->pc))
+	if (!call->away || move->branch->conditional)
 		return false;
-	source = ahead_read(shadow->view, move->pc).first_sp_source;
-	return source == CPU_SP ||
-	       move->regs->reg[source] - move->sp > call->sp - move->sp ||
-	       move->sp > call->sp;
+	ahead = ahead_read(shadow->view, move->pc);
+	if (ahead.is_thunk)
+		return false;
+	if (landmarks_is_function(shadow->landmarks, move->pc))
+		return ahead.first_sp_source == CPU_SP ||
+		       move->regs->reg[ahead.first_sp_source] - move->sp >
+			       call->sp - move->sp ||
+		       move->sp > call->sp;
+	landing = landing_find(shadow, move->pc, move->sp);
+	return landing.fit >= FIT_SP && landing.first == shadow->top &&
+	       move->sp > call->sp &&
+	       landmarks_apart(shadow->landmarks, move->from, move->pc);
 }
 
 /* A tail call, a jump table or a branch. The activation goes on. */
@@ -265,7 +283,7 @@ const char *move_follow_jump(struct shadow *shadow, const struct move *move)
 		return NULL;
 	}
 	abandons = call->kind != SHADOW_INTERRUPTED &&
-		   (is_direct ? starts_coroutine(shadow, move) :
+		   (is_direct ? ends_switch(shadow, move) :
 				abandons_frame(shadow, move));
 	if (calls_by_hand(shadow, move) &&
 	    !(abandons &&
@@ -277,7 +295,9 @@ const char *move_follow_jump(struct shadow *shadow, const struct move *move)
 	if (calls_millicode_by_hand(shadow, move))
 		return move_push_call(shadow, move, move->next, true, false);
 	if (abandons || !is_direct ||
-	    landmarks_is_function(shadow->landmarks, move->pc))
+	    (was_switching &&
+	     landmarks_is_function(shadow->landmarks, move->pc) &&
+	     !ahead_read(shadow->view, move->pc).is_thunk))
 		move_end_switching(shadow);
 	if (abandons)
 		return move_land(shadow, move);

@@ -52,9 +52,12 @@ static bool was_no_call(const struct shadow *shadow, const struct move *move)
 static const char *follow_plainly(struct shadow *shadow,
 				  const struct move *move)
 {
+	const struct shadow_call *call;
+
 	while (was_no_call(shadow, move))
 		shadow_drop(shadow, shadow->top);
 
+	call = shadow_newest(shadow);
 	if (move->branch->kind == BRANCH_NONE) {
 		frames_follow(shadow, move->branch, move->from, move->regs);
 		return NULL;
@@ -62,7 +65,8 @@ static const char *follow_plainly(struct shadow *shadow,
 	if (move->branch->kind != BRANCH_CALL)
 		return move_follow_jump(shadow, move);
 	move_end_switching(shadow);
-	return shadow_newest(shadow)->away ?
+	return call->away || (call->kind == SHADOW_CALL &&
+			      move->sp > call->sp) ?
 		       move_follow_call_away(shadow, move) :
 		       move_follow_call(shadow, move);
 }

@@ -87,6 +87,37 @@ void fwalk_cfi_adopt(struct state *state, const struct survey *survey,
 					      ISA_SP, false });
 }
 
+/* The CFI moves the return address to a copy of it. The first slot may be reused. */
+static void follow_moved_link(struct state *state, const struct rule *rule)
+{
+	struct slot at = { .offset = (int32_t)slot_offset(rule, rule->ra) };
+
+	if (fwalk_state_slot_value(state, at) != value_at_entry(state->link))
+		return;
+	for (unsigned int i = state->slot_count; i--;) {
+		if (state->slot[i].reg == state->link &&
+		    !state->slot[i].is_side &&
+		    state->slot[i].offset != at.offset)
+			fwalk_state_drop_slot(state, i);
+	}
+}
+
+/* A store at `address` has replaced the return address. The CFI may know of a copy. */
+void fwalk_cfi_find_link(struct state *state, const struct survey *survey,
+			 uint64_t pc, value address, unsigned int size)
+{
+	struct rule rule;
+
+	if (!fwalk_cfi_direct(survey, pc, &rule) ||
+	    place_kind(rule.ra) < PLACE_AT_CFA ||
+	    !fwalk_cfi_agrees(state, &rule) || value_kind(address) != STACK ||
+	    (uint64_t)(slot_offset(&rule, rule.ra) + 7 -
+		       value_number(address)) < size + 7)
+		return;
+	state_set_flag(state, STATE_LINK_REPLACED, false);
+	adopt_place(state, state->link, &rule, rule.ra);
+}
+
 /* Call it before each instruction. */
 void fwalk_cfi_consult(struct state *state, const struct survey *survey,
 		       uint64_t pc)
@@ -105,6 +136,9 @@ void fwalk_cfi_consult(struct state *state, const struct survey *survey,
 	if (rule.kind == RULE_EXPRESSION ||
 	    (rule.ra != before.ra && rule.ra != place_in_register(state->link)))
 		state_set_flag(state, STATE_LINK_REPLACED, false);
+	if (rule.ra != before.ra && place_kind(rule.ra) == PLACE_AT_CFA &&
+	    place_kind(before.ra) == PLACE_AT_CFA && rule.kind >= RULE_FRAME)
+		follow_moved_link(state, &rule);
 	/* No state could take anything from an expression, so all is new after one. */
 	if (before.kind == RULE_EXPRESSION)
 		before = (struct rule){ .kind = RULE_EXPRESSION };

@@ -13,6 +13,7 @@ static bool is_return_point(const struct run *run, unsigned int link)
 	uint64_t to = (uint64_t)value_number(cursor->destination);
 	bool is_direct = value_kind(cursor->destination) == CONSTANT;
 	bool is_set = link == ISA_RA && cursor->set_link;
+	struct rule stated;
 
 	if (value_kind(cursor->state.reg[link]) != CONSTANT ||
 	    !survey_covers(run->survey, back) || cursor->insn.via == link ||
@@ -20,6 +21,12 @@ static bool is_return_point(const struct run *run, unsigned int link)
 	    (is_direct && (!survey_covers(run->survey, to) || to == back)))
 		return false;
 	if (is_direct && fwalk_run_thunk_jumps_by(run, to, link))
+		return false;
+	/* Within a function, the link may be that of a handler that is being set up. */
+	if (is_direct && flow->named && !flow_is_outside(flow, to) &&
+	    to != flow->entry &&
+	    !(fwalk_cfi_direct(run->survey, to, &stated) &&
+	      rule_is_entry(&stated)))
 		return false;
 	/* Another register may be left over from a computed goto. */
 	if (back == cursor->return_point)
@@ -37,19 +44,34 @@ static bool is_return_point(const struct run *run, unsigned int link)
 	       (is_set || !flow_is_outside(flow, back));
 }
 
+static bool branches_to_function(const struct run *run)
+{
+	uint64_t to = (uint64_t)value_number(run->cursor.destination);
+
+	return value_kind(run->cursor.destination) == CONSTANT &&
+	       survey_covers(run->survey, to) &&
+	       survey_cell(run->survey, to)->marks &
+		       (MARK_FUNCTION | MARK_CALLED);
+}
+
 void fwalk_run_spot_call(struct run *run)
 {
 	struct cursor *cursor = &run->cursor;
 	uint32_t links = REG_BIT(ISA_RA) | ISA_OTHER_LINKS;
 
-	if (cursor->insn.when != WHEN_ALWAYS)
-		return;
+	/* A branch calls only if it has a link of its own, and goes to a function. */
+	if (cursor->insn.when != WHEN_ALWAYS) {
+		if (!cursor->set_link || !branches_to_function(run))
+			return;
+		links = REG_BIT(ISA_RA);
+	}
 	for (links &= cursor->state.known; links; links &= links - 1) {
 		unsigned int link = lowest(links);
 
 		if (!is_return_point(run, link))
 			continue;
-		cursor->insn.flow = FLOW_CALL;
+		if (cursor->insn.when == WHEN_ALWAYS)
+			cursor->insn.flow = FLOW_CALL;
 		cursor->insn.link = (uint8_t)link;
 		cursor->return_point =
 			(uint64_t)value_number(cursor->state.reg[link]);

@@ -148,6 +148,7 @@ void fwalk_cursor_execute(struct cursor *cursor, const struct survey *survey)
 	uint32_t written = insn_written(insn);
 	value old_sp = state->reg[ISA_SP], operand = state_read(state, insn->a);
 	rule_id cfi = survey_cell(survey, cursor->pc)->cfi;
+	unsigned int flags = state->flags;
 
 	if (cursor->may_switch && fwalk_cursor_saves_context(cursor)) {
 		cursor->saved_sp = old_sp;
@@ -158,6 +159,11 @@ void fwalk_cursor_execute(struct cursor *cursor, const struct survey *survey)
 	else if (!insn->keeps_cc)
 		cursor->compared = false;
 	fwalk_state_execute(state, insn, survey->program);
+	if (state->flags & ~flags & STATE_LINK_REPLACED)
+		fwalk_cfi_find_link(state, survey, cursor->pc,
+				    fwalk_state_sum(state, insn->a, insn->b,
+						    insn->imm),
+				    (unsigned int)insn->size * insn->count);
 	cursor->pc += insn->length;
 
 	if (state->limit && starts_new_index(cursor))

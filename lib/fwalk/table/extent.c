@@ -105,6 +105,7 @@ bool fwalk_extent_is_prologue(const struct flow *flow, uint64_t address)
 
 bool fwalk_extent_may_hold(struct flow *flow, uint64_t address)
 {
-	return survey_cell(flow->survey, address)->notes & NOTE_TAKEN &&
+	return (survey_cell(flow->survey, address)->notes & NOTE_TAKEN ||
+		flow->seen.adds_to_label) &&
 	       (!may_be_stub(flow, address) || is_in_own_table(flow, address));
 }

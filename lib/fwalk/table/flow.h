@@ -78,6 +78,7 @@ struct findings {
 	bool contradicted;
 	bool wrong_sp; /* an epilogue did not find sp where it should be */
 	bool wild; /* some jump inside the function has unknown targets */
+	bool adds_to_label; /* such a jump goes some way from an address in the code */
 	bool grows; /* sp is lowered after the frame pointer is set */
 	bool resets_sp; /* sp is set from another register */
 	bool calls_unknown; /* a callee's effect on sp is only assumed */

@@ -167,6 +167,14 @@ static bool is_label_of_other(const struct run *run, uint64_t to)
 	       rule.kind >= RULE_EXPRESSION && !rule_is_entry(&rule);
 }
 
+/* A jump that has just given up its frame arrives with that of the label's function. */
+static bool is_non_local_goto(const struct run *run, uint64_t to)
+{
+	return run->cursor.moved_sp &&
+	       !fwalk_state_has_base(&run->cursor.state) &&
+	       !(survey_cell(run->survey, to)->marks & MARK_BOUNDARY);
+}
+
 void fwalk_run_go(struct run *run, uint64_t to, enum way way, enum edge edge)
 {
 	struct flow *flow = run->flow;
@@ -174,12 +182,17 @@ void fwalk_run_go(struct run *run, uint64_t to, enum way way, enum edge edge)
 
 	if (has_popped_too_much(run))
 		contradict_sp(run);
-	if (!survey_covers(run->survey, to))
+	/* A dead path may run off a cold part that lies just before its function. */
+	if (!survey_covers(run->survey, to) ||
+	    (way == WAY_FALL && to == flow->entry &&
+	     !state_is_frameless(&run->cursor.state)))
 		return;
 	if (way == WAY_JUMP && is_label_of_other(run, to))
 		run_contradict(run);
 	outside = flow_is_outside(flow, to);
 	flow->seen.leaves_by_jump |= outside;
+	if (outside && is_non_local_goto(run, to))
+		return;
 	if (outside && edge == EDGE_JUMP && has_missed_link(run) &&
 	    !(survey_cell(run->survey, to)->marks & MARK_FRAGMENT))
 		contradict_sp(run);
@@ -318,13 +331,29 @@ static void jump_indirectly(struct run *run)
 	fwalk_run_note_frame(run, wild);
 	if (wild && !may_leave && fwalk_state_has_rule(state))
 		seen->wild = true;
+	seen->adds_to_label |=
+		kind == INDEXED && !may_leave &&
+		survey_covers(run->survey,
+			      (uint64_t)value_number(run->cursor.destination));
+}
+
+/* The state is needed again, for the way past the branch. */
+static __attribute__((noinline)) void call_by_branch(struct run *run)
+{
+	struct state before;
+
+	fwalk_state_copy(&before, &run->cursor.state);
+	fwalk_run_call(run);
+	fwalk_state_copy(&run->cursor.state, &before);
 }
 
 static void take_jump(struct run *run)
 {
 	const struct cursor *cursor = &run->cursor;
 
-	if (cursor_returns(cursor))
+	if (cursor->linked_by_hand)
+		call_by_branch(run);
+	else if (cursor_returns(cursor))
 		take_return(run);
 	else if (value_kind(cursor->destination) != CONSTANT)
 		jump_indirectly(run);

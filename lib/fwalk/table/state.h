@@ -162,6 +162,8 @@ void fwalk_cfi_adopt(struct state *state, const struct survey *survey,
 		     const struct rule *rule, const struct rule *before);
 void fwalk_cfi_consult(struct state *state, const struct survey *survey,
 		       uint64_t pc);
+void fwalk_cfi_find_link(struct state *state, const struct survey *survey,
+			 uint64_t pc, value address, unsigned int size);
 bool fwalk_cfi_is_usable(const struct state *state, const struct rule *rule);
 
 #endif

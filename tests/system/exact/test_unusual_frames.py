@@ -96,9 +96,18 @@ def test_a_thunk_that_serves_gotos_and_returns(build):
                         ["exact", "code"])
 
 
-def test_computed_goto_with_no_symbols_and_no_cfi(arch, build):
-    elf = build_sources(arch, build, "computed_goto.c", "-s")
+@pytest.mark.parametrize("name", ["computed_goto.c", "gotos.c"])
+def test_computed_goto_with_no_symbols_and_no_cfi(arch, build, name):
+    elf = build_sources(arch, build, name, "-s")
     assert_always_right(one_run("verify", "--walker", "code", elf), ["code"])
+
+
+def test_the_label_of_a_non_local_goto(arch, build, tmp_path):
+    trace = trace_of(arch, build_sources(arch, build, "gotos.c"), tmp_path,
+                     "--", "nested")
+    assert len(trace.within("work")[0].truth) == 6
+    for step in trace.within("work") + trace.within("nested"):
+        assert step.chains["exact"] == step.truth
 
 
 def test_a_frame_of_vectors(build):
