@@ -128,14 +128,16 @@ def test_s390x_needs_a_rule_for_sp(source):
                 if finding["function"] == "main"] == ["r15"] * is_wrong
 
 
-def test_probing_loops(arch, source, tmp_path):
+@pytest.mark.parametrize("compiler", [
+    "{}-linux-gnu-gcc",
+    pytest.param("clang-22 --target={}-linux-gnu", marks=pytest.mark.full)])
+def test_probing_loops(arch, compiler, source, tmp_path):
     one = tmp_path / "one.o"
-    for compiler in ([f"{arch}-linux-gnu-gcc"],
-                     ["clang-22", f"--target={arch}-linux-gnu"]):
-        execute(*compiler, "-O2", "-fstack-clash-protection", "-c",
-                "-fasynchronous-unwind-tables", source(LARGE_FRAME), "-o", one)
-        report = one_run("check", one, status=None)
-        assert report["checked"] == report["instructions"]
+    execute(*compiler.format(arch).split(), "-O2", "-fstack-clash-protection",
+            "-c", "-fasynchronous-unwind-tables", source(LARGE_FRAME),
+            "-o", one)
+    report = one_run("check", one, status=None)
+    assert report["checked"] == report["instructions"]
 
 
 def test_an_unknown_callee_that_pops(tmp_path):
