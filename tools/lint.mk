@@ -34,6 +34,7 @@ lint_glibc = --target=$(call lint_arch,$(1))-linux-gnu -Ilib/fwalk
 lint_kind = $(firstword \
 	$(if $(filter tests/tasks/glibc/% tests/tasks/dynamic/% \
 		tests/tasks/threads/% tests/tasks/long/% tests/tasks/intask/% \
+		tests/tasks/linux/plain_frame_s390x.c \
 		docs/lessons/plt.c docs/lessons/threads.c,$(1)),glibc) \
 	$(if $(filter lib/user/% tests/tasks/% tools/bench/% \
 		tools/suite/% docs/lessons/% docs/frame-pointers/%,$(1)),task) \

@@ -41,6 +41,7 @@ struct walk {
 	/* An sp that an older frame has yet to be seen to hold, or 0; and `next` then. */
 	uint64_t lent_sp;
 	uint64_t *before_lent;
+	uint64_t left_sp; /* until then, the sp of the frame before this one */
 };
 
 /*
@@ -123,7 +124,7 @@ static inline bool leads_backward(struct walk *walk, uint64_t cfa)
 		return false;
 	if (!WALK_HAS_EXTRAS || walk->lent_sp)
 		return true;
-	walk->lent_sp = frame->sp;
+	walk->lent_sp = walk->left_sp = frame->sp;
 	walk->before_lent = walk->next;
 	return false;
 }

@@ -186,12 +186,16 @@ static void run_cached(struct walk *walk)
 	frame->sp = cfa - bias;
 }
 
-/* Did the frame that the walk has just left, from `sp` up, hold the lent stack? */
-static bool is_lender(const struct walk *walk, uint64_t sp)
+/* Did the frame that the walk has just left hold the lent stack? */
+static void look_for_lender(struct walk *walk)
 {
-	return memory_in_window(&walk->target->memory, sp) &&
-	       sp + LEAST_STACK <= walk->lent_sp &&
-	       walk->lent_sp < walk->frame.sp;
+	uint64_t from = walk->left_sp;
+
+	walk->left_sp = walk->frame.sp;
+	if (memory_in_window(&walk->target->memory, from) &&
+	    from + LEAST_STACK <= walk->lent_sp &&
+	    walk->lent_sp < walk->frame.sp)
+		walk->lent_sp = 0;
 }
 
 /*
@@ -231,14 +235,11 @@ static inline enum fwalk_stop walk_general(const struct fwalk_target *target,
 			frame->pc = regs->pc;
 			frame->sp = regs->reg[ISA_SP];
 		}
-		for (uint64_t from = frame->sp; (stop = step(&walk)) == GO_ON;
-		     from = frame->sp) {
-			if (WALK_HAS_EXTRAS && unlikely(walk.lent_sp != 0)) {
-				if (is_lender(&walk, from))
-					walk.lent_sp = 0;
-			} else if (use_cache) {
+		while ((stop = step(&walk)) == GO_ON) {
+			if (WALK_HAS_EXTRAS && unlikely(walk.lent_sp != 0))
+				look_for_lender(&walk);
+			else if (use_cache)
 				run_cached(&walk);
-			}
 		}
 		if (stop != FWALK_STOP_LOST_REGISTER || !use_cache)
 			break;

@@ -8,9 +8,6 @@
 
 #include "lib/truth/ahead.h"
 
-/* No stack is smaller. A new one cannot begin this close above a frame's sp. */
-#define LEAST_STACK 256
-
 /* How many entries of a parked stack are compared with what its memory holds. */
 #define CHECKED_ENTRIES 64
 

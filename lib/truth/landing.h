@@ -4,6 +4,9 @@
 
 #include "lib/truth/shadow_stacks.h"
 
+/* No stack is smaller. A new one cannot begin this close above a frame's sp. */
+#define LEAST_STACK 256
+
 /* How well an arrival fits the frame that made an entry, from worst to best. */
 enum fit {
 	FIT_NONE,

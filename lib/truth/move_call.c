@@ -1,9 +1,6 @@
 /* Calls, and leaving an activation for another stack. */
 #include "lib/truth/move.h"
 
-/* A retpoline calls the code after a loop that is no longer than this. */
-#define SPIN_LOOP 8
-
 /* Notes where the newest activation is left, since it may be resumed there. */
 static const char *leave(struct shadow *shadow, const struct move *move)
 {
@@ -65,7 +62,7 @@ const char *move_follow_call(struct shadow *shadow, const struct move *move)
 	    !landmarks_is_function(shadow->landmarks, move->pc)) {
 		if (reads_pc(shadow->landmarks, move))
 			return NULL;
-		doubtful = move->pc - move->next <= SPIN_LOOP ||
+		doubtful = move->pc == move->next ||
 			   is_inside_function(shadow->landmarks, move->pc);
 	}
 	/* In a loop, such a read must not pile up. */
@@ -74,6 +71,17 @@ const char *move_follow_call(struct shadow *shadow, const struct move *move)
 		return NULL;
 	return move_push_call(shadow, move, move->next, branch->millicode,
 			      doubtful);
+}
+
+/* With no symbols, sp must be too close to an older frame's to be a lent stack's. */
+static bool enters_handler(const struct shadow *shadow, const struct move *move,
+			   struct landing target)
+{
+	return target.fit && target.first == shadow->top &&
+	       !move->branch->direct &&
+	       !landmarks_is_entry(shadow->landmarks, move->pc) &&
+	       (target.fit > FIT_BETWEEN ||
+		move->sp - shadow->call[target.entry].sp < LEAST_STACK);
 }
 
 /*
@@ -89,10 +97,7 @@ const char *move_follow_call_away(struct shadow *shadow,
 	struct landing target = landing_find(shadow, move->pc, move->sp);
 	const char *lost = NULL;
 
-	if (target.fit == FIT_RETURN ||
-	    (target.fit && target.first == shadow->top &&
-	     !move->branch->direct &&
-	     !landmarks_is_entry(shadow->landmarks, move->pc)))
+	if (target.fit == FIT_RETURN || enters_handler(shadow, move, target))
 		return move_land(shadow, move);
 	if (landing_is_waiting(shadow, landing))
 		lost = leave(shadow, move) ?:

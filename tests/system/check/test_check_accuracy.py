@@ -1,19 +1,16 @@
 """`check` and `verify --registers` agree: see docs/check.md."""
 import collections
 import random
-import sys
 
 import pytest
 
+from generator.batch import ISAS, ZCMT_PROGRAMS, Batch
+from generator.program import SHAPES, ZCMP_SHAPES
 from support import corpus, manual
 from support.crosscheck import AGREED, crosscheck
-from support.harness import BUILD, ROOT
+from support.harness import BUILD
 from support.matrix import MATRIX, WIDE_MATRIX, Cell
 from support.mutants import damaged
-
-sys.path.append(str(ROOT / "tests"))
-from generator.batch import ISAS, ZCMT_PROGRAMS, Batch  # noqa: E402
-from generator.program import SHAPES, ZCMP_SHAPES  # noqa: E402
 
 pytestmark = pytest.mark.full
 
@@ -47,11 +44,8 @@ def test_stb_image(build, tmp_path, cell, record_property):
           *cell.machine())
 
 
-# GCC 12's short branches do not reach the cold parts of so large a file.
 @pytest.mark.long
-@pytest.mark.parametrize("cell", [
-    cell for cell in CELLS if cell.arch != "s390x" or "cold" not in cell.words
-], ids=str)
+@pytest.mark.parametrize("cell", CELLS, ids=str)
 def test_duktape(build, cell, record_property):
     check(corpus.duktape(cell, build), record_property, *cell.machine())
 

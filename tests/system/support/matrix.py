@@ -17,7 +17,7 @@ FEATURES = {
     "lto": Feature("-flto"),
     "icf": Feature(f"-ffunction-sections {LLD} -Wl,--icf=all"),
     "cold": Feature("-freorder-blocks-and-partition"),
-    # s390x's short branches reach a cold part only if it stays beside its function.
+    # s390x's short branches reach only a cold part beside its function.
     "sections": Feature("-ffunction-sections"),
     "rvv": Feature("-march=rv64gcv", r"\tvset",
                    "rv64,v=true,vlen=256,vext_spec=v1.0"),

@@ -17,6 +17,12 @@ void has_label(void (*function)(void *));
 void branches_with_link(long skip);
 void moves_link(void);
 
+/* Clang has these on other targets only. */
+#ifdef __clang__
+#define __builtin_setjmp(buffer) setjmp(context)
+#define __builtin_longjmp(buffer, value) longjmp(context, value)
+#endif
+
 volatile long sink;
 void *handler;
 

@@ -123,7 +123,8 @@ static void test_any_prefix_is_only_blanked(void **state)
 	for (size_t size = 0; size < sizeof(whole); size++) {
 		char *text = text_format("%.*s%s%s", (int)size, whole,
 					 *closers ? "\n" : "", closers);
-		const char *bracket = memchr(pairs, whole[size], strlen(pairs));
+		const char *bracket = whole[size] ? strchr(pairs, whole[size]) :
+						    NULL;
 
 		slice(text, "root", "/tree/");
 		for (size_t i = 0; i < size; i++)
