@@ -22,6 +22,8 @@ OLD_CHECKS = "user/*,trap/illegal,trap/load,trap/store,trap/fetch"
 
 # Keys that hold the firmware's own costs and sizes.
 COSTS = ["tables", "overhead", "per_sample", "drain", "cost_mean", "cost_max"]
+# And its addresses.
+ADDRESSES = ["sigreturn"]
 
 # Each command line, with the keys whose values a later release may change.
 COMMANDS = {
@@ -155,7 +157,7 @@ def test_boot_arguments(old, arch, arguments):
         # stated number to a record.
         assert_kept({kind: was.all(kind)}, {kind: now.all(kind)},
                     [*COSTS, kind] if kind in ("site", "visits", "samples")
-                    else COSTS)
+                    else [*COSTS, *ADDRESSES])
 
 
 def test_boot_arguments_of_bringup(old, arch):
