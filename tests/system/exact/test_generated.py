@@ -8,6 +8,7 @@ import sys
 
 import pytest
 
+from support import manual
 from support.harness import ROOT, execute
 
 # Shapes that are a property of others, and have no instructions of their own.
@@ -54,5 +55,8 @@ def test_every_shape(arch):
 def test_ten_thousand_programs(arch):
     counts = generate(arch, "--count", 5000, "--truth", 10,
                       "--libgcc", 50)["counts"]
-    assert counts["symbols exact exact"] > 1_500_000
+    steps = manual.figures("docs/generator.md",
+                           "has # steps on riscv64 and # on s390x")
+    assert counts["symbols steps"] == manual.cost(steps[arch == "s390x"])
+    assert counts["symbols exact exact"] > 0.9 * counts["symbols steps"]
     assert counts["libgcc checked"] > 10000
