@@ -19,6 +19,7 @@ static int compare_pcs(const void *a, const void *b)
 
 static const char *label(const char *name, uint64_t offset)
 {
+	name = phrase_printable(name);
 	return offset ? phrase(" <%s+0x%" PRIx64 ">", name, offset) :
 			phrase(" <%s>", name);
 }

@@ -164,15 +164,18 @@ static void write_files(struct run *run)
 		show_svg(explanation->svg.stream, model,
 			 model_step(model, model->focus),
 			 !explain_options(run)->no_labels);
+	/* gdb warns if the program is newer than the core. */
+	if (explanation->core_program.stream) {
+		fwrite(image->bytes, 1, image->size,
+		       explanation->core_program.stream);
+		fflush(explanation->core_program.stream);
+	}
 	if (explanation->core_file.stream)
 		core_write(explanation->core_file.stream, &explanation->core,
 			   run->program,
 			   explanation->core_program.stream ?
 				   path_name(explanation->core_program.path) :
 				   run->program->name);
-	if (explanation->core_program.stream)
-		fwrite(image->bytes, 1, image->size,
-		       explanation->core_program.stream);
 	if (explanation->core_file.stream)
 		suggest_gdb(run);
 	output_commit_all(outputs, COUNT_OF(outputs));
