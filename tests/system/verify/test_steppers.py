@@ -83,7 +83,9 @@ def test_a_fault_comes_at_the_same_step(way, fault, build, agree):
 @pytest.mark.parametrize("way", ONE_FOR_EACH_ISA)
 def test_the_whole_suite(way, agree):
     """It has signals, calls into the vDSO, longjmp and coroutines."""
-    run = agree(way, "--arch", WAYS[way][0], each_step=False)
+    # linux-2023 lists stale words, and after a signal those differ by machine.
+    chosen = ["--walker", "linux-2024,frame,exact"] * (way == "hercules")
+    run = agree(way, "--arch", WAYS[way][0], *chosen, each_step=False)
     assert run["steps"] > 20000 and run["unjudged"] > 0
     assert (run["result"], run["status"]) == ("exited", 0)
 
